@@ -1,0 +1,1 @@
+"""What every service shares: the model, keys, events, the bus, the store and trust rules."""

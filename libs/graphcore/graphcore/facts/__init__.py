@@ -1,0 +1,61 @@
+"""What a file says: the keys that it provides and the keys that it uses.
+
+A fact has two optional attachments. Its `traits` bear on what it links to, so the resolver sees
+them. Its `detail`, like its line and version, is only shown and compared: changing that
+re-resolves nothing.
+"""
+
+from msgspec import Struct
+
+from graphcore.facts.packages import Published, Required
+from graphcore.vocabulary import Role, Scope, Via
+
+ROOT = "."
+
+ProvideTraits = Published
+UseTraits = Required
+
+
+class Detail(Struct, frozen=True, omit_defaults=True):
+    signature: str | None = None
+
+
+class Provide(Struct, frozen=True, omit_defaults=True):
+    via: Via
+    key: str
+    line: int
+    # The folder of the package or deployable. The scanner fills in the nearest one if left empty.
+    component: str = ""
+    symbol: str | None = None
+    version: str | None = None
+    # Further names under which the resolver can find this when it does not know the key.
+    buckets: tuple[str, ...] = ()
+    traits: ProvideTraits | None = None
+    detail: Detail | None = None
+
+
+class Use(Struct, frozen=True, omit_defaults=True):
+    via: Via
+    key: str
+    line: int
+    component: str = ""
+    symbol: str | None = None
+    version: str | None = None
+    scope: Scope = Scope.RUNTIME
+    # The scanner replaces the default with the role of the file's path.
+    role: Role = Role.PRODUCTION
+    traits: UseTraits | None = None
+    detail: Detail | None = None
+
+
+class Blind(Struct, frozen=True, omit_defaults=True):
+    """Something that a readable file states and that cannot be known from it."""
+
+    reason: str
+    line: int | None = None
+
+
+class FileFacts(Struct, frozen=True, omit_defaults=True):
+    provides: tuple[Provide, ...] = ()
+    uses: tuple[Use, ...] = ()
+    blind: tuple[Blind, ...] = ()

@@ -1,0 +1,1 @@
+"""The `repomesh` command: the one place that wires services together."""

@@ -1,0 +1,1 @@
+"""Opt-in model calls, turned into checked claims."""

@@ -1,0 +1,1 @@
+"""Bytes to facts. Sees one repository at a time."""

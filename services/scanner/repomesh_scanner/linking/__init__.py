@@ -1,0 +1,1 @@
+"""Link a repository's files to each other, and redo only what a change can reach."""

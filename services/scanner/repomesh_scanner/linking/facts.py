@@ -1,0 +1,58 @@
+"""Link one file, and hold what its readers say to the rules that all facts follow."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from graphcore.facts import Blind, Provide, Use
+from graphcore.identity.urls import without_credentials
+from graphcore.vocabulary import Role, Via
+from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import Linked, Reader
+from repomesh_scanner.roles import role_of
+
+MAX_KEY_LENGTH = 600
+
+Fact = TypeVar("Fact", Provide, Use)
+
+
+def link_file(tree: Tree, path: str, readers: Iterable[Reader[Any]]) -> Linked:
+    provides: list[Provide] = []
+    uses: list[Use] = []
+    blind: list[Blind] = []
+    value = None
+    for reader in readers:
+        if (reading := tree.read(path, reader)) is not None:
+            facts = reader.link(tree, path, reading)
+            provides += facts.provides
+            uses += facts.uses
+            blind += facts.blind
+            if isinstance(facts, Linked):
+                value = facts.value or value
+
+    role = role_of(path)
+    if role is not Role.PRODUCTION:
+        # Fixtures, examples and copies provide nothing. A deployment's `test` overlay or a
+        # stack kept under `examples` may still say where the real services are.
+        declares = role in (Role.TEST, Role.EXAMPLE)
+        provides = [fact for fact in provides if declares and fact.via is Via.DECLARATION]
+        uses = [replace(use, role=role) if use.role is Role.PRODUCTION else use for use in uses]
+    component = tree.component_of(path)
+    provided, used = _storable(provides, component, blind), _storable(uses, component, blind)
+    return Linked(provided, used, tuple(dict.fromkeys(blind)), value)
+
+
+def _storable(facts: list[Fact], component: str, blind: list[Blind]) -> tuple[Fact, ...]:
+    kept: dict[Fact, None] = {}
+    for fact in facts:
+        text = f"{fact.key}{fact.symbol}{fact.version}{fact.component}"
+        if len(fact.key) > MAX_KEY_LENGTH or not text.isprintable():
+            reason = f"a name is over {MAX_KEY_LENGTH} characters or holds a control character"
+            blind.append(Blind(reason, fact.line))
+            continue
+        if "://" in text:
+            version = fact.version and without_credentials(fact.version)
+            fact = replace(fact, key=without_credentials(fact.key), version=version)
+        kept[fact if fact.component else replace(fact, component=component)] = None
+    return tuple(kept)

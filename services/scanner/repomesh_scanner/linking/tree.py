@@ -1,0 +1,172 @@
+"""What a file's linking may see of its repository. Every look is recorded.
+
+The records form a graph from inputs (readings and the listing) through queries to each file's
+facts. `memo` walks it after a change to find what must be redone.
+"""
+
+import importlib
+import posixpath
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
+
+from graphcore.facts import ROOT
+from repomesh_scanner.patterns import matcher
+from repomesh_scanner.reader import Reader
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+# What was looked at: FILE or EXISTS and a path, LISTING alone, or a query's name and arguments.
+Node = tuple[str, ...]
+FILE = "file"
+EXISTS = "exists"
+LISTING = "listing"
+
+
+class Files(Protocol):
+    """One state of a repository."""
+
+    url: str
+    paths: Sequence[str]
+    component_patterns: tuple[str, ...]
+
+    def __contains__(self, path: str) -> bool: ...
+    def reading(self, path: str, reader: Reader[T]) -> T | None: ...
+    def content(self, path: str) -> bytes | None: ...
+
+
+class Tree:
+    def __init__(self, files: Files) -> None:
+        self.url = files.url
+        # For each node computed so far, its value and what it looked at.
+        self.values: dict[Node, Any] = {}
+        self.reads: dict[Node, set[Node]] = {}
+        self._files = files
+        self._current: set[Node] = set()
+        self._running: set[Node] = set()
+        self._scratch: dict[Any, Any] = {}
+
+    def read(self, path: str, reader: Reader[T]) -> T | None:
+        """Any file's reading, or its last good one while it is unreadable. None if it has none."""
+        self._current.add((FILE, path))
+        return self._files.reading(path, reader)
+
+    def parsed(self, path: str, parse: Callable[[bytes], T]) -> T | None:
+        """`parse` of a file's bytes, kept for this scan only. For the few files that need it."""
+        self._current.add((FILE, path))
+        if (path, parse) not in self._scratch:
+            content = self._files.content(path)
+            self._scratch[path, parse] = None if content is None else parse(content)
+        return cast("T | None", self._scratch[path, parse])
+
+    def exists(self, path: str) -> bool:
+        self._current.add((EXISTS, path))
+        return path in self._files
+
+    def glob(self, *patterns: str) -> tuple[str, ...]:
+        """The sorted paths that end in one of the patterns."""
+        return _glob(self, *patterns)
+
+    def files_in(self, folder: str) -> tuple[str, ...]:
+        """The sorted paths directly in a folder."""
+        return _files_in(self, folder)
+
+    def component_of(self, path: str) -> str:
+        """The nearest folder above a file that holds a manifest."""
+        return _component_at(self, folder_of(path))
+
+    def evaluate(self, node: Node, compute: Callable[[], T]) -> T:
+        """Return a node's value, computing it once and recording what that looks at."""
+        self._current.add(node)
+        if node in self.values:
+            return cast("T", self.values[node])
+        if node in self._running:
+            raise RecursionError(f"the query {node[0]} needs its own result")
+        outer, self._current = self._current, set()
+        self._running.add(node)
+        try:
+            value = self.values[node] = compute()
+        except BaseException:
+            # Whoever handles the failure depends on what caused it.
+            outer.discard(node)
+            outer.update(self._current)
+            raise
+        else:
+            self.reads[node] = self._current
+        finally:
+            self._running.discard(node)
+            self._current = outer
+        return value
+
+    def _listing(self) -> Sequence[str]:
+        self._current.add((LISTING,))
+        return self._files.paths
+
+
+def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[Tree, P], T]:
+    """Memoise a module-level function of the tree and of positional string arguments.
+
+    After a change it is run again only if something that it looked at differs, and its callers
+    only if its result differs. So the result must be deterministic and encodable by msgspec, and
+    must not be mutated. A query must not reach itself: follow cycles with a loop in the caller.
+    """
+    name = f"{function.__module__}:{function.__name__}"
+
+    @wraps(function)
+    def memoised(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        node = cast("Node", (name, *args))
+        return tree.evaluate(node, lambda: function(tree, *args, **kwargs))
+
+    return memoised
+
+
+def run_query(tree: Tree, node: Node) -> object:
+    """Run a query that an earlier scan recorded."""
+    module, _, name = node[0].partition(":")
+    return getattr(importlib.import_module(module), name)(tree, *node[1:])
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0] or ROOT
+
+
+def join(folder: str, relative: str) -> str:
+    """The normalised path of `relative` seen from a folder. It starts with `..` if it leaves."""
+    return posixpath.normpath(posixpath.join(folder, relative))
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """A file's folder, then each folder above it, ending with the root."""
+    while path != ROOT:
+        path = folder_of(path)
+        yield path
+
+
+@query
+def _glob(tree: Tree, *patterns: str) -> tuple[str, ...]:
+    return tuple(filter(matcher(patterns), tree._listing()))
+
+
+@query
+def _folders(tree: Tree) -> dict[str, list[str]]:
+    folders: dict[str, list[str]] = {}
+    for path in tree._listing():
+        folders.setdefault(folder_of(path), []).append(path)
+    return folders
+
+
+@query
+def _files_in(tree: Tree, folder: str) -> tuple[str, ...]:
+    return tuple(_folders(tree).get(folder, ()))
+
+
+@query
+def _component_folders(tree: Tree) -> frozenset[str]:
+    return frozenset(map(folder_of, tree.glob(*tree._files.component_patterns)))
+
+
+@query
+def _component_at(tree: Tree, folder: str) -> str:
+    marked = _component_folders(tree)
+    return next((above for above in (folder, *folders_above(folder)) if above in marked), ROOT)

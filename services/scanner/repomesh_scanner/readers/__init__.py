@@ -1,0 +1,32 @@
+"""Every reader, and the choice of readers for a path."""
+
+from functools import cache
+from typing import Any
+
+from graphcore.vocabulary import Role
+from repomesh_scanner.patterns import matcher
+from repomesh_scanner.reader import Reader
+from repomesh_scanner.readers import packages
+from repomesh_scanner.roles import role_of
+
+READERS: tuple[Reader[Any], ...] = (*packages.READERS,)
+
+BY_NAME = {reader.name: reader for reader in READERS}
+COMPONENT_PATTERNS = tuple(p for r in READERS if r.marks_component for p in r.patterns)
+
+
+def readers_for(path: str) -> tuple[Reader[Any], ...]:
+    """Fixtures, which are often malformed on purpose, and vendored copies are not read."""
+    if role_of(path) in (Role.FIXTURE, Role.VENDORED):
+        return ()
+    extension = path.rpartition("/")[2].rpartition(".")[2]
+    return tuple(reader for reader in _candidates(extension) if matcher(reader.patterns)(path))
+
+
+@cache
+def _candidates(extension: str) -> tuple[Reader[Any], ...]:
+    def may_match(pattern: str) -> bool:
+        ending = pattern.rpartition("/")[2].rpartition(".")[2]
+        return "*" in ending or ending == extension
+
+    return tuple(reader for reader in READERS if any(map(may_match, reader.patterns)))

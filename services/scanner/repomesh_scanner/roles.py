@@ -1,0 +1,42 @@
+"""Tell from its path what a file is to its repository."""
+
+import re
+from functools import lru_cache
+
+from graphcore.vocabulary import Role
+
+_FOLDERS = {
+    Role.VENDORED: "vendor vendored _vendor third_party third-party thirdparty node_modules "
+    "bower_components site-packages .venv venv .terraform pods .yarn",
+    Role.GENERATED: "generated __generated__ generated-sources dist .next",
+    Role.FIXTURE: "fixtures __fixtures__ testdata test-data test_data test-fixtures __mocks__ "
+    "archetype-resources",
+    Role.EXAMPLE: "example examples _example _examples sample samples demos tutorials",
+    Role.DOCS: "doc docs",
+    Role.TEST: "test tests __tests__ spec e2e cypress benches benchmark benchmarks",
+}
+_ROLE_OF_FOLDER = {name: role for role, names in _FOLDERS.items() for name in names.split()}
+_TEST_FOLDER = re.compile(r".*[.a-z]Tests?|(?i:(unit|integration|functional|e2e)[-_]?tests?)")
+_TEST_FILE = re.compile(
+    r"test_.*\.py|(conftest|tests)\.py|.*_(test|spec)\.(py|go|rb|exs)"
+    r"|.*[.-](test|spec|cy)\.[cm]?[jt]sx?"
+)
+# Below one of these the folders spell a package name, such as com/example/docs.
+_PACKAGE_ROOT = re.compile(r"(?:^|/)src/\w+/(?:java|kotlin|scala|groovy)(?=/|$)")
+
+
+def role_of(path: str) -> Role:
+    folder, _, name = path.rpartition("/")
+    role = _role_of_folder(folder)
+    return Role.TEST if role is Role.PRODUCTION and _TEST_FILE.fullmatch(name) else role
+
+
+@lru_cache(maxsize=8192)
+def _role_of_folder(folder: str) -> Role:
+    if root := _PACKAGE_ROOT.search(folder):
+        folder = folder[: root.end()]
+    found = {
+        Role.TEST if _TEST_FOLDER.fullmatch(name) else _ROLE_OF_FOLDER.get(name.lower())
+        for name in folder.split("/")
+    }
+    return next((role for role in _FOLDERS if role in found), Role.PRODUCTION)
