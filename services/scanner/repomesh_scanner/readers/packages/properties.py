@@ -1,0 +1,40 @@
+"""The properties that build files put into names and versions."""
+
+import re
+from collections.abc import Callable
+
+MAX_LENGTH = 300
+_MAX_ROUNDS = 10
+_SECRET_NAME = re.compile(r"pass|pwd|secret|token|key|credential|login|auth", re.IGNORECASE)
+_COORDINATE_NAME = re.compile(r"version|group|artifact", re.IGNORECASE)
+_VERSION_OR_COORDINATES = re.compile(r"\d+\.\d+[\w.+-]*|[a-z]+(\.[\w-]+)+:[\w.-]+(:\S+)?")
+_PART_OF_COORDINATES = re.compile(r"[\w.:+*,${}()\[\] -]*")
+
+
+def may_keep(name: str, value: str) -> bool:
+    """Whether a property can be part of a name or a version. Readings hold no others.
+
+    The same files hold registry passwords and signing keys.
+    """
+    if len(value) > MAX_LENGTH or not _PART_OF_COORDINATES.fullmatch(value):
+        return False
+    return not _SECRET_NAME.search(name) or bool(
+        _COORDINATE_NAME.search(name) or _VERSION_OR_COORDINATES.fullmatch(value)
+    )
+
+
+def expand(text: str, reference: re.Pattern[str], look_up: Callable[[str], str | None]) -> str:
+    """Fill in references, whose first group is a name. Unknown and runaway ones stay as written."""
+
+    def value_of(found: re.Match[str]) -> str:
+        value = look_up(found[1])
+        return found[0] if value is None else value
+
+    filled = text
+    for _ in range(_MAX_ROUNDS):
+        filled, before = reference.sub(value_of, filled), filled
+        if filled == before:
+            return filled
+        if len(filled) > MAX_LENGTH:
+            break
+    return text
