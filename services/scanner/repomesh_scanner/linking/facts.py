@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from graphcore.facts import Blind, Provide, Use
 from graphcore.identity.urls import without_credentials
-from graphcore.vocabulary import Role, Via
+from graphcore.vocabulary import Role, Scope, Via
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Linked, Reader
 from repomesh_scanner.roles import role_of
@@ -37,10 +37,17 @@ def link_file(tree: Tree, path: str, readers: Iterable[Reader[Any]]) -> Linked:
         # stack kept under `examples` may still say where the real services are.
         declares = role in (Role.TEST, Role.EXAMPLE)
         provides = [fact for fact in provides if declares and fact.via is Via.DECLARATION]
-        uses = [replace(use, role=role) if use.role is Role.PRODUCTION else use for use in uses]
+        uses = [_in_role(use, role) for use in uses]
     component = tree.component_of(path)
     provided, used = _storable(provides, component, blind), _storable(uses, component, blind)
     return Linked(provided, used, tuple(dict.fromkeys(blind)), value)
+
+
+def _in_role(use: Use, role: Role) -> Use:
+    if use.role is not Role.PRODUCTION:
+        return use
+    scope = Scope.TEST if role is Role.TEST and use.scope.ships else use.scope
+    return replace(use, role=role, scope=scope)
 
 
 def _storable(facts: list[Fact], component: str, blind: list[Blind]) -> tuple[Fact, ...]:

@@ -28,7 +28,7 @@ class Files(Protocol):
     """One state of a repository."""
 
     url: str
-    paths: Sequence[str]
+    paths: list[str]
     component_patterns: tuple[str, ...]
 
     def __contains__(self, path: str) -> bool: ...

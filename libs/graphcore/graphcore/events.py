@@ -1,0 +1,93 @@
+"""What services tell each other. Every event is versioned and keyed by its repository."""
+
+from typing import Annotated, Any, ClassVar, Literal
+from uuid import UUID, uuid4
+
+import msgspec
+from pydantic import Field, PlainSerializer, PlainValidator
+
+from graphcore.facts import FileFacts
+from graphcore.model import Edge, Model
+
+
+def _as_facts(value: object) -> FileFacts:
+    return value if isinstance(value, FileFacts) else msgspec.convert(value, FileFacts)
+
+
+Facts = Annotated[
+    FileFacts,
+    PlainValidator(_as_facts, json_schema_input_type=dict[str, Any]),
+    PlainSerializer(lambda facts: msgspec.to_builtins(facts), return_type=dict[str, Any]),
+]
+
+
+class Event(Model):
+    topic: ClassVar[str]
+
+    version: Literal[1] = 1
+    org_id: UUID
+    repo_id: UUID
+    # The same from a trigger to the edges that it changes.
+    correlation_id: str = Field(default_factory=lambda: uuid4().hex)
+
+
+class ScanRequested(Event):
+    topic = "scan.requested"
+
+    rev: str | None = None
+
+
+class DependencyDetected(Event):
+    """One file whose facts differ from those of the scan's base generation."""
+
+    topic = "dependency.detected"
+
+    scan_id: UUID
+    path: str
+    # None keeps the facts that are stored.
+    facts: Facts | None
+    # The hash, in hex, of the stored value that holds the file's symbols and local edges.
+    value_hash: str | None = None
+    problem: str | None = None
+    # Whether the facts come from an earlier, readable state of the file.
+    stale: bool = False
+
+
+class ScanCompleted(Event):
+    topic = "scan.completed"
+
+    scan_id: UUID
+    base_generation: int
+    # How many `dependency.detected` events the scan sent.
+    file_count: int
+    removed_paths: list[str]
+    rev: str | None = None
+    commit: str | None = None
+    files_read: int = 0
+
+
+class ScanFailed(Event):
+    topic = "scan.failed"
+
+    scan_id: UUID
+    base_generation: int
+    reason: str
+
+
+class RepoChanged(Event):
+    """A repository was onboarded, edited, renamed, deactivated, reactivated or removed."""
+
+    topic = "repo.changed"
+
+
+class EdgeChanged(Event):
+    """`before` is null for a new edge, and `after` for a retired one."""
+
+    topic = "edge.changed"
+
+    # Counts the organisation's changes, in commit order and without holes.
+    number: int
+    from_repo: str
+    to_repo: str
+    before: Edge | None
+    after: Edge | None

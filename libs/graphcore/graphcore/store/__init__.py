@@ -1,0 +1,79 @@
+"""PostgreSQL, the only store."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, TypeAlias
+
+import asyncpg
+
+from graphcore.errors import RepomeshError
+from graphcore.store.migrate import migrate
+
+if TYPE_CHECKING:
+    Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
+    Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
+else:
+    Pool = asyncpg.Pool
+    Connection = asyncpg.pool.PoolConnectionProxy
+
+_OUTAGES = (
+    ConnectionError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.CannotConnectNowError,
+    asyncpg.AdminShutdownError,
+    asyncpg.CrashShutdownError,
+    asyncpg.TooManyConnectionsError,
+)
+
+
+@asynccontextmanager
+async def open_store(url: str, max_connections: int = 10) -> AsyncIterator[Pool]:
+    """Connect, and bring the schema up to date."""
+    try:
+        pool = await asyncpg.create_pool(
+            url,
+            min_size=1,
+            max_size=max_connections,
+            # Just-in-time compilation costs these short queries more than it saves.
+            server_settings={"application_name": "repomesh", "jit": "off"},
+        )
+    except ValueError as error:
+        # Its text may quote part of a password.
+        raise RepomeshError("REPOMESH_DATABASE_URL is not a valid postgresql:// URL.") from error
+    except (OSError, asyncpg.PostgresError) as error:
+        raise RepomeshError(f"Cannot connect to PostgreSQL: {error}") from error
+    try:
+        async with pool.acquire() as connection:
+            await migrate(connection)
+        yield pool
+    finally:
+        pool.terminate()
+
+
+@asynccontextmanager
+async def transaction(pool: Pool) -> AsyncIterator[Connection]:
+    async with pool.acquire() as connection, connection.transaction():
+        yield connection
+
+
+@asynccontextmanager
+async def snapshot(pool: Pool) -> AsyncIterator[Connection]:
+    """A connection whose queries all see one state of the store."""
+    async with (
+        pool.acquire() as connection,
+        connection.transaction(isolation="repeatable_read", readonly=True),
+    ):
+        yield connection
+
+
+async def copy_rows(connection: Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+    """Load rows that give every column, in the table's order."""
+    if rows:
+        await connection.copy_records_to_table(table, records=rows)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether a failure says that the database is away, rather than that the work is wrong."""
+    if isinstance(error, asyncpg.InterfaceError):
+        return "closed" in str(error) or "released back to the pool" in str(error)
+    return isinstance(error, _OUTAGES)

@@ -1,0 +1,95 @@
+"""The retained log of `edge.changed`, written in the transaction that changes the edge."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import suppress
+from uuid import UUID
+
+from graphcore.events import EdgeChanged
+from graphcore.model import Edge, Model
+from graphcore.store import Connection, Pool, snapshot
+from graphcore.store.queries import load_queries
+
+CHANNEL = "repomesh_outbox"
+PAGE = 1000
+# A notification is lost with its connection, so readers also look by themselves this often.
+POLL_SECONDS = 5.0
+
+_SQL = load_queries(__file__)
+
+
+class CurrentEdges(Model):
+    """All edges as of one number. It replaces whatever the reader knew."""
+
+    number: int
+    edges: list[Edge]
+
+
+async def append(
+    connection: Connection,
+    org_id: UUID,
+    changes: Sequence[tuple[Edge | None, Edge | None]],
+    correlation_id: str,
+) -> None:
+    """Record changes as (before, after). Needs the organisation's lock."""
+    edges = [edge for before, after in changes if (edge := after or before)]
+    ends = {end for edge in edges for end in (edge.from_repo_id, edge.to_repo_id)}
+    names = {row["id"]: row["name"] for row in await connection.fetch(_SQL["names"], list(ends))}
+    first = await connection.fetchval(_SQL["reserve"], org_id, len(changes), CHANNEL)
+    events = [
+        EdgeChanged(
+            org_id=org_id,
+            repo_id=edge.from_repo_id,
+            correlation_id=correlation_id,
+            number=first + offset,
+            from_repo=names[edge.from_repo_id],
+            to_repo=names[edge.to_repo_id],
+            before=before,
+            after=after,
+        )
+        for offset, (edge, (before, after)) in enumerate(zip(edges, changes, strict=True))
+    ]
+    await connection.copy_records_to_table(
+        "outbox",
+        columns=["org_id", "number", "event"],
+        records=[(org_id, event.number, event.model_dump_json()) for event in events],
+    )
+
+
+async def read(pool: Pool, org_id: UUID, cursor: int | None) -> list[EdgeChanged] | CurrentEdges:
+    """The next page after a cursor. A new or expired cursor gets the current edges instead."""
+    async with snapshot(pool) as connection:
+        newest = await connection.fetchval(_SQL["newest"], org_id)
+        if cursor == newest:
+            return []
+        if cursor is not None:
+            rows = await connection.fetch(_SQL["page"], org_id, cursor, PAGE)
+            if rows and rows[0]["number"] == cursor + 1:
+                return [EdgeChanged.model_validate_json(row["event"]) for row in rows]
+        edges = [Edge(**row) for row in await connection.fetch(_SQL["edges"], org_id)]
+        return CurrentEdges(number=newest, edges=edges)
+
+
+async def follow(
+    pool: Pool, org_id: UUID, cursor: int | None
+) -> AsyncGenerator[EdgeChanged | CurrentEdges]:
+    """Yield every change after a cursor, for ever, whichever process made it."""
+    woken = asyncio.Event()
+
+    def wake(*_: object) -> None:
+        woken.set()
+
+    async with pool.acquire() as listener:
+        await listener.add_listener(CHANNEL, wake)
+        try:
+            while True:
+                woken.clear()
+                page = await read(pool, org_id, cursor)
+                for item in [page] if isinstance(page, CurrentEdges) else page:
+                    cursor = item.number
+                    yield item
+                if not page:
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(woken.wait(), POLL_SECONDS)
+        finally:
+            await listener.remove_listener(CHANNEL, wake)

@@ -1,0 +1,20 @@
+"""Read the registry of repositories."""
+
+from uuid import UUID
+
+from graphcore.events import RepoChanged
+from graphcore.model import Repo
+from graphcore.store import Connection, Pool
+from graphcore.store.queries import load_queries
+
+_SQL = load_queries(__file__)
+
+
+async def get_repo(store: Pool | Connection, org_id: UUID, repo_id: UUID) -> Repo | None:
+    row = await store.fetchrow(_SQL["repo"], org_id, repo_id)
+    return Repo.model_validate(dict(row)) if row else None
+
+
+async def unannounced_changes(pool: Pool) -> list[RepoChanged]:
+    """Events for the edits that the resolver has not seen, as after a crash."""
+    return [RepoChanged(**row) for row in await pool.fetch(_SQL["pending"])]

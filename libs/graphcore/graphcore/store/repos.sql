@@ -1,0 +1,5 @@
+-- name: repo
+select * from repos where org_id = $1 and id = $2;
+
+-- name: pending
+select org_id, id as repo_id from repos where registry_pending;

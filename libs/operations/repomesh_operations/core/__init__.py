@@ -1,0 +1,1 @@
+"""What an operation is, who calls it, and how it fails."""

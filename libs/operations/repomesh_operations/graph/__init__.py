@@ -1,0 +1,1 @@
+"""Ways of reading the stored graph that several operations share."""

@@ -1,0 +1,36 @@
+-- name: generation
+select generation from organisations where id = $1;
+
+-- name: changed_repos
+select id, name, state = 'active' as active from repos
+where org_id = $1 and changed_generation > $2;
+
+-- name: arcs
+-- Packages stay apart by key, since a release order is one of packages.
+(
+    select distinct on (
+               links.from_repo_id, questions.component, links.to_repo_id, to_component, via,
+               case via when 'package' then links.key end, scope, certainty, environments
+           )
+           links.from_repo_id, questions.component, links.to_repo_id, to_component, via, links.key,
+           scope, certainty <> 'certain' and edge.status is distinct from 'active',
+           dismissals.from_repo_id is not null, environments, path, line, symbol, version
+    from links
+    join questions on questions.id = links.question_id
+    join uses on uses.question_id = links.question_id
+    left join dismissals using (from_repo_id, to_repo_id)
+    left join repo_dependencies edge
+        on certainty = 'proposed'
+        and (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source)
+            = (links.from_repo_id, links.to_repo_id, links.kind, links.source)
+    where links.from_repo_id = any($1::uuid[]) and certainty <> 'inert' and wrong_match is not true
+    order by links.from_repo_id, questions.component, links.to_repo_id, to_component, via,
+             case via when 'package' then links.key end, scope, certainty, environments,
+             path, line, links.key
+)
+union all
+select from_repo_id, null, to_repo_id, null, source, kind, 'runtime', false, false, '{}',
+       null, null, null, null
+from repo_dependencies
+where from_repo_id = any($1::uuid[]) and to_repo_id is not null
+  and source in ('manual', 'inferred') and status = 'active';

@@ -1,0 +1,76 @@
+"""Edges as they are shown: with names, and with their evidence."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from uuid import UUID
+
+import asyncpg
+from pydantic import Field
+
+from graphcore.model import Model
+from graphcore.store import Connection
+from graphcore.store.queries import load_queries
+from graphcore.vocabulary import Kind, Source, Status, Via
+
+MAX_EVIDENCE = 20
+
+_SQL = load_queries(__file__)
+
+
+class Evidence(Model):
+    """The place of a use."""
+
+    via: Via
+    key: str
+    repo: str
+    path: str
+    line: int
+    version: str | None
+    component: str
+    symbol: str | None
+    scope: str
+    environments: list[str]
+
+
+class ShownEdge(Model):
+    id: UUID
+    from_: str = Field(serialization_alias="from", validation_alias="from")
+    to: str
+    kind: Kind
+    source: Source
+    status: Status
+    confidence: float
+    # The first places of each `via`, and how many there are in all.
+    evidence: list[Evidence]
+    evidence_count: int
+
+
+async def all_edges(
+    connection: Connection,
+    org_id: UUID,
+    *,
+    status: Status | None = None,
+    kind: Kind | None = None,
+    offset: int = 0,
+    limit: int | None = None,
+) -> list[ShownEdge]:
+    rows = await connection.fetch(_SQL["all"], org_id, status, kind, offset, limit)
+    return await shown_edges(connection, rows)
+
+
+async def edges_of(connection: Connection, repo_id: UUID) -> list[ShownEdge]:
+    """A repository's edges, in both directions."""
+    return await shown_edges(connection, await connection.fetch(_SQL["of_repo"], repo_id))
+
+
+async def shown_edges(connection: Connection, rows: Sequence[asyncpg.Record]) -> list[ShownEdge]:
+    """Give rows of `repo_dependencies`, with their ends' names in `from` and `to`, evidence."""
+    evidence: dict[UUID, list[Evidence]] = defaultdict(list)
+    counts: dict[UUID, int] = {}
+    for row in await connection.fetch(_SQL["evidence"], [row["id"] for row in rows], MAX_EVIDENCE):
+        evidence[row["id"]].append(Evidence(**row))
+        counts[row["id"]] = row["total"]
+    return [
+        ShownEdge(**row, evidence=evidence[row["id"]], evidence_count=counts.get(row["id"], 0))
+        for row in rows
+    ]

@@ -1,0 +1,36 @@
+-- name: evidence
+-- Up to $2 places for each via of each edge.
+select * from (
+    select edge.id, via, links.key, repos.name as repo, path, line, version, component, symbol,
+           scope, environments,
+           count(*) over (partition by edge.id) as total,
+           row_number() over (
+               partition by edge.id, via
+               order by role <> 'production', path, line, links.key, environments
+           ) as position
+    from repo_dependencies edge
+    join repos on repos.id = edge.from_repo_id
+    join links using (from_repo_id, to_repo_id, kind, source)
+    join questions on questions.id = links.question_id
+    join uses on uses.question_id = links.question_id
+    where edge.id = any($1::uuid[]) and certainty in ('certain', 'proposed')
+) places
+where position <= $2
+order by via, position;
+
+-- name: all
+select edge.*, dependent.name as "from", target.name as "to"
+from repo_dependencies edge
+join repos dependent on dependent.id = from_repo_id
+join repos target on target.id = to_repo_id
+where edge.org_id = $1 and ($2::text is null or status = $2) and ($3::text is null or kind = $3)
+order by dependent.name, target.name, kind, source
+offset $4 limit $5;
+
+-- name: of_repo
+select edge.*, dependent.name as "from", target.name as "to"
+from repo_dependencies edge
+join repos dependent on dependent.id = from_repo_id
+join repos target on target.id = to_repo_id
+where to_repo_id is not null and (from_repo_id = $1 or to_repo_id = $1)
+order by dependent.name, target.name, kind, source;

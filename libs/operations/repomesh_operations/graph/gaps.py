@@ -1,0 +1,80 @@
+"""What an answer could not see. Unknown is not empty."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from enum import StrEnum
+from uuid import UUID
+
+import msgspec
+
+from graphcore.facts import Blind
+from graphcore.model import Model
+from graphcore.store import Connection, Pool
+from graphcore.store.queries import load_queries
+
+MAX_GAPS_OF_A_KIND = 50
+
+_SQL = load_queries(__file__)
+
+
+class GapKind(StrEnum):
+    FAILED_SCAN = "failed-scan"
+    NOT_SCANNED = "not-scanned"
+    UNREADABLE = "unreadable"
+    AMBIGUOUS = "ambiguous"
+    UNRESOLVED = "unresolved"
+    LIMIT = "limit"
+
+
+class Gap(Model):
+    kind: GapKind
+    message: str
+    repo: str | None = None
+    path: str | None = None
+    line: int | None = None
+    key: str | None = None
+    candidates: list[str] = []
+
+
+async def gaps_in(
+    store: Pool | Connection,
+    org_id: UUID,
+    *,
+    about: Collection[UUID] | None = None,
+    vias: Collection[str] | None = None,
+) -> list[Gap]:
+    """The organisation's gaps, as far as they bear on some repositories and ways of depending.
+
+    Any file that was not read could hide a dependent, so those always count. An ambiguous use
+    counts when it is in, or may lead to, one of the repositories.
+    """
+    fetch, most = store.fetch, MAX_GAPS_OF_A_KIND + 1
+    gaps = [Gap(**row) for row in await fetch(_SQL["scans"], org_id, most)]
+    gaps += [Gap(**row) for row in await fetch(_SQL["unreadable"], org_id, most)]
+    for outcome in (GapKind.AMBIGUOUS, GapKind.UNRESOLVED):
+        rows = await fetch(_SQL["open_uses"], org_id, most, outcome, about, vias)
+        gaps += [Gap(**row) for row in rows]
+    for repo, path, blind in await fetch(_SQL["blind"], org_id, most):
+        gaps += [
+            Gap(kind=GapKind.UNRESOLVED, message=spot.reason, repo=repo, path=path, line=spot.line)
+            for spot in msgspec.json.decode(blind, type=list[Blind])
+        ]
+    return bounded(gaps)
+
+
+def bounded(gaps: Iterable[Gap]) -> list[Gap]:
+    """Keep the first gaps of each kind, and say where there are more."""
+    seen: Counter[GapKind] = Counter()
+    kept = []
+    for gap in gaps:
+        seen[gap.kind] += 1
+        if seen[gap.kind] <= MAX_GAPS_OF_A_KIND:
+            kept.append(gap)
+    return kept + [
+        Gap(
+            kind=GapKind.LIMIT,
+            message=f"only the first {MAX_GAPS_OF_A_KIND} {kind} gaps are listed",
+        )
+        for kind, count in seen.items()
+        if count > MAX_GAPS_OF_A_KIND
+    ]

@@ -1,0 +1,48 @@
+-- name: scans
+select case when failure is null then 'not-scanned' else 'failed-scan' end as kind,
+       name as repo,
+       coalesce('its last scan failed: ' || failure, 'it has not been scanned yet')
+           || case when scanned_at is null then '' else '; its earlier facts are kept, as stale' end
+           as message
+from repos
+where org_id = $1 and state = 'active' and (failure is not null or scanned_at is null)
+order by name
+limit $2;
+
+-- name: unreadable
+select 'unreadable' as kind, repos.name as repo, path,
+       problem || case when stale then '; its last good facts are kept, as stale' else '' end
+           as message
+from files join repos on repos.id = files.repo_id
+where org_id = $1 and state = 'active' and problem is not null
+order by repos.name, path
+limit $2;
+
+-- name: blind
+select repos.name, path, blind
+from files join repos on repos.id = files.repo_id
+where org_id = $1 and state = 'active' and blind is not null
+order by repos.name, path
+limit $2;
+
+-- name: open_uses
+-- $3 is the outcome. $4 and $5 narrow by repo and by via, unless null.
+select outcome as kind, repos.name as repo, place.path, place.line, questions.key,
+       coalesce(reason, outcome) as message,
+       array(
+           select distinct target.name from links join repos target on target.id = to_repo_id
+           where question_id = questions.id order by 1
+       ) as candidates
+from questions
+join repos on repos.id = questions.repo_id
+cross join lateral (
+    select path, line from uses where question_id = questions.id order by path, line limit 1
+) place
+where org_id = $1 and outcome in ('ambiguous', 'unresolved') and outcome = $3
+  and ($5::text[] is null or via = any($5))
+  and (
+      $4::uuid[] is null or outcome = 'unresolved' or repos.id = any($4)
+      or exists (select from links where question_id = questions.id and to_repo_id = any($4))
+  )
+order by repos.name, place.path, place.line, questions.key
+limit $2;

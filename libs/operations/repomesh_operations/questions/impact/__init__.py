@@ -1,0 +1,1 @@
+"""What breaks if this changes, and who must be told."""

@@ -1,0 +1,40 @@
+"""The question and answer of `impact`."""
+
+from pydantic import Field
+
+from graphcore.model import Model
+from repomesh_operations.graph.gaps import Gap
+
+
+class ImpactRequest(Model):
+    target: str
+    # How many hops to follow. All of them if unset.
+    depth: int | None = Field(default=None, ge=1)
+
+
+class Affected(Model):
+    repo: str
+    component: str | None
+    # The place of the use. An edge that a person declared has none.
+    path: str | None
+    line: int | None
+    symbol: str | None
+    depth: int
+    # What leads here, from the target to the thing that this place uses.
+    through: list[str]
+    owners: list[str] = []
+    via: str
+    key: str | None
+    # The version that the consumer asks for.
+    version: str | None
+    scope: str
+    # Not certain: it rests on an ambiguous use, or on an edge that waits for confirmation.
+    possible: bool
+    # People dismissed the pair's edge, but the code still states it.
+    dismissed: bool
+
+
+class Impact(Model):
+    target: str
+    affected: list[Affected]
+    gaps: list[Gap]

@@ -1,0 +1,25 @@
+-- name: organisation
+select id from organisations where name = $1;
+
+-- name: add_organisation
+insert into organisations (name) values ($1)
+on conflict (name) do update set name = excluded.name
+returning id;
+
+-- name: team
+with added as (
+    insert into teams (org_id, name) values ($1, $2) on conflict do nothing returning id
+)
+select id from added union all select id from teams where org_id = $1 and name = $2;
+
+-- name: repos
+select * from repos where org_id = $1 order by state <> 'removed';
+
+-- name: save
+insert into repos (org_id, team_id, id, name, url, local_path)
+values ($1, $2, coalesce($3, gen_random_uuid()), $4, $5, $6)
+on conflict (id) do update
+set name = excluded.name, url = excluded.url, local_path = excluded.local_path,
+    state = case repos.state when 'removed' then 'active' else repos.state end,
+    registry_pending = true
+returning *;

@@ -1,0 +1,1 @@
+"""One module for each command, or family of commands. Each is loaded only when it is run."""

@@ -1,0 +1,110 @@
+"""`repomesh scan`."""
+
+import asyncio
+import shlex
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from graphcore.errors import RepomeshError
+from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
+from repomesh_cli.scanning import ScanRun, scan_folders
+from repomesh_cli.session import open_session
+from repomesh_operations.questions.status import GraphStatus, StatusRequest, status
+
+
+def scan(
+    paths: Annotated[list[Path], typer.Argument(help="Repositories, or folders of them.")],
+    rev: Annotated[
+        str | None, typer.Option(help="Read this commit, branch or tag instead.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Scan checkouts, bare repositories and plain folders, and return when the graph is current.
+
+    A checkout is read as it stands, with uncommitted changes and without ignored files.
+    """
+    started = time.monotonic()
+    run, after, lost = asyncio.run(_scan(paths, rev))
+    ids = {repo.id for repo in run.registered.repos}
+    names = {repo.name for repo in run.registered.repos}
+    gaps = [gap for gap in after.gaps if gap.repo in names]
+    scanned = sum(run.finished.values())
+    for warning in run.registered.warnings:
+        note(f"warning: {warning}")
+    warn_of(gaps)
+    if lost:
+        raise RepomeshError(
+            f"The scan is incomplete: {counted(lost, 'event')} failed, as logged above."
+        )
+    if as_json:
+        print_json(
+            {
+                "repos": [repo for repo in after.repos if repo.id in ids],
+                "filesRead": run.files_read,
+                "edges": after.edges,
+                "warnings": run.registered.warnings,
+                "gaps": gaps,
+            }
+        )
+    if run.finished and not scanned:
+        raise RepomeshError("No repository could be scanned.")
+    if not as_json:
+        say(
+            f"Scanned {counted(scanned, 'repository', 'repositories')} in "
+            f"{time.monotonic() - started:.1f} s, reading {counted(run.files_read, 'file')}."
+        )
+        _summarise(after)
+
+
+async def _scan(paths: list[Path], rev: str | None) -> tuple[ScanRun, GraphStatus, int]:
+    """The run, the graph's state after it, and how many events became dead letters."""
+    async with open_session() as session:
+        before = await session.ask(status, StatusRequest())
+        with _progress() as on_progress:
+            run = await scan_folders(session, paths, rev, on_progress)
+        after = await session.ask(status, StatusRequest())
+    return run, after, max(0, after.dead_letters - before.dead_letters)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Scanning", total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+def _summarise(graph: GraphStatus) -> None:
+    proposed = graph.edges.get("proposed")
+    say(
+        f"The graph has {counted(graph.edges.get('active', 0), 'active edge')}"
+        + (f" and {proposed:,} proposed." if proposed else ".")
+    )
+    hubs = sorted((r for r in graph.repos if r.dependents), key=lambda r: -r.dependents)[:5]
+    if not hubs:
+        say("Edges run between scanned repositories. `repomesh suggestions` shows what to add.")
+        return
+    say()
+    say("Most depended on")
+    table(((repo.name, counted(repo.dependents, "dependent")) for repo in hubs), indent=2)
+    hub = shlex.quote(hubs[0].name)
+    say()
+    say("Try next")
+    steps = [
+        (f"repomesh impact {hub}", "what a change to it can break"),
+        (f"repomesh deps {hub}", "its edges, with evidence"),
+        ("repomesh order", "in which order to release"),
+    ]
+    table(steps, indent=2)

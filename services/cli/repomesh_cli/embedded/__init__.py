@@ -1,0 +1,1 @@
+"""The private PostgreSQL that a command runs when no database is configured."""

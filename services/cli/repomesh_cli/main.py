@@ -1,0 +1,99 @@
+"""The entry point, and the list of commands."""
+
+import importlib
+import os
+import signal
+import sys
+from typing import TYPE_CHECKING, NoReturn
+
+from graphcore.errors import RepomeshError
+
+if TYPE_CHECKING:
+    import typer
+
+# By heading: each command's name, what implements it under `commands`, and what it is for.
+COMMANDS = {
+    "Build the graph": {
+        "scan": ("scan:scan", "Scan a repository, or a folder of them."),
+        "status": ("status:status", "Show each repository's last scan, and the gaps."),
+        "remove": ("remove:remove", "Forget a repository."),
+    },
+    "Ask": {
+        "edges": ("edges:edges", "List the edges between repositories."),
+        "deps": ("edges:deps", "Show a repository's dependencies and dependents."),
+        "impact": ("impact:impact", "Show what a change can break."),
+        "order": ("order:order", "Show in which order to release packages."),
+        "suggestions": ("suggestions:suggestions", "Show what is worth onboarding next."),
+        "export": ("export:export", "Write the graph to stdout."),
+    },
+}
+
+
+def build(wanted: str | None) -> "typer.Typer":
+    """The application. Only the wanted command's module is loaded, to start quickly."""
+    # Imported here because every worker process loads this module again.
+    import typer
+
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+    def show_version(asked: bool) -> None:
+        if asked:
+            from importlib.metadata import version
+
+            print(version("repomesh"))
+            raise typer.Exit
+
+    @app.callback()
+    def repomesh(
+        version: bool = typer.Option(
+            False, "--version", callback=show_version, is_eager=True, help="Show the version."
+        ),
+    ) -> None:
+        """One graph of how your repositories depend on each other, with evidence for every edge."""
+
+    is_known = any(wanted in commands for commands in COMMANDS.values())
+    for heading, commands in COMMANDS.items():
+        for name, (target, summary) in commands.items():
+            if name == wanted:
+                module, _, attribute = target.partition(":")
+                command = getattr(
+                    importlib.import_module(f"repomesh_cli.commands.{module}"), attribute
+                )
+                if isinstance(command, typer.Typer):
+                    app.add_typer(command, name=name)
+                else:
+                    app.command(name)(command)
+            elif not is_known:
+                app.command(name, help=summary, rich_help_panel=heading)(lambda: None)
+    return app
+
+
+def main() -> None:
+    """Exit 0, 1 for a finding, or 2 for an error."""
+    # A polite kill then unwinds like Ctrl-C, and stops the embedded server.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        build(next((word for word in sys.argv[1:] if word != "--"), None))()
+    except RepomeshError as error:
+        _fail(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        from pydantic import ValidationError
+
+        if isinstance(error, ValidationError):
+            _fail("; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()))
+        if isinstance(error, OSError):
+            _fail(str(error))
+        sys.excepthook(type(error), error, error.__traceback__)
+        sys.exit(2)
+
+
+def _fail(message: str) -> NoReturn:
+    from repomesh_cli.output import note
+
+    for line in f"error: {message}".split("\n"):
+        note(line)
+    sys.exit(2)

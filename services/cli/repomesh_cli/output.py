@@ -1,0 +1,61 @@
+"""Results go to stdout; progress and warnings to stderr. Text from repositories stays text."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+import pydantic_core
+import typer
+
+from repomesh_operations.graph.gaps import Gap
+
+MAX_GAPS_SHOWN = 10
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(pydantic_core.to_json(value, indent=2) + b"\n")
+
+
+def table(rows: Iterable[Sequence[object]], header: Sequence[str] = (), indent: int = 0) -> None:
+    """Columns that are never cut or wrapped, so that paths can be clicked and copied."""
+    cells = [[printable("" if cell is None else str(cell)) for cell in row] for row in rows]
+    if header:
+        cells.insert(0, [title.upper() for title in header])
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print(" " * indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def place(path: str | None, line: int | None) -> str:
+    return f"{path}:{line}" if path and line else path or ""
+
+
+def counted(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def warn_of(gaps: Sequence[Gap], most: int | None = MAX_GAPS_SHOWN) -> None:
+    shown = gaps[:most]
+    for gap in shown:
+        where = "/".join(filter(None, (gap.repo, place(gap.path, gap.line))))
+        candidates = f" ({', '.join(gap.candidates)})" if gap.candidates else ""
+        note("warning: " + ": ".join(filter(None, (where, gap.key, gap.message))) + candidates)
+    if len(gaps) > len(shown):
+        note(f"warning: {len(gaps) - len(shown)} more gaps; `repomesh status` lists them")

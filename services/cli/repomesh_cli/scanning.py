@@ -1,0 +1,51 @@
+"""Scan folders of this machine, and wait until the graph is current."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from uuid import UUID
+
+from graphcore.bus import Subscription, each
+from graphcore.events import Event, ScanCompleted, ScanFailed, ScanRequested
+from graphcore.store.repos import unannounced_changes
+from repomesh_cli.session import Session
+from repomesh_cli.wiring import local_services
+from repomesh_operations.registry.local import Folder, Registered, register
+from repomesh_scanner.sources.discover import discover
+
+
+@dataclass
+class ScanRun:
+    registered: Registered
+    files_read: int = 0
+    # Whether each repository's scan went through.
+    finished: dict[UUID, bool] = field(default_factory=dict)
+
+
+def find_folders(paths: Sequence[Path]) -> list[Folder]:
+    return [Folder(f.folder, f.names, f.origin) for path in paths for f in discover(path)]
+
+
+async def scan_folders(
+    session: Session,
+    paths: Sequence[Path],
+    rev: str | None = None,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> ScanRun:
+    org_id = session.caller.org_id
+    roots = [path.resolve() for path in paths]
+    run = ScanRun(await register(session.pool, org_id, roots, find_folders(paths)))
+    repos = run.registered.repos
+
+    async def observe(event: Event) -> None:
+        run.finished[event.repo_id] = isinstance(event, ScanCompleted)
+        run.files_read += event.files_read if isinstance(event, ScanCompleted) else 0
+        on_progress(len(run.finished), len(repos))
+
+    on_progress(0, len(repos))
+    observers = [Subscription[Event](kind, each(observe)) for kind in (ScanCompleted, ScanFailed)]
+    async with local_services(session.pool, session.settings, observers) as bus:
+        await bus.publish(await unannounced_changes(session.pool))
+        await bus.publish([ScanRequested(org_id=org_id, repo_id=r.id, rev=rev) for r in repos])
+        await bus.drain()
+    return run

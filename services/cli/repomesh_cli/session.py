@@ -1,0 +1,73 @@
+"""Open the store for one command, and run an operation on it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+from graphcore.bus import Bus
+from graphcore.events import Event
+from graphcore.settings import Settings
+from graphcore.store import Pool, open_store
+from graphcore.store.repos import unannounced_changes
+from repomesh_cli.embedded.server import embedded_postgres
+from repomesh_operations.core.operation import Caller, Operation, Reply, Request, Runtime
+from repomesh_operations.registry.local import local_admin
+
+
+@contextmanager
+def database_url(settings: Settings) -> Iterator[str]:
+    if settings.database_url:
+        yield settings.database_url.get_secret_value()
+    else:
+        with embedded_postgres(settings.home, settings.postgres_bin) as url:
+            yield url
+
+
+@dataclass(frozen=True)
+class Session:
+    settings: Settings
+    pool: Pool
+    caller: Caller
+
+    async def ask(self, operation: Operation[Request, Reply], request: Request) -> Reply:
+        """Run an operation, and return once all that it set off is done."""
+        outbox = _Collector()
+        reply = await operation(self.caller, request, Runtime(self.pool, outbox))
+        await self.handle(outbox.events)
+        return reply
+
+    async def handle(self, events: list[Event]) -> None:
+        if events:
+            # Questions publish nothing, and should not pay for loading the services.
+            from repomesh_cli.wiring import local_services
+
+            async with local_services(self.pool, self.settings) as bus:
+                await bus.publish(events)
+                await bus.drain()
+
+
+class _Collector(Bus):
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+
+    async def publish(self, events: Sequence[Event]) -> None:
+        self.events += events
+
+
+@asynccontextmanager
+async def open_session(settings: Settings | None = None) -> AsyncIterator[Session]:
+    settings = settings or Settings()
+    with database_url(settings) as url:
+        async with open_store(url) as pool:
+            session = Session(settings, pool, await local_admin(pool, settings.organisation))
+            await session.handle([*await unannounced_changes(pool)])
+            yield session
+
+
+def ask(operation: Operation[Request, Reply], request: Request) -> Reply:
+    async def run() -> Reply:
+        async with open_session() as session:
+            return await session.ask(operation, request)
+
+    return asyncio.run(run())

@@ -1,0 +1,31 @@
+"""Run the services in this process."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, closing
+from typing import Any
+
+from graphcore.bus import Subscription
+from graphcore.bus.local import LocalBus
+from graphcore.settings import Settings
+from graphcore.store import Pool
+from repomesh_resolver.handlers import Resolver
+from repomesh_scanner.handlers import Scanner
+from repomesh_scanner.scan.workers import Workers
+
+# How long a command waits for a database that went away.
+PATIENCE_SECONDS = 20.0
+
+
+@asynccontextmanager
+async def local_services(
+    pool: Pool,
+    settings: Settings,
+    observers: Iterable[Subscription[Any]] = (),
+    patience: float = PATIENCE_SECONDS,
+) -> AsyncIterator[LocalBus]:
+    bus = LocalBus(pool, patience)
+    with closing(Workers(settings.workers)) as workers:
+        services = (Scanner(pool, bus, workers), Resolver(pool, bus))
+        subscriptions = [each for service in services for each in service.subscriptions()]
+        async with bus.serving([*subscriptions, *observers]):
+            yield bus

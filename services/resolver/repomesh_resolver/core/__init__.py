@@ -1,0 +1,1 @@
+"""The resolver's pure core: from a question and the facts that it looks up, to links."""

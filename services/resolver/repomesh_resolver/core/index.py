@@ -1,0 +1,46 @@
+"""The offers that a rule can look up. Every lookup is recorded, found or not."""
+
+from collections.abc import Iterable, Mapping
+from uuid import UUID
+
+from repomesh_resolver.core.model import Offer
+
+# Where to look (the organisation's id, or one repository's) and the key or bucket to look for.
+Lookup = tuple[UUID, str]
+
+
+class Index:
+    """Holds only what was asked for.
+
+    A lookup that is not loaded yet finds nothing and is noted in `missing`. The caller loads those
+    and asks the question again, so rules stay pure while the store is read in batches.
+    """
+
+    def __init__(self, org_id: UUID) -> None:
+        self.org_id = org_id
+        self.asked: set[Lookup] = set()
+        self.missing: set[Lookup] = set()
+        self._offers: dict[Lookup, tuple[Offer, ...]] = {}
+
+    def find(self, key: str) -> tuple[Offer, ...]:
+        """What active repositories offer under a key or bucket, in an order that never varies."""
+        return self.find_in(self.org_id, key)
+
+    def find_in(self, repo_id: UUID, key: str) -> tuple[Offer, ...]:
+        lookup = (repo_id, key)
+        self.asked.add(lookup)
+        offers = self._offers.get(lookup)
+        if offers is None:
+            self.missing.add(lookup)
+        return offers or ()
+
+    def load(self, found: Mapping[Lookup, Iterable[Offer]]) -> None:
+        for lookup, offers in found.items():
+            distinct = set(offers)
+            self._offers[lookup] = tuple(
+                sorted(distinct, key=_rank) if len(distinct) > 1 else distinct
+            )
+
+
+def _rank(offer: Offer) -> tuple[str, ...]:
+    return offer.repo.url, offer.component, offer.key, offer.via, repr(offer.traits)

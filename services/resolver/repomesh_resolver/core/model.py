@@ -1,0 +1,63 @@
+"""What resolution sees and says. Lines, paths and versions are absent: they change no answer."""
+
+from uuid import UUID
+
+from msgspec import Struct
+
+from graphcore.facts import ProvideTraits, UseTraits
+from graphcore.vocabulary import Certainty, Outcome, Role, Scope, Via
+
+
+class RepoRef(Struct, frozen=True):
+    id: UUID
+    url: str
+    name: str
+
+
+class Question(Struct, frozen=True):
+    repo: RepoRef
+    via: Via
+    key: str
+    component: str
+    scope: Scope
+    role: Role
+    traits: UseTraits | None
+
+
+class Offer(Struct, frozen=True):
+    """What a component provides."""
+
+    repo: RepoRef
+    via: Via
+    key: str
+    component: str
+    traits: ProvideTraits | None
+
+
+class Link(Struct, frozen=True):
+    repo_id: UUID
+    # None for the repository as a whole.
+    component: str | None
+    # The provider's key, where it has one.
+    key: str
+    certainty: Certainty = Certainty.CERTAIN
+    environments: tuple[str, ...] = ()
+
+
+class Answer(Struct, frozen=True):
+    outcome: Outcome
+    links: tuple[Link, ...] = ()
+    reason: str | None = None
+    # The reference whose repository is worth onboarding.
+    suggestion: str | None = None
+
+
+def linked(*links: Link) -> Answer:
+    return Answer(Outcome.LINKED, links)
+
+
+def ambiguous(candidates: list[Link], reason: str) -> Answer:
+    links = (
+        Link(c.repo_id, c.component, c.key, Certainty.POSSIBLE, c.environments) for c in candidates
+    )
+    return Answer(Outcome.AMBIGUOUS, tuple(links), reason)

@@ -1,0 +1,23 @@
+"""What the registry says of a repository, as facts like any other."""
+
+from graphcore.facts import ROOT, Provide
+from graphcore.identity.keys import PUBLISHED, bare_name_key, declared_name_key, repo_key
+from graphcore.model import Repo
+from graphcore.vocabulary import Via
+
+# No file has this path.
+REGISTRY_PATH = ""
+
+
+def registry_facts(repo: Repo, *, scanned: bool) -> tuple[Provide, ...]:
+    keys = [repo_key(url) for url in (repo.url, *repo.former_urls)]
+    # Before its first scan, nobody knows that a repository publishes nothing.
+    if scanned:
+        keys.append(bare_name_key(repo.url))
+    return (
+        *(Provide(Via.DECLARATION, key, 0, ROOT) for key in keys),
+        *(
+            Provide(Via.DECLARATION, declared_name_key(name), 0, ROOT, buckets=(PUBLISHED,))
+            for name in repo.package_names
+        ),
+    )

@@ -1,0 +1,139 @@
+"""The resolver's handlers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from graphcore.bus import Bus, Subscription, each
+from graphcore.events import (
+    DependencyDetected,
+    Event,
+    RepoChanged,
+    ScanCompleted,
+    ScanFailed,
+    ScanRequested,
+)
+from graphcore.facts import FileFacts
+from graphcore.model import Repo, RepoState
+from graphcore.store import Connection, Pool, transaction
+from graphcore.store.edges import pairs_of
+from graphcore.store.locks import lock_organisation, lock_repo, mark_changed
+from graphcore.store.queries import load_queries
+from graphcore.store.repos import get_repo
+from repomesh_resolver.core.model import RepoRef
+from repomesh_resolver.core.registry import REGISTRY_PATH, registry_facts
+from repomesh_resolver.relink import relink
+from repomesh_resolver.storage import answers, facts, staging
+
+_SQL = load_queries(__file__)
+
+
+@dataclass(frozen=True)
+class Resolver:
+    pool: Pool
+    bus: Bus
+
+    def subscriptions(self) -> list[Subscription[Any]]:
+        return [
+            Subscription(DependencyDetected, self.on_files, batch_size=2000),
+            Subscription(ScanCompleted, each(self.on_completed), concurrency=2),
+            Subscription(ScanFailed, each(self.on_failed)),
+            Subscription(RepoChanged, each(self.on_repo_changed)),
+        ]
+
+    async def on_files(self, events: Sequence[DependencyDetected]) -> None:
+        by_scan: dict[UUID, list[DependencyDetected]] = {}
+        for event in events:
+            by_scan.setdefault(event.scan_id, []).append(event)
+        for scan_id, files in by_scan.items():
+            await staging.stage_files(self.pool, files)
+            await self._apply_if_whole(scan_id)
+
+    async def on_completed(self, event: ScanCompleted) -> None:
+        await staging.stage_completion(self.pool, event)
+        await self._apply_if_whole(event.scan_id)
+
+    async def _apply_if_whole(self, scan_id: UUID) -> None:
+        # Asked after staging has committed, so of two handlers at once the later sees it all.
+        event = await staging.completion_if_whole(self.pool, scan_id)
+        if event is None:
+            return
+        async with transaction(self.pool) as connection:
+            repo = await _locked_repo(connection, event)
+            if repo is None or not await staging.completion_if_whole(connection, scan_id):
+                return
+            if repo.state is RepoState.ACTIVE and repo.generation == event.base_generation:
+                await _apply(connection, repo, event)
+                return
+            await staging.close(connection, scan_id, repo.id, "dropped")
+            # Before the commit: a crash in between then repeats the request, and cannot lose it.
+            if repo.state is RepoState.ACTIVE:
+                again = event.model_dump(include=set(ScanRequested.model_fields))
+                await self.bus.publish([ScanRequested(**again)])
+
+    async def on_failed(self, event: ScanFailed) -> None:
+        async with transaction(self.pool) as connection:
+            if repo := await _locked_repo(connection, event):
+                await staging.close(connection, event.scan_id, repo.id, "failed")
+                # A failure that arrives after a later success says nothing of the present.
+                if repo.generation == event.base_generation:
+                    await lock_organisation(connection, repo.org_id)
+                    await connection.execute(_SQL["record_failure"], repo.id, event.reason)
+                    await mark_changed(connection, repo.org_id, [repo.id])
+
+    async def on_repo_changed(self, event: RepoChanged) -> None:
+        async with transaction(self.pool) as connection:
+            await lock_repo(connection, event.repo_id)
+            # Read under this lock, so that no edit slips in before the flag is cleared.
+            await lock_organisation(connection, event.org_id)
+            if repo := await get_repo(connection, event.org_id, event.repo_id):
+                await _apply_registry(connection, repo, event.correlation_id)
+
+
+async def _locked_repo(connection: Connection, event: Event) -> Repo | None:
+    await lock_repo(connection, event.repo_id)
+    return await get_repo(connection, event.org_id, event.repo_id)
+
+
+async def _apply(connection: Connection, repo: Repo, event: ScanCompleted) -> None:
+    changes = await staging.take_files(connection, event.scan_id)
+    if repo.scanned_at is None:
+        changes.append(_registry_change(repo, scanned=True))
+    difference = await facts.replace_files(connection, _ref(repo), changes, event.removed_paths)
+
+    await lock_organisation(connection, repo.org_id)
+    await connection.execute(_SQL["record_scan"], repo.id, event.commit)
+    resolved = 0
+    if changes or event.removed_paths or repo.failure or repo.commit != event.commit:
+        resolved = await relink(connection, repo, difference, event.correlation_id)
+    await staging.close(connection, event.scan_id, repo.id, "applied", resolved)
+
+
+async def _apply_registry(connection: Connection, repo: Repo, correlation_id: str) -> None:
+    # Its state and URL bear on every answer that it takes part in.
+    names = await facts.all_names(connection, repo.id)
+    if repo.state is RepoState.REMOVED:
+        changes, removed = [], await facts.all_paths(connection, repo.id)
+        await connection.execute(_SQL["forget_scans"], repo.id)
+    else:
+        changes, removed = [_registry_change(repo, scanned=repo.scanned_at is not None)], []
+    difference = await facts.replace_files(connection, _ref(repo), changes, removed)
+    difference.names |= names
+    await relink(
+        connection,
+        repo,
+        difference,
+        correlation_id,
+        also_questions=await answers.questions_of(connection, repo.id),
+        also_pairs=await pairs_of(connection, repo.id),
+    )
+    await connection.execute(_SQL["registry_seen"], repo.id)
+
+
+def _registry_change(repo: Repo, *, scanned: bool) -> facts.FileChange:
+    return facts.FileChange(REGISTRY_PATH, FileFacts(registry_facts(repo, scanned=scanned)))
+
+
+def _ref(repo: Repo) -> RepoRef:
+    return RepoRef(repo.id, repo.url, repo.name)

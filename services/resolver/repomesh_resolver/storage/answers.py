@@ -1,0 +1,96 @@
+"""Questions, their links and the lookups behind them. Writes need the organisation's lock."""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from uuid import UUID
+
+import asyncpg
+
+from graphcore.facts.codec import to_text, use_traits
+from graphcore.identity.hashes import edge_id, lookup_hash
+from graphcore.store import Connection, copy_rows
+from graphcore.store.edges import Pair
+from graphcore.store.queries import load_queries
+from graphcore.vocabulary import Role, Scope, Status, Via, edge_class
+from repomesh_resolver.core.model import Question, RepoRef
+from repomesh_resolver.core.resolve import Resolution
+
+_SQL = load_queries(__file__)
+
+
+async def unanswered(connection: Connection, ids: Collection[UUID]) -> list[UUID]:
+    return [row[0] for row in await connection.fetch(_SQL["unanswered"], list(ids))]
+
+
+async def no_longer_asked(connection: Connection, ids: Collection[UUID]) -> set[UUID]:
+    return {row[0] for row in await connection.fetch(_SQL["no_longer_asked"], list(ids))}
+
+
+async def questions_that_looked_up(
+    connection: Connection, org_id: UUID, repo_id: UUID, names: Collection[str]
+) -> dict[UUID, Question]:
+    """The questions whose answer can change when a repository's offers under these names do."""
+    hashes = [lookup_hash(scope, name) for name in names for scope in (org_id, repo_id)]
+    return _questions(await connection.fetch(_SQL["looked_up"], org_id, hashes))
+
+
+async def questions_of(connection: Connection, repo_id: UUID) -> dict[UUID, Question]:
+    return _questions(await connection.fetch(_SQL["of_repo"], repo_id))
+
+
+def _questions(rows: list[asyncpg.Record]) -> dict[UUID, Question]:
+    return {
+        row["id"]: Question(
+            RepoRef(row["repo_id"], row["url"], row["name"]),
+            Via(row["via"]),
+            row["key"],
+            row["component"],
+            Scope(row["scope"]),
+            Role(row["role"]),
+            use_traits(row["traits"]),
+        )
+        for row in rows
+    }
+
+
+async def forget(connection: Connection, ids: Collection[UUID]) -> set[Pair]:
+    """Delete questions with all that hangs on them. Returns the pairs that they linked."""
+    return {(row[0], row[1]) for row in await connection.fetch(_SQL["forget"], list(ids))}
+
+
+async def save(
+    connection: Connection, questions: Mapping[UUID, Question], resolved: Mapping[UUID, Resolution]
+) -> set[Pair]:
+    """Store answered questions. Returns the pairs that they link."""
+    question_rows, link_rows = [], []
+    lookup_rows: list[tuple[int, UUID]] = []
+    hashed = cache(lookup_hash)
+    for key, (answer, lookups) in resolved.items():
+        q = questions[key]
+        asks = (q.via, q.key, q.component, q.scope, q.role, to_text(q.traits))
+        said = (answer.outcome, answer.reason, answer.suggestion)
+        question_rows.append((key, q.repo.id, *asks, *said))
+        lookup_rows += [(hashed(*lookup), key) for lookup in lookups]
+        for link in answer.links:
+            target = (link.repo_id, link.component, link.key)
+            trust = (*edge_class(q.via, q.scope), link.certainty, link.environments)
+            link_rows.append((key, q.repo.id, *target, *trust))
+    await copy_rows(connection, "questions", question_rows)
+    await copy_rows(connection, "lookups", lookup_rows)
+    await copy_rows(connection, "links", link_rows)
+    return {(row[1], row[2]) for row in link_rows}
+
+
+async def refresh_suggestions(
+    connection: Connection, org_id: UUID, repo_ids: Collection[UUID]
+) -> None:
+    """Make these repositories' suggestions those of their current answers."""
+    wanted = {}
+    for repo_id, ref, via, scope in await connection.fetch(_SQL["suggested"], list(repo_ids)):
+        kind, source = edge_class(Via(via), Scope(scope))
+        key = edge_id(repo_id, ref, kind, source)
+        wanted[key] = (key, org_id, repo_id, None, ref, kind, source, Status.UNRESOLVED, 1.0)
+    kept = await connection.fetch(_SQL["keep_suggestions"], list(repo_ids), list(wanted))
+    for row in kept:
+        wanted.pop(row["id"], None)
+    await copy_rows(connection, "repo_dependencies", list(wanted.values()))

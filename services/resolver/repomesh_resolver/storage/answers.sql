@@ -1,0 +1,41 @@
+-- name: unanswered
+select id from unnest($1::uuid[]) as asked (id)
+where not exists (select from questions where questions.id = asked.id);
+
+-- name: no_longer_asked
+select id from unnest($1::uuid[]) as asked (id)
+where not exists (select from uses where question_id = asked.id);
+
+-- name: looked_up
+select questions.*, repos.url, repos.name
+from questions join repos on repos.id = questions.repo_id
+where questions.id in (select question_id from lookups where hash = any($2::bigint[]))
+  and repos.org_id = $1 and repos.state = 'active';
+
+-- name: of_repo
+select questions.*, repos.url, repos.name
+from questions join repos on repos.id = questions.repo_id
+where questions.repo_id = $1;
+
+-- name: forget
+with question as (
+    delete from questions where id = any($1::uuid[])
+), lookup as (
+    delete from lookups where question_id = any($1::uuid[])
+), link as (
+    delete from links where question_id = any($1::uuid[]) returning from_repo_id, to_repo_id
+)
+select distinct * from link;
+
+-- name: suggested
+select distinct repo_id, suggestion, via, scope
+from questions where repo_id = any($1::uuid[]) and suggestion is not null;
+
+-- name: keep_suggestions
+-- Delete the repos' suggestions that are not in $2, and return all that they had.
+with had as (
+    select id from repo_dependencies where from_repo_id = any($1::uuid[]) and to_repo_id is null
+), closed as (
+    delete from repo_dependencies where id in (select id from had except select unnest($2::uuid[]))
+)
+select id from had;

@@ -1,0 +1,119 @@
+"""Replace files' facts, and say what that can change. Needs the repository's lock only."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from uuid import UUID
+
+import msgspec
+from msgspec import Struct
+
+from graphcore.facts import FileFacts
+from graphcore.facts.codec import to_text
+from graphcore.identity.hashes import question_id
+from graphcore.store import Connection, copy_rows
+from graphcore.store.queries import load_queries
+from repomesh_resolver.core.model import Question, RepoRef
+from repomesh_resolver.core.registry import REGISTRY_PATH
+
+_SQL = load_queries(__file__)
+
+# The name that finds an offer, then its via, key, component and traits.
+_Filing = tuple[str, str, str, str, str | None]
+
+
+class FileChange(Struct, frozen=True):
+    path: str
+    # None keeps the stored facts.
+    facts: FileFacts | None
+    value_hash: str | None = None
+    problem: str | None = None
+    stale: bool = False
+
+
+@dataclass
+class Difference:
+    # The keys and buckets under which an offer came or went.
+    names: set[str] = field(default_factory=set)
+    # What the changed files ask now, and what they asked before.
+    asked: dict[UUID, Question] = field(default_factory=dict)
+    asked_before: set[UUID] = field(default_factory=set)
+
+
+async def replace_files(
+    connection: Connection, repo: RepoRef, changes: Sequence[FileChange], removed: Sequence[str]
+) -> Difference:
+    facts = {change.path: change.facts for change in changes if change.facts is not None}
+    paths = [*facts, *removed]
+    if not changes and not removed:
+        return Difference()
+    await _replace_file_rows(connection, repo.id, changes, paths)
+    offered_before = {
+        tuple(row) for row in await connection.fetch(_SQL["drop_offers"], repo.id, paths)
+    }
+    asked_before = {row[0] for row in await connection.fetch(_SQL["drop_uses"], repo.id, paths)}
+    offered = await _load_provides(connection, repo.id, facts)
+    asked = await _load_uses(connection, repo, facts)
+    return Difference({filing[0] for filing in offered_before ^ offered}, asked, asked_before)
+
+
+async def all_paths(connection: Connection, repo_id: UUID) -> list[str]:
+    return [REGISTRY_PATH, *(row[0] for row in await connection.fetch(_SQL["paths"], repo_id))]
+
+
+async def all_names(connection: Connection, repo_id: UUID) -> set[str]:
+    """Every key and bucket under which the repository offers something."""
+    return {row[0] for row in await connection.fetch(_SQL["names"], repo_id)}
+
+
+async def _replace_file_rows(
+    connection: Connection, repo_id: UUID, changes: Sequence[FileChange], paths: list[str]
+) -> None:
+    old_values = [row[0] for row in await connection.fetch(_SQL["drop_files"], repo_id, paths)]
+    rows = [
+        (repo_id, c.path, c.value_hash and bytes.fromhex(c.value_hash), c.problem, c.stale, blind)
+        for c in changes
+        if c.facts is not None and c.path != REGISTRY_PATH
+        for blind in [to_text(c.facts.blind or None)]
+    ]
+    await copy_rows(connection, "files", rows)
+    if kept := [(repo_id, c.path, c.problem) for c in changes if c.facts is None]:
+        await connection.executemany(_SQL["mark_stale"], kept)
+    if any(old_values):
+        await connection.execute(_SQL["drop_values"], repo_id, old_values)
+
+
+async def _load_provides(
+    connection: Connection, repo_id: UUID, facts: dict[str, FileFacts]
+) -> set[_Filing]:
+    provides, buckets = [], []
+    filings: set[_Filing] = set()
+    for path, file in facts.items():
+        for fact in file.provides:
+            traits = to_text(fact.traits)
+            what = (fact.via, fact.key, fact.component)
+            shown = (fact.symbol, fact.version, traits, to_text(fact.detail))
+            provides.append((repo_id, path, fact.line, *what, *shown))
+            filings.add((fact.key, *what, traits))
+            for bucket in fact.buckets:
+                buckets.append((bucket, repo_id, path, *what, traits))
+                filings.add((bucket, *what, traits))
+    await copy_rows(connection, "provides", provides)
+    await copy_rows(connection, "buckets", buckets)
+    return filings
+
+
+async def _load_uses(
+    connection: Connection, repo: RepoRef, facts: dict[str, FileFacts]
+) -> dict[UUID, Question]:
+    rows = []
+    ids: dict[Question, UUID] = {}
+    for path, file in facts.items():
+        for use in file.uses:
+            asks = (use.via, use.key, use.component, use.scope, use.role, use.traits)
+            question = Question(repo, *asks)
+            if question not in ids:
+                ids[question] = question_id(repo.id, msgspec.msgpack.encode(asks))
+            shown = (use.symbol, use.version, to_text(use.detail))
+            rows.append((repo.id, path, use.line, ids[question], *shown))
+    await copy_rows(connection, "uses", rows)
+    return {key: question for question, key in ids.items()}

@@ -1,0 +1,66 @@
+"""What the scanner keeps in the store."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from uuid import UUID
+
+import msgspec
+
+from graphcore.model import Repo
+from graphcore.store import Pool, snapshot
+from graphcore.store.queries import load_queries
+from graphcore.store.repos import get_repo
+from repomesh_scanner.scan.files import CacheKey
+from repomesh_scanner.scan.state import ScanState, decode_state, encode_state, reader_version
+from repomesh_scanner.sources.folder import StatCache
+
+_SQL = load_queries(__file__)
+_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Base:
+    """A repository and the state of its generation."""
+
+    repo: Repo
+    state: ScanState
+    stat_cache: StatCache
+
+
+async def load_base(pool: Pool, org_id: UUID, repo_id: UUID) -> Base | None:
+    async with snapshot(pool) as connection:
+        repo = await get_repo(connection, org_id, repo_id)
+        state, stats = (await connection.fetch(_SQL["base"], repo_id))[0]
+    if repo is None:
+        return None
+    return Base(
+        repo, decode_state(state), msgspec.msgpack.decode(stats, type=StatCache) if stats else {}
+    )
+
+
+async def load_readings(pool: Pool, org_id: UUID, blobs: Collection[str]) -> dict[CacheKey, bytes]:
+    rows = await pool.fetch(_SQL["readings"], org_id, reader_version(), list(blobs))
+    return {(blob, reader): value for blob, reader, value in rows}
+
+
+async def save_readings(pool: Pool, org_id: UUID, readings: Mapping[CacheKey, bytes]) -> None:
+    # Sorted, so that two scans that share blobs cannot deadlock.
+    rows = [(*key, readings[key]) for key in sorted(readings)]
+    for start in range(0, len(rows), _BATCH):
+        columns = zip(*rows[start : start + _BATCH], strict=True)
+        await pool.execute(_SQL["save_readings"], org_id, reader_version(), *columns)
+
+
+async def save_values(pool: Pool, repo_id: UUID, values: Mapping[bytes, bytes]) -> None:
+    rows = sorted(values.items())
+    for start in range(0, len(rows), _BATCH):
+        columns = zip(*rows[start : start + _BATCH], strict=True)
+        await pool.execute(_SQL["save_values"], repo_id, *columns)
+
+
+async def save_state(pool: Pool, repo_id: UUID, scan_id: UUID, state: ScanState) -> None:
+    await pool.execute(_SQL["save_state"], scan_id, repo_id, encode_state(state))
+
+
+async def save_stat_cache(pool: Pool, repo_id: UUID, stat_cache: StatCache) -> None:
+    await pool.execute(_SQL["save_stat_cache"], repo_id, msgspec.msgpack.encode(stat_cache))

@@ -1,0 +1,24 @@
+-- name: base
+select (select value from scan_states where repo_id = $1 and applied),
+       (select value from stat_caches where repo_id = $1);
+
+-- name: readings
+select blob_id, reader, value from readings
+where org_id = $1 and reader_version = $2 and blob_id = any($3::text[]);
+
+-- name: save_readings
+insert into readings (org_id, reader_version, blob_id, reader, value)
+select $1, $2, * from unnest($3::text[], $4::text[], $5::bytea[])
+on conflict do nothing;
+
+-- name: save_values
+insert into file_values (repo_id, hash, value)
+select $1, * from unnest($2::bytea[], $3::bytea[])
+on conflict do nothing;
+
+-- name: save_state
+insert into scan_states (scan_id, repo_id, value) values ($1, $2, $3);
+
+-- name: save_stat_cache
+insert into stat_caches (repo_id, value) values ($1, $2)
+on conflict (repo_id) do update set value = excluded.value;

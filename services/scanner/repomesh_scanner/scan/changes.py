@@ -1,0 +1,130 @@
+"""Link what a change can reach, and find the files whose facts differ."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+
+from graphcore.facts import ROOT, FileFacts
+from graphcore.identity.hashes import value_hash
+from repomesh_scanner.linking.facts import link_file
+from repomesh_scanner.linking.memo import Memo, Revision
+from repomesh_scanner.linking.tree import EXISTS, FILE, LISTING, Node, Tree
+from repomesh_scanner.reader import Linked
+from repomesh_scanner.scan.files import UNAVAILABLE, ScanFiles
+from repomesh_scanner.scan.state import ScanState, reader_version
+from repomesh_scanner.sources import SourceError
+
+_LINK = "link"
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    path: str
+    # None keeps the stored facts.
+    facts: FileFacts | None
+    value: bytes | None
+    problem: str | None
+    stale: bool
+
+
+@dataclass(frozen=True)
+class Changes:
+    files: list[ChangedFile]
+    removed: list[str]
+    # None when the earlier state still holds.
+    state: ScanState | None
+
+
+def is_unchanged(files: ScanFiles, before: ScanState) -> bool:
+    return (
+        _same_rules(files, before)
+        and files.paths == before.paths
+        and files.blobs == before.blobs
+        and UNAVAILABLE not in files.blobs.values()
+        and _unlisted(files).keys() == before.problems.keys() - before.blobs.keys()
+    )
+
+
+def find_changes(files: ScanFiles, before: ScanState) -> Changes:
+    tree = Tree(files)
+    same_rules = _same_rules(files, before)
+    memo = msgspec.msgpack.decode(before.memo, type=Memo) if same_rules else Memo()
+    edited = {p for p, blob in files.blobs.items() if not blob or blob != before.blobs.get(p)}
+    revision = Revision(memo, tree, _changed_inputs(files, before, edited))
+    relinked = {
+        path: tree.evaluate((_LINK, path), partial(_link, tree, files, path))
+        for path in files.readers
+        if revision.is_stale((_LINK, path))
+    }
+    memo = revision.memo((_LINK, path) for path in files.readers)
+
+    state = ScanState(reader_version(), files.url, files.paths, memo=msgspec.msgpack.encode(memo))
+    looked_at = {node[1] for node in memo.nodes if node[0] == FILE}
+    state.blobs = {path: blob for path, blob in files.blobs.items() if path in looked_at}
+    # What this scan did not look at again is as the last one found it.
+    untouched = state.blobs.keys() - edited - relinked.keys()
+    state.problems = {p: why for p, why in before.problems.items() if p in untouched}
+    state.problems |= {p: why for p, why in files.problems.items() if p in looked_at}
+    state.problems |= _unlisted(files)
+    state.last_good = {p: blob for p, blob in before.last_good.items() if p in untouched}
+    state.last_good |= files.last_good
+
+    # A file that only others read has no facts of its own, but can have a problem.
+    relinked |= dict.fromkeys(state.problems.keys() - files.readers.keys(), Linked())
+    carried = files.readers.keys() - relinked.keys()
+    state.published = {p: digest for p, digest in before.published.items() if p in carried}
+    state.stale = before.stale & carried
+    changed = []
+    for path, linked in relinked.items():
+        file = _outcome(path, linked, before, state)
+        if file.stale:
+            state.stale.add(path)
+        if file.facts != FileFacts() or file.value or file.problem:
+            state.published[path] = value_hash(msgspec.msgpack.encode(file))[:12]
+            if state.published[path] != before.published.get(path):
+                changed.append(file)
+    return Changes(changed, sorted(before.published.keys() - state.published.keys()), state)
+
+
+def _outcome(path: str, linked: Linked | None, before: ScanState, state: ScanState) -> ChangedFile:
+    problem = state.problems.get(path)
+    from_last_good = path in state.last_good
+    had_good_facts = path in before.published and (
+        path in before.stale or path not in before.problems
+    )
+    if linked is None or (problem and had_good_facts and not from_last_good):
+        return ChangedFile(
+            path, None if had_good_facts else FileFacts(), None, problem, had_good_facts
+        )
+    facts = FileFacts(linked.provides, linked.uses, linked.blind)
+    return ChangedFile(path, facts, linked.value, problem, from_last_good)
+
+
+def _link(tree: Tree, files: ScanFiles, path: str) -> Linked | None:
+    try:
+        return link_file(tree, path, files.readers[path])
+    except SourceError:
+        raise
+    except Exception as error:
+        # One linker's bug costs one file.
+        files.problems[path] = f"linking it failed ({type(error).__name__})"
+        return None
+
+
+def _changed_inputs(files: ScanFiles, before: ScanState, edited: set[str]) -> set[Node]:
+    came_or_went = set(files.paths) ^ set(before.paths)
+    changed: set[Node] = {(FILE, path) for path in edited | came_or_went}
+    changed |= {(EXISTS, path) for path in came_or_went}
+    return changed | {(LISTING,)} if came_or_went else changed
+
+
+def _same_rules(files: ScanFiles, before: ScanState) -> bool:
+    return (before.version, before.url) == (reader_version(), files.url)
+
+
+def _unlisted(files: ScanFiles) -> dict[str, str]:
+    return {
+        folder or ROOT: f"this folder cannot be listed: {cause}"
+        for folder, cause in files.listing.unlisted.items()
+    }

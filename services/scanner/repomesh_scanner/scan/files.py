@@ -1,0 +1,134 @@
+"""A repository's files during one scan: their blob ids, their readings and their problems."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
+from repomesh_scanner.readers import COMPONENT_PATTERNS, readers_for
+from repomesh_scanner.scan.readings import Job, decode_reading, take_reading, unreadable
+from repomesh_scanner.scan.state import ScanState
+from repomesh_scanner.scan.workers import Workers
+from repomesh_scanner.sources import Source, SourceError
+
+MAX_FILES = 1_000_000
+MAX_PATH_BYTES = 2000
+
+# In place of a blob id. The next scan tries a file that was unavailable again.
+UNAVAILABLE = ""
+_TOO_LARGE = "too large"
+
+# A blob id and the name of a reader.
+CacheKey = tuple[str, str]
+
+
+class ScanFiles:
+    component_patterns = COMPONENT_PATTERNS
+
+    def __init__(self, source: Source, url: str, before: ScanState) -> None:
+        self.url = url
+        self.listing = source.listing()
+        if len(self.listing.sizes) > MAX_FILES:
+            raise SourceError(f"it has more than {MAX_FILES:,} files")
+        # Readings by cache key: those loaded from the cache, and those that this scan took.
+        self.cached: dict[CacheKey, bytes] = {}
+        self.fresh: dict[CacheKey, bytes] = {}
+        self.blobs: dict[str, str] = {}
+        self.problems: dict[str, str] = {}
+        self.last_good: dict[str, str] = {}
+        self._source = source
+        self._before = before
+        self._causes: dict[str, str] = {}
+        self._decoded: dict[tuple[str, Reader[Any]], Any] = {}
+        self._sizes = self._known_files()
+        self.paths = sorted(self._sizes)
+        self.readers = {path: found for path in self.paths if (found := readers_for(path))}
+        for path in (*self.readers, *(path for path in before.blobs if path in self)):
+            self.blob_id(path)
+
+    def _known_files(self) -> dict[str, int]:
+        sizes, unlisted = dict(self.listing.sizes), self.listing.unlisted
+        for path in self.listing.sizes:
+            if len(path) > MAX_PATH_BYTES // 4 and len(path.encode()) > MAX_PATH_BYTES:
+                del sizes[path]
+                unlisted[path[:200] + "/"] = f"a path is over {MAX_PATH_BYTES} bytes"
+        # Only a complete listing removes a file.
+        for folder, cause in unlisted.items():
+            for path in self._before.paths:
+                if path.startswith(folder) and path not in sizes:
+                    sizes[path] = 0
+                    self._lose(path, cause)
+        return sizes
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._sizes
+
+    def blob_id(self, path: str) -> str:
+        if path not in self.blobs:
+            limit = max((r.max_bytes for r in self.readers.get(path, ())), default=MAX_FILE_BYTES)
+            if self._sizes[path] > limit:
+                self._lose(path, f"it is over {limit / 2**20:g} MiB", _TOO_LARGE)
+            else:
+                try:
+                    self.blobs[path] = self._source.blob_id(path)
+                except OSError as error:
+                    self._lose(path, str(error.strerror))
+        return self.blobs[path]
+
+    def content(self, path: str) -> bytes | None:
+        if path not in self or self.blob_id(path) in (UNAVAILABLE, _TOO_LARGE):
+            return None
+        try:
+            return self._source.content(path)
+        except OSError as error:
+            self._lose(path, str(error.strerror))
+            return None
+
+    def _lose(self, path: str, cause: str, mark: str = UNAVAILABLE) -> None:
+        self.blobs[path] = mark
+        self._causes[path] = cause
+
+    def read_all(self, workers: Workers) -> None:
+        """Take every reading that is wanted and not cached."""
+        queued: dict[CacheKey, str] = {}
+
+        def jobs() -> Iterator[Job]:
+            for path, readers in self.readers.items():
+                blob = self.blobs[path]
+                keys = [(blob, reader.name) for reader in readers]
+                new = [key for key in keys if key not in self.cached and key not in queued]
+                if new and (content := self.content(path)) is not None:
+                    queued.update(dict.fromkeys(new, path))
+                    yield from ((name, content) for _, name in new)
+
+        values = list(workers.read(jobs()))
+        for (key, path), value in zip(queued.items(), values, strict=True):
+            if value is None:
+                self._lose(path, "the process that read it died")
+            else:
+                self.fresh[key] = self.cached[key] = value
+
+    def reading(self, path: str, reader: Reader[T]) -> T | None:
+        if (path, reader) not in self._decoded:
+            self._decoded[path, reader] = self._best(path, reader) if path in self else None
+        return cast("T | None", self._decoded[path, reader])
+
+    def _best(self, path: str, reader: Reader[T]) -> T | None:
+        current = decode_reading(reader, self._current(path, reader))
+        if not isinstance(current, Unreadable):
+            return current
+        self.problems.setdefault(path, current.reason)
+        blob = self._before.last_good.get(path) or self._before.blobs.get(path, UNAVAILABLE)
+        if value := self.cached.get((blob, reader.name)):
+            earlier = decode_reading(reader, value)
+            if not isinstance(earlier, Unreadable):
+                self.last_good[path] = blob
+                return earlier
+        return None
+
+    def _current(self, path: str, reader: Reader[Any]) -> bytes:
+        key = (self.blob_id(path), reader.name)
+        if key not in self.cached:
+            if (content := self.content(path)) is None:
+                return unreadable(self._causes[path])
+            self.fresh[key] = self.cached[key] = take_reading(reader, content)
+        return self.cached[key]

@@ -1,0 +1,47 @@
+"""Run a reader, and put its result in the form that is cached."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from repomesh_scanner.reader import Reader, T, Unreadable
+from repomesh_scanner.readers import BY_NAME
+
+_READ, _UNREADABLE = b"+", b"-"
+
+# The name of a reader and the bytes to give it.
+Job = tuple[str, bytes]
+
+
+def take_reading(reader: Reader[Any], content: bytes) -> bytes:
+    try:
+        reading = reader.read(content)
+        if not isinstance(reading, Unreadable):
+            return _READ + msgspec.msgpack.encode(reading)
+    except RecursionError:
+        reading = Unreadable("it is nested too deeply")
+    except Exception as error:
+        # One reader's bug costs one file. The error's text may quote a secret, so it is left out.
+        reading = Unreadable(f"the {reader.name} reader failed on it ({type(error).__name__})")
+    return unreadable(reading.reason)
+
+
+def take_readings(jobs: list[Job]) -> list[bytes]:
+    return [take_reading(BY_NAME[name], content) for name, content in jobs]
+
+
+def unreadable(reason: str) -> bytes:
+    return _UNREADABLE + reason.replace("\0", "").encode(errors="replace")
+
+
+def decode_reading(reader: Reader[T], value: bytes) -> T | Unreadable:
+    if value.startswith(_UNREADABLE):
+        return Unreadable(value[1:].decode())
+    reading: T = _decoder(reader).decode(memoryview(value)[1:])
+    return reading
+
+
+@cache
+def _decoder(reader: Reader[Any]) -> msgspec.msgpack.Decoder[Any]:
+    return msgspec.msgpack.Decoder(reader.model)

@@ -1,0 +1,46 @@
+"""What one scan leaves for the next."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+import graphcore
+
+
+@cache
+def reader_version() -> str:
+    """A digest of the scanner's code and of the facts' shapes, so no change can go unversioned."""
+    shared = Path(graphcore.__file__).parent
+    digest = hashlib.sha256()
+    for folder in (Path(__file__).parent.parent, shared / "facts", shared / "identity"):
+        for file in sorted(folder.rglob("*.*")):
+            if "__pycache__" not in file.parts and file.is_file():
+                digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+class ScanState(Struct):
+    version: str = ""
+    url: str = ""
+    paths: list[str] = []
+    # The blob id of each file that was looked at, or a mark for one that could not be had.
+    blobs: dict[str, str] = {}
+    # For a file that is unreadable now, the blob id that was last read well.
+    last_good: dict[str, str] = {}
+    problems: dict[str, str] = {}
+    stale: set[str] = set()
+    # A digest of what was published for each file.
+    published: dict[str, bytes] = {}
+    # An encoded `Memo`, decoded only if something changed.
+    memo: bytes = b""
+
+
+def encode_state(state: ScanState) -> bytes:
+    return msgspec.msgpack.encode(state)
+
+
+def decode_state(value: bytes | None) -> ScanState:
+    return msgspec.msgpack.decode(value, type=ScanState) if value else ScanState()

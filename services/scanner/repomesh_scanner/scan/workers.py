@@ -1,0 +1,105 @@
+"""Read files on all cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+from repomesh_scanner.readers import BY_NAME
+from repomesh_scanner.scan.readings import Job, take_readings
+
+CHUNK_BYTES = 256 * 1024
+
+
+class Workers:
+    """A pool of processes, started when first needed and shared by all scans."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self._count = count or os.cpu_count() or 1
+        self._pool: ProcessPoolExecutor | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def read(self, jobs: Iterable[Job]) -> Iterator[bytes | None]:
+        """Yield each job's reading in order, or None for one that kills its worker."""
+        running: deque[tuple[list[Job], Future[list[bytes]]]] = deque()
+        for chunk, is_all in _chunks(jobs):
+            if is_all and not any(BY_NAME[name].isolated for name, _ in chunk):
+                # Starting a worker would take longer than reading this little.
+                yield from take_readings(chunk)
+                return
+            running.append((chunk, self._submit(chunk)))
+            if len(running) > 4 * self._count:
+                yield from self._collect(*running.popleft())
+        while running:
+            yield from self._collect(*running.popleft())
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._pool:
+                self._pool.shutdown(cancel_futures=True)
+
+    def _submit(self, chunk: list[Job]) -> Future[list[bytes]]:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("the scanner is stopping")
+            self._pool = self._pool or _start_pool(self._count)
+            try:
+                return self._pool.submit(take_readings, chunk)
+            except BrokenProcessPool:
+                self._pool = _start_pool(self._count)
+                return self._pool.submit(take_readings, chunk)
+
+    def _collect(self, chunk: list[Job], future: Future[list[bytes]]) -> Iterator[bytes | None]:
+        try:
+            yield from future.result()
+        except BrokenProcessPool:
+            yield from _one_by_one(chunk)
+
+
+def _one_by_one(jobs: list[Job]) -> Iterator[bytes | None]:
+    """A dead worker fails all that its pool was running. Alone, only the culprit fails again."""
+    pending = deque(jobs)
+    while pending:
+        with _start_pool(1) as pool:
+            try:
+                while pending:
+                    yield pool.submit(take_readings, [pending.popleft()]).result()[0]
+            except BrokenProcessPool:
+                yield None
+
+
+def _chunks(jobs: Iterable[Job]) -> Iterator[tuple[list[Job], bool]]:
+    """Yield chunks, each with whether it holds all the jobs."""
+    chunk: list[Job] = []
+    size, is_first = 0, True
+    for job in jobs:
+        if size >= CHUNK_BYTES:
+            yield chunk, False
+            chunk, size, is_first = [], 0, False
+        chunk.append(job)
+        size += len(job[1])
+    if chunk:
+        yield chunk, is_first
+
+
+def _start_pool(count: int) -> ProcessPoolExecutor:
+    # Not forked: a fork would inherit the store's locks and sockets, and other threads' state.
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _live_with_parent)
+
+
+def _live_with_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
