@@ -21,7 +21,7 @@ _USUAL_PLACES = (
 
 
 def find_programs(configured: Path | None, major: int | None) -> Path:
-    """The `bin` folder of a PostgreSQL that can open a store of this major version, or a new one."""
+    """The `bin` folder of a PostgreSQL for a store of this major version, or for a new one."""
     for folder in [configured] if configured else _candidates():
         found = _major_of(folder)
         if found and (found == major if major else found >= OLDEST_MAJOR):

@@ -78,8 +78,8 @@ def _needs(
             if provider is None or not Scope(arc.scope).ships:
                 continue
             other = _is_other_major(arc.version, packages[provider].version)
-            place = (arc.from_repo, arc.from_component, split_key(arc.key)[0])
-            for consumer in consumers.get(place, ()):
+            asker = (arc.from_repo, arc.from_component, split_key(arc.key)[0])
+            for consumer in consumers.get(asker, ()):
                 edges[provider, consumer] = other and edges.get((provider, consumer), True)
     needs.add_edges_from([(*ends, other) for ends, other in edges.items()])
     return needs

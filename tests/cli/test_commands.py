@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from tests.support.repos import npm, write_repo
+
+
+@pytest.fixture
+def scanned(repomesh, tmp_path):
+    write_repo(tmp_path / "money", npm("@acme/money"))
+    write_repo(tmp_path / "ledger", npm("@acme/ledger", "@acme/money", "@acme/audit", "left-pad"))
+    write_repo(tmp_path / "shop", npm("@acme/shop", "@acme/ledger"))
+    return repomesh("scan", tmp_path)
+
+
+def test_every_question_answers_in_text_and_json(repomesh, scanned):
+    assert "Scanned 3 repositories" in scanned.stdout
+    assert "repomesh impact" in scanned.stdout
+
+    edge = repomesh.json("edges")[0]
+    assert (edge["from"], edge["to"], edge["kind"]) == ("ledger", "money", "code")
+    assert (edge["source"], edge["status"], edge["confidence"]) == ("manifest", "active", 1.0)
+    place = {"via": "package", "key": "npm:@acme/money", "repo": "ledger", "version": "^1.0.0"}
+    assert edge["evidence"][0].items() >= (place | {"path": "package.json", "line": 5}).items()
+
+    assert "shop/package.json:5" in repomesh("deps", "ledger").stdout
+    assert "money <- ledger" in repomesh("impact", "money").stdout
+    waves = repomesh.json("order")["waves"]
+    assert [[release["repo"] for release in wave] for wave in waves] == [
+        ["money"],
+        ["ledger"],
+        ["shop"],
+    ]
+    suggested = repomesh("suggestions").stdout
+    assert "npm:@acme/audit" in suggested
+    assert "left-pad" not in suggested
+    assert len(json.loads(repomesh("export").stdout)["edges"]) == 2
+
+    repomesh("remove", "money")
+    assert [repo["name"] for repo in repomesh.json("status")["repos"]] == ["ledger", "shop"]
+    assert "npm:@acme/money" in repomesh("suggestions").stdout
+
+
+def test_an_unknown_name_gets_the_nearest_names(repomesh, scanned):
+    done = repomesh("deps", "legder", "--json", exits=2)
+
+    assert done.stdout == ""
+    assert "Did you mean ledger?" in done.stderr
+
+
+def test_a_malformed_manifest_is_a_warning(repomesh, tmp_path):
+    write_repo(tmp_path / "good", npm("good"))
+    write_repo(tmp_path / "bad", {"package.json": '{"name": '})
+
+    assert "warning: bad/package.json: " in repomesh("scan", tmp_path).stderr
+
+
+def test_a_path_that_is_no_folder_is_an_error(repomesh, tmp_path):
+    assert "is not a folder" in repomesh("scan", tmp_path / "absent", exits=2).stderr
+
+
+def test_an_unreachable_database_is_an_error_that_keeps_the_password(repomesh, tmp_path):
+    repomesh.env["REPOMESH_DATABASE_URL"] = f"postgresql://me:hunter2@/db?host={tmp_path}"
+
+    message = repomesh("status", exits=2).stderr
+
+    assert "Cannot connect to PostgreSQL" in message
+    assert "hunter2" not in message
