@@ -8,7 +8,8 @@ from tests.support.linking import link_repo
 def required(files, path=None, **options):
     """`LINE NAME [VERSION] [(SCOPE)] [<- URL[//FOLDER] or local]` for each use in one file."""
     uses = link_repo(files, **options)[path or next(iter(files))].uses
-    return [_describe(use) for use in sorted(uses, key=lambda use: use.line)]
+    packages = (use for use in uses if use.via != "symbol")
+    return [_describe(use) for use in sorted(packages, key=lambda use: use.line)]
 
 
 def published(files, **options):

@@ -8,12 +8,13 @@ re-resolves nothing.
 from msgspec import Struct
 
 from graphcore.facts.packages import Published, Required
+from graphcore.facts.symbols import Exported, Imported
 from graphcore.vocabulary import Role, Scope, Via
 
 ROOT = "."
 
-ProvideTraits = Published
-UseTraits = Required
+ProvideTraits = Published | Required | Exported
+UseTraits = Required | Imported
 
 
 class Detail(Struct, frozen=True, omit_defaults=True):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from graphcore.facts import FileFacts, Provide, Use
 from graphcore.facts.packages import Published, Required
 from graphcore.identity.keys import PUBLISHED, Ecosystem, package_key, repo_key
+from graphcore.identity.symbols import requirement_key
 from graphcore.vocabulary import Role, Scope, Via
 from repomesh_scanner.formats import or_unreadable
 from repomesh_scanner.linking.tree import Tree, folder_of, join
@@ -111,7 +112,17 @@ def facts_of(ecosystem: Ecosystem, path: str, manifest: Manifest) -> FileFacts:
         if name
     )
     own = (r for r in manifest.requires if r.inherited_from is None)
-    return FileFacts(provides, uses_of(ecosystem, path, own), manifest.blind)
+    uses = uses_of(ecosystem, path, own)
+    return FileFacts((*provides, *_declarations(uses)), uses, manifest.blind)
+
+
+def _declarations(uses: Iterable[Use]) -> Iterable[Provide]:
+    """What is required, for the resolver to tell which package an import means."""
+    return (
+        Provide(Via.DECLARATION, requirement_key(use.key), use.line, traits=use.traits)
+        for use in uses
+        if use.scope is not Scope.MANAGED and isinstance(use.traits, Required | None)
+    )
 
 
 def uses_of(ecosystem: Ecosystem, path: str, requires: Iterable[Requirement]) -> tuple[Use, ...]:

@@ -1,0 +1,109 @@
+"""The value stored for each source file: its symbols, and the edges that leave them."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct
+
+# Stands for the file itself wherever the position of a symbol is expected.
+FILE = -1
+# Ends the name of a function where the number of arguments does not tell its overloads apart.
+ANY_OVERLOAD = "(*)"
+
+
+class SymbolKind(StrEnum):
+    CLASS = "class"
+    INTERFACE = "interface"
+    ENUM = "enum"
+    TYPE = "type"
+    MODULE = "module"
+    # A block that adds members to a type declared elsewhere, such as Rust's `impl`.
+    EXTENSION = "extension"
+    FUNCTION = "function"
+    VARIABLE = "variable"
+
+
+class EdgeKind(StrEnum):
+    IMPORTS = "imports"
+    EXPORTS = "exports"
+    CALLS = "calls"
+    EXTENDS = "extends"
+    IMPLEMENTS = "implements"
+    REFERENCES = "references"
+    USES_DECORATOR = "uses_decorator"
+
+
+class Resolver(StrEnum):
+    """How an edge's target was found."""
+
+    SCOPE = "scope"  # a name defined in the same file
+    IMPORT = "import"  # through imports, packages and namespaces
+    RECEIVER = "receiver"  # a member of a value whose type is declared or constructed nearby
+
+    @property
+    def confidence(self) -> float:
+        # A subclass, or another assignment, may stand in for a receiver's type at run time.
+        return 0.9 if self is Resolver.RECEIVER else 1.0
+
+
+class Symbol(Struct, array_like=True, gc=False):
+    # Qualified within its file: `Outer.Inner.method`.
+    name: str
+    kind: SymbolKind
+    line: int
+    end_line: int
+    # The position of the symbol that defines it.
+    parent: int = FILE
+    signature: str = ""
+    # The first sentence of its doc comment.
+    doc: str = ""
+    # Whether code in another package may name it.
+    exported: bool = False
+    # What tells it from others of its name, such as `(int,String)`.
+    overload: str = ""
+
+    @property
+    def unique_name(self) -> str:
+        return self.name + self.overload
+
+    def answers_to(self, target: str) -> bool:
+        return target == self.name + self.overload or (
+            self.kind is SymbolKind.FUNCTION and target == self.name + ANY_OVERLOAD
+        )
+
+
+def plain_name(unique_name: str) -> str:
+    return unique_name.partition("(")[0]
+
+
+class Edge(Struct, array_like=True, gc=False):
+    """All the places in a file that reach one target in one way."""
+
+    kind: EdgeKind
+    resolver: Resolver
+    # The file that holds the target. Empty for a target outside the repository.
+    path: str
+    # In a file: a name that its symbols answer to, or empty for the file itself.
+    # Outside: the key of the shared symbol.
+    name: str
+    # Pairs of a source symbol's position and a line, flattened.
+    flat_sites: list[int]
+
+    def sites(self) -> Iterator[tuple[int, int]]:
+        return zip(self.flat_sites[::2], self.flat_sites[1::2], strict=True)
+
+
+class FileCode(Struct, array_like=True):
+    language: str
+    # The import path of the file's module, package or namespace.
+    module: str
+    line_count: int
+    symbols: list[Symbol]
+    edges: list[Edge]
+    # Calls whose target could not be told from imports and declared types.
+    unresolved_calls: int
+
+
+encode = msgspec.msgpack.Encoder().encode
+decode = msgspec.msgpack.Decoder(FileCode).decode

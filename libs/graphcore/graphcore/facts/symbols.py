@@ -1,0 +1,21 @@
+"""Traits of symbols that packages export and import. All names here are import paths."""
+
+from msgspec import Struct
+
+
+class Exported(Struct, frozen=True, omit_defaults=True, tag="exported"):
+    # The key of the package that ships it. None if no manifest names one.
+    package: str | None = None
+    # For a re-export or another spelling: the candidates for what it stands for.
+    same_as: tuple[str, ...] = ()
+    # Where to look for a member that it does not define: a type's bases, a variable's type, a
+    # function's result, or what a module re-exports wholesale.
+    inherits: tuple[str, ...] = ()
+    is_module: bool = False
+
+
+class Imported(Struct, frozen=True, omit_defaults=True, tag="imported"):
+    # The namespaces or bases that the name may come from, where the file does not say which.
+    within: tuple[str, ...] = ()
+    # An import statement needs its module even when the name in it is not found there.
+    is_import: bool = False

@@ -1,0 +1,45 @@
+"""The keys on which a use of a symbol is joined to its definition in another package.
+
+A key holds the ecosystem and the import path, and no package name: in Python, Java and C# an
+import does not say which package it comes from. Names are joined by dots. Where the name of a
+module may hold dots itself, `#` ends it: `github.com/acme/log#Logger.Print`.
+"""
+
+import re
+
+from graphcore.identity.keys import Ecosystem
+
+_PREFIX = "__shared__"
+# Starts the import path of a name that may come from any of several namespaces or bases.
+ANYWHERE = "*"
+
+
+def symbol_key(ecosystem: Ecosystem | str, import_path: str) -> str:
+    return f"{_PREFIX}{ecosystem}__{import_path}"
+
+
+def split_symbol_key(key: str) -> tuple[str, str]:
+    """The ecosystem and the import path in a symbol's key."""
+    ecosystem, _, import_path = key.removeprefix(_PREFIX).partition("__")
+    return ecosystem, import_path
+
+
+def requirement_key(package_key: str) -> str:
+    """The key under which a component declares that it requires a package."""
+    return f"requires:{package_key}"
+
+
+def dotted(prefix: str, name: str) -> str:
+    """The import path of a member."""
+    return f"{prefix}.{name}" if prefix and name and prefix[-1] != "#" else prefix + name
+
+
+def split_import_path(import_path: str) -> list[str]:
+    """The parts that `dotted` joins into this path."""
+    module, mark, names = import_path.rpartition("#")
+    return [part for part in (module + mark, *names.split(".")) if part]
+
+
+def spoken(import_path: str) -> str:
+    """An import path or a name as people type it, whatever their language's separator."""
+    return re.sub(r"::|[#\\]", ".", import_path).strip(".")

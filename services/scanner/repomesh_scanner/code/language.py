@@ -1,0 +1,141 @@
+"""What the engine needs to know of a language, beside its queries."""
+
+import importlib
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from importlib.resources import files
+from typing import TYPE_CHECKING, ClassVar
+
+from graphcore.identity.keys import Ecosystem
+from repomesh_scanner.code.model import Import, Is, Target
+from repomesh_scanner.linking.tree import Tree
+
+if TYPE_CHECKING:
+    import tree_sitter
+    from tree_sitter import Node
+
+
+def text_of(node: "Node | None") -> str:
+    return (node.text or b"").decode() if node else ""
+
+
+class Language:
+    """A language's import rules. The defaults suit one whose files declare a namespace."""
+
+    name: ClassVar[str]
+    # Languages of one family import each other's files.
+    family: ClassVar[str]
+    ecosystem: ClassVar[Ecosystem]
+    patterns: tuple[str, ...]
+    # `module:function` of the tree-sitter wheel, and the files in `languages/queries`.
+    grammar_source: ClassVar[str]
+    query_files: tuple[str, ...]
+
+    self_names: ClassVar[frozenset[str]] = frozenset({"this"})
+    super_names: ClassVar[frozenset[str]] = frozenset({"super"})
+    # Names for the enclosing type itself.
+    own_type_names: ClassVar[frozenset[str]] = frozenset()
+    # Whether a type's members can be named without a receiver inside it.
+    implicit_receiver: ClassVar[bool] = False
+    # Whether functions are told apart by their parameters.
+    overloads: ClassVar[bool] = False
+    # Whether `name()` means a function even where a variable of that name is in scope.
+    separates_functions: ClassVar[bool] = False
+    # Whether a local variable hides outer names in all its scope, not only after its declaration.
+    hoists: ClassVar[bool] = False
+    # Whether a class body is a scope of statements, run in order.
+    runs_class_bodies: ClassVar[bool] = False
+    # Whether blocks in other files can add members to a type.
+    extends_types: ClassVar[bool] = False
+    # Whether an import can hold for all the files of a package.
+    has_global_imports: ClassVar[bool] = False
+    # Whether top-level names belong to a namespace that spans files, rather than to the file.
+    shares_namespaces: ClassVar[bool] = True
+    # Whether a module's members are only what it lists as exports.
+    lists_exports: ClassVar[bool] = False
+    # What the name of a decorator's class adds to the name as it is written.
+    decorator_suffix: ClassVar[str] = ""
+    standard_library: ClassVar[re.Pattern[str]]
+
+    @cached_property
+    def grammar(self) -> "tree_sitter.Language":
+        import tree_sitter
+
+        module, _, function = self.grammar_source.partition(":")
+        return tree_sitter.Language(getattr(importlib.import_module(module), function)())
+
+    @cached_property
+    def query_source(self) -> str:
+        folder = files("repomesh_scanner.code.languages") / "queries"
+        return "\n".join((folder / name).read_text("ascii") for name in self.query_files)
+
+    @cached_property
+    def query(self) -> "tree_sitter.Query":
+        import tree_sitter
+
+        return tree_sitter.Query(self.grammar, self.query_source)
+
+    def parse(self, source: bytes) -> "tree_sitter.Tree":
+        import tree_sitter
+
+        return tree_sitter.Parser(self.grammar).parse(source)
+
+    def imports(self, node: "Node") -> Iterable[Import]:
+        """The imports in a node that the queries captured as `@import`."""
+        raise NotImplementedError
+
+    def parameters(self, node: "Node") -> list[tuple[str, bool]]:
+        """Where there are overloads: each parameter's type, and whether a call may leave it out.
+
+        The type of one that takes any number of arguments ends in `...`.
+        """
+        raise NotImplementedError
+
+    def is_exported(self, name: str, modifiers: str, in_interface: bool) -> bool:
+        """Whether other packages may name a symbol, given the text before its name."""
+        return "private" not in modifiers.split()
+
+    def is_standard(self, import_path: str) -> bool:
+        return bool(self.standard_library.match(import_path))
+
+    def locate(self, tree: Tree, path: str, scope: str, module: str) -> Target | None:
+        """The module that a file names in an import, within the symbol called `scope`."""
+        return self.namespace(tree, path, module)
+
+    def namespace(self, tree: Tree, path: str, name: str) -> Target:
+        return Target(Is.NAMESPACE, self.family, tree.component_of(path), name)
+
+    def namespace_name(self, path: str, declared: str) -> str:
+        """The namespace of a file's symbols, given the one that it declares."""
+        return declared
+
+    def open_namespaces(self, tree: Tree, path: str, declared: str) -> list[Target]:
+        """The namespaces whose members a file sees without an import, nearest first."""
+        return [self.namespace(tree, path, declared)] if self.shares_namespaces else []
+
+    def submodule(self, tree: Tree, module: Target, name: str) -> Target | None:
+        """A member of a file or namespace that no symbol defines."""
+        return None
+
+    def may_come_from_namespace(self, name: str, is_called: bool) -> bool:
+        """Whether an unknown name could be a member of a namespace that a file has opened."""
+        return True
+
+    def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
+        """What a name means when nothing defines or imports it, such as a built-in."""
+        return None
+
+    def passes_on_imports(self, path: str) -> bool:
+        """Whether all that a file imports is meant to be imported from it."""
+        return False
+
+    def module_paths(self, tree: Tree, path: str, namespace: str) -> list[str]:
+        """The import paths by which others reach a file's top-level names, the usual one first."""
+        return [namespace]
+
+    def outside(self, import_path: str, kind: Is = Is.EXTERNAL) -> Target:
+        return Target(kind, self.family, "", import_path)
+
+    def file(self, path: str) -> Target:
+        return Target(Is.FILE, self.family, path, "")

@@ -1,0 +1,73 @@
+"""The import rules of Java."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from graphcore.identity.keys import Ecosystem
+from graphcore.identity.symbols import dotted
+from repomesh_scanner.code.language import Language, text_of
+from repomesh_scanner.code.model import STAR, Import, Is, Target
+from repomesh_scanner.linking.tree import Tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_JAVA_LANG = re.compile(
+    r"Object|String(Builder|Buffer)?|CharSequence|Integer|Long|Short|Byte|Double|Float|Boolean|Void"
+    r"|Character|Number|Math|System|Thread(Local)?|Runnable|Iterable|Comparable|Class(Loader)?|Enum"
+    r"|AutoCloseable|Cloneable|Override|Deprecated|SuppressWarnings|FunctionalInterface|SafeVarargs"
+    r"|Throwable|(Assertion)?Error|(Runtime|Illegal(Argument|State|Access)|NullPointer|Interrupted"
+    r"|UnsupportedOperation|NumberFormat|IndexOutOfBounds|ClassCast|ClassNotFound)?Exception"
+)
+_TOP_PACKAGES = frozenset({"java", "javax", "jakarta", "kotlin", "com", "org", "net", "io", "dev"})
+
+
+class Java(Language):
+    name = "java"
+    family = "jvm"
+    ecosystem = Ecosystem.MAVEN
+    patterns: tuple[str, ...] = ("*.java",)
+    grammar_source = "tree_sitter_java:language"
+    query_files: tuple[str, ...] = ("java.scm",)
+    implicit_receiver = overloads = separates_functions = True
+    standard_library = re.compile(r"(java|jdk|sun|kotlin)(\.|\Z)")
+
+    def imports(self, node: "Node") -> Iterator[Import]:
+        words = [text_of(child) for child in node.children if not child.is_extra]
+        written = next((word for word in words if word not in ("import", "static")), "")
+        parts = "".join(written.split()).replace("`", "").split(".")
+        # Packages are written in lower case, so the first capital starts the name in one.
+        split = next((at for at, part in enumerate(parts) if part[:1].isupper()), None)
+        if split is None:
+            split = len(parts) if STAR in words else len(parts) - 1
+        alias = STAR if STAR in words else words[words.index("as") + 1] if "as" in words else ""
+        yield Import(".".join(parts[:split]), ".".join(parts[split:]), alias or parts[-1])
+
+    def parameters(self, node: "Node") -> list[tuple[str, bool]]:
+        found = []
+        for parameter in node.named_children:
+            if parameter.type == "formal_parameter":
+                found.append((text_of(parameter.child_by_field_name("type")), False))
+            elif parameter.type == "spread_parameter":
+                written = next(c for c in parameter.named_children if c.type != "modifiers")
+                found.append((f"{text_of(written)}...", True))
+        return found
+
+    def is_exported(self, name: str, modifiers: str, in_interface: bool) -> bool:
+        words = modifiers.split()
+        return (
+            "public" in words or "protected" in words or (in_interface and "private" not in words)
+        )
+
+    def submodule(self, tree: Tree, module: Target, name: str) -> Target | None:
+        full_name = dotted(module.name, name)
+        return self.outside(full_name, Is.EXTERNAL if name[:1].isupper() else Is.PACKAGE)
+
+    def may_come_from_namespace(self, name: str, is_called: bool) -> bool:
+        return name[:1].isupper()
+
+    def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
+        if name in _TOP_PACKAGES:
+            return self.namespace(tree, path, name)
+        return self.outside(f"java.lang.{name}") if _JAVA_LANG.fullmatch(name) else None

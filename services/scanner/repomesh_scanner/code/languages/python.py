@@ -1,0 +1,163 @@
+"""Python's import rules."""
+
+import builtins
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from graphcore.facts import ROOT
+from graphcore.identity.keys import Ecosystem, package_key
+from repomesh_scanner.code.language import Language, text_of
+from repomesh_scanner.code.model import STAR, Import, Is, Target
+from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
+from repomesh_scanner.readers.packages.lookup import package_at, packages_in
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_INIT = "__init__.py"
+_SOURCE_FOLDERS = ("src", "lib", "python")
+_SCRIPTS = {"setup", "manage", "noxfile", "fabfile", "__main__"}
+_BUILTINS = frozenset(vars(builtins)) | {"__file__", "__path__"}
+# Standard in some supported version of Python and not in others.
+_STANDARD = sys.stdlib_module_names | {"annotationlib", "cgi", "compression", "distutils", "imp"}
+
+
+class Python(Language):
+    name = family = "python"
+    ecosystem = Ecosystem.PYPI
+    patterns = ("*.py", "*.pyi")
+    grammar_source = "tree_sitter_python:language"
+    query_files = ("python.scm",)
+    self_names = frozenset({"self"})
+    own_type_names = frozenset({"cls"})
+    hoists = runs_class_bodies = True
+    shares_namespaces = False
+
+    def imports(self, node: "Node") -> Iterator[Import]:
+        source = "".join(text_of(node.child_by_field_name("module_name")).split())
+        if node.type == "future_import_statement":
+            source = "__future__"
+        if node.children[-1].type == "wildcard_import":
+            yield Import(source, alias=STAR)
+        for item in node.children_by_field_name("name"):
+            name = text_of(item.child_by_field_name("name") or item)
+            alias, line = text_of(item.child_by_field_name("alias")), item.start_point[0] + 1
+            if source:
+                yield Import(source, name, alias or name, alias if alias == name else "", line)
+            elif alias or "." not in name:
+                yield Import(name, alias=alias or name, line=line)
+            else:
+                top = name.partition(".")[0]
+                yield from (Import(name, line=line), Import(top, alias=top, line=line))
+
+    def is_exported(self, name: str, modifiers: str, in_interface: bool) -> bool:
+        # A leading underscore does not stop sibling projects from importing a name.
+        return name != "__all__" and (not name.startswith("__") or name.endswith("__"))
+
+    def is_standard(self, import_path: str) -> bool:
+        return import_path.partition(".")[0] in _STANDARD
+
+    def locate(self, tree: Tree, path: str, scope: str, module: str) -> Target | None:
+        if self.is_standard(module):
+            return self.outside(module, Is.PACKAGE)
+        found = _module(tree, folder_of(path), module)
+        # `from celery import Celery` in celery.py means the library.
+        if found and found.place == path and not (module[0] == "." or path.endswith(_INIT)):
+            return self.outside(module, Is.PACKAGE)
+        return found
+
+    def submodule(self, tree: Tree, module: Target, name: str) -> Target | None:
+        if module.kind == Is.NAMESPACE:
+            separator = "" if module.name.endswith(".") else "."
+            found = _module(tree, module.place, module.name + separator + name)
+            return found._replace(kind=Is.EXTERNAL) if found and found.is_outside else found
+        if module.kind == Is.FILE and module.place.endswith((_INIT, f"{_INIT}i")):
+            return _module(tree, folder_of(module.place), f".{name}")
+        return None
+
+    def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
+        return self.outside(f"builtins.{name}") if name in _BUILTINS else None
+
+    def passes_on_imports(self, path: str) -> bool:
+        return path.endswith((_INIT, f"{_INIT}i"))
+
+    def module_paths(self, tree: Tree, path: str, namespace: str) -> list[str]:
+        if path.endswith(".pyi") and tree.exists(path[:-1]):
+            return []
+        component = tree.component_of(path)
+        folders = [join(component, folder) for folder in _SOURCE_FOLDERS]
+        root = next((folder for folder in folders if path.startswith(f"{folder}/")), component)
+        # A folder with no `__init__.py` above a package is a namespace, or else just a folder.
+        top = _import_root(tree, folder_of(path))
+        is_package = top != folder_of(path)
+        roots = [top] if is_package and len(top) < len(root) else [root, *[top] * is_package]
+        stem = path.rpartition(".")[0].removesuffix("/__init__")
+        names = [stem.removeprefix(f"{each}/").split("/") for each in dict.fromkeys(roots)]
+        return [
+            ".".join(parts)
+            for parts in names
+            if all(map(str.isidentifier, parts)) and parts[0] not in _SCRIPTS
+        ]
+
+
+@query
+def _import_root(tree: Tree, folder: str) -> str:
+    """The folder above the outermost package that holds this one, or else this one."""
+    root = folder
+    for above in (folder, *folders_above(folder)):
+        if above != ROOT and tree.exists(f"{above}/{_INIT}"):
+            root = folder_of(above)
+        elif root != folder or package_at(tree, Ecosystem.PYPI, above):
+            break
+    return root
+
+
+@query
+def _module(tree: Tree, folder: str, module: str) -> Target | None:
+    """The module that files in a folder mean by a dotted name."""
+    name = module.lstrip(".")
+    relative = name.replace(".", "/")
+    if name != module:
+        roots = [join(folder, "../" * (len(module) - len(name) - 1))]
+    else:
+        roots = _roots(tree, folder, name.partition(".")[0])
+    for root in roots:
+        if path := _file_at(tree, join(root, relative), "package" if not name else ""):
+            return Target(Is.FILE, "python", path, "")
+    if any(_holds_python(tree, join(root, relative)) for root in roots):
+        return Target(Is.NAMESPACE, "python", folder, module)
+    if name != module or any(_file_at(tree, join(r, name.partition(".")[0]), "") for r in roots):
+        return None
+    return Target(Is.PACKAGE, "python", "", module)
+
+
+def _roots(tree: Tree, folder: str, top: str) -> list[str]:
+    """The folders that may be on the import path of a file, the likeliest first."""
+    component = tree.component_of(f"{folder}/{_INIT}")
+    projects = dict.fromkeys((component, ROOT))
+    projects.update({package.folder: None for package in packages_in(tree, Ecosystem.PYPI)})
+    roots = [join(project, inner) for project in projects for inner in (*_SOURCE_FOLDERS, ".")]
+    package = package_at(tree, Ecosystem.PYPI, component)
+    required = {package_key(Ecosystem.PYPI, r.name) for r in package.requires} if package else ()
+    if package_key(Ecosystem.PYPI, top) in required:
+        return roots
+    own_root, own = _import_root(tree, folder), len(_SOURCE_FOLDERS) + 1
+    return list(dict.fromkeys((own_root, *roots[:own], *folders_above(own_root), *roots[own:])))
+
+
+@query
+def _file_at(tree: Tree, stem: str, only: str) -> str | None:
+    endings = (f"/{_INIT}", f"/{_INIT}i") if only else (f"/{_INIT}", ".py", f"/{_INIT}i", ".pyi")
+    return next(filter(tree.exists, ((stem + end).removeprefix("./") for end in endings)), None)
+
+
+@query
+def _holds_python(tree: Tree, folder: str) -> bool:
+    return folder in _python_folders(tree)
+
+
+@query
+def _python_folders(tree: Tree) -> frozenset[str]:
+    folders = set(map(folder_of, tree.glob(*Python.patterns)))
+    return frozenset(folders.union(*map(folders_above, folders)))

@@ -1,0 +1,105 @@
+"""State a source file's resolved names as edges, and those that leave the repository as uses."""
+
+from graphcore.code import model
+from graphcore.code.model import FILE, Edge, EdgeKind, FileCode, Resolver
+from graphcore.facts import Blind, Use
+from graphcore.facts.symbols import Imported
+from graphcore.identity.symbols import ANYWHERE, dotted, symbol_key
+from graphcore.vocabulary import Role, Via
+from repomesh_scanner.code.exports import module_paths, provides
+from repomesh_scanner.code.model import Import, Is, Op, Reading, Target
+from repomesh_scanner.code.resolving import members
+from repomesh_scanner.code.resolving.names import FileNames
+from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import Linked
+from repomesh_scanner.roles import role_of
+
+
+def link(tree: Tree, path: str, reading: Reading) -> Linked:
+    blind = (Blind(reading.skipped),) if reading.skipped else ()
+    if reading.skipped and not reading.line_count:
+        return Linked(blind=blind)
+    names = FileNames(tree, path, reading)
+    edges = _Edges(names)
+    for imported in reading.imports:
+        edges.add_import(imported)
+    unresolved_calls = reading.unresolved_calls + edges.add_mentions()
+    code = FileCode(
+        language=names.language.name,
+        module=next(iter(module_paths(tree, path, reading.namespace)), ""),
+        line_count=reading.line_count,
+        symbols=reading.symbols,
+        edges=list(edges.edges.values()),
+        unresolved_calls=unresolved_calls,
+    )
+    provided = provides(names) if role_of(path) is Role.PRODUCTION else ()
+    return Linked(provided, tuple(edges.uses.values()), blind, model.encode(code))
+
+
+class _Edges:
+    def __init__(self, names: FileNames) -> None:
+        self._names = names
+        self.edges: dict[tuple[EdgeKind, Resolver, str, str], Edge] = {}
+        # One use for each key and enclosing symbol. The edges hold every line.
+        self.uses: dict[tuple[str, int], Use] = {}
+
+    def add_import(self, imported: Import) -> None:
+        try:
+            target = self._names.imported(imported) or self._names.module(imported)
+        except RecursionError:
+            return
+        if target:
+            kind = EdgeKind.EXPORTS if imported.export else EdgeKind.IMPORTS
+            self._add(kind, Resolver.IMPORT, target, [imported.scope, imported.line])
+
+    def add_mentions(self) -> int:
+        """Add the edges of all names and calls, and return the number of calls left unresolved."""
+        names, unresolved = self._names, 0
+        targets = names.all_steps()
+        through_value: list[bool] = []
+        for op, operand, _ in names.reading.steps:
+            through_value.append(
+                through_value[operand] if op == Op.MEMBER else Op.CALL <= op <= Op.SUPER
+            )
+        for mention in names.reading.mentions:
+            target, kind = targets[mention.step], mention.kind
+            if target is None:
+                unresolved += len(mention.flat_sites) // 2 if kind is EdgeKind.CALLS else 0
+                continue
+            if kind is None and target.kind in (Is.FILE, Is.PACKAGE):
+                continue
+            if kind is EdgeKind.CALLS and target.kind == Is.FILE:
+                target = members.callee(names.tree, target)
+            if through_value[mention.step]:
+                resolver = Resolver.RECEIVER
+            else:
+                resolver = Resolver.SCOPE if target.place == names.path else Resolver.IMPORT
+            self._add(kind or EdgeKind.REFERENCES, resolver, target, mention.flat_sites)
+        return unresolved
+
+    def _add(self, kind: EdgeKind, resolver: Resolver, target: Target, sites: list[int]) -> None:
+        if target.kind == Is.NAMESPACE:
+            return
+        path, name = target.place, target.name
+        if target.kind in (Is.EXTERNAL, Is.PACKAGE):
+            path, name = "", self._use(kind, target, sites)
+        if edge := self.edges.get((kind, resolver, path, name)):
+            edge.flat_sites = edge.flat_sites + sites
+        else:
+            self.edges[kind, resolver, path, name] = Edge(kind, resolver, path, name, sites)
+
+    def _use(self, kind: EdgeKind, target: Target, sites: list[int]) -> str:
+        """Record the uses of something outside, unless it is built in, and return its key."""
+        language, symbols = self._names.language, self._names.reading.symbols
+        prefixes = target.place.split(" ")
+        prefix = prefixes[0] if len(prefixes) == 1 else ANYWHERE
+        key = symbol_key(language.ecosystem, dotted(prefix, target.name))
+        within = tuple(p for p in prefixes if not language.is_standard(dotted(p, target.name)))
+        if within:
+            is_import = kind in (EdgeKind.IMPORTS, EdgeKind.EXPORTS)
+            traits = Imported(within if prefix == ANYWHERE else (), is_import)
+            for owner, line in zip(sites[::2], sites[1::2], strict=True):
+                if (key, owner) not in self.uses or line < self.uses[key, owner].line:
+                    symbol = None if owner == FILE else symbols[owner].unique_name
+                    self.uses[key, owner] = Use(Via.SYMBOL, key, line, symbol=symbol, traits=traits)
+        return key

@@ -1,0 +1,166 @@
+"""Questions about source code, for the linking of other readers.
+
+All answers are recorded by the tree, so their askers are relinked when one changes. Only
+`syntax_of` and `resolve` parse a file again; the others use its cached reading.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from graphcore.code.model import FILE, EdgeKind, plain_name
+from graphcore.identity.symbols import dotted
+from repomesh_scanner.code.language import Language
+from repomesh_scanner.code.languages import language_of, reading_of, sources_of
+from repomesh_scanner.code.model import Is, Op, Reading, Target
+from repomesh_scanner.code.reading.syntax import Syntax, parse
+from repomesh_scanner.code.resolving import members
+from repomesh_scanner.code.resolving.names import FileNames
+from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with
+from repomesh_scanner.linking.tree import Tree, query
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def syntax_of(tree: Tree, path: str) -> Syntax | None:
+    """A source file's syntax tree. None if the file is missing, unreadable or skipped."""
+    if not reading_of(tree, path).line_count:
+        return None
+    return tree.parsed(path, _parser(language_of(path)))
+
+
+@cache
+def _parser(language: Language) -> Callable[[bytes], Syntax]:
+    return partial(parse, language)
+
+
+def resolve(tree: Tree, path: str, node: "Node") -> Target | None:
+    """What a name, member access, call or type in `syntax_of(tree, path)` means.
+
+    A local variable means its declared type or its latest value, and a call means its result.
+    """
+    syntax = syntax_of(tree, path)
+    with suppress(RecursionError):
+        if syntax and (step := syntax.step_of(node)) is not None:
+            return FileNames(tree, path, syntax.reading).step(step)
+    return None
+
+
+def resolve_callee(tree: Tree, path: str, call: "Node") -> Target | None:
+    """The function or class that a call or construction runs."""
+    syntax = syntax_of(tree, path)
+    with suppress(RecursionError):
+        if syntax and (step := syntax.step_of(call)) is not None:
+            op, operand, _ = syntax.reading.steps[step]
+            if op == Op.CALL and (found := FileNames(tree, path, syntax.reading).step(operand)):
+                return members.callee(tree, found)
+    return None
+
+
+def resolve_name(tree: Tree, path: str, name: str, inside: str = "") -> Target | None:
+    """What a dotted name means in a file, or inside one of its symbols. Locals are not seen."""
+    names = FileNames(tree, path)
+    first, *rest = name.split(".")
+    with suppress(RecursionError):
+        target = names.name(next(iter(names.reading.named(inside)), FILE), first)
+        for part in rest:
+            target = target and members.member(tree, target, part)
+        return target
+    return None
+
+
+def member_of(tree: Tree, target: Target, name: str) -> Target | None:
+    with suppress(RecursionError):
+        return members.member(tree, target, name)
+    return None
+
+
+def ancestry_of(tree: Tree, target: Target) -> list[Target]:
+    """A target, then its declared type or value, then their bases, outside ones included.
+
+    So a field declared as `RestTemplate`, or a class that extends it, has that in its ancestry.
+    """
+    if target.kind in (Is.SYMBOL, Is.INSTANCE, Is.SUPER):
+        with suppress(RecursionError):
+            return members.lineage(tree, target.language, target.place, target.name)
+    return [target]
+
+
+def imported_paths(tree: Tree, path: str) -> list[str]:
+    """All that a file imports, as written, with what its project imports for every file."""
+    language = language_of(path)
+    imports = list(reading_of(tree, path).imports)
+    if language.has_global_imports:
+        for other in files_with(tree, language.family, everywhere_key(tree.component_of(path))):
+            imports += [each for each in reading_of(tree, other).imports if each.everywhere]
+    return list(dict.fromkeys(dotted(each.module, each.name) for each in imports))
+
+
+def names_in(reading: Reading) -> set[str]:
+    """The last name of everything that a file calls or refers to, where its start is known."""
+    return {label.partition("/")[0] for _, _, label in reading.steps}
+
+
+@query
+def callers_of(tree: Tree, path: str, name: str) -> list[tuple[str, str, int]]:
+    """The path, enclosing symbol and line of each call of a function, or construction of a class.
+
+    A call through a base type or interface is a call of that one's method, not of this.
+    """
+    short_name = plain_name(name).rpartition(".")[2]
+    return [
+        (other, caller, line)
+        for other in _files_calling(tree, language_of(path).family, short_name)
+        for target, caller, line in _calls_in(tree, other, short_name)
+        if target.place == path and _may_be(target.name, name)
+    ]
+
+
+def _may_be(called: str, name: str) -> bool:
+    exact = called == name or called.endswith("(*)") or "(" not in name
+    return exact and plain_name(called) == plain_name(name)
+
+
+@query
+def _calls_in(tree: Tree, path: str, short_name: str) -> list[tuple[Target, str, int]]:
+    names, found = FileNames(tree, path), []
+    symbols = names.reading.symbols
+    for called, step, sites in _calls(names.reading):
+        with suppress(RecursionError):
+            if called == short_name and (target := names.step(step)):
+                for owner, line in zip(sites[::2], sites[1::2], strict=True):
+                    found.append(
+                        (target, "" if owner == FILE else symbols[owner].unique_name, line)
+                    )
+    return found
+
+
+def _calls(reading: Reading) -> Iterator[tuple[str, int, list[int]]]:
+    renamed = {each.alias: each.name for each in reading.imports if each.name != "default"}
+    for mention in reading.mentions:
+        if mention.kind in (EdgeKind.CALLS, EdgeKind.USES_DECORATOR):
+            op, _, label = reading.steps[mention.step]
+            name = label.partition("/")[0]
+            original = renamed.get(name) if op == Op.NAME else None
+            yield (original or name).rpartition(".")[2], mention.step, mention.flat_sites
+
+
+@query
+def _files_calling(tree: Tree, family: str, short_name: str) -> list[str]:
+    return _call_index(tree, family).get(short_name, [])
+
+
+@query
+def _call_index(tree: Tree, family: str) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for path in sources_of(tree, family):
+        for name in _called_names(tree, path):
+            index.setdefault(name, []).append(path)
+    return index
+
+
+@query
+def _called_names(tree: Tree, path: str) -> list[str]:
+    return sorted({name for name, _, _ in _calls(reading_of(tree, path))})

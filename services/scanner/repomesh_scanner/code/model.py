@@ -1,0 +1,145 @@
+"""What is kept of one source file, and what its names resolve to."""
+
+from enum import IntEnum, StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from graphcore.code.model import EdgeKind, Symbol, SymbolKind, plain_name
+from graphcore.identity.symbols import dotted
+
+# In place of a step's position: an expression of which nothing is known.
+UNKNOWN = -1
+STAR = "*"
+
+# A name may end in `/` and one of these, or in `/` and the number of arguments it is called with.
+AS_TYPE = "type"
+AS_SHADOWED = "shadowed"  # the meaning that it had before the definition that it stands in
+
+TYPE_KINDS = frozenset(SymbolKind) - {SymbolKind.FUNCTION, SymbolKind.VARIABLE}
+
+
+class Op(IntEnum):
+    NAME = 0  # `label`, looked up from the symbol at `operand`
+    MEMBER = 1  # the member `label` of the step at `operand`
+    CALL = 2  # the result of calling the step at `operand`
+    INSTANCE = 3  # a value whose type is the step at `operand`
+    SUPER = 4  # the bases of the type that is the step at `operand`
+    SYMBOL = 5  # the symbol at `operand`
+    IMPORT = 6  # the import at `operand`
+
+
+# (op, operand, label). A file's expressions are shared chains of steps, each after its operand,
+# so that `a.b().c` is resolved once however often it is written.
+Step = tuple[int, int, str]
+
+
+class Import(Struct, array_like=True, gc=False):
+    # As the language spells it: `..models`, `./client`, `github.com/acme/log`, `com.acme`.
+    module: str
+    # The dotted name taken from the module. Empty for the module itself.
+    name: str = ""
+    # The name that it binds in the file: empty for none, `*` for all of the target's members.
+    alias: str = ""
+    # The name under which the file passes it on, likewise.
+    export: str = ""
+    line: int = 0
+    # The position of the symbol that it stands in.
+    scope: int = -1
+    # Whether it holds for every file of the package, as C#'s `global using` does.
+    everywhere: bool = False
+
+
+class Mention(Struct, array_like=True, gc=False):
+    """Every place where one step is used in one way."""
+
+    step: int
+    # None for a name that only leads to a member, as `a` does in `a.b`.
+    kind: EdgeKind | None
+    flat_sites: list[int]
+
+
+class Reading(Struct, array_like=True, dict=True):
+    line_count: int = 0
+    symbols: list[Symbol] = []
+    imports: list[Import] = []
+    steps: list[Step] = []
+    mentions: list[Mention] = []
+    # By symbol position: the step of a variable's value, a function's result or an alias's type.
+    values: dict[int, int] = {}
+    # By symbol position: the steps of a type's bases.
+    bases: dict[int, list[int]] = {}
+    # By symbol position, where there are overloads: the fewest and most arguments taken.
+    arities: dict[int, tuple[int, int]] = {}
+    # The file's first namespace, and by position that of each top-level symbol in another.
+    namespace: str = ""
+    namespaces: dict[int, str] = {}
+    # The step behind each name that the file lists as exported.
+    exports: dict[str, int] = {}
+    unresolved_calls: int = 0
+    # Why the file, or a part of it, was left out.
+    skipped: str = ""
+
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        """The positions of the symbols of each qualified name."""
+        positions: dict[str, list[int]] = {}
+        for position, symbol in enumerate(self.symbols):
+            positions.setdefault(symbol.name, []).append(position)
+        return positions
+
+    @cached_property
+    def bindings(self) -> dict[tuple[int, str], list[Import]]:
+        """The imports by scope and the name that they bind."""
+        bindings: dict[tuple[int, str], list[Import]] = {}
+        for imported in self.imports:
+            bindings.setdefault((imported.scope, imported.alias), []).append(imported)
+        return bindings
+
+    def namespace_of(self, position: int) -> str:
+        while position >= 0 and self.symbols[position].parent >= 0:
+            position = self.symbols[position].parent
+        return self.namespaces.get(position, self.namespace)
+
+    def named(self, unique_name: str) -> list[int]:
+        """The positions of the symbols that a target's name stands for."""
+        positions = self.positions.get(plain_name(unique_name), [])
+        return [p for p in positions if self.symbols[p].answers_to(unique_name)]
+
+
+class Is(StrEnum):
+    """What a target is, and so what its `place` and `name` hold."""
+
+    FILE = "file"  # a file as a module: its path
+    SYMBOL = "symbol"  # a definition: its path and name
+    INSTANCE = "instance"  # a value of the type with that path and name
+    SUPER = "super"  # the bases of that type
+    NAMESPACE = "namespace"  # a dotted name or a folder, and the place that it is seen from
+    PACKAGE = "package"  # a module outside the repository: no place, and its import path
+    EXTERNAL = "external"  # anything else outside: its import path
+
+
+class Target(NamedTuple):
+    """What an expression means. It holds no line, so moving code changes no target."""
+
+    kind: str
+    language: str
+    place: str
+    name: str
+
+    @property
+    def is_outside(self) -> bool:
+        return self.kind in (Is.EXTERNAL, Is.PACKAGE)
+
+    @property
+    def import_paths(self) -> tuple[str, ...]:
+        """The import paths that a target outside the repository may have. Empty for any other.
+
+        There are several when the name may come from any of some wildcard imports or bases, which
+        `place` then lists. Where a module's name can hold dots, `#` ends it: `net/http#Client.Do`.
+        Calls leave no mark: `requests.Session().get` is `requests.Session.get`.
+        """
+        if not self.is_outside:
+            return ()
+        return tuple(dotted(prefix, self.name) for prefix in self.place.split(" "))

@@ -1,0 +1,1 @@
+"""One file's bytes to its definitions, imports and name expressions."""

@@ -1,0 +1,58 @@
+"""A definition's signature and the first sentence of its doc comment."""
+
+import re
+
+MAX_SIGNATURE = 400
+MAX_DOC = 200
+_MAX_COMMENT_LINES = 80
+
+_COMMENT_STARTS = (b"//", b"/*", b"*", b"# ", b"##")
+_ATTRIBUTE_STARTS = (b"@", b"#[", b"[")
+_FLAT = rb""""(?:[^"\\]|\\.)*+"|[^"()\[\]]"""
+_ARGUMENTS = rb"(?:%s|[(\[](?:%s)*+[)\]])*+" % (_FLAT, _FLAT)
+_ATTRIBUTES = re.compile(
+    rb"\A(?:(?:@(?!interface)[\w.:]++(?:\(%s\))?|#?\[%s\]|//.*)\s*+)++" % (_ARGUMENTS, _ARGUMENTS)
+)
+_MARKERS = re.compile(
+    r"^[ \t]*(?:/\*+|//[/!]?|\*(?!/)|#+)|\*+/|</?(?:summary|p|para|c|code|inheritdoc)\b[^>]*>", re.M
+)
+_LINKS = re.compile(r'\{@\w+ ([^{}]*)\}|<\w+ \w+="([^"]*)" ?/>')
+_QUOTES = re.compile(r"""\A[rRuU]?["']+|["']+\Z""")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n\s*\n|(?:^|\n)\s*(?:@\w|<(?:param|returns|remarks))")
+
+
+def without_attributes(modifiers: bytes) -> bytes:
+    return _ATTRIBUTES.sub(b"", modifiers) if modifiers.startswith(_ATTRIBUTE_STARTS) else modifiers
+
+
+def signature(header: bytes) -> str:
+    text = b" ".join(header[: MAX_SIGNATURE * 4].split()).decode(errors="ignore")
+    return (
+        text.replace("( ", "(")
+        .replace(", )", ")")
+        .removesuffix("=>")
+        .rstrip(" :={;")[:MAX_SIGNATURE]
+    )
+
+
+def doc_string(literal: bytes) -> str:
+    return _first_sentence(_QUOTES.sub("", literal[: MAX_DOC * 4].decode(errors="ignore")))
+
+
+def comment_above(lines: list[bytes], row: int) -> str:
+    """The doc comment that ends just above a row, or above the attributes there."""
+    while row and lines[row - 1].lstrip().startswith(_ATTRIBUTE_STARTS):
+        row -= 1
+    start, limit = row, max(row - _MAX_COMMENT_LINES, 0)
+    while start > limit and lines[start - 1].lstrip().startswith(_COMMENT_STARTS):
+        start -= 1
+        if lines[start].lstrip().startswith(b"/*"):
+            break
+    if start == row:
+        return ""
+    text = _MARKERS.sub("", b"\n".join(lines[start:row]).decode())
+    return _first_sentence(_LINKS.sub(r"\1\2", text))
+
+
+def _first_sentence(text: str) -> str:
+    return " ".join(_SENTENCE_END.split(text.strip(), 1)[0].split())[:MAX_DOC]

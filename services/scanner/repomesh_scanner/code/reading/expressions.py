@@ -1,0 +1,280 @@
+"""Reduce a file's expressions to shared chains of steps, and note where each is used.
+
+Local variables are replaced by their values here, so resolving never meets one. This is the hot
+loop of a scan: it runs once for every name, member access and call.
+"""
+
+from bisect import bisect_right
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from graphcore.code.model import FILE, EdgeKind, SymbolKind
+from repomesh_scanner.code.language import Language, text_of
+from repomesh_scanner.code.model import (
+    AS_SHADOWED,
+    AS_TYPE,
+    TYPE_KINDS,
+    UNKNOWN,
+    Mention,
+    Op,
+    Step,
+)
+from repomesh_scanner.code.reading.captures import RELATIONS, Captures, Match
+from repomesh_scanner.code.reading.outline import Outline, Scope
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# [step, kind, owner, line]. What encloses a name tells how it is used, and so changes the kind.
+_Site = list[Any]
+_NAME, _MEMBER, _CALL, _INSTANCE = int(Op.NAME), int(Op.MEMBER), int(Op.CALL), int(Op.INSTANCE)
+_REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
+
+
+class Expressions:
+    def __init__(self, language: Language, outline: Outline, captures: Captures) -> None:
+        self._language, self._outline, self._reading = language, outline, outline.reading
+        self._starts, self._scopes = outline.starts, outline.scopes
+        self._steps: dict[Step, int] = {}
+        # By node id: its step, and the site of the name that it ends in.
+        self.steps: dict[int, int] = {}
+        self._site_of: dict[int, _Site] = {}
+        self._sites: list[_Site] = []
+        self._lookup_scopes: dict[int, int] = {}
+        special = language.self_names | language.super_names | language.own_type_names
+        self._special = {name.encode() for name in special}
+
+        for node, position in outline.import_nodes:
+            imported = self._reading.imports[position]
+            if not (imported.alias or imported.name or imported.export):
+                # It may be an expression, as in `require("x")()`.
+                scope = outline.scope_at(node.start_byte)
+                self._mention(node, node, self._step(Op.IMPORT, position), scope)[1] = None
+        for _, _, follow, node, detail in self._events(captures):
+            follow(node, detail)
+        self._relate(captures)
+        self._export(captures)
+        self._reading.steps = list(self._steps)
+        self._reading.mentions = self._mentions()
+
+    def _events(self, captures: Captures) -> list[tuple[int, int, Any, "Node", Any]]:
+        """What to do at each node, ordered so that a node comes after all those in it."""
+        found = captures.by_subject
+        skipped = self._outline.name_ids | {node.id for node in captures.nodes("ignore")}
+        events: list[tuple[int, int, Any, Node, Any]] = []
+        skipped.update(node.id for node in captures.nodes("type_parameter"))
+        members: set[int] = set()
+        for subject, follow in (
+            ("call", self._call),
+            ("access", self._access),
+            ("same", self._same),
+            ("cast", self._cast),
+        ):
+            for match in found[subject]:
+                if "member" in match:
+                    # A call that names its method stands for the access in it.
+                    if (member := match["member"][0].id) in members:
+                        continue
+                    members.add(member)
+                node = match[subject][0]
+                events.append((node.end_byte, node.descendant_count, follow, node, match))
+        skipped |= members
+        follow_name = self._name
+        for subject, is_type in (("reference.type", True), ("reference", False)):
+            nodes = [node for node in captures.nodes(subject) if node.id not in skipped]
+            events += [(node.end_byte, 0, follow_name, node, is_type) for node in nodes]
+            if is_type:
+                skipped.update(node.id for node in nodes)
+        for node, match, into in self._outline.assignments:
+            end = max(
+                n.end_byte for n in (node, *match.get("value", ()), *match.get("declared", ()))
+            )
+            if isinstance(into, Scope):
+                events.append((end, 1 << 30, self._assign_local, node, (match, into)))
+            else:
+                events.append((end, 1 << 30, self._assign_symbol, node, (match, into)))
+        events.sort(key=itemgetter(0, 1))
+        return events
+
+    def _step(self, op: int, operand: int, label: str = "") -> int:
+        steps = self._steps
+        return steps.setdefault((op, operand, label), len(steps))
+
+    def _name(self, node: "Node", is_type: bool) -> None:
+        start = node.start_byte
+        scope = self._scopes[bisect_right(self._starts, start) - 1]
+        if scope.is_muted:
+            return
+        name = node.text or b""
+        if name in self._special and (step := self._receiver(name.decode(), scope)) != UNKNOWN:
+            self.steps[node.id] = step
+            return
+        key = b"<" + name if is_type else name
+        outer: Scope | None = scope
+        while outer:
+            if key in outer.locals:
+                if (step := outer.locals[key]) != UNKNOWN:
+                    self.steps[node.id] = step
+                return
+            outer = outer.parent
+        label = name.decode()
+        within = scope
+        if is_type:
+            label = f"{label}/{AS_TYPE}"
+        if start < scope.header_end and scope.parent:
+            within = scope.parent
+            if scope.shadows == name:
+                label = f"{label}/{AS_SHADOWED}"
+        self._mention(node, node, self._step(_NAME, self._lookup_scope(within), label), scope)
+
+    def _mention(self, node: "Node", name: "Node", step: int, scope: Scope) -> _Site:
+        site = self._site_of[node.id] = [step, _REFERENCES, scope.owner, name.start_point[0] + 1]
+        self.steps[node.id] = step
+        self._sites.append(site)
+        return site
+
+    def _lookup_scope(self, scope: Scope) -> int:
+        """The outermost symbol in which names mean what they do here, so that steps are shared."""
+        start = scope.container
+        found = self._lookup_scopes.get(start)
+        if found is None:
+            found, symbols = start, self._reading.symbols
+            while found != FILE:
+                if (
+                    symbols[found].kind not in TYPE_KINDS
+                    or symbols[found].kind is SymbolKind.MODULE
+                ):
+                    if found in self._outline.declaring:
+                        break
+                elif self._language.implicit_receiver or (
+                    found == start and self._language.runs_class_bodies
+                ):
+                    break
+                if found in self._reading.namespaces:
+                    break
+                found = symbols[found].parent
+            self._lookup_scopes[start] = found
+        return found
+
+    def _receiver(self, name: str, scope: Scope) -> int:
+        if scope.receiver is None:
+            return UNKNOWN
+        if isinstance(scope.receiver, int):
+            step = self._step(Op.SYMBOL, scope.receiver)
+        else:
+            step = self._step(_NAME, self._lookup_scope(scope), scope.receiver)
+        if name in self._language.own_type_names:
+            return step
+        return self._step(Op.SUPER if name in self._language.super_names else _INSTANCE, step)
+
+    def _access(self, node: "Node", match: Match, suffix: str = "") -> _Site | None:
+        name = match["member"][0]
+        scope = self._scopes[bisect_right(self._starts, name.start_byte) - 1]
+        label = (name.text or b"").decode() + suffix
+        if "object" not in match:
+            return self._mention(
+                node, name, self._step(_NAME, self._lookup_scope(scope), label), scope
+            )
+        owner = match["object"][0].id
+        step = self.steps.get(owner)
+        if step is None or scope.is_muted:
+            return None
+        if (site := self._site_of.get(owner)) and site[1] is _REFERENCES:
+            site[1] = None
+        return self._mention(node, name, self._step(_MEMBER, step, label), scope)
+
+    def _call(self, node: "Node", match: Match) -> None:
+        if node.id in self.steps:  # an import, such as `require("x")`
+            return
+        if "member" in match:
+            site = self._called_by_name(node, match)
+            step = self.steps.pop(node.id, None)
+        else:
+            callee = match["callee"][0].id
+            site, step = self._site_of.get(callee), self.steps.get(callee)
+        if step is None:
+            self._reading.unresolved_calls += 1
+            return
+        if site:
+            site[1] = _CALLS
+            self._site_of[node.id] = site
+        self.steps[node.id] = self._step(_CALL, step)
+
+    def _called_by_name(self, node: "Node", match: Match) -> _Site | None:
+        """A call whose pattern names the method, which is then chosen by its arguments."""
+        if "object" not in match and not self._language.separates_functions:
+            outer: Scope | None = self._outline.scope_at(node.start_byte)
+            while outer:
+                if match["member"][0].text in outer.locals:
+                    return None
+                outer = outer.parent
+        count = len(match.get("argument", ()))
+        for arguments in match.get("arguments", ()):
+            count += sum(not child.is_extra for child in arguments.named_children)
+        return self._access(node, match, f"/{count}")
+
+    def _same(self, node: "Node", match: Match) -> None:
+        inner = match["inner"][0].id
+        if inner in self.steps:
+            self.steps[node.id] = self.steps[inner]
+            if inner in self._site_of:
+                self._site_of[node.id] = self._site_of[inner]
+
+    def _cast(self, node: "Node", match: Match) -> None:
+        if (step := self.steps.get(match["inner"][0].id)) is not None:
+            self.steps[node.id] = self._step(_INSTANCE, step)
+
+    def _value(self, match: Match) -> int:
+        if "declared" in match and (step := self.steps.get(match["declared"][0].id)) is not None:
+            return self._step(_INSTANCE, step)
+        return self.steps.get(match["value"][0].id, UNKNOWN) if "value" in match else UNKNOWN
+
+    def _assign_local(self, node: "Node", detail: tuple[Match, Scope]) -> None:
+        match, scope = detail
+        scope.locals[match["name"][0].text or b""] = self._value(match)
+
+    def _assign_symbol(self, node: "Node", detail: tuple[Match, int]) -> None:
+        match, position = detail
+        if (step := self._value(match)) != UNKNOWN:
+            self._reading.values.setdefault(position, step)
+        if "definition.field" in match and "shorthand" in match:
+            # A parameter that also declares a field.
+            self._assign_local(node, (match, self._outline.scope_at(node.start_byte)))
+
+    def _relate(self, captures: Captures) -> None:
+        steps, suffix = list(self._steps), self._language.decorator_suffix
+        for subject, kind in RELATIONS.items():
+            for node in sorted(captures.nodes(subject), key=lambda node: node.start_byte):
+                if not (site := self._site_of.get(node.id)):
+                    continue
+                site[1] = kind
+                if kind is EdgeKind.USES_DECORATOR and suffix:
+                    op, operand, label = steps[site[0]]
+                    name = label.partition("/")[0].removesuffix(suffix) + suffix
+                    site[0] = self.steps[node.id] = self._step(op, operand, name)
+                elif kind is not EdgeKind.USES_DECORATOR:
+                    site[2] = self._outline.scope_at(node.start_byte).container
+                    if site[2] != FILE and self._reading.symbols[site[2]].kind in TYPE_KINDS:
+                        self._reading.bases.setdefault(site[2], []).append(site[0])
+                    else:
+                        site[1] = _REFERENCES
+
+    def _export(self, captures: Captures) -> None:
+        for match in captures.by_subject["export"]:
+            node = match["export"][0]
+            scope = self._outline.scope_at(node.start_byte)
+            if scope.is_muted:
+                continue
+            if "value" in match and match["value"][0].id in self.steps:
+                step = self.steps[match["value"][0].id]
+            else:
+                local = match["local"][0] if "local" in match else node
+                step = self._step(_NAME, FILE, text_of(local).strip("\"'"))
+            name = "default" if "default" in match else text_of(node).strip("\"'")
+            self._reading.exports.setdefault(name, step)
+
+    def _mentions(self) -> list[Mention]:
+        grouped: dict[tuple[int, EdgeKind | None], list[int]] = {}
+        for step, kind, owner, line in self._sites:
+            grouped.setdefault((step, kind), []).extend((owner, line))
+        return [Mention(step, kind, sites) for (step, kind), sites in grouped.items()]

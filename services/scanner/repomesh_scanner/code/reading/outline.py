@@ -1,0 +1,250 @@
+"""A file's nested scopes, and the symbols, variables and imports that each declares."""
+
+import re
+from bisect import bisect_right
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from graphcore.code.model import FILE, Symbol, SymbolKind
+from graphcore.identity.symbols import dotted
+from repomesh_scanner.code.language import Language, text_of
+from repomesh_scanner.code.model import TYPE_KINDS, UNKNOWN, Reading
+from repomesh_scanner.code.reading import describe
+from repomesh_scanner.code.reading.captures import DEFINITIONS, Captures, Match
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_VARIABLE, _FUNCTION = SymbolKind.VARIABLE, SymbolKind.FUNCTION
+_ANY_NUMBER = 99
+# Among nodes of one span, the order from outside in.
+_RANKS = {
+    "namespace": 0,
+    "import": 1,
+    "decorator.before": 1,
+    "scope": 3,
+    "scope.detached": 3,
+    "type_parameter": 4,
+}
+
+
+class Scope:
+    def __init__(self, parent: "Scope | None", end: int) -> None:
+        self.parent, self.end = parent, end
+        # The symbol that edges from here start at, and the one that definitions here belong to.
+        self.owner: int = parent.owner if parent else FILE
+        self.container: int = parent.container if parent else FILE
+        # The type that `this` is: a symbol's position, a name to look up, or nothing.
+        self.receiver: int | str | None = parent.receiver if parent else None
+        self.namespace: str = parent.namespace if parent else ""
+        self.is_local: bool = parent.is_local if parent else False
+        self.is_muted: bool = parent.is_muted if parent else False
+        # The step of each local variable's value, filled in as the expressions are followed.
+        self.locals: dict[bytes, int] = {}
+        # Until this byte, as in a list of bases, names are those of the scope around.
+        self.header_end = 0
+        # The name being defined, which keeps its earlier meaning in the header.
+        self.shadows = b""
+
+
+class Outline:
+    def __init__(self, language: Language, source: bytes, captures: Captures) -> None:
+        self._language, self._source, self._lines = language, source, source.split(b"\n")
+        self.reading = Reading(line_count=len(self._lines) - source.endswith(b"\n"))
+        # Parallel to the symbols.
+        self.nodes: list[Node] = []
+        # Where something gets a value: the captures, and a symbol's position or a local's scope.
+        self.assignments: list[tuple[Node, Match, int | Scope]] = []
+        self.import_nodes: list[tuple[Node, int]] = []
+        # The ids of the nodes that name a definition, and so refer to nothing.
+        self.name_ids: set[int] = set()
+        # The symbols in which a name may mean something else than it does around them.
+        self.declaring: set[int] = set()
+        self._scope = Scope(None, len(source) + 1)
+        # The scope that holds from each byte on.
+        self.starts, self.scopes = [0], [self._scope]
+        # Decorators that stand before a definition that has not been reached yet.
+        self._decorators: list[Scope] = []
+        self._known: dict[tuple[str, str], int] = {}
+        self._build(captures)
+
+    def scope_at(self, byte: int) -> Scope:
+        return self.scopes[bisect_right(self.starts, byte) - 1]
+
+    def _build(self, captures: Captures) -> None:
+        found = captures.definitions()
+        found += [(subject, match) for subject in _RANKS for match in captures.by_subject[subject]]
+        events = []
+        for subject, match in found:
+            node = match[subject][0]
+            order = (node.start_byte, -node.end_byte, _RANKS.get(subject, 2))
+            events.append((order, subject, node, match))
+        events.sort(key=itemgetter(0))
+        for (start, _, _), subject, node, match in events:
+            self._close_until(start)
+            if self._scope.is_muted:
+                continue
+            if subject in DEFINITIONS:
+                self._define(subject, node, match)
+            elif subject == "import":
+                self._import(node)
+            elif subject == "namespace":
+                self._enter_namespace(node, match)
+            elif subject == "decorator.before":
+                self._decorators.append(self._open(node))
+            elif subject == "type_parameter":
+                self._scope.locals[b"<" + (node.text or b"")] = UNKNOWN
+            else:
+                scope = self._open(node)
+                scope.is_local = True
+                if subject == "scope.detached" and not self._is_symbols_own(node):
+                    scope.receiver = None
+        self._close_until(len(self._source))
+
+    def _is_symbols_own(self, node: "Node") -> bool:
+        """Whether a function expression is the one that the enclosing symbol is defined by."""
+        owner = self._scope.owner
+        return (
+            owner != FILE
+            and self.reading.symbols[owner].kind is _FUNCTION
+            and self.nodes[owner].end_byte == node.end_byte
+        )
+
+    def _open(self, node: "Node") -> Scope:
+        scope = self._scope = Scope(self._scope, node.end_byte)
+        self.starts.append(node.start_byte)
+        self.scopes.append(scope)
+        return scope
+
+    def _close_until(self, byte: int) -> None:
+        scope = self._scope
+        while scope.end <= byte and scope.parent:
+            self.starts.append(scope.end)
+            scope = scope.parent
+            self.scopes.append(scope)
+        self._scope = scope
+
+    def _enter_namespace(self, node: "Node", match: Match) -> None:
+        name = re.sub(r"[\\:]+", ".", "".join(text_of(match["name"][0]).split()))
+        self.name_ids.add(match["name"][0].id)
+        if "body" in match:
+            scope = self._open(node)
+            scope.namespace = dotted(scope.namespace, name)
+        else:
+            scope = self._scope
+            scope.namespace = name
+        self.reading.namespace = self.reading.namespace or scope.namespace
+        self._open(match["name"][0]).is_muted = True
+
+    def _import(self, node: "Node") -> None:
+        imports, scope = self.reading.imports, self._scope
+        first = len(imports)
+        for imported in self._language.imports(node):
+            imported.scope = scope.container
+            imported.line = imported.line or node.start_point[0] + 1
+            imports.append(imported)
+            if imported.alias:
+                self.declaring.add(scope.container)
+        if len(imports) > first:
+            self.import_nodes.append((node, first))
+            self._open(node).is_muted = True
+
+    def _define(self, subject: str, node: "Node", match: Match) -> None:
+        kind, scope, name_node = DEFINITIONS[subject], self._scope, match["name"][0]
+        name = name_node.text or b""
+        if kind is not SymbolKind.EXTENSION and "shorthand" not in match:
+            self.name_ids.add(name_node.id)
+        if subject == "definition.field":
+            if isinstance(scope.receiver, int):
+                position = self._add(kind, node, match, name.decode(), scope.receiver)
+                self.assignments.append((node, match, position))
+        elif kind is _VARIABLE and scope.is_local:
+            if self._language.hoists:
+                scope.locals[name] = UNKNOWN
+            self.assignments.append((node, match, scope))
+        elif scope.is_local and (
+            "owner" in match or (scope.receiver is None and "parameters" in match)
+        ):
+            # A member of an anonymous object.
+            self._open(node).receiver = None
+        elif name:
+            position = self._add(kind, node, match, name.decode().strip("\"'`"), scope.container)
+            if "declared" in match or "value" in match:
+                self.assignments.append((node, match, position))
+            self._enter(position, name, node, match)
+
+    def _enter(self, position: int, name: bytes, node: "Node", match: Match) -> None:
+        kind = self.reading.symbols[position].kind
+        self.declaring.add(self._scope.container)
+        scope = self._open(node)
+        scope.owner = position
+        if kind is not _VARIABLE:
+            scope.container, scope.is_local = position, kind is _FUNCTION
+        if kind is SymbolKind.EXTENSION:
+            scope.receiver = name.decode()
+        elif kind in TYPE_KINDS:
+            scope.receiver = position
+        elif "owner" in match:
+            scope.receiver = text_of(match["owner"][0])
+        if kind is not _FUNCTION:
+            scope.header_end = match["body"][0].start_byte if "body" in match else scope.end
+            scope.shadows = name if self._language.runs_class_bodies else b""
+        while self._decorators:
+            self._decorators.pop().owner = position
+
+    def _add(self, kind: SymbolKind, node: "Node", match: Match, name: str, parent: int) -> int:
+        """Add a symbol, or return the earlier one if this only declares or assigns it again."""
+        symbols = self.reading.symbols
+        qualified = f"{text_of(match['owner'][0])}.{name}" if "owner" in match else name
+        if parent != FILE:
+            qualified = f"{symbols[parent].name}.{qualified}"
+        overload, position = "", len(symbols)
+        if kind is _FUNCTION and self._language.overloads:
+            overload = self._overload(match, position)
+        elif kind is _FUNCTION and self._language.separates_functions and parent != FILE:
+            overload = "()"
+        elif kind is SymbolKind.EXTENSION:
+            overload = f"(impl {text_of(match['trait'][0])})" if "trait" in match else "(impl)"
+        earlier = self._known.setdefault((qualified + overload, kind), position)
+        if earlier != position:
+            self.reading.arities.pop(position, None)
+            if kind is not _VARIABLE:
+                symbols[earlier].end_line = node.end_point[0] + 1
+            return earlier
+        line, end_line = match["name"][0].start_point[0] + 1, node.end_point[0] + 1
+        symbols.append(Symbol(qualified, kind, line, end_line, parent, overload=overload))
+        self._describe(symbols[-1], name, node, match)
+        self.nodes.append(node)
+        if parent == FILE and self._scope.namespace != self.reading.namespace:
+            self.reading.namespaces[position] = self._scope.namespace
+        return position
+
+    def _describe(self, symbol: Symbol, name: str, node: "Node", match: Match) -> None:
+        whole = match["declaration"][0] if "declaration" in match else node
+        name_start = match["name"][0].start_byte
+        start = min(whole.start_byte, name_start)
+        rest = match.get("body") or (symbol.kind is _VARIABLE and match.get("value"))
+        end = max(rest[0].start_byte if rest else node.end_byte, match["name"][0].end_byte)
+        modifiers = describe.without_attributes(self._source[start:name_start])
+        symbol.signature = describe.signature(modifiers + self._source[name_start:end])
+        if "doc" in match:
+            symbol.doc = describe.doc_string(match["doc"][0].text or b"")
+        else:
+            symbol.doc = describe.comment_above(self._lines, whole.start_point[0])
+        parent = self.reading.symbols[symbol.parent] if symbol.parent != FILE else None
+        is_open = parent is not None and (
+            parent.kind in (SymbolKind.INTERFACE, SymbolKind.ENUM) or " " in parent.overload
+        )
+        symbol.exported = symbol.kind is SymbolKind.EXTENSION or (
+            (parent is None or (parent.exported and parent.kind is not _FUNCTION))
+            and self._language.is_exported(name, modifiers.decode(), is_open)
+        )
+
+    def _overload(self, match: Match, position: int) -> str:
+        parameters = (
+            self._language.parameters(match["parameters"][0]) if "parameters" in match else []
+        )
+        required = sum(not optional for _, optional in parameters)
+        is_variadic = any(written.endswith("...") for written, _ in parameters)
+        self.reading.arities[position] = (required, _ANY_NUMBER if is_variadic else len(parameters))
+        return f"({','.join(''.join(written.split()) for written, _ in parameters)})"

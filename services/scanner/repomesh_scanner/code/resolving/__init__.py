@@ -1,0 +1,1 @@
+"""What a name means, found by following imports, namespaces and declared types."""

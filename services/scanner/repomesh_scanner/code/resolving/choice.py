@@ -1,0 +1,44 @@
+"""Choose among the symbols of one name in a file."""
+
+from graphcore.code.model import ANY_OVERLOAD, Symbol, SymbolKind
+from repomesh_scanner.code.language import Language
+from repomesh_scanner.code.model import AS_TYPE, TYPE_KINDS, Is, Reading, Target
+
+
+def choose(language: Language, path: str, reading: Reading, name: str, want: str) -> Target | None:
+    """The symbol that a qualified name means when wanted as a type, as a callee, or as anything."""
+    positions = reading.positions.get(name)
+    if not positions:
+        return None
+    symbols = reading.symbols
+    functions = [p for p in positions if _is_named_function(symbols[p])]
+    others = [
+        symbols[p].kind
+        for p in positions
+        if symbols[p].kind not in (SymbolKind.FUNCTION, SymbolKind.EXTENSION)
+    ]
+    if want == AS_TYPE:
+        functions, others = [], [kind for kind in others if kind in TYPE_KINDS]
+    elif want.isdigit():
+        count, anything = int(want), (0, int(want))
+        functions = [p for p in functions if _takes(reading.arities.get(p, anything), count)]
+        if functions or language.separates_functions:
+            others = []
+    if others:
+        return Target(Is.SYMBOL, language.family, path, name)
+    if not functions:
+        return None
+    overload = symbols[functions[0]].overload if len(functions) == 1 else ANY_OVERLOAD
+    return Target(Is.SYMBOL, language.family, path, name + overload)
+
+
+def _takes(arity: tuple[int, int], count: int) -> bool:
+    return arity[0] <= count <= arity[1]
+
+
+def _is_named_function(symbol: Symbol) -> bool:
+    """A constructor bears its class's name, and no lookup of that name means it."""
+    if symbol.kind is not SymbolKind.FUNCTION:
+        return False
+    *outer, name = symbol.name.split(".")
+    return not (symbol.overload and outer and outer[-1] == name)

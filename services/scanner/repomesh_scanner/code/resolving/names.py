@@ -1,0 +1,178 @@
+"""What the steps of one file mean: its names by scope, then its imports and namespaces."""
+
+from collections.abc import Iterator
+
+from graphcore.code.model import FILE, SymbolKind
+from graphcore.identity.symbols import dotted
+from repomesh_scanner.code.languages import language_of, reading_of
+from repomesh_scanner.code.model import (
+    AS_SHADOWED,
+    STAR,
+    TYPE_KINDS,
+    Import,
+    Is,
+    Op,
+    Reading,
+    Target,
+)
+from repomesh_scanner.code.resolving import members
+from repomesh_scanner.code.resolving.choice import choose
+from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with
+from repomesh_scanner.linking.tree import Tree
+
+_MEMBER, _CALL, _NAME = int(Op.MEMBER), int(Op.CALL), int(Op.NAME)
+
+
+class FileNames:
+    """The names of one file. Use it within one query only: the tree records what it looks at."""
+
+    def __init__(self, tree: Tree, path: str, reading: Reading | None = None) -> None:
+        self.tree, self.path, self.language = tree, path, language_of(path)
+        self.reading = reading or reading_of(tree, path)
+
+    def symbol(self, position: int) -> Target:
+        name = self.reading.symbols[position].unique_name
+        return Target(Is.SYMBOL, self.language.family, self.path, name)
+
+    def all_steps(self) -> list[Target | None]:
+        """The target of every step, in one pass."""
+        targets: list[Target | None] = []
+        for op, operand, label in self.reading.steps:
+            try:
+                if op == _NAME or op >= Op.SYMBOL:
+                    targets.append(self._start(op, operand, label))
+                else:
+                    before = targets[operand]
+                    targets.append(before and self._advance(before, op, label))
+            except RecursionError:
+                # A name that is defined by itself, or through too many others, means nothing.
+                targets.append(None)
+        return targets
+
+    def step(self, position: int) -> Target | None:
+        steps, chain = self.reading.steps, []
+        while Op.NAME < steps[position][0] < Op.SYMBOL:
+            chain.append(steps[position])
+            position = steps[position][1]
+        target = self._start(*steps[position])
+        for op, _, label in reversed(chain):
+            target = target and self._advance(target, op, label)
+        return target
+
+    def _start(self, op: int, operand: int, label: str) -> Target | None:
+        if op == _NAME:
+            return self.name(operand, label)
+        if op == Op.SYMBOL:
+            return self.symbol(operand)
+        return self.imported(self.reading.imports[operand])
+
+    def _advance(self, target: Target, op: int, label: str) -> Target | None:
+        if op == _MEMBER:
+            return members.member(self.tree, target, label)
+        if op == _CALL:
+            return members.result(self.tree, target)
+        if target.kind == Is.SYMBOL:
+            kind = Is.INSTANCE if op == Op.INSTANCE else Is.SUPER
+            return Target(kind, target.language, target.place, target.name)
+        return target if op == Op.INSTANCE and target.kind in (Is.EXTERNAL, Is.INSTANCE) else None
+
+    def module(self, imported: Import) -> Target | None:
+        scope = self.reading.symbols[imported.scope].name if imported.scope != FILE else ""
+        return self.language.locate(self.tree, self.path, scope, imported.module)
+
+    def imported(self, imported: Import, suffix: str = "") -> Target | None:
+        target = self.module(imported)
+        for name in (imported.name + suffix).split(".") if imported.name else ():
+            target = target and members.member(self.tree, target, name)
+        return target
+
+    def name(self, scope: int, label: str) -> Target | None:
+        """What a name means inside the symbol at a position."""
+        language, symbols = self.language, self.reading.symbols
+        maybe: list[str] = []
+        for position in self._outwards(scope):
+            kind = symbols[position].kind if position != FILE else None
+            if kind in TYPE_KINDS and language.implicit_receiver:
+                found = members.member(self.tree, self.symbol(position), label)
+                if found and found.is_outside:
+                    maybe += found.place.split(" ")
+                    continue
+            elif kind in TYPE_KINDS and kind is not SymbolKind.MODULE:
+                is_visible = position == scope and language.runs_class_bodies
+                found = self.declared(position, label) if is_visible else None
+            else:
+                found = self.declared(position, label)
+            if found:
+                return found
+            if self._is_imported(position, label):
+                return None
+            if position == scope:
+                label = label.removesuffix(f"/{AS_SHADOWED}")
+        return self._undeclared(scope, label, maybe)
+
+    def declared(self, scope: int, label: str) -> Target | None:
+        """What one scope itself defines or imports under a name."""
+        name, _, want = label.partition("/")
+        reading = self.reading
+        qualified = name if scope == FILE else f"{reading.symbols[scope].name}.{name}"
+        defined = None
+        if want != AS_SHADOWED and qualified in reading.positions:
+            defined = choose(self.language, self.path, reading, qualified, want)
+            # A variable beside an import of its name is only the fallback for a failed import.
+            if defined and reading.symbols[reading.positions[qualified][0]].kind != "variable":
+                return defined
+        for imported in reading.bindings.get((scope, name), ()):
+            # `from . import name` in a package's own file names a submodule.
+            if imported.name == name and (module := self.module(imported)) == self._file():
+                found = self.language.submodule(self.tree, module, name)
+            else:
+                found = self.imported(imported, f"/{want}" if want.isdigit() else "")
+            if found:
+                return found
+        return defined
+
+    def stars(self, scope: int) -> list[Target]:
+        """The modules whose members a scope imports wholesale."""
+        found = map(self.imported, self.reading.bindings.get((scope, STAR), ()))
+        return [target for target in found if target]
+
+    def _file(self) -> Target:
+        return self.language.file(self.path)
+
+    def _is_imported(self, scope: int, label: str) -> bool:
+        return (scope, label.partition("/")[0]) in self.reading.bindings
+
+    def _outwards(self, scope: int) -> Iterator[int]:
+        while scope != FILE:
+            yield scope
+            scope = self.reading.symbols[scope].parent
+        yield FILE
+
+    def _undeclared(self, scope: int, label: str, maybe: list[str]) -> Target | None:
+        """Look in open namespaces and wildcard imports. `maybe` has the outside candidates."""
+        tree, language = self.tree, self.language
+        name, _, want = label.partition("/")
+        opened = language.open_namespaces(tree, self.path, self.reading.namespace_of(scope))
+        starred = [target for position in self._outwards(scope) for target in self.stars(position)]
+        for other in self._files_importing_for_all():
+            if found := other.declared(FILE, label) if other._is_imported(FILE, label) else None:
+                return found
+            starred += other.stars(FILE)
+        in_namespace = language.may_come_from_namespace(name, want.isdigit())
+        for module in (*opened, *starred):
+            found = members.member(tree, module, label)
+            if not found or (found.kind == Is.NAMESPACE and module not in opened):
+                continue
+            if not found.is_outside:
+                return found
+            if in_namespace or module.kind not in (Is.NAMESPACE, Is.PACKAGE):
+                if not all(path.endswith(dotted("", name)) for path in found.import_paths):
+                    return found
+                maybe += [path.removesuffix(name).removesuffix(".") for path in found.import_paths]
+        return language.unbound(tree, self.path, name) or members.one_of(language, maybe, name)
+
+    def _files_importing_for_all(self) -> list["FileNames"]:
+        if not self.language.has_global_imports:
+            return []
+        key = everywhere_key(self.tree.component_of(self.path))
+        return [FileNames(self.tree, p) for p in files_with(self.tree, self.language.family, key)]

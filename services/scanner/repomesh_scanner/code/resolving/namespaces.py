@@ -1,0 +1,66 @@
+"""Which files hold a name, in languages whose namespaces and types span files."""
+
+from graphcore.code.model import FILE, SymbolKind
+from graphcore.identity.symbols import dotted
+from graphcore.vocabulary import Role
+from repomesh_scanner.code.languages import language_of, reading_of, sources_of
+from repomesh_scanner.code.model import TYPE_KINDS
+from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.roles import role_of
+
+
+def namespace_key(name: str) -> str:
+    return f"namespace {name}"
+
+
+def extension_key(type_name: str) -> str:
+    return f"extension {type_name.rpartition('.')[2]}"
+
+
+def everywhere_key(component: str) -> str:
+    return f"everywhere {component}"
+
+
+@query
+def files_with(tree: Tree, family: str, key: str) -> list[str]:
+    """The files that declare a full dotted name, or that are filed under one of the keys above."""
+    return _index(tree, family).get(key, [])
+
+
+def homes(tree: Tree, family: str, component: str, full_name: str) -> list[str]:
+    """The files that define a name for a component: its own, else the one other that has it."""
+    paths = files_with(tree, family, full_name)
+    if len(paths) > 1:
+        paths = [path for path in paths if tree.component_of(path) == component] or paths
+        paths = [path for path in paths if role_of(path) is Role.PRODUCTION] or paths
+        if len({tree.component_of(path) for path in paths}) > 1:
+            return []
+    # Of a partial class's files, `Store.cs` comes before `Store.Write.cs`.
+    return sorted(paths, key=len)
+
+
+@query
+def _index(tree: Tree, family: str) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for path in sources_of(tree, family):
+        for key in _keys(tree, path):
+            index.setdefault(key, []).append(path)
+    return index
+
+
+@query
+def _keys(tree: Tree, path: str) -> list[str]:
+    language, reading = language_of(path), reading_of(tree, path)
+    keys = set()
+    for position, symbol in enumerate(reading.symbols):
+        if symbol.kind is SymbolKind.EXTENSION:
+            keys.add(extension_key(symbol.name))
+        if language.shares_namespaces and (symbol.parent == FILE or symbol.kind in TYPE_KINDS):
+            namespace = language.namespace_name(path, reading.namespace_of(position))
+            keys.add(dotted(namespace, symbol.name))
+    for namespace in {reading.namespace, *reading.namespaces.values()}:
+        parts = namespace.split(".")
+        keys.update(namespace_key(".".join(parts[: end + 1])) for end in range(len(parts)))
+    if any(imported.everywhere for imported in reading.imports):
+        keys.add(everywhere_key(tree.component_of(path)))
+    return sorted(keys)

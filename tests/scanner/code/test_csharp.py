@@ -1,0 +1,60 @@
+from tests.support.code import edges_of, linked
+
+STORE = {
+    "Store.cs": """
+        namespace Acme.Data {
+            public interface IStore { }
+            public partial class Store : IStore {
+                public static Task<Store> OpenAsync() => null;
+            }
+            public class AuditAttribute { }
+        }
+    """,
+    "Store.Write.cs": """
+        namespace Acme.Data;
+        public partial class Store { public void Put(int a, int b = 0) { } }
+    """,
+}
+PUT = "calls Store.Write.cs:Store.Put(int,int)"
+
+
+def test_usings_partial_classes_and_receivers():
+    app = """
+        using Acme.Data;
+        using Alias = Acme.Data.Store;
+        namespace Other;
+        class App(Store injected) : Store, IStore {
+            Store Store { get; }
+            async void A() { var s = await Alias.OpenAsync(); s.Put(1); }
+            void B() { Store?.Put(1); }
+            void C() { injected.Put(1, 2); }
+            void D() { Put(1); }
+            void E() { base.Put(1); }
+            void F(Store s) { s.Put(1); }
+        }
+    """
+
+    found = edges_of(STORE | {"App.cs": app}, "App.cs")
+
+    assert {f"App.{name} {PUT}" for name in "ABCDEF"} <= found
+    assert {"App extends Store.cs:Store", "App implements Store.cs:IStore"} <= found
+    assert "App.F references Store.cs:Store" in found
+
+
+def test_outer_namespaces_and_global_usings_are_open():
+    files = STORE | {
+        "Usings.cs": "global using Acme.Data;",
+        "App.cs": "class App : Store { }",
+        "Inner.cs": "namespace Acme.Data.Inner; class In : Store { }",
+    }
+
+    assert edges_of(files, "App.cs") == {"App extends Store.cs:Store"}
+    assert edges_of(files, "Inner.cs") == {"In extends Store.cs:Store"}
+
+
+def test_an_outside_name_keeps_the_namespaces_that_it_may_come_from():
+    files = {"App.cs": "using System; using Serilog; namespace Acme; class App { ILogger log; }"}
+
+    (use,) = linked(files)["App.cs"].uses
+
+    assert (use.key, use.traits.within) == ("__shared__nuget__*.ILogger", ("Acme", "", "Serilog"))

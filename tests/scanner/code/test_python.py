@@ -1,0 +1,164 @@
+from tests.support.code import code_of, edges_of, linked
+
+PROJECT = {"pyproject.toml": '[project]\nname = "Acme-Shop"\n'}
+MODELS = """
+    class Base:
+        def save(self): ...
+    class Order(Base):
+        def total(self) -> "int": ...
+    def load() -> Order | None: ...
+"""
+SHOP = PROJECT | {
+    "src/shop/__init__.py": "from .models import Order as Order",
+    "src/shop/models.py": MODELS,
+}
+
+
+def edges(source, **more):
+    return edges_of(SHOP | more | {"src/shop/app.py": source}, "src/shop/app.py")
+
+
+def test_every_spelling_of_an_import_reaches_the_definition():
+    found = edges("""
+        import shop.models
+        import shop.models as m
+        from . import models, Order as O
+        from .models import *
+        def a(): shop.models.Order()
+        def b(): m.Order()
+        def c(): models.Order()
+        def d(): O()
+        def e(): Order()
+    """)
+
+    assert {f"{name} calls src/shop/models.py:Order" for name in "abcde"} <= found
+
+
+def test_a_name_that_is_not_imported_is_counted_and_not_guessed():
+    code = code_of(
+        SHOP | {"src/shop/app.py": "def f(x):\n  Order()\n  x.save()"}, "src/shop/app.py"
+    )
+
+    assert (code.edges, code.unresolved_calls) == ([], 2)
+
+
+def test_locals_hide_imports():
+    found = edges("""
+        from .models import load, Order
+        def a(load): load()
+        def b(): return [Order() for Order in ()]
+        def c():
+            with open("x") as load: load()
+    """)
+
+    assert not [edge for edge in found if "calls src" in edge]
+
+
+def test_methods_are_found_through_self_super_and_known_receivers():
+    found = edges("""
+        import typing as t
+        from typing import Optional
+        from .models import Order, load
+        class Rush(Order):
+            def __init__(self, first: Optional[Order]):
+                self.first = first
+            def a(self): self.save()
+            def total(self): super().total()
+            def b(self): self.first.save()
+        def c():
+            order = Order()
+            order.save()
+        def d(): load().save()
+        def e(order: t.Optional[Order]): order.save()
+    """)
+
+    save = "calls src/shop/models.py:Base.save"
+    assert {f"{name} {save}" for name in ("Rush.a", "Rush.b", "c", "d", "e")} <= found
+    assert "Rush.total calls src/shop/models.py:Order.total" in found
+
+
+def test_a_class_may_take_the_name_of_its_base():
+    found = edges("from .models import Order\nclass Order(Order): ...")
+
+    assert "Order extends src/shop/models.py:Order" in found
+
+
+def test_a_class_body_is_not_a_scope_of_its_methods():
+    found = edges("""
+        from .models import load
+        class A:
+            def load(self): load()
+    """)
+
+    assert "A.load calls src/shop/models.py:load" in found
+
+
+def test_an_import_in_a_function_holds_only_there():
+    found = edges("""
+        def a():
+            from json import load
+            load()
+        def b():
+            from .models import load
+            load()
+    """)
+
+    assert {"a calls json.load", "b calls src/shop/models.py:load"} <= found
+
+
+def test_decorators_and_their_arguments_belong_to_what_they_decorate():
+    found = edges("""
+        import click
+        from .models import Order
+        @click.option("-o", type=Order)
+        def run(): ...
+    """)
+
+    assert {"run uses_decorator click.option", "run references src/shop/models.py:Order"} <= found
+
+
+def test_circular_star_imports_and_definitions_end():
+    files = {
+        "a.py": "from b import *\nclass A(B): ...\nx = y.z\nA().run()\nmissing()",
+        "b.py": "from a import *\nclass B(A):\n  def run(self): ...\ny = x.z",
+    }
+
+    assert "file calls b.py:B.run" in edges_of(files, "a.py")
+
+
+def test_a_module_named_after_a_library_does_not_capture_its_import():
+    files = {"app/celery.py": "from celery import Celery\nCelery()"}
+
+    assert "file calls celery.Celery" in edges_of(files, "app/celery.py")
+
+
+def test_a_namespace_package_is_partly_here_and_partly_outside():
+    files = PROJECT | {
+        "acme/shop/__init__.py": "def here(): ...",
+        "main.py": "from acme import shop, billing\nshop.here()\nbilling.there()",
+    }
+
+    assert {"file calls acme/shop/__init__.py:here", "file calls acme.billing.there"} <= edges_of(
+        files, "main.py"
+    )
+
+
+def test_symbols_and_re_exports_are_provided_under_their_import_paths():
+    facts = linked(SHOP)
+    provided = {
+        p.key.split("__")[-1]: p for f in facts.values() for p in f.provides if p.via == "symbol"
+    }
+
+    assert provided["shop.Order"].traits.same_as == ("shop.models.Order",)
+    assert provided["shop.models.Order"].traits.inherits == ("shop.models.Base",)
+    assert provided["shop.models.Order"].traits.package == "pypi:acme-shop"
+    assert provided["shop.models.load"].detail.signature == "def load() -> Order | None"
+
+
+def test_the_standard_library_is_an_edge_and_no_use():
+    facts = linked({"a.py": "import os, requests\nos.getcwd()\nrequests.get()"})["a.py"]
+
+    assert {use.key for use in facts.uses} == {
+        "__shared__pypi__requests",
+        "__shared__pypi__requests.get",
+    }
