@@ -1,0 +1,170 @@
+"""Make the facts of links between running services, with their keys and buckets.
+
+Every text is cleared of secrets here. `symbol` is the enclosing function, or a route's handler.
+"""
+
+import re
+
+from msgspec.structs import replace
+
+from graphcore.facts import Provide, Use
+from graphcore.facts.secrets import is_secret_name, without_secrets
+from graphcore.facts.services import (
+    Binding,
+    Channel,
+    Entity,
+    GraphqlCall,
+    GrpcCall,
+    GrpcServer,
+    HttpCall,
+    Route,
+    Value,
+)
+from graphcore.facts.text import MARK, HoleKind, Text, holes, literal, marked, shown, with_defaults
+from graphcore.identity import services as keys
+from graphcore.vocabulary import Via
+
+_ORIGIN = re.compile(rf"^(?:[^/]*//[^/]*|{MARK}[^/]*|[^/]*:\d+)")
+_NAME = re.compile(r"[\w.:/*#>+-]{1,200}")
+
+
+def http_call(call: HttpCall, line: int, symbol: str | None = None) -> Use:
+    call = replace(call, url=without_secrets(call.url), method=_method(call.method))
+    string, unmarked = marked(call.url)
+    path = shown(unmarked(_ORIGIN.sub("", string)))
+    key = keys.route_key(call.method, keys.WILDCARD if call.weak else path, call.version)
+    return Use(Via.HTTP, key, line, symbol=symbol, traits=call)
+
+
+def route(served: Route, line: int, symbol: str | None = None) -> Provide:
+    served = replace(served, method=_method(served.method), forwards_to=_safe(served.forwards_to))
+    if literal(served.path) is None:
+        served = replace(served, path=without_secrets(served.path))
+    key = keys.route_key(served.method, shown(with_defaults(served.path)), served.version)
+    fixed = {*keys.path_segments(shown(served.path))} - {keys.PARAMETER, keys.WILDCARD}
+    last = [s for s in keys.path_segments(shown(served.path)) if s in fixed][-1:] or [keys.NO_WORD]
+    buckets = (keys.route_bucket(last[0]),)
+    return Provide(Via.HTTP, key, line, symbol=symbol, buckets=buckets, traits=served)
+
+
+def forward(
+    path: Text, target: Text, line: int, symbol: str | None = None, method: str | None = None
+) -> tuple[Provide, Use]:
+    """A gateway's rule, such as `/api/orders/**` to `http://orders/v1/**`."""
+    return (
+        route(Route(path, method, forwards_to=target), line, symbol),
+        http_call(HttpCall(target, method), line, symbol),
+    )
+
+
+def grpc_call(call: GrpcCall, line: int, symbol: str | None = None) -> Use:
+    call = replace(call, address=_safe(call.address))
+    return Use(Via.GRPC, keys.grpc_key(call.service, call.method), line, symbol=symbol, traits=call)
+
+
+def grpc_server(server: GrpcServer, line: int, symbol: str | None = None) -> Provide:
+    key, bucket = keys.grpc_key(server.service, server.method), keys.grpc_bucket(server.service)
+    return Provide(Via.GRPC, key, line, symbol=symbol, buckets=(bucket,), traits=server)
+
+
+def graphql_call(
+    operation: str, field: str, url: Text | None, line: int, symbol: str | None = None
+) -> Use:
+    """One root field of a `query`, `mutation` or `subscription`."""
+    key = keys.graphql_key(operation, field)
+    return Use(Via.GRAPHQL, key, line, symbol=symbol, traits=GraphqlCall(_safe(url)))
+
+
+def graphql_field(operation: str, field: str, line: int, symbol: str | None = None) -> Provide:
+    return Provide(Via.GRAPHQL, keys.graphql_key(operation, field), line, symbol=symbol)
+
+
+def sends(channel: Channel, line: int, symbol: str | None = None) -> Provide | Use:
+    """A publisher provides its topic. The sender of a request uses its handler."""
+    return _message_end(channel, line, symbol, provides=not channel.request)
+
+
+def receives(channel: Channel, line: int, symbol: str | None = None) -> Provide | Use:
+    return _message_end(channel, line, symbol, provides=channel.request)
+
+
+def binding(bound: Binding, line: int) -> Provide:
+    queue, exchange, pattern = map(without_secrets, (bound.queue, bound.exchange, bound.pattern))
+    key = keys.binding_key(shown(with_defaults(queue)))
+    traits = Binding(bound.protocol, queue, exchange, pattern)
+    return Provide(Via.DECLARATION, key, line, buckets=_hole_buckets(queue), traits=traits)
+
+
+def entity(stored: Entity, line: int, symbol: str | None = None) -> tuple[Provide, Use]:
+    """A model's definition. Components that map one table depend on each other."""
+    use = persists(stored, line, symbol)
+    traits = replace(stored, database=_safe(stored.database))
+    return Provide(Via.DATA, use.key, line, symbol=symbol, traits=traits), use
+
+
+def persists(stored: Entity, line: int, symbol: str | None = None) -> Use:
+    """A function that reads or writes a table."""
+    traits = replace(stored, database=_safe(stored.database))
+    return Use(Via.DATA, keys.entity_key(stored.table), line, symbol=symbol, traits=traits)
+
+
+def service_name(name: Text, line: int) -> Provide:
+    """A name under which a component registers itself."""
+    name = without_secrets(name)
+    key = keys.service_key(shown(with_defaults(name)))
+    return Provide(Via.DECLARATION, key, line, buckets=(keys.OWN_NAMES,), traits=Value(name))
+
+
+def listens(port: Text, line: int) -> Provide:
+    """`port` may be a whole listening address, such as `:8080`."""
+    port = without_secrets(port)
+    key = keys.port_key(shown(with_defaults(port)).rstrip("/").rpartition(":")[2])
+    buckets = (keys.OWN_PORTS, *_hole_buckets(port))
+    return Provide(Via.DECLARATION, key, line, buckets=buckets, traits=Value(port))
+
+
+def constant(symbol_key: str, value: Text, line: int) -> Provide | None:
+    """An exported string of a shared package. None unless it can be an address or a name."""
+    value = without_secrets(value)
+    usual = literal(with_defaults(value))
+    if is_secret_name(symbol_key.rpartition(".")[2]) or not _NAME.fullmatch(usual or "x"):
+        return None
+    buckets = (keys.value_bucket(usual),) if usual else ()
+    key = keys.constant_key(symbol_key)
+    return Provide(Via.DECLARATION, key, line, buckets=buckets, traits=Value(value))
+
+
+def _message_end(end: Channel, line: int, symbol: str | None, *, provides: bool) -> Provide | Use:
+    name = end.name if end.regex else without_secrets(end.name)
+    end = replace(end, name=name, exchange=_safe(end.exchange) or None, broker=_safe(end.broker))
+    exchange = end.exchange and shown(with_defaults(end.exchange))
+    key = keys.channel_key(end.form, end.protocol, shown(with_defaults(name)), exchange or None)
+    if not provides:
+        return Use(Via.MESSAGE, key, line, symbol=symbol, traits=end)
+    buckets = _channel_buckets(end.exchange or name)
+    return Provide(Via.MESSAGE, key, line, symbol=symbol, buckets=buckets, traits=end)
+
+
+def _channel_buckets(name: Text) -> tuple[str, ...]:
+    usual = with_defaults(name)
+    buckets = [keys.channel_bucket(shown(usual)), *_hole_buckets(name)]
+    words = keys.channel_words(" ".join(part for part in usual if isinstance(part, str)))
+    buckets += map(keys.channel_word_bucket, words)
+    if literal(name) is None or {*"*>#+"} & {*shown(name)}:
+        fixed = keys.channel_words(" ".join(part for part in name if isinstance(part, str)))
+        buckets += map(keys.open_channel_bucket, fixed)
+    return tuple(dict.fromkeys(buckets))
+
+
+def _hole_buckets(value: Text) -> tuple[str, ...]:
+    named = (hole for hole in holes(value) if hole.kind is not HoleKind.UNKNOWN)
+    return tuple(dict.fromkeys(keys.hole_bucket(hole.name) for hole in named))
+
+
+def _safe(value: Text | None) -> Text | None:
+    return value and without_secrets(value)
+
+
+def _method(method: str | None) -> str | None:
+    name = keys.http_method(method)
+    return None if name == keys.ANY_METHOD else name

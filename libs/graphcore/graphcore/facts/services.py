@@ -1,0 +1,111 @@
+"""Traits of links between running services. `service_facts` makes facts of them."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from graphcore.facts.text import Text
+
+
+class HttpCall(Struct, frozen=True, omit_defaults=True, tag="http-call"):
+    # Whole, or from the path on. A client that names a service has the URL `http://NAME/...`.
+    url: Text
+    # None for any method.
+    method: str | None = None
+    # An API version that a header gives.
+    version: str | None = None
+    # Production code reads this address, and no rule saw it called.
+    weak: bool = False
+
+
+class Route(Struct, frozen=True, omit_defaults=True, tag="route"):
+    # With all prefixes, in the framework's spelling of parameters. `/**` ends a wildcard.
+    path: Text
+    method: str | None = None
+    version: str | None = None
+    # Where a gateway sends it. What `/**` matched in the path takes the place of `/**` here.
+    forwards_to: Text | None = None
+
+
+class GrpcCall(Struct, frozen=True, omit_defaults=True, tag="grpc-call"):
+    # With its proto package, if that is known.
+    service: str
+    method: str
+    address: Text | None = None
+
+
+class GrpcServer(Struct, frozen=True, omit_defaults=True, tag="grpc-server"):
+    service: str
+    # None for the registration of the whole service; a name for that method's handler.
+    method: str | None = None
+
+
+class GraphqlCall(Struct, frozen=True, omit_defaults=True, tag="graphql-call"):
+    url: Text | None = None
+
+
+class Protocol(StrEnum):
+    KAFKA = "kafka"
+    AMQP = "amqp"
+    NATS = "nats"
+    REDIS = "redis"
+    SQS = "sqs"
+    SNS = "sns"
+    PUBSUB = "pubsub"
+    SERVICE_BUS = "servicebus"
+    MQTT = "mqtt"
+    JMS = "jms"
+    # A bus or framework that hides its transport. It matches every protocol.
+    UNKNOWN = "any"
+
+
+class Form(StrEnum):
+    TOPIC = "topic"
+    QUEUE = "queue"
+    SUBJECT = "subject"
+    STREAM = "stream"
+    # Keyed by the name of the event's type.
+    EVENT = "event"
+
+
+class Channel(Struct, frozen=True, omit_defaults=True, tag="channel"):
+    """One end of a message."""
+
+    protocol: Protocol
+    form: Form
+    # With an exchange, this is the routing key or the binding's pattern; `()` if there is none.
+    # A receiver's name may hold its protocol's wildcards.
+    name: Text
+    # None for AMQP's default exchange, where the name is that of a queue.
+    exchange: Text | None = None
+    broker: Text | None = None
+    # A request or a task for a named handler, so that the sender is the dependent.
+    request: bool = False
+    # The name is a regular expression.
+    regex: bool = False
+
+
+class Binding(Struct, frozen=True, omit_defaults=True, tag="binding"):
+    """A queue or subscription gets what an exchange or topic is sent."""
+
+    protocol: Protocol
+    queue: Text
+    exchange: Text
+    # The routing key or pattern. `()` takes everything.
+    pattern: Text = ()
+
+
+class Entity(Struct, frozen=True, omit_defaults=True, tag="entity"):
+    table: str
+    # Its URL or connection string. None stands for the one that the component's settings name.
+    database: Text | None = None
+
+
+class Value(Struct, frozen=True, omit_defaults=True, tag="value"):
+    """A component's name or port, or a shared package's constant."""
+
+    text: Text
+
+
+ServiceProvideTraits = Route | GrpcServer | Channel | Binding | Entity | Value
+ServiceUseTraits = HttpCall | GrpcCall | GraphqlCall | Channel | Entity

@@ -1,0 +1,124 @@
+"""The keys and buckets of links between running services."""
+
+import re
+
+ANY_METHOD = "ANY"
+PARAMETER = "{}"
+WILDCARD = "**"
+
+# Within one repository, these list what its components say of themselves.
+OWN_NAMES = "__names__"
+OWN_PORTS = "__ports__"
+# Filed under this, a route or a message end has no fixed word by which to be found.
+NO_WORD = ""
+
+_METHOD_ALIASES = {"DEL": "DELETE", "ALL": ANY_METHOD, "*": ANY_METHOD, "": ANY_METHOD}
+_CATCH_ALL = re.compile(
+    r"\*+\w*|\{\*+\w*\}|\{\w+\.\.\.\}|\{\w*:(path|\.[*+])\}|<path:\w+>|\[+\.\.\.\w+\]+"
+    r"|:\w+[*+]|\(?\.[*+]\)?"
+)
+_GROUP = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
+_PARAMETER = re.compile(r"^[:*]|[{<\[(]|%[sdv]")
+
+
+def http_method(method: str | None) -> str:
+    upper = (method or "").upper()
+    return _METHOD_ALIASES.get(upper, upper)
+
+
+def path_segments(path: str) -> tuple[str, ...]:
+    """A path's segments, with `{}` for each parameter and `**` for a final catch-all."""
+    raw = [segment for segment in path.lstrip("^").rstrip("$").split("/") if segment]
+    if raw and _CATCH_ALL.fullmatch(raw[-1]):
+        return (*_plain_segments("/".join(raw[:-1])), WILDCARD)
+    return _plain_segments("/".join(raw))
+
+
+def _plain_segments(path: str) -> tuple[str, ...]:
+    # A group of a regular expression may hold a slash, as `(?P<id>[^/]+)` does.
+    segments = _GROUP.sub(PARAMETER, path).partition("?")[0].split("/")
+    return tuple(PARAMETER if _PARAMETER.search(s) else s for s in segments if s)
+
+
+def route_key(method: str | None, path: str, version: str | None = None) -> str:
+    suffix = f"@{version}" if version else ""
+    return f"__route__{http_method(method)}__/{'/'.join(path_segments(path))}{suffix}"
+
+
+def route_bucket(segment: str) -> str:
+    """Routes are filed under their last fixed segment, which any path that matches must hold."""
+    return f"route:{segment.lower()}"
+
+
+def grpc_key(service: str, method: str | None = None) -> str:
+    """Without the proto package, which stubs seldom name, and in the proto's own capitals."""
+    words = (method or "").split("_")
+    name = "".join(word[:1].upper() + word[1:] for word in words) or WILDCARD
+    return f"__grpc__{service.rpartition('.')[2]}/{name}"
+
+
+def grpc_bucket(service: str) -> str:
+    return f"grpc:{fold(service.rpartition('.')[2])}"
+
+
+def graphql_key(operation: str, field: str) -> str:
+    return f"__graphql__{operation.capitalize()}.{field}"
+
+
+def channel_key(form: str, protocol: str, name: str, exchange: str | None = None) -> str:
+    return f"__{form}__{protocol}__{'/'.join(filter(None, (exchange, name)))}"
+
+
+def channel_bucket(name: str) -> str:
+    """Of a whole name or exchange, whatever the protocol."""
+    return f"channel:{name}"
+
+
+def channel_word_bucket(word: str) -> str:
+    """Of one word of a name, for patterns to find it by."""
+    return f"channel-word:{word}"
+
+
+def open_channel_bucket(word: str) -> str:
+    """Of one fixed word of a name that has holes or wildcards."""
+    return f"channel-open:{word}"
+
+
+def channel_words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name)
+
+
+def binding_key(queue: str) -> str:
+    return f"binding:{queue}"
+
+
+def hole_bucket(name: str) -> str:
+    """Of the message ends and bindings whose names read this setting or constant."""
+    return f"hole:{fold(name)}"
+
+
+def entity_key(table: str) -> str:
+    return f"__entity__{table.lower()}"
+
+
+def service_key(name: str) -> str:
+    """Of a name that a component declares for itself."""
+    return f"service:{fold(name)}"
+
+
+def port_key(port: str) -> str:
+    return f"port:{port}"
+
+
+def constant_key(symbol_key: str) -> str:
+    return f"constant:{symbol_key}"
+
+
+def value_bucket(value: str) -> str:
+    """Of the settings and constants that have this value."""
+    return f"value:{value}"
+
+
+def fold(name: str) -> str:
+    """Relaxed binding: `ORDERS_BASEURL`, `orders.base-url` and `Orders:BaseUrl` are one name."""
+    return re.sub(r"[\W_]+", "", name).lower()
