@@ -8,13 +8,14 @@ re-resolves nothing.
 from msgspec import Struct
 
 from graphcore.facts.packages import Published, Required
+from graphcore.facts.services import ServiceProvideTraits, ServiceUseTraits
 from graphcore.facts.symbols import Exported, Imported
 from graphcore.vocabulary import Role, Scope, Via
 
 ROOT = "."
 
-ProvideTraits = Published | Required | Exported
-UseTraits = Required | Imported
+ProvideTraits = Published | Required | Exported | ServiceProvideTraits
+UseTraits = Required | Imported | ServiceUseTraits
 
 
 class Detail(Struct, frozen=True, omit_defaults=True):
