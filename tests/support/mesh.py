@@ -19,6 +19,8 @@ class Mesh:
         self.folder = folder
 
     def write(self, name, files, origin=None):
+        # With a `src` folder, it is never taken for a group of repositories.
+        (self.folder / name / "src").mkdir(parents=True, exist_ok=True)
         return write_repo(self.folder / name, files, origin)
 
     async def scan(self, *names, rev=None):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Set
 
 import msgspec
+import rustworkx
 from msgspec import Struct
 
 from graphcore.identity.hashes import value_hash
@@ -17,6 +18,18 @@ class Memo(Struct, array_like=True):
     nodes: list[Node] = []
     digests: list[bytes] = []
     reads: list[list[int]] = []
+
+    def readers_of(self, inputs: Set[Node]) -> set[Node]:
+        """The nodes that looked at any of these, directly or through queries."""
+        if not inputs:
+            return set()
+        graph: rustworkx.PyDiGraph[Node, None] = rustworkx.PyDiGraph()
+        graph.add_nodes_from(self.nodes)
+        graph.add_edges_from_no_data([(a, b) for a, reads in enumerate(self.reads) for b in reads])
+        starts = (position for position, node in enumerate(self.nodes) if node in inputs)
+        return {
+            self.nodes[found] for start in starts for found in rustworkx.ancestors(graph, start)
+        }
 
 
 class Revision:

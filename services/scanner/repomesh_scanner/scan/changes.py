@@ -70,6 +70,11 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
     state.last_good = {p: blob for p, blob in before.last_good.items() if p in untouched}
     state.last_good |= files.last_good
 
+    # Where even a file's last good reading is gone, those that need it keep the facts they have.
+    for node in memo.readers_of({(FILE, path) for path in _lost(before, state)}):
+        if node[0] == _LINK and node[1] not in edited and node[1] not in state.problems:
+            relinked.pop(node[1], None)
+
     # A file that only others read has no facts of its own, but can have a problem.
     relinked |= dict.fromkeys(state.problems.keys() - files.readers.keys(), Linked())
     carried = files.readers.keys() - relinked.keys()
@@ -85,6 +90,12 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
             if state.published[path] != before.published.get(path):
                 changed.append(file)
     return Changes(changed, sorted(before.published.keys() - state.published.keys()), state)
+
+
+def _lost(before: ScanState, state: ScanState) -> set[str]:
+    """The unreadable files that were once readable, and whose reading from then is not cached."""
+    once_good = before.stale | (before.blobs.keys() - before.problems.keys())
+    return (state.problems.keys() - state.last_good.keys()) & once_good
 
 
 def _outcome(path: str, linked: Linked | None, before: ScanState, state: ScanState) -> ChangedFile:
