@@ -1,0 +1,1 @@
+"""Accuracy and speed, measured through the real command."""
