@@ -1,0 +1,3 @@
+module example.com/shop/gokit
+
+go 1.22

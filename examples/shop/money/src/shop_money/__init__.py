@@ -1,0 +1,3 @@
+from shop_money.amounts import Money, total
+
+__all__ = ["Money", "total"]
