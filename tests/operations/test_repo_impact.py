@@ -1,0 +1,31 @@
+from repomesh_operations.questions.impact.operation import impact
+from tests.support.repos import npm
+
+
+async def affected(mesh, target):
+    await mesh.scan()
+    return [(e.repo, e.depth, e.through) for e in (await mesh.ask(impact, target=target)).affected]
+
+
+async def test_every_hop_is_followed_once_with_its_path(mesh):
+    for name, *requires in ("ac", "ba", "cb"):
+        mesh.write(name, npm(name, *requires))
+
+    assert await affected(mesh, "a") == [("b", 1, ["a"]), ("c", 2, ["a", "b"])]
+
+
+async def test_a_dev_dependency_is_affected_and_passes_nothing_on(mesh):
+    mesh.write("a", npm("a"))
+    mesh.write("b", npm("b", dev=["a"]))
+    mesh.write("c", npm("c", "b"))
+
+    assert await affected(mesh, "a") == [("b", 1, ["a"])]
+
+
+async def test_a_change_does_not_leap_between_unrelated_packages_of_a_monorepo(mesh):
+    packages = {f"{n}/package.json": npm(n, *r)["package.json"] for n, *r in ("xa", "y")}
+    mesh.write("mono", packages)
+    for name, *requires in ("a", "bx", "cy"):
+        mesh.write(name, npm(name, *requires))
+
+    assert await affected(mesh, "a") == [("mono", 1, ["a"]), ("b", 2, ["a", "mono:x"])]

@@ -1,0 +1,33 @@
+from repomesh_scanner.linking.memo import Memo, Revision
+from repomesh_scanner.linking.tree import FILE, LISTING, Tree, query
+from tests.support.linking import DictFiles
+
+ROOT = ("link", "app")
+
+
+@query
+def first_line(tree, path):
+    return tree.parsed(path, lambda content: content.partition(b"\n")[0])
+
+
+def is_stale(link, before, after, changed):
+    tree = Tree(DictFiles(before, "host/repo"))
+    tree.evaluate(ROOT, lambda: link(tree))
+    memo = Revision(Memo(), tree, set()).memo([ROOT])
+    return Revision(memo, Tree(DictFiles(after, "host/repo")), changed).is_stale(ROOT)
+
+
+def test_a_change_stops_at_a_query_whose_result_stays():
+    def link(tree):
+        return first_line(tree, "a")
+
+    assert not is_stale(link, {"a": "1\n2"}, {"a": "1\n3"}, {(FILE, "a")})
+    assert is_stale(link, {"a": "1\n2"}, {"a": "0\n2"}, {(FILE, "a")})
+
+
+def test_a_new_file_reaches_only_those_who_would_have_found_it():
+    def link(tree):
+        return tree.glob("*.toml")
+
+    assert not is_stale(link, {}, {"a.json": ""}, {(LISTING,)})
+    assert is_stale(link, {}, {"a.toml": ""}, {(LISTING,)})

@@ -1,0 +1,28 @@
+import multiprocessing
+import signal
+from contextlib import closing
+
+from repomesh_scanner.readers import readers_for
+from repomesh_scanner.scan import workers
+from repomesh_scanner.scan.readings import take_readings
+
+(NPM,) = readers_for("package.json")
+
+
+class Fatal(bytes):
+    """Ends the process that unpickles it, as a crash in a native parser would."""
+
+    def __reduce__(self):
+        return signal.raise_signal, (signal.SIGKILL,)
+
+
+def test_a_worker_that_dies_costs_one_file(monkeypatch):
+    monkeypatch.setattr(workers, "CHUNK_BYTES", 10)
+    jobs = [(NPM.name, b'{"name": "p%d"}' % number) for number in range(4)]
+    expected = take_readings(jobs)
+    jobs[2], expected[2] = (NPM.name, Fatal()), None
+
+    with closing(workers.Workers(1)) as pool:
+        assert list(pool.read(jobs)) == expected
+
+    assert multiprocessing.active_children() == []
