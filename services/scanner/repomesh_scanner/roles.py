@@ -23,6 +23,11 @@ _TEST_FILE = re.compile(
 )
 # Below one of these the folders spell a package name, such as com/example/docs.
 _PACKAGE_ROOT = re.compile(r"(?:^|/)src/\w+/(?:java|kotlin|scala|groovy)(?=/|$)")
+# Whole builds kept as the input of a plugin's tests.
+_JVM_FIXTURES = re.compile(
+    r"(?:^|/)src/(?:(?:test|\w+Test)/(?:resources|projects)"
+    r"|it/(?!java|kotlin|scala|groovy)[^/]+)(?:/|$)"
+)
 
 
 def role_of(path: str) -> Role:
@@ -33,6 +38,8 @@ def role_of(path: str) -> Role:
 
 @lru_cache(maxsize=8192)
 def _role_of_folder(folder: str) -> Role:
+    if _JVM_FIXTURES.search(folder):
+        return Role.FIXTURE
     if root := _PACKAGE_ROOT.search(folder):
         folder = folder[: root.end()]
     found = {

@@ -20,6 +20,8 @@ UseTraits = Required | Imported | ServiceUseTraits
 
 class Detail(Struct, frozen=True, omit_defaults=True):
     signature: str | None = None
+    # The version that a lock file holds a required package at.
+    locked: str | None = None
 
 
 class Provide(Struct, frozen=True, omit_defaults=True):

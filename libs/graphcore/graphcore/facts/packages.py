@@ -8,6 +8,8 @@ class Published(Struct, frozen=True, omit_defaults=True, tag="published"):
     source_url: str | None = None
     # Marked as never published, so another repository cannot get it from a registry.
     private: bool = False
+    # A further name of a package that the same file provides, such as a Gradle plugin id.
+    alias: bool = False
 
 
 class Required(Struct, frozen=True, omit_defaults=True, tag="required"):

@@ -20,9 +20,13 @@ _BLANK = re.compile(r"(?:[\s,]++|#[^\n]*+)*+")
 
 
 def parse_toml(content: bytes) -> Node:
-    text = decode_text(content)
+    return _node(load_toml(content), (), _Locator(decode_text(content)).lines)
+
+
+def load_toml(content: bytes) -> dict[str, object]:
+    """Plain values, for a large file whose lines nobody needs."""
     try:
-        document = tomli.loads(text)
+        return tomli.loads(decode_text(content))
     except tomli.TOMLDecodeError as error:
         # The message goes on to quote a key or a character.
         cause = re.split(r" [('\"]", error.msg)[0]
@@ -31,7 +35,6 @@ def parse_toml(content: bytes) -> Node:
         raise too_deep() from None
     except ValueError:
         raise Malformed("invalid TOML: a number is too long") from None
-    return _node(document, (), _Locator(text).lines)
 
 
 def _node(value: object, path: Path, lines: dict[Path, int]) -> Node:

@@ -1,6 +1,7 @@
 -- name: packages
 select repos.name, key, component, repo_id, max(version),
-       bool_and(coalesce(traits::json ->> 'private', 'false') = 'true')
+       -- A further name of a package, like a private one, is no release of its own.
+       bool_and(coalesce(traits::json ->> 'private', traits::json ->> 'alias', 'false') = 'true')
 from provides join repos on repos.id = repo_id
 where org_id = $1 and state = 'active' and via = 'package'
 group by repos.name, key, component, repo_id

@@ -11,6 +11,7 @@ from graphcore.vocabulary import Scope
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.toml import parse_toml
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join
+from repomesh_scanner.readers.packages.locks import with_locked
 from repomesh_scanner.readers.packages.manifests import manifest_reader, placed, redirected
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, first_url
 
@@ -103,7 +104,7 @@ def _resolve(tree: Tree, path: str, reading: CargoToml) -> Manifest:
     requires = [r if r.local else redirected(r, patches.get(r.name)) for r in requires]
     if reading.workspace:
         requires += shared.values()
-    return replace(
+    manifest = replace(
         reading.package,
         requires=tuple(requires),
         blind=tuple(
@@ -113,6 +114,7 @@ def _resolve(tree: Tree, path: str, reading: CargoToml) -> Manifest:
         ),
         **{field: getattr(workspace, field) for field in reading.inherited_fields},
     )
+    return with_locked(tree, Ecosystem.CARGO, path, manifest)
 
 
 def _workspace_root(tree: Tree, path: str, reading: CargoToml) -> tuple[str, CargoToml]:

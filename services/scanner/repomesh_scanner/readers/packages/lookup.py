@@ -10,6 +10,8 @@ from graphcore.vocabulary import Role, Scope
 from repomesh_scanner.linking.tree import Tree, folders_above, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.readers.packages import READERS
+from repomesh_scanner.readers.packages.jvm.gradle.build import projects as gradle_projects
+from repomesh_scanner.readers.packages.jvm.gradle.facts import manifest_at as gradle_manifest_at
 from repomesh_scanner.readers.packages.manifests import ManifestReader
 from repomesh_scanner.readers.packages.model import Manifest, Package
 from repomesh_scanner.roles import role_of
@@ -33,11 +35,13 @@ def package_at(tree: Tree, ecosystem: str, folder: str) -> Package | None:
     """The package in a folder. Its name is None if it requires without publishing."""
     paths = _paths_by_folder(tree, ecosystem).get(folder, ())
     manifests = [found for path in paths for found in _manifests(tree, ecosystem, path)]
+    if ecosystem == Ecosystem.MAVEN and (project := gradle_manifest_at(tree, folder)):
+        manifests.append(project)
     if not manifests:
         return None
     named = next((manifest for manifest in manifests if manifest.name), Manifest())
     requires = dict.fromkeys(
-        replace(requirement, line=0)
+        replace(requirement, line=0, locked=None)
         for manifest in manifests
         for requirement in manifest.requires
         if requirement.scope is not Scope.MANAGED
@@ -47,7 +51,9 @@ def package_at(tree: Tree, ecosystem: str, folder: str) -> Package | None:
 
 @query
 def _paths_by_folder(tree: Tree, ecosystem: str) -> dict[str, list[str]]:
-    folders: dict[str, list[str]] = {}
+    # A Gradle project is not made from the files in its own folder alone.
+    projects = gradle_projects(tree) if ecosystem == Ecosystem.MAVEN else ()
+    folders: dict[str, list[str]] = {folder: [] for folder in projects}
     for path in tree.glob(*(p for reader in _readers(ecosystem) for p in reader.patterns)):
         if role_of(path) not in (Role.FIXTURE, Role.VENDORED):
             folders.setdefault(tree.component_of(path), []).append(path)

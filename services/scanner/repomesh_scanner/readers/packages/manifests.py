@@ -1,19 +1,19 @@
 """Turn a manifest of any ecosystem into facts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from graphcore.facts import FileFacts, Provide, Use
+from graphcore.facts import Blind, Detail, FileFacts, Provide, Use
 from graphcore.facts.packages import Published, Required
 from graphcore.identity.keys import PUBLISHED, Ecosystem, package_key, repo_key
 from graphcore.identity.symbols import requirement_key
 from graphcore.vocabulary import Role, Scope, Via
 from repomesh_scanner.formats import or_unreadable
 from repomesh_scanner.linking.tree import Tree, folder_of, join
-from repomesh_scanner.reader import Reader
+from repomesh_scanner.reader import MAX_FILE_BYTES, Reader
 from repomesh_scanner.readers.packages.model import Manifest, Requirement
 from repomesh_scanner.roles import role_of
 
@@ -57,10 +57,18 @@ def manifest_reader(
 
 
 def supporting_reader(
-    name: str, patterns: tuple[str, ...], model: type[T], read: Callable[[bytes], T]
+    name: str,
+    patterns: tuple[str, ...],
+    model: type[T],
+    read: Callable[[bytes], T],
+    max_bytes: int = MAX_FILE_BYTES,
 ) -> Reader[T]:
     """A reader of a file that states nothing by itself, and that manifests consult."""
-    return Reader(name, patterns, model, or_unreadable(read), lambda *_: FileFacts())
+    return Reader(name, patterns, model, or_unreadable(read), no_facts, max_bytes=max_bytes)
+
+
+def no_facts(tree: Tree, path: str, reading: object) -> FileFacts:
+    return FileFacts()
 
 
 def standalone(tree: Tree, path: str, manifest: Manifest) -> Manifest:
@@ -98,34 +106,45 @@ def redirected(requirement: Requirement, source: Requirement | None) -> Requirem
 
 
 def facts_of(ecosystem: Ecosystem, path: str, manifest: Manifest) -> FileFacts:
-    traits = Published(manifest.source_url, manifest.private)
-    provides = tuple(
+    own = (r for r in manifest.requires if r.inherited_from is None)
+    return file_facts(
+        uses_of(ecosystem, path, own), provides_of(ecosystem, manifest), manifest.blind
+    )
+
+
+def file_facts(
+    uses: Sequence[Use], provides: Iterable[Provide] = (), blind: Iterable[Blind] = ()
+) -> FileFacts:
+    """Each use is also declared, for the resolver to tell which package an import means."""
+    declared = (
+        Provide(Via.DECLARATION, requirement_key(u.key), u.line, u.component, traits=u.traits)
+        for u in uses
+        if u.scope is not Scope.MANAGED and isinstance(u.traits, Required | None)
+    )
+    return FileFacts((*provides, *declared), tuple(uses), tuple(blind))
+
+
+def provides_of(
+    ecosystem: Ecosystem, manifest: Manifest, component: str = ""
+) -> tuple[Provide, ...]:
+    return tuple(
         Provide(
             Via.PACKAGE,
             package_key(ecosystem, name),
             manifest.line,
+            component,
             version=manifest.version,
             buckets=(PUBLISHED,),
-            traits=traits,
+            traits=Published(manifest.source_url, manifest.private, name != manifest.name),
         )
         for name in (manifest.name, *manifest.other_names)
         if name
     )
-    own = (r for r in manifest.requires if r.inherited_from is None)
-    uses = uses_of(ecosystem, path, own)
-    return FileFacts((*provides, *_declarations(uses)), uses, manifest.blind)
 
 
-def _declarations(uses: Iterable[Use]) -> Iterable[Provide]:
-    """What is required, for the resolver to tell which package an import means."""
-    return (
-        Provide(Via.DECLARATION, requirement_key(use.key), use.line, traits=use.traits)
-        for use in uses
-        if use.scope is not Scope.MANAGED and isinstance(use.traits, Required | None)
-    )
-
-
-def uses_of(ecosystem: Ecosystem, path: str, requires: Iterable[Requirement]) -> tuple[Use, ...]:
+def uses_of(
+    ecosystem: Ecosystem, path: str, requires: Iterable[Requirement], component: str = ""
+) -> tuple[Use, ...]:
     """The uses of the package whose manifest is at a path."""
     role = role_of(path)
     return tuple(
@@ -133,10 +152,12 @@ def uses_of(ecosystem: Ecosystem, path: str, requires: Iterable[Requirement]) ->
             Via.PACKAGE,
             package_key(ecosystem, r.name) if r.name else repo_key(r.url or ""),
             r.line,
+            component,
             version=r.version,
             scope=Scope.TEST if role is Role.TEST and r.scope.ships else r.scope,
             role=role,
             traits=Required(r.url, r.folder, r.local) if r.url or r.local else None,
+            detail=Detail(locked=r.locked) if r.locked else None,
         )
         for r in requires
         if r.name or r.url

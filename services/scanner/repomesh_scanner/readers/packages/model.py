@@ -25,6 +25,8 @@ class Requirement(Struct, frozen=True, omit_defaults=True):
     # repository's root once resolved.
     local: bool = False
     path: str | None = None
+    # The version that a lock file holds it at.
+    locked: str | None = None
     # Set when inherited: the file that holds `line`.
     inherited_from: str | None = None
 
@@ -44,7 +46,7 @@ class Manifest(Struct, frozen=True, omit_defaults=True):
 class Package(Struct, frozen=True, omit_defaults=True):
     """All that the manifests of one ecosystem say of one folder.
 
-    Every `line` is 0, so that moving a line relinks none of the files that ask for this.
+    It has no lines and no locked versions, so changing those relinks no file that asks for this.
     """
 
     folder: str
@@ -71,3 +73,10 @@ def scope_of_group(name: str, otherwise: Scope) -> Scope:
 def first_url(*spellings: str | None) -> str | None:
     """The first of these that is the URL of a repository, in canonical form."""
     return next(filter(None, map(canonical_url, filter(None, spellings))), None)
+
+
+def archived_url(address: str) -> str | None:
+    """The repository behind a link to a git host's archive or release. None for other downloads."""
+    address = address.replace("//codeload.github.com/", "//github.com/")
+    found = re.match(r"(.+?)/(-/)?(archive|releases/download|tarball|zipball|tar\.gz)/", address)
+    return canonical_url(found[1]) if found and found[1].count("/") > 3 else None

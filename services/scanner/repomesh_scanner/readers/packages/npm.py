@@ -16,13 +16,14 @@ from repomesh_scanner.formats.json import parse_json
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml_document
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
+from repomesh_scanner.readers.packages.locks import with_locked
 from repomesh_scanner.readers.packages.manifests import (
     manifest_reader,
     placed,
     redirected,
     supporting_reader,
 )
-from repomesh_scanner.readers.packages.model import Manifest, Requirement
+from repomesh_scanner.readers.packages.model import Manifest, Requirement, archived_url
 
 _SECTIONS = {
     "dependencies": Scope.RUNTIME,
@@ -34,7 +35,6 @@ _HOSTS = {"github": "github.com", "gitlab": "gitlab.com", "bitbucket": "bitbucke
 _SHORTHAND = re.compile(r"(?:(github|gitlab|bitbucket):|(?![.~]))([\w.-]+(?:/[\w.-]+)+)")
 _ALIAS = re.compile(r"(?:npm|workspace):((?:@[\w.-]+/)?[A-Za-z_][\w.-]*)(?:@(.*))?")
 _PATH = re.compile(r"(?:git\+file|file|link|portal):(.*)|(?:workspace:)?((?:\.|~?/).*)")
-_GITHUB_ARCHIVE = re.compile(r"https://(?:codeload\.)?(github\.com/.*)")
 _CATALOG = "catalog:"
 
 
@@ -106,15 +106,16 @@ def _requirement(name: str, node: Node) -> Requirement:
     address, _, fragment = spec.partition("#")
     if not spec.startswith(("workspace:", "npm:", "jsr:", _CATALOG)) and re.search("[/:]", address):
         ref = fragment.partition("&")[0].removeprefix("semver:") or None
-        is_archive = re.search(r"\.(tgz|tar(\.gz)?)(\?|$)", address) and "github.com" not in address
-        return plain if is_archive else replace(plain, url=_git_url(address), version=ref)
+        if re.search(r"\.(tgz|tar\.gz)(\?|$)", address):
+            return replace(plain, url=archived_url(address))
+        return replace(plain, url=archived_url(address) or _git_url(address), version=ref)
     return replace(plain, version=re.sub("^(npm|workspace|jsr):", "", spec) or None)
 
 
 def _git_url(address: str) -> str | None:
     if short := _SHORTHAND.fullmatch(address):
         address = f"https://{_HOSTS[short[1] or 'github']}/{short[2]}"
-    return canonical_url(_GITHUB_ARCHIVE.sub(r"https://\1", address))
+    return canonical_url(address)
 
 
 def _resolve(tree: Tree, path: str, reading: PackageJson) -> Manifest:
@@ -137,7 +138,8 @@ def _resolve(tree: Tree, path: str, reading: PackageJson) -> Manifest:
         elif requirement.name in members and not requirement.url:
             requirement = replace(requirement, local=True, path=members[requirement.name])
         requires.append(requirement)
-    return replace(reading.manifest, requires=tuple(requires), blind=tuple(blind))
+    manifest = replace(reading.manifest, requires=tuple(requires), blind=tuple(blind))
+    return with_locked(tree, Ecosystem.NPM, path, manifest)
 
 
 @query

@@ -9,6 +9,7 @@ from graphcore.identity.keys import Ecosystem, package_key
 from graphcore.vocabulary import Scope
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
 from repomesh_scanner.patterns import matcher
+from repomesh_scanner.readers.packages.locks import with_locked
 from repomesh_scanner.readers.packages.manifests import (
     ManifestReader,
     manifest_reader,
@@ -55,7 +56,8 @@ def _resolve(tree: Tree, path: str, reading: PythonFile) -> Manifest:
             blind.append(Blind("a path or an archive gives no package name", requirement.line))
         elif not own or _key(name or "") != _key(own):  # an extra may require other extras
             kept.append(replace(requirement, name=name or ""))
-    return replace(reading.manifest, requires=tuple(kept), blind=tuple(blind))
+    manifest = replace(reading.manifest, requires=tuple(kept), blind=tuple(blind))
+    return with_locked(tree, Ecosystem.PYPI, path, manifest) if path.endswith(".toml") else manifest
 
 
 def _resolve_requirements(tree: Tree, path: str, reading: PythonFile) -> Manifest:

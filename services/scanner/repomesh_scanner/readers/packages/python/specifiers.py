@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from graphcore.identity.urls import canonical_url
 from graphcore.vocabulary import Scope
 from repomesh_scanner.formats import Malformed
-from repomesh_scanner.readers.packages.model import Manifest, Requirement
+from repomesh_scanner.readers.packages.model import Manifest, Requirement, archived_url
 
 # Looser than `packaging`, which refuses versions that files in use still hold, such as `>=1.0.*`.
 _NAME = r"(?P<name>[A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+"
@@ -65,13 +65,15 @@ def at_address(requirement: Requirement, address: str) -> Requirement:
         path = _FILE_URL.sub("", address).partition("[")[0] or "."
         # A wheel kept in the repository was built from source that lives elsewhere.
         return requirement if is_archive else replace(requirement, path=path)
-    if is_archive and not re.search(r"/(archive|releases)/", address):
+    if archived := archived_url(address):
+        return replace(requirement, url=archived, folder=options.get("subdirectory"))
+    if is_archive:
         return requirement
     # The ref follows an `@` in the path, and may itself hold slashes.
     ref = re.fullmatch(r"((?:[^/]*://)?[^/]*/[^@]*)@(.+)", address)
     return replace(
         requirement,
-        url=canonical_url(re.sub(r"/archive/.*", "", ref[1] if ref else address)),
+        url=canonical_url(ref[1] if ref else address),
         folder=options.get("subdirectory"),
         version=ref[2] if ref else requirement.version,
     )
