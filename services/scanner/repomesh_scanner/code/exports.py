@@ -52,10 +52,13 @@ class _Exports:
 
     def module(self) -> Iterator[Provide]:
         usual, *others = self._modules
-        # A namespace that any package may add to stands for none of them.
-        if not self._language.shares_namespaces or usual.endswith("#"):
-            traits = Exported(self._package, inherits=self._inherits(""), is_module=True)
-            yield self._provide(usual, 1, traits)
+        if self._language.shares_namespaces:
+            # A namespace that any package may add to stands for none of them.
+            own = (module for module in self._modules if module.endswith("#"))
+            yield from (self._provide(m, 1, Exported(self._package, is_module=True)) for m in own)
+            return
+        traits = Exported(self._package, inherits=self._inherits(""), is_module=True)
+        yield self._provide(usual, 1, traits)
         for other in others:
             yield self._provide(other, 1, Exported(self._package, (usual,), is_module=True))
 
@@ -86,29 +89,29 @@ class _Exports:
                 import_path = dotted(module, symbol.name)
             has_more = position in reading.values or symbol.kind not in ("function", "variable")
             inherits = self._inherits(symbol.unique_name) if has_more else ()
+            if symbol.kind is SymbolKind.MODULE and self._language.reopens_modules:
+                continue  # any package may open it, so it stands for none of them
             traits = Exported(self._package, inherits=inherits) if inherits else plain
             detail = Detail(signature=symbol.signature)
             yield self._provide(import_path, symbol.line, traits, symbol.unique_name, detail)
 
     def passed_on(self) -> Iterator[Provide]:
         """Names that the file exports and that are defined elsewhere, or under another name."""
-        own = self._language.file(self._path)
-        lines = dict.fromkeys(self._reading.exports, 1)
+        lines = {(FILE, name): 1 for name in self._reading.exports}
+        passes_on_all = self._language.passes_on_imports(self._path)
         for imported in self._reading.imports:
             name = imported.export or imported.alias
-            is_passed_on = imported.export or self._language.passes_on_imports(self._path)
-            if (
-                imported.scope == FILE
-                and name not in ("", STAR)
-                and (is_passed_on or name in lines)
-            ):
-                lines[name] = imported.line
-        for name, line in lines.items():
+            is_listed = imported.scope == FILE and (passes_on_all or (FILE, name) in lines)
+            if name not in ("", STAR) and (imported.export or is_listed):
+                lines[imported.scope, name] = imported.line
+        own = self._language.file(self._path)
+        for (scope, name), line in lines.items():
+            module = own if scope == FILE else self._names.symbol(scope)
             try:
-                target = members.member(self._tree, own, name)
+                target = members.member(self._tree, module, name)
             except RecursionError:
                 continue
-            import_path = dotted(self._modules[0], name)
+            import_path = dotted(dotted(self._modules[0], module.name), name)
             same_as = self._paths_of([target] if target and target != own else [])
             if same_as and same_as != (import_path,):
                 yield self._provide(import_path, line, Exported(self._package, same_as))

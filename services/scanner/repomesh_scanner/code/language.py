@@ -36,6 +36,8 @@ class Language:
     super_names: ClassVar[frozenset[str]] = frozenset({"super"})
     # Names for the enclosing type itself.
     own_type_names: ClassVar[frozenset[str]] = frozenset()
+    # Names for modules that need no import. Such a language's imports may also start at any name.
+    module_names: ClassVar[frozenset[str]] = frozenset()
     # Whether a type's members can be named without a receiver inside it.
     implicit_receiver: ClassVar[bool] = False
     # Whether functions are told apart by their parameters.
@@ -48,6 +50,10 @@ class Language:
     runs_class_bodies: ClassVar[bool] = False
     # Whether blocks in other files can add members to a type.
     extends_types: ClassVar[bool] = False
+    # Whether a member may be defined outside its type's body, under a qualified name.
+    declares_members_apart: ClassVar[bool] = False
+    # Whether other packages can add members to a module.
+    reopens_modules: ClassVar[bool] = False
     # Whether an import can hold for all the files of a package.
     has_global_imports: ClassVar[bool] = False
     # Whether top-level names belong to a namespace that spans files, rather than to the file.
@@ -79,7 +85,11 @@ class Language:
     def parse(self, source: bytes) -> "tree_sitter.Tree":
         import tree_sitter
 
-        return tree_sitter.Parser(self.grammar).parse(source)
+        return tree_sitter.Parser(self.grammar).parse(self.prepare(source))
+
+    def prepare(self, source: bytes) -> bytes:
+        """What to parse in a source's place. No byte may move."""
+        return source
 
     def imports(self, node: "Node") -> Iterable[Import]:
         """The imports in a node that the queries captured as `@import`."""
@@ -100,7 +110,7 @@ class Language:
         return bool(self.standard_library.match(import_path))
 
     def locate(self, tree: Tree, path: str, scope: str, module: str) -> Target | None:
-        """The module that a file names in an import, within the symbol called `scope`."""
+        """The module that a file names in an import, within its inner module called `scope`."""
         return self.namespace(tree, path, module)
 
     def namespace(self, tree: Tree, path: str, name: str) -> Target:

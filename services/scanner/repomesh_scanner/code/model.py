@@ -12,6 +12,8 @@ from graphcore.identity.symbols import dotted
 # In place of a step's position: an expression of which nothing is known.
 UNKNOWN = -1
 STAR = "*"
+# The name with which a path such as `\Acme\Client` or `::Acme` starts.
+ROOT_NAMESPACE = "::"
 
 # A name may end in `/` and one of these, or in `/` and the number of arguments it is called with.
 AS_TYPE = "type"

@@ -10,8 +10,11 @@ from repomesh_scanner.code.languages import node_layout
 from repomesh_scanner.code.languages.csharp import CSharp
 from repomesh_scanner.code.languages.go import Go
 from repomesh_scanner.code.languages.javascript import JavaScript, Tsx, TypeScript
-from repomesh_scanner.code.languages.jvm import Java
+from repomesh_scanner.code.languages.jvm import Java, Kotlin
+from repomesh_scanner.code.languages.php import Php
 from repomesh_scanner.code.languages.python import Python
+from repomesh_scanner.code.languages.ruby import Ruby
+from repomesh_scanner.code.languages.rust import Rust
 from repomesh_scanner.code.model import Reading
 from repomesh_scanner.code.reading.syntax import read
 from repomesh_scanner.linking.tree import Tree
@@ -27,7 +30,11 @@ LANGUAGES: tuple[Language, ...] = (
     Tsx(),
     Go(),
     Java(),
+    Kotlin(),
     CSharp(),
+    Rust(),
+    Ruby(),
+    Php(),
 )
 # The first language of each family speaks for it where no file is concerned.
 FAMILIES = {language.family: language for language in reversed(LANGUAGES)}

@@ -27,6 +27,7 @@ class Go(Language):
     grammar_source = "tree_sitter_go:language"
     query_files = ("go.scm",)
     self_names = super_names = frozenset()
+    declares_members_apart = True
     standard_library = re.compile(r"[^./#]+[/#]")
 
     def imports(self, node: "Node") -> Iterator[Import]:

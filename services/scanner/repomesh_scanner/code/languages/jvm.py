@@ -1,4 +1,4 @@
-"""The import rules of Java."""
+"""The import rules of Java and Kotlin, which share their packages."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,10 @@ _JAVA_LANG = re.compile(
     r"|AutoCloseable|Cloneable|Override|Deprecated|SuppressWarnings|FunctionalInterface|SafeVarargs"
     r"|Throwable|(Assertion)?Error|(Runtime|Illegal(Argument|State|Access)|NullPointer|Interrupted"
     r"|UnsupportedOperation|NumberFormat|IndexOutOfBounds|ClassCast|ClassNotFound)?Exception"
+)
+_KOTLIN = re.compile(
+    r"Any|Unit|Nothing|Int|Char|Array|Pair|(Mutable)?(List|Map|Set)|(mutable)?([lL]ist|[mM]ap|[sS]et)Of"
+    r"|empty(List|Map|Set)|arrayOf|print(ln)?|lazy|require|check|error|run|with|repeat|TODO"
 )
 _TOP_PACKAGES = frozenset({"java", "javax", "jakarta", "kotlin", "com", "org", "net", "io", "dev"})
 
@@ -71,3 +75,37 @@ class Java(Language):
         if name in _TOP_PACKAGES:
             return self.namespace(tree, path, name)
         return self.outside(f"java.lang.{name}") if _JAVA_LANG.fullmatch(name) else None
+
+
+class Kotlin(Java):
+    name = "kotlin"
+    patterns = ("*.kt",)
+    grammar_source = "tree_sitter_kotlin:language"
+    query_files = ("kotlin.scm",)
+    separates_functions = False
+
+    def parameters(self, node: "Node") -> list[tuple[str, bool]]:
+        found: list[tuple[str, bool]] = []
+        suffix = ""
+        for child in node.children:
+            if child.type == "parameter":
+                written = text_of(child.named_children[-1])
+                # A last function may be passed outside the brackets, where it is not counted.
+                found.append((written + suffix, bool(suffix) or "->" in written))
+            elif child.type == "=" and found:
+                found[-1] = (found[-1][0], True)
+            suffix = (
+                "..." if child.type == "parameter_modifiers" and "vararg" in text_of(child) else ""
+            )
+        return found
+
+    def is_exported(self, name: str, modifiers: str, in_interface: bool) -> bool:
+        return {"private", "internal"}.isdisjoint(modifiers.split())
+
+    def may_come_from_namespace(self, name: str, is_called: bool) -> bool:
+        return is_called or name[:1].isupper()
+
+    def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
+        if _KOTLIN.fullmatch(name):
+            return self.outside(f"kotlin.{name}")
+        return super().unbound(tree, path, name)

@@ -32,7 +32,7 @@ RELATIONS = {
     "decorator.before": EdgeKind.USES_DECORATOR,
 }
 _STRUCTURE = ("namespace", "import", "scope", "scope.detached", "type_parameter")
-_EXPRESSIONS = ("reference", "reference.type", "access", "call", "same", "cast")
+_EXPRESSIONS = ("reference", "reference.type", "reference.path", "access", "call", "same", "cast")
 _SUBJECTS = (*DEFINITIONS, *RELATIONS, *_STRUCTURE, *_EXPRESSIONS, "export", "ignore", "name")
 
 

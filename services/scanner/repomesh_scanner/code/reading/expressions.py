@@ -4,6 +4,7 @@ Local variables are replaced by their values here, so resolving never meets one.
 loop of a scan: it runs once for every name, member access and call.
 """
 
+import re
 from bisect import bisect_right
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import (
     AS_SHADOWED,
     AS_TYPE,
+    ROOT_NAMESPACE,
     TYPE_KINDS,
     UNKNOWN,
     Mention,
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
 # [step, kind, owner, line]. What encloses a name tells how it is used, and so changes the kind.
 _Site = list[Any]
 _NAME, _MEMBER, _CALL, _INSTANCE = int(Op.NAME), int(Op.MEMBER), int(Op.CALL), int(Op.INSTANCE)
+_SEPARATOR = re.compile(r"::|[.\\]")
+_PATH = re.compile(r"(?:::|\\)?\w++(?:(?:::|[.\\])\w++)*+")
 _REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
 
 
@@ -79,6 +83,11 @@ class Expressions:
                 node = match[subject][0]
                 events.append((node.end_byte, node.descendant_count, follow, node, match))
         skipped |= members
+        events += [
+            (node.end_byte, node.descendant_count, self._path, node, None)
+            for node in captures.nodes("reference.path")
+            if node.id not in skipped
+        ]
         follow_name = self._name
         for subject, is_type in (("reference.type", True), ("reference", False)):
             nodes = [node for node in captures.nodes(subject) if node.id not in skipped]
@@ -100,12 +109,12 @@ class Expressions:
         steps = self._steps
         return steps.setdefault((op, operand, label), len(steps))
 
-    def _name(self, node: "Node", is_type: bool) -> None:
+    def _name(self, node: "Node", is_type: bool, name: bytes = b"") -> None:
         start = node.start_byte
         scope = self._scopes[bisect_right(self._starts, start) - 1]
         if scope.is_muted:
             return
-        name = node.text or b""
+        name = name or node.text or b""
         if name in self._special and (step := self._receiver(name.decode(), scope)) != UNKNOWN:
             self.steps[node.id] = step
             return
@@ -126,6 +135,22 @@ class Expressions:
             if scope.shadows == name:
                 label = f"{label}/{AS_SHADOWED}"
         self._mention(node, node, self._step(_NAME, self._lookup_scope(within), label), scope)
+
+    def _path(self, node: "Node", _: None) -> None:
+        """A qualified name that the grammar does not split, or that stands in a string."""
+        written = text_of(node).partition("<")[0]
+        scope = self._outline.scope_at(node.start_byte)
+        if scope.is_muted or not _PATH.fullmatch(written):
+            return
+        first, *rest = _SEPARATOR.split(written)
+        if not rest:
+            self._name(node, not first.islower(), first.encode())
+            return
+        within = scope.parent if node.start_byte < scope.header_end and scope.parent else scope
+        step = self._step(_NAME, self._lookup_scope(within), first or ROOT_NAMESPACE)
+        for name in rest:
+            step = self._step(_MEMBER, step, name)
+        self._mention(node, node, step, scope)
 
     def _mention(self, node: "Node", name: "Node", step: int, scope: Scope) -> _Site:
         site = self._site_of[node.id] = [step, _REFERENCES, scope.owner, name.start_point[0] + 1]

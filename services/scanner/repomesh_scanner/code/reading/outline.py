@@ -1,12 +1,11 @@
 """A file's nested scopes, and the symbols, variables and imports that each declares."""
 
-import re
 from bisect import bisect_right
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from graphcore.code.model import FILE, Symbol, SymbolKind
-from graphcore.identity.symbols import dotted
+from graphcore.identity.symbols import dotted, spoken
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import TYPE_KINDS, UNKNOWN, Reading
 from repomesh_scanner.code.reading import describe
@@ -125,7 +124,7 @@ class Outline:
         self._scope = scope
 
     def _enter_namespace(self, node: "Node", match: Match) -> None:
-        name = re.sub(r"[\\:]+", ".", "".join(text_of(match["name"][0]).split()))
+        name = spoken("".join(text_of(match["name"][0]).split()))
         self.name_ids.add(match["name"][0].id)
         if "body" in match:
             scope = self._open(node)
@@ -168,7 +167,8 @@ class Outline:
             # A member of an anonymous object.
             self._open(node).receiver = None
         elif name:
-            position = self._add(kind, node, match, name.decode().strip("\"'`"), scope.container)
+            plain = name.decode().strip("\"'`:").replace("::", ".")
+            position = self._add(kind, node, match, plain, scope.container)
             if "declared" in match or "value" in match:
                 self.assignments.append((node, match, position))
             self._enter(position, name, node, match)

@@ -18,7 +18,9 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
         if symbols[p].kind not in (SymbolKind.FUNCTION, SymbolKind.EXTENSION)
     ]
     if want == AS_TYPE:
-        functions, others = [], [kind for kind in others if kind in TYPE_KINDS]
+        # In Python a variable may hold a type.
+        functions = []
+        others = [kind for kind in others if kind in TYPE_KINDS or language.runs_class_bodies]
     elif want.isdigit():
         count, anything = int(want), (0, int(want))
         functions = [p for p in functions if _takes(reading.arities.get(p, anything), count)]

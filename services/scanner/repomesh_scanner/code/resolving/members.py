@@ -140,9 +140,10 @@ def _own_member(tree: Tree, target: Target, label: str) -> Target | None:
                 continue
             if found := choose(language, path, reading, qualified, want):
                 return found
-        if reading.imports and language.extends_types:
+        if language.module_names:
             for scope in reading.positions.get(owner, ()):
-                if found := _names(tree, path).declared(scope, label):
+                is_module = reading.symbols[scope].kind is SymbolKind.MODULE
+                if is_module and (found := _names(tree, path).declared(scope, label)):
                     return found
     return _declared_apart(tree, target, name, want)
 
@@ -150,7 +151,7 @@ def _own_member(tree: Tree, target: Target, label: str) -> Target | None:
 def _declared_apart(tree: Tree, target: Target, name: str, want: str) -> Target | None:
     """A method that another file of the namespace declares for a type, as in Go."""
     language = language_of(target.place)
-    if language.shares_namespaces and not language.implicit_receiver:
+    if language.declares_members_apart:
         qualified = f"{target.name}.{name}"
         namespace = language.namespace_name(target.place, reading_of(tree, target.place).namespace)
         for path in files_with(tree, language.family, dotted(namespace, qualified)):
@@ -218,6 +219,8 @@ def inherited(tree: Tree, path: str, name: str) -> list[Target]:
         if kinds & TYPE_KINDS:
             for part, owner in parts_of(tree, path, name):
                 found += _bases_in(names if part == path else _names(tree, part), owner)
+        if SymbolKind.MODULE in kinds and names.language.reopens_modules:
+            found.append(names.language.outside(name))
         found.append(value_of(tree, path, name))
     return [t._replace(kind=Is.SYMBOL) if t.kind == Is.INSTANCE else t for t in found if t]
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from graphcore.code.model import FILE, SymbolKind
-from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.code.model import (
     AS_SHADOWED,
+    AS_TYPE,
+    ROOT_NAMESPACE,
     STAR,
     TYPE_KINDS,
     Import,
@@ -77,8 +78,18 @@ class FileNames:
         return target if op == Op.INSTANCE and target.kind in (Is.EXTERNAL, Is.INSTANCE) else None
 
     def module(self, imported: Import) -> Target | None:
-        scope = self.reading.symbols[imported.scope].name if imported.scope != FILE else ""
-        return self.language.locate(self.tree, self.path, scope, imported.module)
+        start = imported.module
+        if self.language.module_names and imported.alias != start:
+            for position in self._outwards(imported.scope):
+                if found := self.declared(position, f"{start}/{AS_TYPE}"):
+                    return found
+        return self._locate(imported.scope, start)
+
+    def _locate(self, scope: int, module: str) -> Target | None:
+        symbols = self.reading.symbols
+        around = (symbols[position] for position in self._outwards(scope) if position != FILE)
+        inner = next((symbol.name for symbol in around if symbol.kind is SymbolKind.MODULE), "")
+        return self.language.locate(self.tree, self.path, inner, module)
 
     def imported(self, imported: Import, suffix: str = "") -> Target | None:
         target = self.module(imported)
@@ -89,6 +100,10 @@ class FileNames:
     def name(self, scope: int, label: str) -> Target | None:
         """What a name means inside the symbol at a position."""
         language, symbols = self.language, self.reading.symbols
+        if label in language.module_names:
+            return self._locate(scope, label)
+        if label == ROOT_NAMESPACE:
+            return language.unbound(self.tree, self.path, label)
         maybe: list[str] = []
         for position in self._outwards(scope):
             kind = symbols[position].kind if position != FILE else None
@@ -166,7 +181,7 @@ class FileNames:
             if not found.is_outside:
                 return found
             if in_namespace or module.kind not in (Is.NAMESPACE, Is.PACKAGE):
-                if not all(path.endswith(dotted("", name)) for path in found.import_paths):
+                if not all(path.endswith(name) for path in found.import_paths):
                     return found
                 maybe += [path.removesuffix(name).removesuffix(".") for path in found.import_paths]
         return language.unbound(tree, self.path, name) or members.one_of(language, maybe, name)

@@ -33,6 +33,8 @@
 (primary_expression/identifier) @reference
 (generic_type . (identifier) @reference)
 (case_pattern (_ (dotted_name . (identifier) @reference)))
+(type (string (string_content) @reference.path))
+(type (string (string_content) @inner) @same)
 (attribute object: (_) @object attribute: (_) @member) @access
 (member_type (type (_) @object) (identifier) @member) @access
 (call function: (_) @callee) @call

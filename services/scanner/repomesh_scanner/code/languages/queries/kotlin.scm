@@ -1,0 +1,45 @@
+(package_header (qualified_identifier) @name) @namespace
+(import (qualified_identifier)) @import
+
+(class_declaration name: (_) @name [(class_body) (enum_class_body)]? @body) @definition.class
+(class_declaration "interface" name: (_) @name) @definition.interface
+(class_declaration name: (_) @name (enum_class_body)) @definition.enum
+(object_declaration name: (_) @name (class_body)? @body) @definition.class
+(type_alias type: (identifier) @name (user_type)? @declared) @definition.type
+(function_declaration name: (_) @name (function_value_parameters) @parameters (function_body)? @body) @definition.function
+(function_declaration name: (_) @name (function_value_parameters) . [(user_type) (nullable_type)] @declared)
+(function_declaration name: (_) @name (function_body "=" (_) @value))
+
+(enum_entry (identifier) @name) @definition.variable
+(class_parameter (identifier) @name . [(user_type) (nullable_type)]? @declared) @definition.variable
+(property_declaration (variable_declaration . (identifier) @name)) @definition.variable
+(property_declaration (variable_declaration . (identifier) @name) "=" . (_) @value)
+(variable_declaration . (identifier) @name [(user_type) (nullable_type)]? @declared) @definition.variable
+(parameter . (identifier) @name [(user_type) (nullable_type)]? @declared) @definition.variable
+(catch_block (identifier) @name @definition.variable . (user_type) @declared)
+(type_parameter (identifier) @type_parameter)
+
+[(block) (lambda_literal) (anonymous_function) (for_statement) (catch_block) (when_expression)
+ (secondary_constructor) (function_type) (getter) (setter)] @scope
+(object_literal) @scope.detached
+
+[(identifier) (this_expression) (super_expression)] @reference
+(user_type) @reference.path
+(user_type (identifier) @ignore)
+(value_argument (identifier) @ignore . "=")
+((identifier) @ignore (#match? @ignore "^(it|true|false|null)$"))
+(navigation_expression . (_) @object (identifier) @member .) @access
+(call_expression . (identifier) @member (value_arguments)? @arguments (annotated_lambda)? @argument) @call
+(call_expression . (navigation_expression . (_) @object (identifier) @member .) (value_arguments)? @arguments (annotated_lambda)? @argument) @call
+; The grammar reads `f(x) { ... }` as a call of the result of `f(x)`.
+(call_expression . (call_expression) @inner . (annotated_lambda)) @same
+(nullable_type (_) @inner) @same
+(constructor_invocation . (_) @inner) @same
+(explicit_delegation . (_) @inner) @same
+(parenthesized_expression (_) @inner) @same
+(unary_expression argument: (_) @inner "!!") @same
+(as_expression right: (_) @inner) @cast
+
+(delegation_specifier (constructor_invocation) @extends)
+(delegation_specifier [(user_type) (explicit_delegation)] @implements)
+(annotation [(user_type) (constructor_invocation)] @decorator)

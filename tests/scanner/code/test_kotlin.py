@@ -1,0 +1,53 @@
+from tests.support.code import edges_of
+
+FILES = {
+    "Base.java": "package com.acme; public class Base { public void close() {} }",
+    "Store.kt": """
+        package com.acme
+
+        class Store(val name: String) : Base() {
+            fun put(a: Int, b: Int = 0) {}
+
+            companion object {
+                fun open(): Store = Store("x")
+            }
+        }
+
+        fun connect() = Store("x")
+    """,
+    "App.kt": """
+        package app
+
+        import com.acme.Store as Shelf
+        import com.acme.*
+        import org.springframework.stereotype.Service
+
+        @Service
+        class App(private val shelf: Shelf?) {
+            fun a() {
+                shelf!!.put(1)
+            }
+
+            fun b() {
+                val store = Store.open()
+                store.put(1, b = 2)
+            }
+
+            fun c() {
+                connect().put(1)
+            }
+
+            fun d(store: com.acme.Store) {
+                store.close()
+            }
+        }
+    """,
+}
+
+
+def test_kotlin_and_java_share_their_packages():
+    found = edges_of(FILES, "App.kt")
+
+    assert {f"App.{name} calls Store.kt:Store.put(Int,Int)" for name in "abc"} <= found
+    assert "App.d calls Base.java:Base.close()" in found
+    assert "App uses_decorator org.springframework.stereotype.Service" in found

@@ -1,0 +1,70 @@
+from tests.support.code import edges_of, linked
+
+CRATE = {
+    "Cargo.toml": """
+        [package]
+        name = "acme-store"
+        [dependencies]
+        wire = { package = "acme-http", version = "1" }
+    """,
+    "src/lib.rs": """
+        mod store;
+        mod extra;
+        cfg_full! {
+            pub use self::store::{Store, Mode as Speed};
+        }
+        pub use store::*;
+    """,
+    "src/store/mod.rs": """
+        use super::*;
+        pub struct Store { pub len: usize }
+        pub enum Mode { Fast }
+        impl Store {
+            pub fn new() -> Result<Self, ()> { todo!() }
+            pub fn len(&self) -> usize { self.len }
+            pub(crate) fn hidden() {}
+        }
+    """,
+    "src/extra.rs": """
+        use crate::Store;
+        impl Store { pub fn flush(&self) { self.len(); } }
+        impl wire::Body for Store { fn poll(&self) {} }
+        mod tests {
+            use super::*;
+            fn check() { Store::new()?.flush(); }
+        }
+    """,
+}
+
+
+def test_impl_blocks_in_other_files_add_members():
+    assert {
+        "Store.flush calls src/store/mod.rs:Store.len()",
+        "Store implements acme_http.Body",
+        "tests.check calls src/store/mod.rs:Store.new()",
+        "tests.check calls src/extra.rs:Store.flush()",
+    } <= edges_of(CRATE, "src/extra.rs")
+
+
+def test_a_field_and_a_method_may_share_a_name():
+    assert "Store.len references src/store/mod.rs:Store.len" in edges_of(CRATE, "src/store/mod.rs")
+
+
+def test_tests_use_their_crate_by_name_through_its_re_exports():
+    test = """
+        use acme_store::{self as acme, Speed::*};
+        fn a(store: &std::sync::Arc<acme::Store>) { store.flush(); let x = Fast; }
+    """
+
+    assert {"a calls src/extra.rs:Store.flush()", "a references src/store/mod.rs:Mode.Fast"} <= (
+        edges_of(CRATE | {"tests/it.rs": test}, "tests/it.rs")
+    )
+
+
+def test_public_names_are_provided_under_their_type():
+    facts = [p for f in linked(CRATE).values() for p in f.provides if p.via == "symbol"]
+    provided = {fact.key.split("__")[-1]: fact.traits for fact in facts}
+
+    assert provided["acme_store.Speed"].same_as == ("acme_store.store.Mode",)
+    assert {"acme_store.store.Store.flush", "acme_store.store.Store.poll"} <= provided.keys()
+    assert "acme_store.store.Store.hidden" not in provided
