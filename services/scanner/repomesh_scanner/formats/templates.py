@@ -1,0 +1,35 @@
+"""YAML that holds `{{ ... }}` or `{% ... %}`, read without rendering it."""
+
+import re
+
+from repomesh_scanner.formats.node import Node
+from repomesh_scanner.formats.yaml import parse_yaml
+from repomesh_scanner.reader import decode_text
+
+_ACTION = re.compile(r"\{\{.{0,2000}?\}\}|\{%.{0,2000}?%\}", re.DOTALL)
+_STAND_IN = re.compile(r"__action(\d+)__")
+_ONLY_ACTIONS = re.compile(r"^[ \t]*(?:__action\d+__[ \t]*)+$", re.MULTILINE)
+_BLOCK = re.compile(r"\b(toYaml|nindent)\b|^\{\{-?\s*(if|else|end|range|with|/\*)|^\{%")
+
+
+def parse_templated_yaml(content: bytes) -> list[Node]:
+    """Actions inside a scalar stay in it as written. Others are dropped; every branch is kept."""
+    source = decode_text(content)
+    if "{{" not in source and "{%" not in source:
+        return parse_yaml(source)
+    actions: list[str] = []
+
+    def stand_in(action: re.Match[str]) -> str:
+        actions.append(action[0])
+        name = "" if _BLOCK.search(action[0]) else f"__action{len(actions) - 1}__"
+        return name + "\n" * action[0].count("\n")
+
+    def restored(found: re.Match[str]) -> str:
+        return actions[int(found[1])] if int(found[1]) < len(actions) else found[0]
+
+    documents = parse_yaml(_ONLY_ACTIONS.sub("", _ACTION.sub(stand_in, source)))
+    for document in documents:
+        for node in document.walk():
+            if isinstance(node.value, str):
+                node.value = _STAND_IN.sub(restored, node.value)
+    return documents

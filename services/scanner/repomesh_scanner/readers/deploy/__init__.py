@@ -1,0 +1,1 @@
+"""Read where services run, how they are configured and what forwards to them."""
