@@ -21,6 +21,7 @@ from graphcore.store.edges import pairs_of
 from graphcore.store.locks import lock_organisation, lock_repo, mark_changed
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import get_repo
+from graphcore.store.statistics import analyse_grown_tables
 from repomesh_resolver.core.model import RepoRef
 from repomesh_resolver.core.registry import REGISTRY_PATH, registry_facts
 from repomesh_resolver.relink import relink
@@ -57,8 +58,13 @@ class Resolver:
     async def _apply_if_whole(self, scan_id: UUID) -> None:
         # Asked after staging has committed, so of two handlers at once the later sees it all.
         event = await staging.completion_if_whole(self.pool, scan_id)
-        if event is None:
-            return
+        if event:
+            await self._settle(event)
+            await analyse_grown_tables(self.pool)
+
+    async def _settle(self, event: ScanCompleted) -> None:
+        """Apply a whole scan or, if its base is gone, drop it and ask for another."""
+        scan_id = event.scan_id
         async with transaction(self.pool) as connection:
             repo = await _locked_repo(connection, event)
             if repo is None or not await staging.completion_if_whole(connection, scan_id):
