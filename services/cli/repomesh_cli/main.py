@@ -22,6 +22,7 @@ COMMANDS = {
         "edges": ("edges:edges", "List the edges between repositories."),
         "deps": ("edges:deps", "Show a repository's dependencies and dependents."),
         "impact": ("impact:impact", "Show what a change can break."),
+        "uses": ("uses:uses", "Show who is on which version of a package."),
         "order": ("order:order", "Show in which order to release packages."),
         "suggestions": ("suggestions:suggestions", "Show what is worth onboarding next."),
         "export": ("export:export", "Write the graph to stdout."),

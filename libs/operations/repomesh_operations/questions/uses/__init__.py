@@ -1,0 +1,1 @@
+"""Who is on which version of a package."""
