@@ -66,6 +66,15 @@ def random_file(rng):
                 f'[workspace]\nmembers = ["libs/x"]\n[workspace.dependencies]\n{shared}',
             ),
             ("libs/x/Cargo.toml", f'[package]\nname = "{name}"\n[dependencies]\n{crates}'),
+            (
+                "settings.gradle",
+                f"include '{name}'\nproject(':{name}').projectDir = file('libs/x')",
+            ),
+            ("build.gradle", "subprojects { group = 'g'; dependencies { api libs.one } }"),
+            ("gradle/libs.versions.toml", f'[libraries]\none = "g:{name}:{version}"'),
+            (f"{folder}{name}.csproj", "<Project />"),
+            ("Directory.Build.props", f'<Project><PackageReference Include="{name}" /></Project>'),
+            ("yarn.lock", f'"{name}@^1":\n  version "{version}"\n'),
             (".gitmodules", f'[submodule "m"]\n\tpath = m\n\turl = ../{name}.git\n'),
         ]
     )

@@ -32,7 +32,9 @@ def reading_of(path, text):
 
 def _describe(use):
     traits = use.traits
-    source = traits and ("//".join(filter(None, (traits.url, traits.folder))) or "local")
+    source = traits and (
+        "local" if traits.local else "//".join(filter(None, (traits.url, traits.folder)))
+    )
     scope = use.scope != "runtime" and f"({use.scope})"
     name = split_key(use.key)[1]
     return _words(str(use.line), name, use.version, scope, source and f"<- {source}")

@@ -17,4 +17,5 @@ class Required(Struct, frozen=True, omit_defaults=True, tag="required"):
     url: str | None = None
     folder: str | None = None
     # Taken from a path or the workspace, so never from another repository's published name.
+    # `folder` is then in the consumer's own repository.
     local: bool = False

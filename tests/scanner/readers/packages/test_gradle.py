@@ -141,3 +141,12 @@ def test_nested_loops_are_bounded():
     body = "include " + " + ".join(f"v{n}" for n in range(30))
 
     assert "statements" in reading_of("settings.gradle", loops + body + "}" * 30).reason
+
+
+def test_projects_of_one_name_are_told_apart_by_their_folder():
+    files = {
+        "build.gradle": "allprojects { group = 'g' }\ndependencies { api project(':b:api') }",
+        "settings.gradle": "include 'a:api', 'b:api'",
+    }
+
+    assert [use.traits.folder for use in link_repo(files)["build.gradle"].uses] == ["b/api"]

@@ -151,3 +151,11 @@ def test_a_line_that_pip_would_refuse_makes_the_file_unreadable():
     reading = reading_of("requirements.txt", "clock\n<<<<<<< HEAD\n")
 
     assert reading.reason == "invalid requirement at line 2"
+
+
+def test_a_name_and_version_that_setup_py_loads_are_found_in_the_package():
+    script = {"setup.py": "from setuptools import setup\nsetup(name=about['__title__'])"}
+    about = {"src/pay/__about__.py": '__title__ = "acme-pay"\n__version__ = "2.0"'}
+
+    assert published(script | about) == ["acme-pay 2.0"]
+    assert (published(script), blind_lines(script)) == ([], [2])

@@ -33,7 +33,9 @@ def test_gemspec():
   spec.add_development_dependency "stubs"
 end"""
 
-    assert published({"tax.gemspec": text}) == ["acme_tax"]
+    files = {"tax.gemspec": text, "lib/acme/version.rb": "module Acme\n  VERSION = '1.4'\nend"}
+
+    assert published(files) == ["acme_tax 1.4"]
     assert required({"tax.gemspec": text}) == ["4 money >= 1", "5 stubs (dev)"]
 
 

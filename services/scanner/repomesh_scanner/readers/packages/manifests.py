@@ -156,7 +156,7 @@ def uses_of(
             version=r.version,
             scope=Scope.TEST if role is Role.TEST and r.scope.ships else r.scope,
             role=role,
-            traits=Required(r.url, r.folder, r.local) if r.url or r.local else None,
+            traits=Required(r.url, r.path or r.folder, r.local) if r.url or r.local else None,
             detail=Detail(locked=r.locked) if r.locked else None,
         )
         for r in requires

@@ -1,7 +1,10 @@
 """The properties that build files put into names and versions."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+
+from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import decode_text
 
 MAX_LENGTH = 300
 _MAX_ROUNDS = 10
@@ -9,6 +12,9 @@ _SECRET_NAME = re.compile(r"pass|pwd|secret|token|key|credential|login|auth", re
 _COORDINATE_NAME = re.compile(r"version|group|artifact", re.IGNORECASE)
 _VERSION_OR_COORDINATES = re.compile(r"\d+\.\d+[\w.+-]*|[a-z]+(\.[\w-]+)+:[\w.-]+(:\S+)?")
 _PART_OF_COORDINATES = re.compile(r"[\w.:+*,${}()\[\] -]*")
+_CONSTANT = re.compile(
+    r"""(?m)^ *+(\w++)(?:: str)? *= *["']([\w.+-]++)["'](?:\.freeze)? *(?:#|$)"""
+)
 
 
 def may_keep(name: str, value: str) -> bool:
@@ -38,3 +44,15 @@ def expand(text: str, reference: re.Pattern[str], look_up: Callable[[str], str |
         if len(filled) > MAX_LENGTH:
             break
     return text
+
+
+def constant_in(tree: Tree, paths: Iterable[str], name: str) -> str | None:
+    """The one value that these Python or Ruby files give to `NAME` or `__name__`."""
+    wanted = name.strip("_").lower()
+    constants = (constant for path in paths for constant in tree.parsed(path, _constants) or ())
+    values = {value for found, value in constants if found.strip("_").lower() == wanted}
+    return values.pop() if len(values) == 1 else None
+
+
+def _constants(content: bytes) -> list[tuple[str, str]]:
+    return _CONSTANT.findall(decode_text(content))

@@ -1,12 +1,13 @@
 """Complete any Python manifest with its includes, local projects and workspace sources."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from graphcore.facts import Blind
+from graphcore.facts import ROOT, Blind
 from graphcore.identity.keys import Ecosystem, package_key
-from graphcore.vocabulary import Scope
+from graphcore.vocabulary import Role, Scope
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.readers.packages.locks import with_locked
@@ -17,10 +18,12 @@ from repomesh_scanner.readers.packages.manifests import (
     redirected,
 )
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, scope_of_group
+from repomesh_scanner.readers.packages.properties import constant_in
 from repomesh_scanner.readers.packages.python.pyproject import read_pipfile, read_pyproject
 from repomesh_scanner.readers.packages.python.requirements import read_requirements
 from repomesh_scanner.readers.packages.python.setuptools import read_setup_cfg, read_setup_py
 from repomesh_scanner.readers.packages.python.specifiers import Include, PythonFile
+from repomesh_scanner.roles import role_of
 
 _OTHER_REQUIREMENTS = (
     "requirements-*.txt",
@@ -32,9 +35,11 @@ _OTHER_REQUIREMENTS = (
     "*requirements*.in",
     "*requirements*.pip",
     "requirements/*.txt",
+    "requirements/*/*.txt",
     "requirements/*.in",
     "requirements/*.pip",
 )
+_METADATA_MODULES = ("__init__.py", "__about__.py", "__version__.py", "_version.py", "version.py")
 _REQUIREMENTS = ("requirements.txt", *_OTHER_REQUIREMENTS)
 
 
@@ -56,8 +61,29 @@ def _resolve(tree: Tree, path: str, reading: PythonFile) -> Manifest:
             blind.append(Blind("a path or an archive gives no package name", requirement.line))
         elif not own or _key(name or "") != _key(own):  # an extra may require other extras
             kept.append(replace(requirement, name=name or ""))
-    manifest = replace(reading.manifest, requires=tuple(kept), blind=tuple(blind))
+    manifest = _identified(tree, folder, reading)
+    if reading.name_constant and not manifest.name:
+        blind.append(Blind("setup.py computes the package's name", manifest.line))
+    manifest = replace(manifest, requires=tuple(kept), blind=tuple(blind))
     return with_locked(tree, Ecosystem.PYPI, path, manifest) if path.endswith(".toml") else manifest
+
+
+def _identified(tree: Tree, folder: str, reading: PythonFile) -> Manifest:
+    """The manifest, with a name and a version that it leaves to the package's own code."""
+    name, version = reading.manifest.name, reading.manifest.version
+    if reading.name_constant:
+        name = constant_in(tree, _metadata_modules(tree, folder), reading.name_constant)
+    if name and not version:
+        version = constant_in(tree, _metadata_modules(tree, folder), "version")
+    return replace(reading.manifest, name=name, version=version)
+
+
+@query
+def _metadata_modules(tree: Tree, folder: str) -> list[str]:
+    start = "" if folder == ROOT else re.escape(f"{folder}/")
+    is_near = re.compile(rf"{start}((src|lib)/)?([^/]+/)?[^/]+").fullmatch
+    paths = filter(is_near, tree.glob(*_METADATA_MODULES))
+    return [p for p in paths if role_of(p) is Role.PRODUCTION and tree.component_of(p) == folder]
 
 
 def _resolve_requirements(tree: Tree, path: str, reading: PythonFile) -> Manifest:
@@ -131,7 +157,7 @@ def _sources(tree: Tree, path: str) -> dict[str, Requirement]:
 @query
 def _name_at(tree: Tree, folder: str) -> str | None:
     readings = (tree.read(join(folder, r.patterns[0]), r) for r in (PYPROJECT, SETUP_CFG, SETUP_PY))
-    return next((found.manifest.name for found in readings if found and found.manifest.name), None)
+    return next(filter(None, (_identified(tree, folder, r).name for r in readings if r)), None)
 
 
 def _key(name: str) -> str:

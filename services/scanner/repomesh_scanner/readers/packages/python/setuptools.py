@@ -28,7 +28,7 @@ _LISTS = {
     "tests_require": Scope.TEST,
 }
 _BUILD_TOOL = re.compile(rb"\b(setuptools|distutils|skbuild)\b")
-_REQUIREMENTS_FILE = re.compile(r"[\w./-]*(requirements|reqs)[\w./-]*\.(txt|in|pip)")
+_REQUIREMENTS_FILE = re.compile(r"(?=.*(requirements|reqs))[\w./-]*[a-z\d]\.(txt|in|pip)")
 _MAX_STEPS = 20_000
 
 
@@ -139,11 +139,22 @@ class _Script:
         blind = [Blind("setup.py computes install_requires", n) for n in unknown if not includes]
         name = self._text(arguments.get("name"))
         line = arguments["name"].lineno if "name" in arguments else 1
-        if "name" in arguments and name is None:
-            blind.append(Blind("setup.py computes the package's name", line))
         version, url = (self._text(arguments.get(key)) for key in ("version", "url"))
         manifest = Manifest(name, line, version, first_url(url), False, (*requires,), (*blind,))
-        return PythonFile(manifest, includes)
+        constant = self._constant(arguments["name"]) if "name" in arguments and not name else None
+        return PythonFile(manifest, includes, name_constant=constant)
+
+    def _constant(self, node: ast.expr) -> str:
+        """The constant behind `about["__title__"]` or `package.__title__`, or else `?`."""
+        match list(self._leaves(node)):
+            case (
+                [ast.Attribute(attr=name)]
+                | [ast.Name(name)]
+                | [ast.Subscript(slice=ast.Constant(str(name)))]
+                | [ast.Call(args=[ast.Constant(str(name))])]
+            ) if name.isidentifier():
+                return name
+        return "?"
 
     def _keywords(self, call: ast.Call) -> Iterator[tuple[str, ast.expr]]:
         for keyword in call.keywords:
@@ -189,7 +200,11 @@ class _Script:
 
     def _requirements_files(self) -> Iterator[Include]:
         """A script that computes its requirements and names such a file takes them from it."""
-        for node in self._nodes:
-            match node:
-                case ast.Constant(str(path)) if _REQUIREMENTS_FILE.fullmatch(path):
-                    yield Include(path, node.lineno, scope_of_group(path, Scope.RUNTIME))
+        constants = (node for node in self._nodes if isinstance(node, ast.Constant))
+        texts = {node.value: node.lineno for node in constants if isinstance(node.value, str)}
+        # A helper may join the folder to the name, as in `join("requirements", name)`.
+        folder = "requirements/" if "requirements" in texts else ""
+        for text, line in texts.items():
+            path = text if "requirements" in text else folder + text
+            if _REQUIREMENTS_FILE.fullmatch(path):
+                yield Include(path, line, scope_of_group(path, Scope.RUNTIME))

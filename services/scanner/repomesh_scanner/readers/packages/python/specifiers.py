@@ -37,6 +37,8 @@ class PythonFile(Struct, frozen=True, omit_defaults=True):
     # Where uv takes packages from, by key.
     sources: dict[str, Requirement] = {}
     is_workspace: bool = False
+    # The constant of the package's own code that holds its name, where the manifest loads that.
+    name_constant: str | None = None
 
 
 def parse_requirement(text: str, line: int, scope: Scope = Scope.RUNTIME) -> Requirement:

@@ -12,11 +12,12 @@ from graphcore.facts import Blind
 from graphcore.identity.keys import Ecosystem
 from graphcore.vocabulary import Scope
 from repomesh_scanner.formats import MAX_DEPTH, Malformed, too_deep
-from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.linking.tree import Tree, folder_of, join
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.locks import with_locked
 from repomesh_scanner.readers.packages.manifests import manifest_reader, standalone
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, first_url
+from repomesh_scanner.readers.packages.properties import constant_in
 from repomesh_scanner.readers.packages.scripts.literals import computed
 
 _DECLARATIONS = {
@@ -163,6 +164,10 @@ def _resolve(tree: Tree, path: str, manifest: Manifest) -> Manifest:
     elif manifest.name is None:
         # RubyGems expects a gemspec to be named after its gem.
         manifest = replace(manifest, name=path.rpartition("/")[2].removesuffix(".gemspec"))
+    if manifest.name and not manifest.version:
+        source = join(folder_of(path), "lib") + "/"
+        modules = (module for module in tree.glob("version.rb") if module.startswith(source))
+        manifest = replace(manifest, version=constant_in(tree, modules, "VERSION"))
     return with_locked(tree, Ecosystem.GEM, path, standalone(tree, path, manifest))
 
 

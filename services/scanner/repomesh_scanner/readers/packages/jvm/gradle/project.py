@@ -191,8 +191,9 @@ class _Evaluation:
         others = [self._project.name, *filter(_NAME.fullmatch, map(self._expand, self._artifacts))]
         if any("multiplatform" in requirement.name for requirement in requires):
             others += [f"{artifact}-{target}" for target in _TARGETS]
-        # Without a group, Gradle names a project after its build, and nobody else can ask for it.
-        name = f"{group or self._variables['rootProject.name'][0]}:{artifact}"
+        # Without a group, Gradle makes one from the project's place, and nobody else asks for it.
+        parents = self._project.path.rpartition(":")[0].replace(":", ".")
+        name = f"{group or self._variables['rootProject.name'][0] + parents}:{artifact}"
         names = [f"{group}:{other}" for other in others if group]
         return Manifest(
             name=name,
