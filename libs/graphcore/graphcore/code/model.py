@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import cached_property
 
 import msgspec
 from msgspec import Struct
+
+from graphcore.vocabulary import Role
 
 # Stands for the file itself wherever the position of a symbol is expected.
 FILE = -1
@@ -32,6 +35,8 @@ class EdgeKind(StrEnum):
     IMPLEMENTS = "implements"
     REFERENCES = "references"
     USES_DECORATOR = "uses_decorator"
+    # From a method, an `impl` block or a partial class to its type in another file.
+    MEMBER_OF = "member_of"
 
 
 class Resolver(StrEnum):
@@ -94,8 +99,9 @@ class Edge(Struct, array_like=True, gc=False):
         return zip(self.flat_sites[::2], self.flat_sites[1::2], strict=True)
 
 
-class FileCode(Struct, array_like=True):
+class FileCode(Struct, array_like=True, dict=True):
     language: str
+    role: Role
     # The import path of the file's module, package or namespace.
     module: str
     line_count: int
@@ -103,6 +109,17 @@ class FileCode(Struct, array_like=True):
     edges: list[Edge]
     # Calls whose target could not be told from imports and declared types.
     unresolved_calls: int
+
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        return positions_by_name(self.symbols)
+
+
+def positions_by_name(symbols: list[Symbol]) -> dict[str, list[int]]:
+    positions: dict[str, list[int]] = {}
+    for position, symbol in enumerate(symbols):
+        positions.setdefault(symbol.name, []).append(position)
+    return positions
 
 
 encode = msgspec.msgpack.Encoder().encode

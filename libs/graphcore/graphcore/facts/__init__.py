@@ -57,6 +57,8 @@ class Blind(Struct, frozen=True, omit_defaults=True):
 
     reason: str
     line: int | None = None
+    # The whole file is left out on purpose, as a generated or minified one is.
+    skipped: bool = False
 
 
 class FileFacts(Struct, frozen=True, omit_defaults=True):

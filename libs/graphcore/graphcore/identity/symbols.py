@@ -13,6 +13,16 @@ _PREFIX = "__shared__"
 # Starts the import path of a name that may come from any of several namespaces or bases.
 ANYWHERE = "*"
 
+_MARKING_MODULES = (Ecosystem.NPM, Ecosystem.GO)
+_DOTTED = (
+    Ecosystem.PYPI,
+    Ecosystem.MAVEN,
+    Ecosystem.NUGET,
+    Ecosystem.CARGO,
+    Ecosystem.GEM,
+    Ecosystem.COMPOSER,
+)
+
 
 def symbol_key(ecosystem: Ecosystem | str, import_path: str) -> str:
     return f"{_PREFIX}{ecosystem}__{import_path}"
@@ -22,6 +32,13 @@ def split_symbol_key(key: str) -> tuple[str, str]:
     """The ecosystem and the import path in a symbol's key."""
     ecosystem, _, import_path = key.removeprefix(_PREFIX).partition("__")
     return ecosystem, import_path
+
+
+def readable(key: str) -> str:
+    """Any key as it is shown to people: that of a symbol as its import path."""
+    return (
+        split_symbol_key(key)[1].replace("#", ".").strip("*.") if key.startswith(_PREFIX) else key
+    )
 
 
 def requirement_key(package_key: str) -> str:
@@ -38,6 +55,18 @@ def split_import_path(import_path: str) -> list[str]:
     """The parts that `dotted` joins into this path."""
     module, mark, names = import_path.rpartition("#")
     return [part for part in (module + mark, *names.split(".")) if part]
+
+
+def keys_for(typed: str) -> list[str]:
+    """Every key that a name may have, as people type it: with no `#`, or with `::` for dots."""
+    name = spoken(typed)
+    # Only after its last slash can a module's name end.
+    ends = [found.start() for found in re.finditer(r"\.(?!.*/)", name)]
+    paths = [*(f"{name[:end]}#{name[end + 1 :]}" for end in ends), f"{name}#"]
+    return [
+        *(symbol_key(ecosystem, path) for ecosystem in _MARKING_MODULES for path in paths),
+        *(symbol_key(ecosystem, name) for ecosystem in _DOTTED),
+    ]
 
 
 def spoken(import_path: str) -> str:

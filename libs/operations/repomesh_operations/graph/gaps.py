@@ -23,6 +23,7 @@ class GapKind(StrEnum):
     UNREADABLE = "unreadable"
     AMBIGUOUS = "ambiguous"
     UNRESOLVED = "unresolved"
+    SKIPPED = "skipped"
     LIMIT = "limit"
 
 
@@ -42,11 +43,13 @@ async def gaps_in(
     *,
     about: Collection[UUID] | None = None,
     vias: Collection[str] | None = None,
+    with_skipped: bool = False,
 ) -> list[Gap]:
     """The organisation's gaps, as far as they bear on some repositories and ways of depending.
 
     Any file that was not read could hide a dependent, so those always count. An ambiguous use
-    counts when it is in, or may lead to, one of the repositories.
+    counts when it is in, or may lead to, one of the repositories. Source files that are skipped
+    on purpose count only for those who ask.
     """
     fetch, most = store.fetch, MAX_GAPS_OF_A_KIND + 1
     gaps = [Gap(**row) for row in await fetch(_SQL["scans"], org_id, most)]
@@ -54,11 +57,14 @@ async def gaps_in(
     for outcome in (GapKind.AMBIGUOUS, GapKind.UNRESOLVED):
         rows = await fetch(_SQL["open_uses"], org_id, most, outcome, about, vias)
         gaps += [Gap(**row) for row in rows]
-    for repo, path, blind in await fetch(_SQL["blind"], org_id, most):
-        gaps += [
-            Gap(kind=GapKind.UNRESOLVED, message=spot.reason, repo=repo, path=path, line=spot.line)
-            for spot in msgspec.json.decode(blind, type=list[Blind])
-        ]
+    for kind in (GapKind.UNRESOLVED, *[GapKind.SKIPPED] * with_skipped):
+        is_skipped = kind is GapKind.SKIPPED
+        for repo, path, blind in await fetch(_SQL["blind"], org_id, most, is_skipped):
+            gaps += [
+                Gap(kind=kind, message=spot.reason, repo=repo, path=path, line=spot.line)
+                for spot in msgspec.json.decode(blind, type=list[Blind])
+                if spot.skipped == is_skipped
+            ]
     return bounded(gaps)
 
 

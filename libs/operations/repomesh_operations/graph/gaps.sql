@@ -19,9 +19,12 @@ order by repos.name, path
 limit $2;
 
 -- name: blind
+-- $3 chooses between the files that are skipped and those with any other blind spot.
 select repos.name, path, blind
 from files join repos on repos.id = files.repo_id
 where org_id = $1 and state = 'active' and blind is not null
+  and case when $3 then blind::jsonb @> '[{"skipped": true}]'
+           else jsonb_path_exists(blind::jsonb, '$[*] ? (!exists(@.skipped))') end
 order by repos.name, path
 limit $2;
 

@@ -26,11 +26,13 @@ async def lookup_repo(store: Pool | Connection, org_id: UUID, reference: str) ->
     return Repo.model_validate(dict(row)) if row else None
 
 
-async def find_repo(store: Pool | Connection, org_id: UUID, reference: str) -> Repo:
+async def find_repo(
+    store: Pool | Connection, org_id: UUID, reference: str, what: str = "repository"
+) -> Repo:
     if repo := await lookup_repo(store, org_id, reference):
         return repo
     names = [row["name"] for row in await store.fetch(_SQL["names"], org_id)]
-    raise RefusalError(404, "REPO_NOT_FOUND", unknown("repository", reference, names))
+    raise RefusalError(404, "REPO_NOT_FOUND", unknown(what, reference, names))
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

@@ -49,5 +49,5 @@ async def status(caller: Caller, request: StatusRequest, runtime: Runtime) -> Gr
             ],
             edges={row[0]: row[1] for row in await connection.fetch(_SQL["edges"], caller.org_id)},
             dead_letters=await connection.fetchval(_SQL["dead_letters"], caller.org_id),
-            gaps=await gaps_in(connection, caller.org_id),
+            gaps=await gaps_in(connection, caller.org_id, with_skipped=True),
         )

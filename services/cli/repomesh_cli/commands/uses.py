@@ -4,8 +4,11 @@ from typing import Annotated
 
 import typer
 
+from repomesh_cli.commands.code import show_symbol_uses
 from repomesh_cli.output import AsJson, note, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
+from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.questions.code.references import SymbolUses, SymbolUsesRequest, symbol_uses
 from repomesh_operations.questions.uses import operation
 from repomesh_operations.questions.uses.standing import Uptake
 
@@ -19,17 +22,44 @@ _HEADINGS = {
 
 
 def uses(
-    package: Annotated[str, typer.Argument(help="A package's name, or ECOSYSTEM:NAME.")],
+    package: Annotated[
+        str, typer.Argument(help="A package's name, ECOSYSTEM:NAME, or an import path.")
+    ],
     version: Annotated[
         str | None,
         typer.Option("--version", help="Show what it takes for each to get this version."),
     ] = None,
     offset: Annotated[int, typer.Option(help="Skip this many consumers.")] = 0,
+    symbol: Annotated[
+        bool,
+        typer.Option("--symbol", help="Take the name as an import path, even if a package has it."),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show who requires a package, your own or a third party's, and on which version."""
-    request = operation.UsesRequest(package=package, version=version, offset=offset)
-    reply = ask(operation.uses, request)
+    """Show who requires a package, your own or a third party's, and on which version.
+
+    Given an import path, such as `requests.Session`, show every line that uses it.
+    """
+    if symbol:
+        show_symbol_uses(_symbol_uses(package, offset), as_json)
+        return
+    try:
+        request = operation.UsesRequest(package=package, version=version, offset=offset)
+        reply = ask(operation.uses, request)
+    except RefusalError as refusal:
+        is_unknown = refusal.code == "PACKAGE_NOT_FOUND" and not version
+        if not is_unknown or not ((found := _symbol_uses(package, offset)).uses or offset):
+            raise
+        show_symbol_uses(found, as_json)
+        return
+    _show_packages(reply, version, as_json)
+
+
+def _symbol_uses(name: str, offset: int) -> SymbolUses:
+    return ask(symbol_uses, SymbolUsesRequest(symbol=name, offset=offset))
+
+
+def _show_packages(reply: operation.Uses, version: str | None, as_json: bool) -> None:
     if as_json:
         print_json(reply)
         return

@@ -1,5 +1,7 @@
 """State a source file's resolved names as edges, and those that leave the repository as uses."""
 
+from contextlib import suppress
+
 from graphcore.code import model
 from graphcore.code.model import FILE, Edge, EdgeKind, FileCode, Resolver
 from graphcore.facts import Blind, Use
@@ -16,16 +18,18 @@ from repomesh_scanner.roles import role_of
 
 
 def link(tree: Tree, path: str, reading: Reading) -> Linked:
-    blind = (Blind(reading.skipped),) if reading.skipped else ()
     if reading.skipped and not reading.line_count:
-        return Linked(blind=blind)
+        return Linked(blind=(Blind(reading.skipped, skipped=True),))
+    blind = (Blind(reading.skipped),) if reading.skipped else ()
     names = FileNames(tree, path, reading)
     edges = _Edges(names)
     for imported in reading.imports:
         edges.add_import(imported)
     unresolved_calls = reading.unresolved_calls + edges.add_mentions()
+    edges.add_parts()
     code = FileCode(
         language=names.language.name,
+        role=role_of(path),
         module=next(iter(module_paths(tree, path, reading.namespace)), ""),
         line_count=reading.line_count,
         symbols=reading.symbols,
@@ -76,6 +80,17 @@ class _Edges:
                 resolver = Resolver.SCOPE if target.place == names.path else Resolver.IMPORT
             self._add(kind or EdgeKind.REFERENCES, resolver, target, mention.flat_sites)
         return unresolved
+
+    def add_parts(self) -> None:
+        """Tie what this file adds to a type in another file to that type."""
+        names, language = self._names, self._names.language
+        if not (language.shares_namespaces or language.extends_types):
+            return
+        for position, symbol in enumerate(names.reading.symbols):
+            with suppress(RecursionError):
+                whole = members.whole_of(names, position)
+                if whole and not whole.is_outside and whole.place != names.path:
+                    self._add(EdgeKind.MEMBER_OF, Resolver.IMPORT, whole, [position, symbol.line])
 
     def _add(self, kind: EdgeKind, resolver: Resolver, target: Target, sites: list[int]) -> None:
         if target.kind == Is.NAMESPACE:

@@ -32,6 +32,12 @@ class Affected(Model):
     possible: bool
     # People dismissed the pair's edge, but the code still states it.
     dismissed: bool
+    # For the impact of a symbol or file: all the lines in `symbol`, the first of which is `line`;
+    # how that line depends on the last of `through`; the role of the file; the id of the node.
+    lines: list[int] = []
+    relation: str | None = None
+    role: str | None = None
+    node: str | None = None
 
 
 class Impact(Model):

@@ -1,17 +1,28 @@
 """The `impact` operation."""
 
+from graphcore.store import snapshot
+from repomesh_operations.code.loading import CodeStore
+from repomesh_operations.code.naming import lookup_named
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import component_graph
 from repomesh_operations.graph.gaps import gaps_in
-from repomesh_operations.graph.names import find_repo
+from repomesh_operations.graph.names import find_repo, lookup_repo
 from repomesh_operations.questions.impact.model import Impact, ImpactRequest
 from repomesh_operations.questions.impact.repos import dependents_of
+from repomesh_operations.questions.impact.symbols import impact_of
 
 
 @operation("GET", "/impact")
 async def impact(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Impact:
     """All that depends on a target, through any number of hops, nearest first."""
-    repo = await find_repo(runtime.pool, caller.org_id, request.target)
+    if not await lookup_repo(runtime.pool, caller.org_id, request.target):
+        async with snapshot(runtime.pool) as connection:
+            store = CodeStore(runtime, connection, caller.org_id)
+            if named := await lookup_named(store, request.target):
+                return await impact_of(store, named, request.depth)
+    repo = await find_repo(
+        runtime.pool, caller.org_id, request.target, "repository, symbol or file"
+    )
     graph = await component_graph(runtime, caller.org_id)
     affected, reached = dependents_of(graph, repo.id, request.depth)
     gaps = await gaps_in(runtime.pool, caller.org_id, about=reached)

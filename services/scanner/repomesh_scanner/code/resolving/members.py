@@ -203,6 +203,20 @@ def extended_types(tree: Tree, path: str, short_name: str) -> list[tuple[str, Ta
     return found
 
 
+def whole_of(names: "FileNames", position: int) -> Target | None:
+    """The type that a symbol is a separately declared part of, if it can be one."""
+    symbol = names.reading.symbols[position]
+    owner, _, name = symbol.name.rpartition(".")
+    if symbol.kind is SymbolKind.EXTENSION:
+        return names.name(symbol.parent, f"{name}/{AS_TYPE}")
+    if symbol.kind is SymbolKind.FUNCTION and symbol.parent == FILE and owner:
+        return names.name(FILE, f"{owner}/{AS_TYPE}")
+    if symbol.kind in TYPE_KINDS and "partial" in symbol.signature.split():
+        first = min(parts_of(names.tree, names.path, symbol.name), key=lambda p: (len(p[0]), p))
+        return Target(Is.SYMBOL, names.language.family, *first)
+    return None
+
+
 @query
 def inherited(tree: Tree, path: str, name: str) -> list[Target]:
     """Where a symbol, or with no name a file, gets the members that it does not define."""
@@ -211,7 +225,8 @@ def inherited(tree: Tree, path: str, name: str) -> list[Target]:
     found: list[Target | None] = []
     if not name and names.language.lists_exports:
         found += [names.imported(each) for each in reading.imports if each.export == STAR]
-        found += [names.step(reading.exports["default"])] if "default" in reading.exports else []
+        module = names.language.file(path)
+        found += [each for each in [_in_file(tree, module, "default")] if each != module]
     elif not name:
         found += names.stars(FILE)
     else:

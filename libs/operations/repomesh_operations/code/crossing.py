@@ -1,0 +1,140 @@
+"""Who depends on a symbol, in its own repository and through links, and what a file depends on."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+from uuid import UUID
+
+import asyncpg
+
+from graphcore.code.model import EdgeKind, Resolver
+from graphcore.facts.codec import provide_traits
+from graphcore.facts.symbols import Exported
+from graphcore.store.queries import load_queries
+from graphcore.vocabulary import Role, Via
+from repomesh_operations.code.loading import CodeStore, Place, RepoCode
+
+_SQL = load_queries(__file__)
+
+
+class Dependent(NamedTuple):
+    """One line at which a symbol, or a file's top level, depends on a target."""
+
+    place: Place
+    line: int
+    target: Place
+    # An `EdgeKind`, or for a link between running services its `Via`.
+    relation: str
+    role: str
+    via: str = Via.SYMBOL
+    confidence: float = 1.0
+    # For a link: the provider's key, and the key of the package that ships it.
+    key: str | None = None
+    package: str | None = None
+    possible: bool = False
+    dismissed: bool = False
+
+
+class Definition(NamedTuple):
+    place: Place
+    key: str
+    possible: bool
+
+
+async def dependents_of(store: CodeStore, targets: Collection[Place]) -> list[Dependent]:
+    """The direct dependents of some places, in an order that never varies."""
+    found: list[Dependent] = []
+    for repo_id in sorted({target.repo for target in targets}):
+        code = await store.repo(repo_id)
+        own = sorted(target for target in targets if target.repo == repo_id)
+        for target in own:
+            found += _inside(code, target)
+        paths, names = [target.path for target in own], [target.name for target in own]
+        seen = set()
+        for row in await store.connection.fetch(_SQL["consumers"], repo_id, paths, names):
+            for dependent in _across(await store.repo(row["repo_id"]), repo_id, row):
+                if dependent not in seen:
+                    seen.add(dependent)
+                    found.append(dependent)
+    return found
+
+
+def _inside(code: RepoCode, target: Place) -> Iterator[Dependent]:
+    for path, edge in code.edges_to(target.path, target.name):
+        role, confidence = code.files[path].role, edge.resolver.confidence
+        for owner, line in edge.sites():
+            place = Place(code.id, path, code.name_of(path, owner))
+            is_one_of_several = edge.name != target.name
+            yield Dependent(
+                place,
+                line,
+                target,
+                edge.kind,
+                role,
+                confidence=confidence,
+                possible=is_one_of_several,
+            )
+
+
+def _across(code: RepoCode, provider: UUID, row: asyncpg.Record) -> Iterator[Dependent]:
+    place = Place(code.id, row["path"], row["name"])
+    traits = provide_traits(row["traits"])
+    use = Dependent(
+        place,
+        row["line"],
+        Place(provider, row["to_path"], row["to_name"]),
+        relation=row["via"],
+        role=Role(row["role"]),
+        via=row["via"],
+        key=row["key"],
+        package=traits.package if isinstance(traits, Exported) else None,
+        possible=row["possible"],
+        dismissed=row["dismissed"],
+    )
+    if use.via != Via.SYMBOL:
+        yield use
+        return
+    for kind, resolver, line in sites_of_key(code, place, row["asked_key"]):
+        yield use._replace(line=line, relation=kind, confidence=resolver.confidence)
+
+
+def sites_of_key(
+    code: RepoCode, place: Place, key: str
+) -> Iterator[tuple[EdgeKind, Resolver, int]]:
+    """Every line behind a stored use, which itself holds only the first in its symbol."""
+    for edge in code.files[place.path].edges if place.path in code.files else ():
+        if edge.name == key:
+            for owner, line in edge.sites():
+                if code.name_of(place.path, owner) == place.name:
+                    yield edge.kind, edge.resolver, line
+
+
+async def definitions_behind(
+    store: CodeStore, repo_id: UUID, paths: Collection[str]
+) -> dict[tuple[str, str], list[Definition]]:
+    """By path and key, the definitions in other repositories that some files' edges reach."""
+    found: dict[tuple[str, str], list[Definition]] = {}
+    for row in await store.connection.fetch(_SQL["definitions"], repo_id, list(paths)):
+        path, asked_key, provider, to_path, to_name, key, possible = row
+        definitions = found.setdefault((path, asked_key), [])
+        if to_name or not definitions:
+            definitions.append(Definition(Place(provider, to_path, to_name), key, possible))
+    return found
+
+
+class Versions:
+    """The version of a provider's package that each consumer asks for."""
+
+    def __init__(self, store: CodeStore) -> None:
+        self._store = store
+        self._rows: dict[tuple[UUID, UUID], list[asyncpg.Record]] = {}
+
+    async def of(self, dependent: Dependent) -> str | None:
+        if dependent.package is None:
+            return None
+        pair = (dependent.place.repo, dependent.target.repo)
+        if pair not in self._rows:
+            self._rows[pair] = await self._store.connection.fetch(_SQL["versions"], *pair)
+        component = (await self._store.repo(pair[0])).component_of(dependent.place.path)
+        rows = [row for row in self._rows[pair] if row["key"] == dependent.package]
+        own = [row for row in rows if row["component"] == component] or rows
+        return own[0]["version"] if own else None

@@ -1,0 +1,1 @@
+"""Questions about symbols: calls, exports, imports against manifests, and the typed graph."""

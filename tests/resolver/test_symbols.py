@@ -1,0 +1,171 @@
+import json
+from textwrap import dedent
+
+import pytest
+
+from repomesh_operations.questions.code.audit import audit
+from repomesh_operations.questions.code.calls import callees
+from repomesh_operations.questions.code.graph import code_graph
+
+POM = "<project><groupId>com.acme</groupId><artifactId>{}</artifactId></project>"
+CSPROJ = '<Project Sdk="Microsoft.NET.Sdk"></Project>'
+# A library whose method `send` is inherited or re-exported, and a consumer whose `run` calls it.
+PAIRS = {
+    "python": (
+        {
+            "pyproject.toml": '[project]\nname = "Acme-Networking"',
+            "src/wire/__init__.py": "from ._client import *",
+            "src/wire/_client.py": "class Base:\n  def send(self): ...\nclass Client(Base): ...",
+        },
+        {"app.py": "import wire\ndef run():\n  wire.Client().send()"},
+    ),
+    "typescript": (
+        {
+            "package.json": json.dumps({"name": "@acme/wire", "exports": "./dist/index.js"}),
+            "src/index.ts": "export { connect as default } from './client'",
+            "src/client.ts": "export class Base { send() {} }\nexport function connect(): Base {}",
+        },
+        {"app.ts": "import open from '@acme/wire'; function run() { open().send() }"},
+    ),
+    "commonjs": (
+        {
+            "package.json": json.dumps({"name": "wire"}),
+            "index.js": "module.exports = require('./lib/client')",
+            "lib/client.js": "module.exports = Base; function Base() {}\n"
+            "Base.prototype.send = function () {}",
+        },
+        {"app.js": "const Wire = require('wire'); function run() { new Wire().send() }"},
+    ),
+    "go": (
+        {
+            "go.mod": "module go.acme.dev/wire/v2",
+            "client.go": "package wire\ntype Client struct{ Base }\ntype Base struct{}\n"
+            "func New() *Client { return nil }",
+            "send.go": "package wire\nfunc (b *Base) Send() {}",
+        },
+        {"app.go": 'package app\nimport "go.acme.dev/wire/v2"\nfunc run() { wire.New().Send() }'},
+    ),
+    "java": (
+        {
+            "pom.xml": POM.format("wire"),
+            "Base.java": "package com.acme.wire; public class Base { public void send() {} }",
+            "Client.java": "package com.acme.wire; public class Client extends Base {}",
+        },
+        {"App.java": "import com.acme.wire.*; class App extends Client { void run() { send(); } }"},
+    ),
+    "kotlin": (
+        {
+            "pom.xml": POM.format("wire"),
+            "Base.kt": "package com.acme.wire\nclass Base {\n  fun send() {}\n}\n",
+        },
+        {"App.kt": "import com.acme.wire.Base\nfun run(base: Base) {\n  base.send()\n}\n"},
+    ),
+    "csharp": (
+        {
+            "Acme.Wire.csproj": CSPROJ,
+            "Base.cs": "namespace Acme.Wire; public class Base { public void Send() {} }",
+        },
+        {"App.cs": "using Acme.Wire; class App { void run(Base wire) { wire.Send(); } }"},
+    ),
+    "rust": (
+        {
+            "Cargo.toml": '[package]\nname = "acme-wire"',
+            "src/lib.rs": "mod client; mod send; pub use client::Base as Client;",
+            "src/client.rs": "pub struct Base; impl Base { pub fn new() -> Self { Base } }",
+            "src/send.rs": "use crate::client::Base; impl Base { pub fn send(&self) {} }",
+        },
+        {"src/main.rs": "use acme_wire::Client; fn run() { Client::new().send(); }"},
+    ),
+    "ruby": (
+        {
+            "wire.gemspec": 'Gem::Specification.new do |s|\n  s.name = "wire"\nend',
+            "lib/wire.rb": "module Wire\n  class Base\n    def send; end\n  end\nend",
+        },
+        {"app.rb": "def run\n  Wire::Base.new.send\nend"},
+    ),
+    "php": (
+        {
+            "composer.json": json.dumps({"name": "acme/wire"}),
+            "Base.php": r"<?php namespace Acme\Wire; class Base { function send() {} }",
+        },
+        {"app.php": r"<?php use Acme\Wire\Base; function run(Base $base) { $base->send(); }"},
+    ),
+}
+
+
+@pytest.mark.parametrize("order", [("libs", "apps"), ("apps", "libs")])
+async def test_a_use_reaches_the_node_that_the_defining_repository_computed(mesh, order):
+    for language, (library, consumer) in PAIRS.items():
+        mesh.write(f"libs-{language}", library)
+        mesh.write(f"apps-{language}", consumer)
+    # Java and Kotlin would provide one name twice.
+    mesh.write("libs-kotlin", {"Base.kt": PAIRS["kotlin"][0]["Base.kt"].replace("wire", "kt")})
+    mesh.write("apps-kotlin", {"App.kt": PAIRS["kotlin"][1]["App.kt"].replace("wire", "kt")})
+    for side in order:
+        await mesh.scan(*(f"{side}-{language}" for language in PAIRS))
+
+    assert await mesh.edges() == {(f"apps-{x}", f"libs-{x}", "symbol") for x in PAIRS}
+    for language in PAIRS:
+        defined = (await mesh.ask(code_graph, target=f"libs-{language}")).nodes
+        defined = [node for node in defined if node.kind == "function"]
+        (send,) = (node for node in defined if node.name.lower().rstrip("()").endswith("base.send"))
+        calls = (await mesh.ask(callees, symbol=f"apps-{language}:run")).calls
+        assert send.id in {call.callee.node for call in calls}, language
+
+
+def python_package(name, *requires, **modules):
+    manifest = f"[project]\nname = {json.dumps(name)}\ndependencies = {json.dumps(requires)}"
+    return {"pyproject.toml": manifest} | {f"{m}.py": dedent(text) for m, text in modules.items()}
+
+
+async def test_the_declared_package_settles_which_of_two_providers_is_meant(mesh):
+    mesh.write("one", python_package("one", shared="def helper(): ..."))
+    mesh.write("two", python_package("two", shared="def helper(): ..."))
+    mesh.write("app", python_package("app", main="from shared import helper"))
+    await mesh.scan()
+    assert await mesh.edges() == set()
+    assert [gap.candidates for gap in (await mesh.ask(audit)).gaps] == [["one", "two"]]
+
+    mesh.write("app", python_package("app", "two"))
+    await mesh.scan("app")
+
+    assert await mesh.edges() == {("app", "two", "package"), ("app", "two", "symbol")}
+
+
+async def test_a_module_that_shares_a_librarys_name_is_not_that_library(mesh):
+    mesh.write("tool", python_package("tool", redis="class Redis: ...", yaml="x = 1"))
+    mesh.write("app", python_package("app", "redis", main="import yaml\nfrom redis import Redis"))
+
+    await mesh.scan()
+
+    assert await mesh.edges() == set()
+
+
+async def test_a_re_export_of_a_third_repository_makes_no_edge_to_that(mesh):
+    mesh.write("core", python_package("core", core="class Thing: ..."))
+    mesh.write("kit", python_package("kit", "core", kit="from core import Thing as Thing"))
+    mesh.write("app", python_package("app", "kit", main="from kit import Thing\nThing()"))
+
+    await mesh.scan()
+
+    assert await mesh.pairs() == {("kit", "core"), ("app", "kit")}
+    (call,) = (await mesh.ask(callees, symbol="app:main.py")).calls
+    assert (call.callee.repo, call.callee.symbol) == ("core", "Thing")
+
+
+async def test_undeclared_and_unused_dependencies_are_reported(mesh):
+    mesh.write("core", python_package("core", core="def run(): ..."))
+    mesh.write("idle", python_package("idle", idle="def run(): ..."))
+    mesh.write("fine", python_package("fine", "core", main="import core"))
+    mesh.write("app", python_package("app", "idle", main="\nfrom core import run"))
+
+    await mesh.scan()
+
+    found = await mesh.ask(audit)
+    assert [(m.repo, m.provider, m.path, m.line) for m in found.undeclared] == [
+        ("app", "core", "main.py", 2)
+    ]
+    assert [(m.repo, m.provider, m.path) for m in found.unused] == [
+        ("app", "idle", "pyproject.toml")
+    ]
+    assert ("app", "core", "symbol") in await mesh.edges()
