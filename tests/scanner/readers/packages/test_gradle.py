@@ -150,3 +150,9 @@ def test_projects_of_one_name_are_told_apart_by_their_folder():
     }
 
     assert [use.traits.folder for use in link_repo(files)["build.gradle"].uses] == ["b/api"]
+
+
+def test_only_a_plugin_without_a_version_can_be_part_of_gradle():
+    files = {"build.gradle": "plugins { id 'org.gradle.java'; id 'org.gradle.retry' version '1' }"}
+
+    assert required(files) == ["1 org.gradle.retry:org.gradle.retry.gradle.plugin 1 (build)"]

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.linking import link_repo
+from tests.support.packages import reading_of
 
 MEMBER = {"apps/a/package.json": '{"dependencies": {"ui": "npm:@acme/ui@^1.0.0"}}'}
 LOCKED = {
@@ -73,3 +74,7 @@ def test_a_lock_does_not_reach_a_package_outside_its_workspace():
     }
 
     assert link_repo(files)["apps/a/package.json"].uses[0].detail is None
+
+
+def test_a_long_yarn_entry_with_no_version_locks_nothing():
+    assert reading_of("yarn.lock", '"ui@1":\n' + "  a\n" * 200).versions == {}

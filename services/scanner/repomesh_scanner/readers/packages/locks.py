@@ -21,7 +21,7 @@ from repomesh_scanner.readers.packages.model import Manifest
 MAX_LOCK_BYTES = 50 * 2**20
 
 _VERSION = re.compile(r"v?\d[\w.+!-]*|dev-[\w./-]+")
-_YARN_ENTRY = re.compile(r'^([^\s#].*):\n(?:[ ]+.*\n)*?[ ]{2}version:? "?([^"\n]+)', re.MULTILINE)
+_YARN_ENTRY = re.compile(r'^([^\s#].*):\n(?: .*+\n)*?[ ]{2}version:? "?([^"\n]+)', re.MULTILINE)
 _GEM_SPEC = re.compile(r"^ {4}(\S+) \(([^-)]+)", re.MULTILINE)
 
 

@@ -35,6 +35,8 @@ _HOSTS = {"github": "github.com", "gitlab": "gitlab.com", "bitbucket": "bitbucke
 _SHORTHAND = re.compile(r"(?:(github|gitlab|bitbucket):|(?![.~]))([\w.-]+(?:/[\w.-]+)+)")
 _ALIAS = re.compile(r"(?:npm|workspace):((?:@[\w.-]+/)?[A-Za-z_][\w.-]*)(?:@(.*))?")
 _PATH = re.compile(r"(?:git\+file|file|link|portal):(.*)|(?:workspace:)?((?:\.|~?/).*)")
+# Many wildcards in one glob take exponential time to match.
+_PLAIN_GLOB = re.compile(r"!?[\w@./ -]*+(?:\*++[\w@./ -]*+){0,3}")
 _CATALOG = "catalog:"
 
 
@@ -162,10 +164,12 @@ def _workspace_at(tree: Tree, folder: str) -> Workspace:
 @query
 def _members(tree: Tree, root: str) -> dict[str, str]:
     """The folder of each package of a workspace, by its name or, lacking one, its path."""
+    escaped = re.sub(r"([][*?\\])", r"\\\1", root)
     globs = [
         ("!/" if member.startswith("!") else "/")
-        + join(root, f"{member.lstrip('!')}/package.json").replace("\\", "/")
+        + join(escaped, f"{member.lstrip('!')}/package.json")
         for member in _workspace_at(tree, root).members
+        if _PLAIN_GLOB.fullmatch(member)
     ]
     if not globs:
         return {}

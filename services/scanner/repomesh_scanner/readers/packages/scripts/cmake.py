@@ -26,7 +26,7 @@ _WORTH_READING = re.compile(
 )
 _FETCHES = re.compile(r"fetchcontent_(declare|populate)|externalproject_add|cpm(add|find)package")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-_CPM_SHORTHAND = re.compile(r"(?:(gh|gl|bb):)?(.+?)(?:@([^#/:]+))?(?:#(.+))?")
+_CPM_SHORTHAND = re.compile(r"(?:(gh|gl|bb):)?([^#]{1,300}?)(?:@([^#/:@]++))?(?:#(.+))?")
 _HOSTS = {"gh": "github.com", "gl": "gitlab.com", "bb": "bitbucket.org"}
 _HOST_OPTIONS = {"GITHUB_REPOSITORY": "gh", "GITLAB_REPOSITORY": "gl", "BITBUCKET_REPOSITORY": "bb"}
 

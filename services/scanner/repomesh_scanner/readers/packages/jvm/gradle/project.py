@@ -230,7 +230,7 @@ class _Evaluation:
             return Requirement("", line, None, scope, local=True, path=folder, inherited_from=path)
         parts = value.partition("@")[0].split(":")
         if statement.verb is Verb.USE_PLUGIN:
-            if "." not in parts[0] or parts[0].startswith("org.gradle."):
+            if not parts[1:] and ("." not in parts[0] or parts[0].startswith("org.gradle.")):
                 return None  # part of Gradle
             parts = plugin_marker(parts[0]).split(":") + parts[1:]
         if len(parts) > 1 and _NAME.fullmatch(parts[0]) and _NAME.fullmatch(parts[1]):
@@ -242,13 +242,18 @@ class _Evaluation:
 
     def _folder_of_project(self, value: str) -> str | None:
         """The project that `project(":a:b")` or the accessor `projects.a.b` means."""
-        wanted = _letters(value.removeprefix(PROJECT).removeprefix("${projects."))
         if value == "${rootProject}":
             return self._project.root
-        siblings = [item for item in self._projects.items() if item[1].root == self._project.root]
-        by_path = (folder for folder, other in siblings if _letters(other.path) == wanted)
-        by_name = (folder for folder, other in siblings if _letters(other.name) == wanted)
-        return next(by_path, None) or next(by_name, None)
+        wanted = _letters(value.removeprefix(PROJECT).removeprefix("${projects."))
+        return _folders_by_letters(self._tree, self._project.root).get(wanted)
+
+
+@query
+def _folders_by_letters(tree: Tree, root: str) -> dict[str, str]:
+    """A build's projects by path, or else by name. Accessors drop a name's punctuation."""
+    siblings = [item for item in build.projects(tree).items() if item[1].root == root]
+    by_name = {_letters(project.name): folder for folder, project in siblings}
+    return by_name | {_letters(project.path): folder for folder, project in siblings}
 
 
 def _letters(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from graphcore.vocabulary import Scope
@@ -77,8 +77,7 @@ def read_script(content: bytes) -> list[Statement]:
 
 def _block(tokens: list[Token], place: _Place) -> Iterator[Statement]:
     for statement in _split(tokens):
-        while statement and statement[0].kind == WORD and statement[0].text in _MODIFIERS:
-            statement = statement[1:]
+        statement = list(dropwhile(lambda t: t.kind == WORD and t.text in _MODIFIERS, statement))
         if statement[2:] and statement[0].text == "if" and statement[2].kind != "{":
             statement = statement[2:]
         if statement:
@@ -107,7 +106,7 @@ def _split(tokens: list[Token]) -> Iterator[list[Token]]:
 
 def _statement(tokens: list[Token], place: _Place) -> Iterator[Statement]:
     length = 1
-    while tokens[length + 1 :] and tokens[length].is_symbol(".", "?."):
+    while length + 1 < len(tokens) and tokens[length].is_symbol(".", "?."):
         length += 2
     head, rest = ".".join(token.text for token in tokens[:length:2]), tokens[length:]
     line = tokens[0].line
