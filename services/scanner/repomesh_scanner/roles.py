@@ -11,7 +11,8 @@ _FOLDERS = {
     Role.GENERATED: "generated __generated__ generated-sources dist .next",
     Role.FIXTURE: "fixtures __fixtures__ testdata test-data test_data test-fixtures __mocks__ "
     "archetype-resources",
-    Role.EXAMPLE: "example examples _example _examples sample samples demos tutorials",
+    Role.EXAMPLE: "example examples _example _examples sample samples demos tutorials "
+    "playground playgrounds",
     Role.DOCS: "doc docs",
     Role.TEST: "test tests __tests__ spec e2e cypress benches benchmark benchmarks",
 }

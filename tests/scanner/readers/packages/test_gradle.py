@@ -133,7 +133,7 @@ def test_credentials_are_not_kept():
             credentials { password 'hunter2' } } }"""
 
     assert "hunter2" not in repr(reading_of("build.gradle", script))
-    assert "hunter2" not in repr(reading_of("gradle.properties", "signing.password=hunter2"))
+    assert "hunter2" not in repr(reading_of("gradle.properties", "deployWith=hunter2"))
 
 
 def test_nested_loops_are_bounded():
@@ -156,3 +156,10 @@ def test_only_a_plugin_without_a_version_can_be_part_of_gradle():
     files = {"build.gradle": "plugins { id 'org.gradle.java'; id 'org.gradle.retry' version '1' }"}
 
     assert required(files) == ["1 org.gradle.retry:org.gradle.retry.gradle.plugin 1 (build)"]
+
+
+def test_publishing_under_an_unknown_group_is_a_gap():
+    script = {"build.gradle": "\napply plugin: 'maven-publish'"}
+
+    assert (published(script), blind_lines(script)) == (["app:app private"], [2])
+    assert published(script | {"gradle.properties": "projectGroup=g"}) == ["g:app"]

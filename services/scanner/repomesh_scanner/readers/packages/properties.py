@@ -8,9 +8,14 @@ from repomesh_scanner.reader import decode_text
 
 MAX_LENGTH = 300
 _MAX_ROUNDS = 10
-_SECRET_NAME = re.compile(r"pass|pwd|secret|token|key|credential|login|auth", re.IGNORECASE)
-_COORDINATE_NAME = re.compile(r"version|group|artifact", re.IGNORECASE)
-_VERSION_OR_COORDINATES = re.compile(r"\d+\.\d+[\w.+-]*|[a-z]+(\.[\w-]+)+:[\w.-]+(:\S+)?")
+_SECRET_NAME = re.compile(r"(?i)pass|pwd|psw|secret|token|key|credential|login|auth|private|salt")
+_RANDOM_RUN = re.compile(r"(?=[A-Za-z]*+\d)[A-Za-z\d]{16}")
+_COORDINATE_NAME = re.compile(
+    r"version|group|artifact|(project|module|archives?|base)[._]?name", re.IGNORECASE
+)
+_VERSION_OR_COORDINATES = re.compile(
+    r"v?\d+\.\d+[\w.+-]*|[a-z]+(\.[\w-]+)+:[\w.-]+(:\S+)?|(com|org|io|net|dev)(\.[a-z-]+)+"
+)
 _PART_OF_COORDINATES = re.compile(r"[\w.:+*,${}()\[\] -]*")
 _CONSTANT = re.compile(
     r"""(?m)^ *+(\w++)(?:: str)? *= *["']([\w.+-]++)["'](?:\.freeze)? *(?:#|$)"""
@@ -24,9 +29,13 @@ def may_keep(name: str, value: str) -> bool:
     """
     if len(value) > MAX_LENGTH or not _PART_OF_COORDINATES.fullmatch(value):
         return False
-    return not _SECRET_NAME.search(name) or bool(
-        _COORDINATE_NAME.search(name) or _VERSION_OR_COORDINATES.fullmatch(value)
-    )
+    looks_secret = _SECRET_NAME.search(name) or _RANDOM_RUN.search(value)
+    return not looks_secret or is_coordinate(name, value)
+
+
+def is_coordinate(name: str, value: str) -> bool:
+    """Whether a property shows by its name or its shape that it is part of coordinates."""
+    return bool(_COORDINATE_NAME.search(name) or _VERSION_OR_COORDINATES.fullmatch(value))
 
 
 def expand(text: str, reference: re.Pattern[str], look_up: Callable[[str], str | None]) -> str:

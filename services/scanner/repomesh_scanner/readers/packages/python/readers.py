@@ -50,7 +50,8 @@ def _resolve(tree: Tree, path: str, reading: PythonFile) -> Manifest:
         redirected(placed(r, folder), sources.get(_key(r.name))) for r in reading.manifest.requires
     ]
     blind = list(reading.manifest.blind)
-    for include in reading.includes:
+    real = [i for i in reading.includes if not i.is_guess or tree.exists(join(folder, i.path))]
+    for include in real or reading.includes[:1]:
         for found in _included(tree, path, include):
             requires.append(found) if isinstance(found, Requirement) else blind.append(found)
     own = _name_at(tree, folder)

@@ -207,4 +207,4 @@ class _Script:
         for text, line in texts.items():
             path = text if "requirements" in text else folder + text
             if _REQUIREMENTS_FILE.fullmatch(path):
-                yield Include(path, line, scope_of_group(path, Scope.RUNTIME))
+                yield Include(path, line, scope_of_group(path, Scope.RUNTIME), is_guess=True)

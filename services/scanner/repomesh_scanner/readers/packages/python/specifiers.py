@@ -29,6 +29,8 @@ class Include(Struct, frozen=True, omit_defaults=True):
     path: str
     line: int
     scope: Scope = Scope.RUNTIME
+    # Only mentioned by a script, so it may not be a file at all.
+    is_guess: bool = False
 
 
 class PythonFile(Struct, frozen=True, omit_defaults=True):

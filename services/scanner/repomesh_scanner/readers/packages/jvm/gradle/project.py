@@ -24,6 +24,8 @@ MAX_STEPS = 2000
 
 _NAME = re.compile(r"[\w.-]+")
 _GROUPS = ("groupId", "GROUP", "group")
+# Publishing plugins that live outside the repository take the group from one of these.
+_GROUP_PROPERTIES = ("projectGroup", "projectGroupId", "GROUP_ID", "POM_GROUP_ID", "mavenGroup")
 _ARTIFACTS = ("artifactId", "POM_ARTIFACT_ID")
 # Each project has its own, where other properties are seen by the projects below.
 _NOT_INHERITED = (*_ARTIFACTS, "archivesName", "name", "path")
@@ -186,7 +188,7 @@ class _Evaluation:
             if (requirement := self._requirement(path, statement, value))
         ]
         is_logic = bool(build.BUILD_LOGIC.search(self._folder))
-        group = self._known(*_GROUPS) or (None if is_logic else self._group_of_build_logic())
+        group = self._group(is_logic)
         artifact = self._known(*_ARTIFACTS) or self._project.name
         others = [self._project.name, *filter(_NAME.fullmatch, map(self._expand, self._artifacts))]
         if any("multiplatform" in requirement.name for requirement in requires):
@@ -202,6 +204,16 @@ class _Evaluation:
             requires=tuple(dict.fromkeys(requires)),
             other_names=tuple(sorted({*names, *map(plugin_marker, self._plugin_ids())} - {name})),
         )
+
+    def _group(self, is_logic: bool) -> str | None:
+        group = self._known(*_GROUPS, *_GROUP_PROPERTIES)
+        if group or is_logic or (group := self._group_of_build_logic()):
+            return group
+        for path, statement in self._pending:
+            if statement.verb is Verb.USE_PLUGIN and "publish" in statement.values[0]:
+                reason = "the project is published under a group that the scripts do not state"
+                self._blind.append((path, Blind(reason, statement.line)))
+        return None
 
     def _group_of_build_logic(self) -> str | None:
         """A plugin class may give the group, which is certain only if all such classes agree."""

@@ -7,16 +7,19 @@ from repomesh_scanner.formats.toml import parse_toml
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.jvm.gradle.expressions import accessor
 from repomesh_scanner.readers.packages.jvm.gradle.statements import Statement, Verb
-from repomesh_scanner.readers.packages.properties import may_keep
+from repomesh_scanner.readers.packages.properties import is_coordinate, may_keep
 
 _PROPERTY = re.compile(r"\s*+([\w.-]++)\s*+[=:]?\s*+(.*)")
 
 
 def read_properties(content: bytes) -> list[Statement]:
+    """Only what is plainly part of coordinates: this is where builds keep their credentials."""
+    lines = enumerate(map(_PROPERTY.fullmatch, decode_text(content).split("\n")), 1)
+    entries = ((line, found[1], found[2].strip()) for line, found in lines if found)
     return [
-        Statement(Verb.SET, line, (found[2].strip(),), found[1])
-        for line, text in enumerate(decode_text(content).split("\n"), 1)
-        if (found := _PROPERTY.fullmatch(text)) and may_keep(found[1], found[2].strip())
+        Statement(Verb.SET, line, (value,), name)
+        for line, name, value in entries
+        if may_keep(name, value) and is_coordinate(name, value)
     ]
 
 
