@@ -30,6 +30,8 @@ COMMANDS = {
         "graph": ("code:graph", "Show the typed nodes and edges of some code."),
         "order": ("order:order", "Show in which order to release packages."),
         "suggestions": ("suggestions:suggestions", "Show what is worth onboarding next."),
+        "owners": ("owners:owners", "Show who owns a repository or a path."),
+        "rules": ("rules:rules", "Check allowed and forbidden dependencies, and cycles."),
         "export": ("export:export", "Write the graph to stdout."),
     },
 }

@@ -29,10 +29,14 @@ _JVM_FIXTURES = re.compile(
     r"(?:^|/)src/(?:(?:test|\w+Test)/(?:resources|projects)"
     r"|it/(?!java|kotlin|scala|groovy)[^/]+)(?:/|$)"
 )
+# Here `docs` and `test` name a place that the host reads, or what an action does.
+_KEPT_BY_HOST = re.compile(r"docs/CODEOWNERS|(?:\.github/)?actions/[^/]+/action\.ya?ml")
 
 
 def role_of(path: str) -> Role:
     folder, _, name = path.rpartition("/")
+    if _KEPT_BY_HOST.fullmatch(path):
+        return Role.PRODUCTION
     role = _role_of_folder(folder)
     return Role.TEST if role is Role.PRODUCTION and _TEST_FILE.fullmatch(name) else role
 

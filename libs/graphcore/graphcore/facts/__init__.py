@@ -7,6 +7,7 @@ re-resolves nothing.
 
 from msgspec import Struct
 
+from graphcore.facts.infra import Built, Charted, Input, OwnerRule, Sourced
 from graphcore.facts.packages import Published, Required
 from graphcore.facts.services import ServiceProvideTraits, ServiceUseTraits
 from graphcore.facts.symbols import Exported, Imported
@@ -14,14 +15,18 @@ from graphcore.vocabulary import Role, Scope, Via
 
 ROOT = "."
 
-ProvideTraits = Published | Required | Exported | ServiceProvideTraits
-UseTraits = Required | Imported | ServiceUseTraits
+ProvideTraits = Published | Required | Exported | ServiceProvideTraits | Built
+UseTraits = Required | Imported | ServiceUseTraits | Sourced | Charted
 
 
 class Detail(Struct, frozen=True, omit_defaults=True):
     signature: str | None = None
     # The version that a lock file holds a required package at.
     locked: str | None = None
+    # What a workflow, action, template or module declares, and what one caller passes to it.
+    inputs: tuple[Input, ...] = ()
+    passed: tuple[str, ...] = ()
+    owners: tuple[OwnerRule, ...] = ()
 
 
 class Provide(Struct, frozen=True, omit_defaults=True):

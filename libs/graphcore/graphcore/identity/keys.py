@@ -22,6 +22,7 @@ class Ecosystem(StrEnum):
     BAZEL = "bazel"
     CMAKE = "cmake"
     BUF = "buf"
+    ANSIBLE = "ansible"
 
 
 def package_key(ecosystem: Ecosystem, name: str) -> str:

@@ -9,6 +9,7 @@ class ExportedRepo(Model):
     name: str
     url: str
     team: str
+    owners: list[str]
     commit: str | None
 
 

@@ -9,6 +9,8 @@ from graphcore.store.queries import load_queries
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import all_edges
 from repomesh_operations.graph.gaps import gaps_in
+from repomesh_operations.graph.owners import ownership
+from repomesh_operations.questions.export.backstage import as_backstage
 from repomesh_operations.questions.export.diagrams import as_dot, as_mermaid
 from repomesh_operations.questions.export.model import ExportedGraph, ExportedRepo
 
@@ -19,10 +21,12 @@ class Format(StrEnum):
     JSON = "json"
     DOT = "dot"
     MERMAID = "mermaid"
+    BACKSTAGE = "backstage"
 
 
 _WRITERS: dict[Format, tuple[str, Callable[[ExportedGraph], str]]] = {
     Format.JSON: ("application/json", lambda graph: graph.model_dump_json(indent=2) + "\n"),
+    Format.BACKSTAGE: ("application/yaml", as_backstage),
     Format.DOT: ("text/vnd.graphviz", as_dot),
     Format.MERMAID: ("text/vnd.mermaid", as_mermaid),
 }
@@ -42,8 +46,9 @@ async def export(caller: Caller, request: ExportRequest, runtime: Runtime) -> Ex
     """All repositories and edges, as one document."""
     async with snapshot(runtime.pool) as connection:
         repos = await connection.fetch(_SQL["repos"], caller.org_id)
+        owned = await ownership(connection, caller.org_id, [row["name"] for row in repos])
         graph = ExportedGraph(
-            repos=[ExportedRepo(**row) for row in repos],
+            repos=[ExportedRepo(**row, owners=owned[row["name"]].of(None)) for row in repos],
             edges=await all_edges(connection, caller.org_id),
             gaps=await gaps_in(connection, caller.org_id),
         )

@@ -1,0 +1,1 @@
+"""Rules on which teams and repositories may depend on which."""
