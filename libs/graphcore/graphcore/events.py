@@ -35,6 +35,8 @@ class ScanRequested(Event):
     topic = "scan.requested"
 
     rev: str | None = None
+    # Skip the request if a scan has begun since the repository was last noted as owing one.
+    if_owed: bool = False
 
 
 class DependencyDetected(Event):
@@ -91,3 +93,13 @@ class EdgeChanged(Event):
     to_repo: str
     before: Edge | None
     after: Edge | None
+
+
+def event_types() -> dict[str, type[Event]]:
+    """Every event, by topic."""
+    found, kinds = {}, [Event]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+        if "topic" in vars(kind):
+            found[kind.topic] = kind
+    return found

@@ -44,6 +44,7 @@ class Repo(Model):
     commit: str | None
     scanned_at: datetime | None
     failure: str | None
+    clone_url: str | None = None
 
 
 class Edge(Model):

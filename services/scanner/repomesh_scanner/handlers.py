@@ -1,25 +1,26 @@
 """The scanner's handler: from `scan.requested` to a scan's events."""
 
 import asyncio
-import os
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
 
-from graphcore.bus import Bus, Subscription, each
+from graphcore.bus import Bus, Subscription
 from graphcore.events import DependencyDetected, Event, ScanCompleted, ScanFailed, ScanRequested
+from graphcore.hosts import Hosts
+from graphcore.hosts.model import HostError
 from graphcore.identity.hashes import value_hash
 from graphcore.model import RepoState
-from graphcore.store import Pool
+from graphcore.store import Pool, owed
 from repomesh_scanner import cache
 from repomesh_scanner.scan.changes import Changes, find_changes, is_unchanged
 from repomesh_scanner.scan.files import ScanFiles
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Source, SourceError
+from repomesh_scanner.sources.choice import open_source
 from repomesh_scanner.sources.folder import FolderSource
-from repomesh_scanner.sources.local import open_local
 
 
 @dataclass(frozen=True)
@@ -27,24 +28,50 @@ class Scanner:
     pool: Pool
     bus: Bus
     workers: Workers
+    hosts: Hosts = field(default_factory=Hosts)
+    # A server shares its store with other machines, whose folders it cannot judge.
+    is_server: bool = False
+    concurrency: int = 3
 
     def subscriptions(self) -> list[Subscription[Any]]:
-        return [Subscription(ScanRequested, each(self.on_requested), concurrency=3)]
+        return [Subscription(ScanRequested, self.on_requests, 1000, self.concurrency)]
+
+    async def on_requests(self, requests: Sequence[ScanRequested]) -> None:
+        """All that waited for one repository. One scan answers them, for the newest's revision."""
+        if_owed = all(request.if_owed for request in requests)
+        await self.on_requested(requests[-1].model_copy(update={"if_owed": if_owed}))
 
     async def on_requested(self, request: ScanRequested) -> None:
+        # Read before the repository is, so that a push during the scan stays owed.
+        ticket = await owed.ticket_of(self.pool, request.repo_id)
+        if request.if_owed and ticket is None:
+            return
         base = await cache.load_base(self.pool, request.org_id, request.repo_id)
-        if base is None or base.repo.state is not RepoState.ACTIVE:
+        if base is None:
             return
+        repo = base.repo
         scan = {**request.model_dump(include=set(Event.model_fields)), "scanId": uuid4()}
-        generation = base.repo.generation
         try:
-            with closing(self._open(base, request.rev)) as source:
-                files, changes = await self.examine(base, source)
-        except SourceError as error:
-            await self.bus.publish(
-                [ScanFailed(**scan, base_generation=generation, reason=str(error))]
-            )
+            if repo.state is RepoState.ACTIVE:
+                await self._scan(base, request, scan)
+        except (SourceError, HostError) as error:
+            failed = ScanFailed(**scan, base_generation=repo.generation, reason=str(error))
+            await self.bus.publish([failed])
+            if not request.rev and await self.hosts.locate(self.pool, repo.org_id, repo.url):
+                wait = error.wait if isinstance(error, HostError) else None
+                await owed.try_again(self.pool, repo.id, request.correlation_id, wait)
+                return
+        if ticket and not request.rev:
+            await owed.settle(self.pool, repo.id, ticket)
+
+    async def _scan(self, base: cache.Base, request: ScanRequested, scan: dict[str, Any]) -> None:
+        source = await open_source(
+            self.pool, self.hosts, base.repo, request.rev, base.stat_cache, is_server=self.is_server
+        )
+        if source is None:
             return
+        with closing(source):
+            files, changes = await self.examine(base, source)
         if isinstance(source, FolderSource) and source.stat_cache != base.stat_cache:
             await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
 
@@ -65,7 +92,7 @@ class Scanner:
         ]
         completed = ScanCompleted(
             **scan,
-            base_generation=generation,
+            base_generation=base.repo.generation,
             file_count=len(detected),
             removed_paths=changes.removed,
             rev=request.rev,
@@ -86,8 +113,3 @@ class Scanner:
         changes = await asyncio.to_thread(find_changes, files, before)
         await cache.save_readings(self.pool, org_id, files.fresh)
         return files, changes
-
-    def _open(self, base: cache.Base, rev: str | None) -> Source:
-        if base.repo.local_path is None:
-            raise SourceError("it has no folder on this machine")
-        return open_local(Path(os.fsdecode(base.repo.local_path)), rev, base.stat_cache)

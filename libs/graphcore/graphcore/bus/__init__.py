@@ -15,7 +15,10 @@ class Bus(Protocol):
 
 @dataclass(frozen=True)
 class Subscription(Generic[E]):
-    """Delivery is at least once and in any order, so the handler must be idempotent."""
+    """Delivery is at least once and in any order, so the handler must be idempotent.
+
+    A batch holds events of one repository.
+    """
 
     event: type[E]
     handler: Callable[[Sequence[E]], Awaitable[None]]

@@ -8,6 +8,7 @@ from typing import Any
 
 from graphcore.bus import Subscription
 from graphcore.bus.delivery import deliver
+from graphcore.bus.mailbox import Mailbox
 from graphcore.events import Event
 from graphcore.store import Pool
 
@@ -16,7 +17,7 @@ class LocalBus:
     def __init__(self, pool: Pool, patience: float = math.inf) -> None:
         self._pool = pool
         self._patience = patience
-        self._queues: dict[str, list[asyncio.Queue[Event]]] = {}
+        self._queues: dict[str, list[Mailbox[Event]]] = {}
         self._pending = 0
         self._idle = asyncio.Event()
         self._idle.set()
@@ -26,7 +27,7 @@ class LocalBus:
             for queue in self._queues.get(event.topic, ()):
                 self._pending += 1
                 self._idle.clear()
-                queue.put_nowait(event)
+                queue.put(event.repo_id, event)
 
     async def drain(self) -> None:
         """Wait until every event, and every event that it led to, has been handled."""
@@ -38,7 +39,7 @@ class LocalBus:
             async with asyncio.TaskGroup() as group:
                 workers = []
                 for subscription in subscriptions:
-                    queue: asyncio.Queue[Event] = asyncio.Queue()
+                    queue = Mailbox[Event]()
                     self._queues.setdefault(subscription.event.topic, []).append(queue)
                     for _ in range(subscription.concurrency):
                         workers.append(group.create_task(self._work(subscription, queue)))
@@ -48,12 +49,10 @@ class LocalBus:
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
-    async def _work(self, subscription: Subscription[Any], queue: asyncio.Queue[Event]) -> None:
+    async def _work(self, subscription: Subscription[Any], queue: Mailbox[Event]) -> None:
         while True:
-            batch = [await queue.get()]
-            while len(batch) < subscription.batch_size and not queue.empty():
-                batch.append(queue.get_nowait())
-            await deliver(self._pool, subscription, batch, self._patience)
+            async with queue.take(subscription.batch_size) as batch:
+                await deliver(self._pool, subscription, batch, self._patience)
             self._pending -= len(batch)
             if not self._pending:
                 self._idle.set()

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
 
@@ -26,12 +26,21 @@ _OUTAGES = (
 )
 
 
+async def _connect(*arguments: Any, **options: Any) -> "asyncpg.Connection[Any]":
+    try:
+        return await asyncpg.connect(*arguments, **options)  # type: ignore[no-any-return]
+    except OSError as error:
+        # A missing socket, a name that does not resolve and a time-out are outages too.
+        raise ConnectionError(str(error) or "timed out") from error
+
+
 @asynccontextmanager
 async def open_store(url: str, max_connections: int = 10) -> AsyncIterator[Pool]:
     """Connect, and bring the schema up to date."""
     try:
         pool = await asyncpg.create_pool(
             url,
+            connect=_connect,
             min_size=1,
             max_size=max_connections,
             # Just-in-time compilation costs these short queries more than it saves.

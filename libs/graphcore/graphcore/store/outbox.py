@@ -1,19 +1,15 @@
 """The retained log of `edge.changed`, written in the transaction that changes the edge."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import suppress
 from uuid import UUID
 
 from graphcore.events import EdgeChanged
 from graphcore.model import Edge, Model
 from graphcore.store import Connection, Pool, snapshot
 from graphcore.store.queries import load_queries
+from graphcore.store.wakeups import CHANNEL, wakeups
 
-CHANNEL = "repomesh_outbox"
 PAGE = 1000
-# A notification is lost with its connection, so readers also look by themselves this often.
-POLL_SECONDS = 5.0
 
 _SQL = load_queries(__file__)
 
@@ -74,22 +70,11 @@ async def follow(
     pool: Pool, org_id: UUID, cursor: int | None
 ) -> AsyncGenerator[EdgeChanged | CurrentEdges]:
     """Yield every change after a cursor, for ever, whichever process made it."""
-    woken = asyncio.Event()
-
-    def wake(*_: object) -> None:
-        woken.set()
-
-    async with pool.acquire() as listener:
-        await listener.add_listener(CHANNEL, wake)
-        try:
-            while True:
-                woken.clear()
-                page = await read(pool, org_id, cursor)
-                for item in [page] if isinstance(page, CurrentEdges) else page:
-                    cursor = item.number
-                    yield item
-                if not page:
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(woken.wait(), POLL_SECONDS)
-        finally:
-            await listener.remove_listener(CHANNEL, wake)
+    with wakeups(pool, org_id) as wakeup:
+        while True:
+            page = await read(pool, org_id, cursor)
+            for item in [page] if isinstance(page, CurrentEdges) else page:
+                cursor = item.number
+                yield item
+            if not page:
+                await wakeup.wait()

@@ -15,6 +15,11 @@ async def get_repo(store: Pool | Connection, org_id: UUID, repo_id: UUID) -> Rep
     return Repo.model_validate(dict(row)) if row else None
 
 
+async def organisation_name(store: Pool | Connection, org_id: UUID) -> str:
+    name: str = await store.fetchval(_SQL["organisation_name"], org_id)
+    return name
+
+
 async def unannounced_changes(pool: Pool) -> list[RepoChanged]:
     """Events for the edits that the resolver has not seen, as after a crash."""
     return [RepoChanged(**row) for row in await pool.fetch(_SQL["pending"])]

@@ -3,3 +3,6 @@ select * from repos where org_id = $1 and id = $2;
 
 -- name: pending
 select org_id, id as repo_id from repos where registry_pending;
+
+-- name: organisation_name
+select name from organisations where id = $1;

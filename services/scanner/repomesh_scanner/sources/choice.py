@@ -1,0 +1,39 @@
+"""Choose where to read a repository from."""
+
+import os
+from pathlib import Path
+
+from graphcore.hosts import Hosts, not_configured
+from graphcore.model import Repo
+from graphcore.store import Pool
+from repomesh_scanner.sources import Source, SourceError
+from repomesh_scanner.sources.folder import StatCache
+from repomesh_scanner.sources.local import open_local
+
+
+async def open_source(
+    pool: Pool, hosts: Hosts, repo: Repo, rev: str | None, known: StatCache, *, is_server: bool
+) -> Source | None:
+    """Its folder if that is here, or else its host. None if it is another machine's to read."""
+    folder = Path(os.fsdecode(repo.local_path)) if repo.local_path else None
+    if folder and os.access(folder, os.F_OK):
+        return open_local(folder, rev, known)
+    place = await hosts.locate(pool, repo.org_id, repo.url)
+    if place is None:
+        if folder is None:
+            raise SourceError(not_configured(repo.url))
+        return None if is_server else open_local(folder, rev, known)
+    # Imported here so that a scan of folders does not load httpx.
+    if place.config.kind == "git":
+        from repomesh_scanner.sources.hosted.mirror import open_mirror
+
+        return await open_mirror(pool, hosts.settings.home, repo, place, rev)
+    from repomesh_scanner.sources.hosted.api import ApiSource
+
+    source = ApiSource(pool, repo.id, hosts.client(place.host), place.path)
+    try:
+        await source.load(rev)
+    except BaseException:
+        source.close()
+        raise
+    return source
