@@ -101,7 +101,7 @@ stubs = { path = "stubs" }"""
 
 def test_setup_cfg():
     text = """[metadata]
-name = app
+name = "app"  # as published
 version = attr: app.VERSION
 [options]
 install_requires =
@@ -159,3 +159,7 @@ def test_a_name_and_version_that_setup_py_loads_are_found_in_the_package():
 
     assert published(script | about) == ["acme-pay 2.0"]
     assert (published(script), blind_lines(script)) == ([], [2])
+
+
+def test_lone_carriage_returns_are_refused_and_not_read_as_one_line():
+    assert "carriage return" in reading_of("requirements.txt", "# tools\rclock\r").reason

@@ -11,8 +11,8 @@ from graphcore.identity.keys import Ecosystem
 from graphcore.identity.urls import canonical_url, urls_within
 from graphcore.vocabulary import Scope
 from repomesh_scanner.formats import Malformed
+from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
-from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.manifests import (
     manifest_reader,
     placed,
@@ -37,7 +37,7 @@ class GoFile(Struct, frozen=True, omit_defaults=True):
 
 def _read(content: bytes) -> GoFile:
     manifest, requires, replacements, members, tools = Manifest(), [], {}, [], []
-    for line, words, is_indirect in _directives(decode_text(content)):
+    for line, words, is_indirect in _directives(decode_lines(content)):
         match words:
             case ["module", name]:
                 manifest = Manifest(name, line)

@@ -14,7 +14,8 @@ _COORDINATE_NAME = re.compile(
     r"version|group|artifact|(project|module|archives?|base)[._]?name", re.IGNORECASE
 )
 _VERSION_OR_COORDINATES = re.compile(
-    r"v?\d+\.\d+[\w.+-]*|[a-z]+(\.[\w-]+)+:[\w.-]+(:\S+)?|(com|org|io|net|dev)(\.[a-z-]+)+"
+    r"\d{1,3}|v?\d+\.\d+[\w.+-]*"
+    r"|[a-z]+(\.[\w-]+)+:[\w.-]+(:\S+)?|(com|org|io|net|dev)(\.[a-z-]+)+"
 )
 _PART_OF_COORDINATES = re.compile(r"[\w.:+*,${}()\[\] -]*")
 _CONSTANT = re.compile(

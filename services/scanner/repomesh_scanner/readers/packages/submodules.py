@@ -10,8 +10,9 @@ from graphcore.identity.keys import repo_key
 from graphcore.identity.urls import canonical_url, relative_url
 from graphcore.vocabulary import Via
 from repomesh_scanner.formats import Malformed, or_unreadable
+from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.linking.tree import Tree
-from repomesh_scanner.reader import Reader, decode_text
+from repomesh_scanner.reader import Reader
 
 _LINE = re.compile(
     r'\s*+(?P<section>\[(?:"[^"]*+"|[^\]"])++\])?\s*+'
@@ -29,7 +30,7 @@ class Submodule(Struct, omit_defaults=True):
 def _read(content: bytes) -> list[Submodule]:
     sections: dict[str, Submodule] = {}
     current = Submodule(0)
-    for line, text in enumerate(decode_text(content).split("\n"), 1):
+    for line, text in enumerate(decode_lines(content).split("\n"), 1):
         if not (found := _LINE.fullmatch(text)):
             raise Malformed("invalid git config", line)
         if section := found["section"]:

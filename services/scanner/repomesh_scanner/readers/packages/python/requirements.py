@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from graphcore.facts import Blind
 from graphcore.vocabulary import Scope
-from repomesh_scanner.reader import decode_text
+from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.readers.packages.model import Manifest, Requirement
 from repomesh_scanner.readers.packages.python.specifiers import (
     Include,
@@ -23,7 +23,7 @@ _VIA_AN_INPUT = re.compile(r"-r \S|\(\S+\.(toml|py|cfg)\)")
 
 
 def read_requirements(content: bytes) -> PythonFile:
-    text = decode_text(content)
+    text = decode_lines(content)
     requires: list[Requirement] = []
     includes, blind = [], []
     is_compiled = _COMPILED.search(text)

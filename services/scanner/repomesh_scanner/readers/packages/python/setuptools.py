@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from graphcore.facts import Blind
 from graphcore.vocabulary import Scope
 from repomesh_scanner.formats import Malformed, too_deep
-from repomesh_scanner.reader import decode_text
+from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.readers.packages.model import (
     Manifest,
     Requirement,
@@ -33,8 +33,10 @@ _MAX_STEPS = 20_000
 
 
 def read_setup_cfg(content: bytes) -> PythonFile:
-    text = decode_text(content)
-    config = configparser.ConfigParser(interpolation=None, strict=False)
+    text = decode_lines(content)
+    config = configparser.ConfigParser(
+        interpolation=None, strict=False, inline_comment_prefixes=("#",)
+    )
     try:
         config.read_string(text)
     except configparser.Error as error:
@@ -50,13 +52,13 @@ def read_setup_cfg(content: bytes) -> PythonFile:
             continue
         # On one line, entries are parted by semicolons, which also start a marker.
         parts = value.split("\n") if "\n" in value else re.split(r""";(?![^;]*['"])""", value)
-        for entry in filter(None, (part.partition(" #")[0].strip() for part in parts)):
+        for entry in filter(None, map(str.strip, parts)):
             line = next((n for n in range(line, len(lines) + 1) if entry in lines[n - 1]), line)
             if not entry.startswith("%("):
                 requires.append(parse_requirement(entry, line, scope))
     version = config.get("metadata", "version", fallback=":")
     manifest = Manifest(
-        name=config.get("metadata", "name", fallback=None),
+        name=config.get("metadata", "name", fallback="").strip("'\"") or None,
         line=_line_of_key(lines, "metadata", "name"),
         version=None if ":" in version else version,
         source_url=first_url(config.get("metadata", "url", fallback=None)),

@@ -34,6 +34,7 @@ from repomesh_scanner.readers.packages.jvm.gradle.statements import (
     SUBPROJECTS,
     Statement,
     Verb,
+    scope_of,
 )
 from repomesh_scanner.readers.packages.properties import may_keep
 
@@ -217,7 +218,7 @@ def _dependencies(head: str, arguments: list[Token], place: _Place) -> Iterator[
     configuration = head.rpartition(".")[2]
     if configuration in ("add", "addProvider") and positional:
         configuration = template(positional.pop(0))
-    scope = _scope(configuration, (*place.blocks, *head.split(".")))
+    scope = scope_of(configuration, (*place.blocks, *head.split(".")))
     found = [(arguments[0].line, map_notation(named))] if named else []
     if len(positional) in (2, 3) and all(
         re.fullmatch(r"[^:$]+", template(p)) for p in positional[:2]
@@ -230,21 +231,6 @@ def _dependencies(head: str, arguments: list[Token], place: _Place) -> Iterator[
     scope = Scope.BUILD if is_platform and scope.ships else scope
     for line, values in found:
         yield Statement(Verb.DEPEND, line, tuple(map(_kept, values)), "", scope, place.target)
-
-
-def _scope(configuration: str, blocks: tuple[str, ...]) -> Scope:
-    if {"constraints", "dependencyManagement"} & {*blocks}:
-        return Scope.MANAGED
-    if any(re.search("^test|Test|^jmh", name) for name in (configuration, *blocks)):
-        return Scope.TEST
-    if re.search("[cC]ompileOnly|^provided", configuration):
-        return Scope.PEER
-    if re.search("^optional", configuration):
-        return Scope.OPTIONAL
-    if re.search("(?i)(implementation|api|compile|runtime(only)?|shadow|shaded)$", configuration):
-        return Scope.RUNTIME
-    is_build = re.search("(?i)classpath|processor|^kapt|^ksp|^proto", configuration)
-    return Scope.BUILD if is_build else Scope.DEV
 
 
 def _plugin(head: str, rest: list[Token], place: _Place, line: int) -> Statement:

@@ -2,9 +2,9 @@
 
 import re
 
+from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.toml import parse_toml
-from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.jvm.gradle.expressions import accessor
 from repomesh_scanner.readers.packages.jvm.gradle.statements import Statement, Verb
 from repomesh_scanner.readers.packages.properties import is_coordinate, may_keep
@@ -14,7 +14,7 @@ _PROPERTY = re.compile(r"\s*+([\w.-]++)\s*+[=:]?\s*+(.*)")
 
 def read_properties(content: bytes) -> list[Statement]:
     """Only what is plainly part of coordinates: this is where builds keep their credentials."""
-    lines = enumerate(map(_PROPERTY.fullmatch, decode_text(content).split("\n")), 1)
+    lines = enumerate(map(_PROPERTY.fullmatch, decode_lines(content).split("\n")), 1)
     entries = ((line, found[1], found[2].strip()) for line, found in lines if found)
     return [
         Statement(Verb.SET, line, (value,), name)

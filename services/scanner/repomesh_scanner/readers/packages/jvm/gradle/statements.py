@@ -1,5 +1,6 @@
 """What is kept of a Gradle script. Every value is a template."""
 
+import re
 from enum import StrEnum
 
 from msgspec import Struct
@@ -29,3 +30,19 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     scope: Scope = Scope.RUNTIME
     target: str = OWN
+
+
+def scope_of(configuration: str, blocks: tuple[str, ...]) -> Scope:
+    """The scope of a dependency, from its configuration and the blocks around it."""
+    if {"constraints", "dependencyManagement"} & {*blocks}:
+        return Scope.MANAGED
+    if any(re.search("^test|Test|^jmh", name) for name in (configuration, *blocks)):
+        return Scope.TEST
+    if re.search("[cC]ompileOnly|^provided", configuration):
+        return Scope.PEER
+    if re.search("^optional", configuration):
+        return Scope.OPTIONAL
+    if re.search("(?i)(implementation|api|compile|runtime(only)?|shadow|shaded)$", configuration):
+        return Scope.RUNTIME
+    is_build = re.search("(?i)classpath|processor|^kapt|^ksp|^proto", configuration)
+    return Scope.BUILD if is_build else Scope.DEV
