@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from graphcore.vocabulary import Role, Scope
+from repomesh_cli.commands.owners import show_notified
 from repomesh_cli.output import AsJson, counted, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions.impact import operation
@@ -39,6 +40,7 @@ def impact(
     else:
         say(f"Nothing that is scanned depends on {reply.target}.")
     warn_of(reply.gaps)
+    show_notified(reply.notify)
 
 
 def _show_places(affected: list[Affected], everything: bool) -> None:

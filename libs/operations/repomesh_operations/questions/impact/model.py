@@ -4,6 +4,7 @@ from pydantic import Field
 
 from graphcore.model import Model
 from repomesh_operations.graph.gaps import Gap
+from repomesh_operations.graph.owners import Notified
 
 
 class ImpactRequest(Model):
@@ -44,3 +45,4 @@ class Impact(Model):
     target: str
     affected: list[Affected]
     gaps: list[Gap]
+    notify: list[Notified] = []
