@@ -61,6 +61,7 @@ class Certainty(StrEnum):
     CERTAIN = "certain"  # makes an active edge
     PROPOSED = "proposed"  # makes an edge that waits for people to confirm it
     POSSIBLE = "possible"  # one of several candidates: no edge, but impact lists it
+    INDIRECT = "indirect"  # reached through a gateway: no edge, but impact lists it
     INERT = "inert"  # real but not a dependency, as in an example: no edge
 
 

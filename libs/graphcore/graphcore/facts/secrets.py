@@ -2,11 +2,11 @@
 
 import re
 
-from graphcore.facts.text import Hole, Text, marked, text
+from graphcore.facts.text import MARK, Hole, Text, marked, text, with_defaults
+from graphcore.identity.deployment import words_of
 
 MAX_TEXT_LENGTH = 400
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SECRET_WORD = re.compile(
     r"\w*(password|passwd|secret|token|apikey|accesskey|secretkey|credential)s?|pass|pwd|pw|keys?"
     "|passphrase|creds|salt|pepper|signature|cert|certificate|pin|otp|bearer|authorization"
@@ -20,15 +20,29 @@ _PLAIN_ENDING = re.compile(
     "|stream|event|destination|path|service"
 )
 _USER_INFO = re.compile(r"(?<=//)[^\s]*@|^[^\s/@:]+:[^\s]*@")
-_QUERY = re.compile(r"[?#;].*", re.DOTALL)
+_QUERY = re.compile(r"(?:[?;]|[,&# ]\w+=|(?<=\w)=).*", re.DOTALL)
 _VERSION = re.compile(r"[?&]((?:api[-_]?)?version=[\w.-]{1,20})(?:&|$)", re.IGNORECASE)
 # Long runs that mix letters and digits are tokens, such as the end of a webhook's URL.
-_RUN = re.compile(r"[A-Za-z0-9]{20,}")
-
-
-def words_of(name: str) -> list[str]:
-    """The lower-case words of `ORDERS_URL`, `ordersUrl` or `orders.base-url`."""
-    return [word.lower() for word in _WORD.findall(name)]
+_RUN = re.compile(r"[A-Za-z0-9]{20,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+_ADDRESSES = re.compile(
+    rf"(?:[a-z][\w+.:-]*:|{MARK}:)//\S*|(?:[\w.-]|{MARK})*:(?:\d{{2,5}}|{MARK})(?:[/,].*)?"
+)
+_NAME = re.compile(rf"(?:[\w.:/*#>+, {{}}-]|{MARK})*")
+# A plain word could be a password, so it is kept only under a name that says what it is.
+_CHANNEL_WORD = re.compile(
+    "(topic|queue|exchange|subject|channel|stream|event|destination|binding|subscription)s?|routing"
+)
+_PLACE_WORD = re.compile(
+    r"\w*(url|uri|host|addr|address|endpoint|port|server|broker|service|path|name|prefix)(e?s)?"
+    "|api|base|domain|scheme|protocol|namespace|db|database|backend|upstream|target|suffix|env"
+    "|environment|stage|version|svc|gateway|proxy|root"
+)
+_PERSON_WORD = re.compile("user|username|login|email|mail|account")
+_CONNECTION_FIELD = re.compile(
+    r"(?:^|[; ])\s*(?:(host|server|data source)|database|dbname|initial catalog)"
+    r"\s*=\s*(?:tcp:)?([^;, ]+)",
+    re.IGNORECASE,
+)
 
 
 def is_secret_name(name: str) -> bool:
@@ -40,14 +54,55 @@ def is_secret_name(name: str) -> bool:
 
 def without_secrets(value: Text) -> Text:
     """Drop credentials, queries (an API version aside), tokens and the defaults of secrets."""
-    string, unmarked = marked(text(*map(_without_secret_default, value)))
+    value = text(*map(_without_secret_default, value))
+    string, unmarked = marked(value)
+    if "=" in string and "//" not in string and (connection := _as_url(value)):
+        return connection
     if "@" in string:
         string = _USER_INFO.sub("", string)
-    if "/" in string or "=" in string:
+    if "=" in string or "?" in string:
         version = _VERSION.search(string)
+        # A JDBC address for SQL Server names its database after a semicolon.
+        string = re.sub(r"(?i)(//[^/;]*);(?:.*;)?database(?:name)?=", r"\1/", string)
         string = _QUERY.sub(f"?{version[1]}" if version else "", string)
     string = _RUN.sub(lambda run: "{}" if _is_token(run[0]) else run[0], string)
     return unmarked("".join(filter(_is_storable, string[:MAX_TEXT_LENGTH])))
+
+
+def keepable(name: str, value: Text) -> Text | None:
+    """As much of a setting's value as can be an address, a name or a topic."""
+    words = words_of(name)
+    names_channel = any(map(_CHANNEL_WORD.fullmatch, words))
+    usual = marked(with_defaults(value))[0].strip()
+    repeats_name = bool({*words_of(usual)} & {*words})
+    if not words or (
+        is_secret_name(name) and not (names_channel and {*words_of(usual)} <= {*words})
+    ):
+        return None
+    cleared = without_secrets(value)
+    usual = marked(with_defaults(cleared))[0].strip()
+    if _ADDRESSES.fullmatch(usual):
+        # The path of a webhook is its secret.
+        return _origin(cleared) if re.search("hook|dsn", f"{name}{usual}".lower()) else cleared
+    names_place = _PLACE_WORD.fullmatch(words[-1]) and not any(
+        map(_PERSON_WORD.fullmatch, words[-2:])
+    )
+    is_plain = names_channel or names_place or words[-1] in ("host", "url", "port", "service")
+    if _NAME.fullmatch(usual) and (is_plain or repeats_name or re.fullmatch(f"{MARK}+", usual)):
+        return None if _PERSON_WORD.fullmatch(words[-1]) else cleared
+    return None
+
+
+def _as_url(value: Text) -> Text | None:
+    """The host and database of a connection string such as `Host=db;Database=shop;Password=x`."""
+    string, unmarked = marked(value)
+    fields = {bool(is_host): found for is_host, found in _CONNECTION_FIELD.findall(string)}
+    return unmarked(f"db://{fields[True]}/{fields.get(False, '')}") if True in fields else None
+
+
+def _origin(value: Text) -> Text:
+    string, unmarked = marked(with_defaults(value))
+    return unmarked(re.sub(r"(//[^/]*\.[^/]*)/.*", r"\1", string))
 
 
 def _without_secret_default(part: str | Hole) -> str | Hole:
@@ -58,7 +113,7 @@ def _without_secret_default(part: str | Hole) -> str | Hole:
 
 
 def _is_token(run: str) -> bool:
-    short_words = sum(len(word) < 3 for word in _WORD.findall(run))
+    short_words = sum(len(word) < 3 for word in words_of(run))
     return sum(map(str.isdigit, run)) > 3 or short_words > 3
 
 

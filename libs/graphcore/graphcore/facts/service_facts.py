@@ -8,6 +8,8 @@ import re
 from msgspec.structs import replace
 
 from graphcore.facts import Provide, Use
+from graphcore.facts.deployment import Basis
+from graphcore.facts.deployment_facts import known_as
 from graphcore.facts.secrets import is_secret_name, without_secrets
 from graphcore.facts.services import (
     Binding,
@@ -22,6 +24,7 @@ from graphcore.facts.services import (
 )
 from graphcore.facts.text import MARK, HoleKind, Text, holes, literal, marked, shown, with_defaults
 from graphcore.identity import services as keys
+from graphcore.identity.deployment import host_bucket, served_scope
 from graphcore.vocabulary import Via
 
 _ORIGIN = re.compile(rf"^(?:[^/]*//[^/]*|{MARK}[^/]*|[^/]*:\d+)")
@@ -43,7 +46,9 @@ def route(served: Route, line: int, symbol: str | None = None) -> Provide:
     key = keys.route_key(served.method, shown(with_defaults(served.path)), served.version)
     fixed = {*keys.path_segments(shown(served.path))} - {keys.PARAMETER, keys.WILDCARD}
     last = [s for s in keys.path_segments(shown(served.path)) if s in fixed][-1:] or [keys.NO_WORD]
-    buckets = (keys.route_bucket(last[0]),)
+    hosts = [host_bucket(served.host)] if served.host else []
+    holders = [served_scope(served.served_by)] if served.served_by else []
+    buckets = (keys.route_bucket(last[0]), keys.OWN_ROUTES, *hosts, *holders)
     return Provide(Via.HTTP, key, line, symbol=symbol, buckets=buckets, traits=served)
 
 
@@ -64,7 +69,9 @@ def grpc_call(call: GrpcCall, line: int, symbol: str | None = None) -> Use:
 
 def grpc_server(server: GrpcServer, line: int, symbol: str | None = None) -> Provide:
     key, bucket = keys.grpc_key(server.service, server.method), keys.grpc_bucket(server.service)
-    return Provide(Via.GRPC, key, line, symbol=symbol, buckets=(bucket,), traits=server)
+    return Provide(
+        Via.GRPC, key, line, symbol=symbol, buckets=(bucket, keys.OWN_GRPC), traits=server
+    )
 
 
 def graphql_call(
@@ -90,7 +97,7 @@ def receives(channel: Channel, line: int, symbol: str | None = None) -> Provide 
 
 def binding(bound: Binding, line: int) -> Provide:
     queue, exchange, pattern = map(without_secrets, (bound.queue, bound.exchange, bound.pattern))
-    key = keys.binding_key(shown(with_defaults(queue)))
+    key = keys.binding_key(keys.channel_name(shown(with_defaults(queue))))
     traits = Binding(bound.protocol, queue, exchange, pattern)
     return Provide(Via.DECLARATION, key, line, buckets=_hole_buckets(queue), traits=traits)
 
@@ -110,16 +117,14 @@ def persists(stored: Entity, line: int, symbol: str | None = None) -> Use:
 
 def service_name(name: Text, line: int) -> Provide:
     """A name under which a component registers itself."""
-    name = without_secrets(name)
-    key = keys.service_key(shown(with_defaults(name)))
-    return Provide(Via.DECLARATION, key, line, buckets=(keys.OWN_NAMES,), traits=Value(name))
+    return known_as(name, Basis.DECLARED, line)
 
 
 def listens(port: Text, line: int) -> Provide:
     """`port` may be a whole listening address, such as `:8080`."""
     port = without_secrets(port)
     key = keys.port_key(shown(with_defaults(port)).rstrip("/").rpartition(":")[2])
-    buckets = (keys.OWN_PORTS, *_hole_buckets(port))
+    buckets = _hole_buckets(port)
     return Provide(Via.DECLARATION, key, line, buckets=buckets, traits=Value(port))
 
 
@@ -129,7 +134,7 @@ def constant(symbol_key: str, value: Text, line: int) -> Provide | None:
     usual = literal(with_defaults(value))
     if is_secret_name(symbol_key.rpartition(".")[2]) or not _NAME.fullmatch(usual or "x"):
         return None
-    buckets = (keys.value_bucket(usual),) if usual else ()
+    buckets = (keys.value_bucket(keys.channel_name(usual)),) if usual else ()
     key = keys.constant_key(symbol_key)
     return Provide(Via.DECLARATION, key, line, buckets=buckets, traits=Value(value))
 

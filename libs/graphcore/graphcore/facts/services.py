@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from graphcore.facts.deployment import DeploymentTraits
 from graphcore.facts.text import Text
 
 
@@ -25,6 +26,14 @@ class Route(Struct, frozen=True, omit_defaults=True, tag="route"):
     version: str | None = None
     # Where a gateway sends it. What `/**` matched in the path takes the place of `/**` here.
     forwards_to: Text | None = None
+    # The public host that it answers for.
+    host: str | None = None
+    # A gateway that is part of the deployment and no service: callers depend on its targets.
+    transparent: bool = False
+    # The application that serves it, where a config repository holds it.
+    served_by: str | None = None
+    # Known from an API document, which a client may have copied.
+    documented: bool = False
 
 
 class GrpcCall(Struct, frozen=True, omit_defaults=True, tag="grpc-call"):
@@ -102,10 +111,10 @@ class Entity(Struct, frozen=True, omit_defaults=True, tag="entity"):
 
 
 class Value(Struct, frozen=True, omit_defaults=True, tag="value"):
-    """A component's name or port, or a shared package's constant."""
+    """A component's port, or a shared package's constant."""
 
     text: Text
 
 
-ServiceProvideTraits = Route | GrpcServer | Channel | Binding | Entity | Value
+ServiceProvideTraits = Route | GrpcServer | Channel | Binding | Entity | Value | DeploymentTraits
 ServiceUseTraits = HttpCall | GrpcCall | GraphqlCall | Channel | Entity

@@ -8,7 +8,8 @@ WILDCARD = "**"
 
 # Within one repository, these list what its components say of themselves.
 OWN_NAMES = "__names__"
-OWN_PORTS = "__ports__"
+OWN_ROUTES = "__routes__"
+OWN_GRPC = "__grpc__"
 # Filed under this, a route or a message end has no fixed word by which to be found.
 NO_WORD = ""
 
@@ -69,9 +70,16 @@ def channel_key(form: str, protocol: str, name: str, exchange: str | None = None
     return f"__{form}__{protocol}__{'/'.join(filter(None, (exchange, name)))}"
 
 
+def channel_name(name: str) -> str:
+    """The name at the end of an SQS URL, an ARN or a Pub/Sub resource path."""
+    return re.sub(
+        r"^(https?://.*/|arn:.*:|projects/[^/]*/(topics|subscriptions)/)", "", name.strip()
+    )
+
+
 def channel_bucket(name: str) -> str:
     """Of a whole name or exchange, whatever the protocol."""
-    return f"channel:{name}"
+    return f"channel:{channel_name(name)}"
 
 
 def channel_word_bucket(word: str) -> str:

@@ -1,9 +1,14 @@
 """The offers that a rule can look up. Every lookup is recorded, found or not."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from uuid import UUID
 
 from repomesh_resolver.core.model import Offer
+
+T = TypeVar("T")
+P = ParamSpec("P")
 
 # Where to look (the organisation's id, or one repository's) and the key or bucket to look for.
 Lookup = tuple[UUID, str]
@@ -21,6 +26,7 @@ class Index:
         self.asked: set[Lookup] = set()
         self.missing: set[Lookup] = set()
         self._offers: dict[Lookup, tuple[Offer, ...]] = {}
+        self.derived: dict[object, tuple[Any, set[Lookup], set[Lookup]]] = {}
 
     def find(self, key: str) -> tuple[Offer, ...]:
         """What active repositories offer under a key or bucket, in an order that never varies."""
@@ -35,11 +41,31 @@ class Index:
         return offers or ()
 
     def load(self, found: Mapping[Lookup, Iterable[Offer]]) -> None:
+        self.derived = {key: kept for key, kept in self.derived.items() if not kept[2]}
         for lookup, offers in found.items():
             distinct = set(offers)
             self._offers[lookup] = tuple(
                 sorted(distinct, key=_rank) if len(distinct) > 1 else distinct
             )
+
+
+def remembered(function: Callable[Concatenate[Index, P], T]) -> Callable[Concatenate[Index, P], T]:
+    """Share a result between questions. Each still records the lookups behind it."""
+
+    @wraps(function)
+    def shared(index: Index, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (function, *args)
+        if key not in index.derived:
+            outer = index.asked, index.missing
+            index.asked, index.missing = set(), set()
+            index.derived[key] = function(index, *args, **kwargs), index.asked, index.missing
+            index.asked, index.missing = outer
+        value, asked, missing = index.derived[key]
+        index.asked |= asked
+        index.missing |= missing
+        return cast("T", value)
+
+    return shared
 
 
 def _rank(offer: Offer) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """What the registry says of a repository, as facts like any other."""
 
 from graphcore.facts import ROOT, Provide
+from graphcore.facts.deployment import Basis
+from graphcore.facts.deployment_facts import known_as
 from graphcore.identity.keys import PUBLISHED, bare_name_key, declared_name_key, repo_key
 from graphcore.model import Repo
 from graphcore.vocabulary import Via
@@ -14,7 +16,9 @@ def registry_facts(repo: Repo, *, scanned: bool) -> tuple[Provide, ...]:
     # Before its first scan, nobody knows that a repository publishes nothing.
     if scanned:
         keys.append(bare_name_key(repo.url))
+    names = dict.fromkeys((repo.name, repo.url.rpartition("/")[2]))
     return (
+        *(known_as((name,), Basis.PLACE, 0, ROOT) for name in names),
         *(Provide(Via.DECLARATION, key, 0, ROOT) for key in keys),
         *(
             Provide(Via.DECLARATION, declared_name_key(name), 0, ROOT, buckets=(PUBLISHED,))

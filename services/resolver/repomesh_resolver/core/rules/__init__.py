@@ -7,10 +7,19 @@ from repomesh_resolver.core.index import Index
 from repomesh_resolver.core.model import Answer, Question
 from repomesh_resolver.core.rules.packages import resolve_package
 from repomesh_resolver.core.rules.repos import resolve_repo
+from repomesh_resolver.core.rules.services.data import resolve_data
+from repomesh_resolver.core.rules.services.http import resolve_http
+from repomesh_resolver.core.rules.services.messages import resolve_message
+from repomesh_resolver.core.rules.services.rpc import resolve_graphql, resolve_grpc
 from repomesh_resolver.core.rules.symbols import resolve_symbol
 
 RULES: dict[Via, Callable[[Question, Index], Answer]] = {
     Via.PACKAGE: resolve_package,
     Via.SYMBOL: resolve_symbol,
     Via.SUBMODULE: resolve_repo,
+    Via.HTTP: resolve_http,
+    Via.GRPC: resolve_grpc,
+    Via.GRAPHQL: resolve_graphql,
+    Via.MESSAGE: resolve_message,
+    Via.DATA: resolve_data,
 }

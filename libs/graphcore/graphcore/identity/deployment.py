@@ -1,0 +1,77 @@
+"""The keys and buckets of workloads, settings and the names that components go by."""
+
+import re
+
+from graphcore.identity.services import fold
+
+# The scope of the settings in a component's own files.
+OWN_SCOPE = "own"
+# Every setting is filed under this scope too, for a component that no workload is known to run.
+ANY_SCOPE = "any"
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_FILLER = re.compile("(micro)?services?|svc|srv|ms|api|server|app|application|http|grpc|rest")
+_MAX_SUFFIXES = 5
+
+
+def words_of(name: str) -> list[str]:
+    """The lower-case words of `ORDERS_URL`, `ordersUrl` or `orders.base-url`."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def suffixes(name: str) -> list[str]:
+    """The name without its first word, without its first two, and so on."""
+    words = words_of(name)
+    return ["-".join(words[start:]) for start in range(1, len(words))][-_MAX_SUFFIXES:]
+
+
+def stem(name: str) -> str:
+    """What `orders`, `order-service` and `Orders.API` share. Empty for a name such as `api`."""
+    kept = "".join(word for word in words_of(name) if not _FILLER.fullmatch(word))
+    return re.sub("(micro)?service$", "", kept).removesuffix("s")
+
+
+def stem_bucket(name: str) -> str:
+    return f"stem:{stem(name)}"
+
+
+def suffix_bucket(name: str) -> str:
+    """Of the components whose names end so, as `shop-orders` does in `orders`."""
+    return f"suffix:{stem(name)}"
+
+
+def workload_scope(stack: str, environment: str, name: str) -> str:
+    return f"workload/{stack}/{environment}/{name}"
+
+
+def config_map_scope(name: str) -> str:
+    return f"configmap/{name}"
+
+
+def served_scope(application: str) -> str:
+    """Of what a config repository holds for an application."""
+    return f"served/{fold(application)}"
+
+
+def served_port_key(application: str) -> str:
+    return f"served-port/{fold(application)}"
+
+
+def setting_key(scope: str, name: str) -> str:
+    return f"setting:{scope}:{fold(name)}"
+
+
+def chosen_host_key(host: str) -> str:
+    return f"chosen-host:{host.lower()}"
+
+
+def host_bucket(host: str) -> str:
+    return f"host:{host.lower()}"
+
+
+def runs_bucket(name: str) -> str:
+    return f"runs:{stem(name) or fold(name)}"
+
+
+def built_bucket(folder: str) -> str:
+    return f"built:{folder}"

@@ -1,0 +1,1 @@
+"""Links between running services: fill the holes, find the host, match what is asked for."""

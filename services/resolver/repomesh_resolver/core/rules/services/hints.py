@@ -1,0 +1,53 @@
+"""What the name of a setting that nothing sets says about where it leads."""
+
+import re
+
+from graphcore.facts.text import Hole, HoleKind, Text, holes
+from graphcore.identity.deployment import stem, words_of
+
+_PLAIN_WORD = re.compile(
+    r"(base|api|app|server|service)?(url|uri|host|hostname|addr|address|endpoint|port|path|name)s?"
+    r"|(micro)?services?|svc|ms|apis?|base|apps?|application|server|backend|remote|internal|https?"
+    "|grpc|rest|client|clients|public|next|nuxt|vite|react|vue|expo|ng|env|config|settings|options"
+    "|default|root|prefix|domain|origin|target|upstream|gateway|proxy|local|dev|prod|main|my|this"
+    r"|self|props|properties|kafka|rabbit|rabbitmq|amqp|nats|redis|sqs|sns|mqtt|pubsub|aws|broker"
+    r"|topics?|queues?|exchange|subject|channel|stream|input|output|in|out|consumer|producer|key"
+    r"|routing|db|database|connection|strings?|spring|datasource|bootstrap|servers|v\d+|graphql"
+)
+
+
+def telling_words(name: str) -> list[str]:
+    """`orders` of `ORDERS_SERVICE_URL`, and nothing of `API_BASE_URL`."""
+    return [word for word in words_of(name) if not _PLAIN_WORD.fullmatch(word)]
+
+
+def first_hole(value: Text) -> Hole | None:
+    """The hole to name as what stopped a use: the first that something could have set."""
+    found = list(holes(value))
+    settable = (hole for hole in found if hole.kind is not HoleKind.UNKNOWN)
+    return next(settable, found[0] if found else None)
+
+
+def hint_in(value: Text) -> list[str]:
+    """The telling words of the first hole. Of a dotted key, those of its last telling part."""
+    hole = first_hole(value)
+    parts = map(telling_words, reversed(re.split("[.:]|__", hole.name if hole else "")))
+    return next(filter(None, parts), [])
+
+
+def points_at(hint: list[str], names: tuple[str, ...]) -> bool:
+    wanted = {stem("-".join(hint[start:])) for start in range(len(hint))} - {""}
+    known = {
+        stem("-".join(words_of(n)[start:])) for n in names for start in range(len(words_of(n)))
+    }
+    return bool(wanted & known)
+
+
+def stopped_by(value: Text) -> str:
+    hole = first_hole(value)
+    if hole is None:
+        return "it names no host"
+    if hole.kind is HoleKind.UNKNOWN:
+        return f"{hole.name or 'a part of it'} is known only at run time"
+    kind = {HoleKind.ENV: "variable", HoleKind.CONFIG: "setting"}.get(hole.kind, "constant")
+    return f"nothing sets the {kind} {hole.name.removeprefix('__shared__')}"

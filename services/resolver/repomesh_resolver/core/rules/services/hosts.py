@@ -1,0 +1,115 @@
+"""From the host and port of an address to the code that answers there."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from graphcore.addresses import Address
+from graphcore.facts.services import Value
+from graphcore.identity import deployment as keys
+from graphcore.identity.services import port_key, service_key
+from repomesh_resolver.core.index import Index, remembered
+from repomesh_resolver.core.rules.services.sites import (
+    Running,
+    Site,
+    chosen_sites,
+    code_run_by,
+    outermost,
+    running_in,
+    site_of,
+    sites_under,
+    workloads_of,
+)
+
+_PUBLIC = re.compile(
+    r".*\.([a-z]{2}|com|net|org|edu|gov|mil|int|info|biz|dev|app|xyz|cloud|tech|site|online|shop"
+    r"|store|run|link|page|tools|network|example|test|invalid|\d+)"
+)
+_USUAL_PORTS = ("80", "443", "3000", "4000", "5000", "5001", "8000", "8080", "8443", "8888", "9000")
+
+
+class Evidence(Enum):
+    STATED = auto()  # a deployment or the component itself gives it this name
+    LIKELY = auto()  # a similar name or a port of its own: enough if it is a server
+    FAINT = auto()  # a port that many use: enough if it serves what is asked for
+    PUBLIC = auto()  # the first label of a public name: never enough for an active edge
+    OUTSIDE = auto()  # the host runs no code of the organisation
+    NONE = auto()
+
+
+class Located(NamedTuple):
+    sites: list[Site]
+    evidence: Evidence
+
+
+def locate(index: Index, caller: Site, running: Running | None, address: Address) -> Located:
+    if not address.host:
+        return Located([], Evidence.NONE)
+    if address.is_local:
+        return _at_port(index, caller, address.port) if address.port else Located([], Evidence.NONE)
+    return _at_host(index, caller, running, address.host)
+
+
+def workloads_at(index: Index, caller: Site, running: Running | None, host: str) -> list[Running]:
+    """Those that answer to a host, and of them the closest to the caller's own."""
+    own = [running] if running else workloads_of(index, caller)
+    name, _, domain = host.partition(".")
+    namespace = domain.partition(".")[0]
+    repos = dict.fromkeys([caller.repo, *(repo for repo, _ in own)])
+    for label in dict.fromkeys((host, name)):
+        key = keys.host_bucket(label)
+        offers = [offer for repo in repos for offer in index.find_in(repo.id, key)]
+        found = running_in(offers or (() if index.missing else index.find(key)))
+        if label != host:
+            inside = [r for r in found if r.workload.namespace == namespace]
+            found = inside or ([] if _PUBLIC.fullmatch(host) else found)
+        if found:
+            closeness = {r: max((_closeness(r, o) for o in own), default=0) for r in found}
+            return [r for r, close in closeness.items() if close == max(closeness.values())]
+    return []
+
+
+def _closeness(one: Running, other: Running) -> int:
+    is_beside = one.repo == other.repo and one.workload.stack == other.workload.stack
+    return 2 * is_beside + (one.workload.environment == other.workload.environment)
+
+
+@remembered
+def _at_host(index: Index, caller: Site, running: Running | None, host: str) -> Located:
+    chosen = chosen_sites(index, host)
+    workloads = workloads_at(index, caller, running, host)
+    run = outermost(site for found in workloads for site in code_run_by(index, found))
+    if chosen or run or index.missing:
+        return Located(chosen or run, Evidence.STATED)
+    if workloads and not any(found.workload.runs for found in workloads):
+        return Located([], Evidence.OUTSIDE)
+    label = host.partition(".")[0]
+    if _PUBLIC.fullmatch(host):
+        named = sites_under(index, service_key(label), caller.repo) if keys.stem(label) else []
+        return Located(
+            named, Evidence.PUBLIC if named and host.count(".") > 1 else Evidence.OUTSIDE
+        )
+    for key, evidence in (
+        (service_key(host), Evidence.STATED),
+        (service_key(label), Evidence.STATED),
+        (keys.stem_bucket(label), Evidence.LIKELY),
+        (keys.suffix_bucket(label), Evidence.LIKELY),
+        *((keys.stem_bucket(end), Evidence.FAINT) for end in keys.suffixes(label)),
+    ):
+        if sites := sites_under(index, key, caller.repo):
+            return Located(sites, evidence)
+    return Located([], Evidence.OUTSIDE if workloads else Evidence.NONE)
+
+
+@remembered
+def _at_port(index: Index, caller: Site, port: str) -> Located:
+    offers = index.find(port_key(port))
+    published = running_in(offers)
+    sites = [site for running in published for site in code_run_by(index, running)]
+    sites += (site_of(offer) for offer in offers if isinstance(offer.traits, Value))
+    # A config repository sets the ports of applications that it knows only by name.
+    for offer in offers:
+        if offer.key.startswith(keys.served_port_key("")):
+            sites += sites_under(index, service_key(offer.key.partition("/")[2]), offer.repo)
+    is_shared = port in _USUAL_PORTS or any(not code_run_by(index, found) for found in published)
+    return Located(outermost(sites), Evidence.FAINT if is_shared else Evidence.LIKELY)

@@ -1,0 +1,273 @@
+"""Link an HTTP call to the route that serves it, through any gateways."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from graphcore.addresses import Address, forwarded, parse_address
+from graphcore.facts.deployment_facts import SERVED_FORWARDS
+from graphcore.facts.services import HttpCall
+from graphcore.facts.text import Text, holes
+from graphcore.identity import deployment
+from graphcore.identity import services as keys
+from graphcore.vocabulary import Certainty, Outcome
+from repomesh_resolver.core.index import Index
+from repomesh_resolver.core.model import Answer, Question, ambiguous, linked
+from repomesh_resolver.core.rules.services import answers, routes
+from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
+from repomesh_resolver.core.rules.services.hints import hint_in, points_at, stopped_by
+from repomesh_resolver.core.rules.services.hosts import Evidence, Located, locate
+from repomesh_resolver.core.rules.services.routes import Match, Request
+from repomesh_resolver.core.rules.services.settings import fillings
+from repomesh_resolver.core.rules.services.sites import Running, Site, names_of, sites_under
+
+_MAX_GATEWAYS = 4
+_SCHEME = re.compile(r"(lb:)?(https?|wss?|h2c|lb|https\+http|http\+https|uwsgi|fcgi|ajp|grpcs?)?")
+# These hold the addresses of those who call, or of pages that a browser is sent to.
+_NOT_CALLED = re.compile(
+    r"\b(cors|origins?|redirects?|callback|return|allowed|issuer|audience|front ?end|website|link"
+    r"|success|cancel|logout|(client|web|ui|site|app|public|external) (base )?ur[li])\b"
+)
+
+
+class _Call(NamedTuple):
+    caller: Site
+    running: Running | None
+    url: Text
+    address: Address
+    request: Request
+    weak: bool = False
+    gateways_passed: int = 0
+
+
+def resolve_http(question: Question, index: Index) -> Answer:
+    call = question.traits
+    assert isinstance(call, HttpCall)
+    names = (" ".join(deployment.words_of(hole.name)) for hole in holes(call.url))
+    if call.weak and any(map(_NOT_CALLED.search, names)):
+        return IGNORED
+    caller = answers.caller_of(question)
+    found = []
+    for (url,), environment, running in fillings(index, caller, call.url):
+        address = parse_address(url)
+        path = (*address.path, keys.WILDCARD) if call.weak else address.path
+        request = Request(call.method, path, call.version or address.version)
+        answer = _answer(index, _Call(caller, running, url, address, request, call.weak))
+        found.append(answers.in_environment(environment, answer))
+    answer = answers.joined(found)
+    if call.weak and answer.outcome is not Outcome.LINKED:
+        return IGNORED
+    return answers.for_role(question, answer)
+
+
+def _answer(index: Index, call: _Call) -> Answer:
+    address = call.address
+    if not _SCHEME.fullmatch(address.scheme) or call.url == (SERVED_FORWARDS,):
+        return IGNORED
+    if address.host and (fronts := routes.routes_of_host(index, address.host, call.request)):
+        return _reached(index, call, fronts)
+    located = locate(index, call.caller, call.running, address)
+    if index.missing:
+        return IGNORED
+    if located.sites and (found := _at_sites(index, call, located)):
+        return found
+    if located.evidence in (Evidence.OUTSIDE, Evidence.PUBLIC):
+        return answers.external(f"{address.host} is an outside host")
+    if address.host and not address.is_local:
+        return _at_unknown_host(index, call)
+    return _by_path(index, call)
+
+
+def _at_sites(index: Index, call: _Call, located: Located) -> Answer | None:
+    sites, evidence = located
+    matches = {site: routes.routes_at(index, site, call.request) for site in sites}
+    if evidence is not Evidence.STATED or len(sites) > 1:
+        matches = {
+            site: [m for m in found if routes.is_distinctive(m.pattern) or m.route.forwards_to]
+            for site, found in matches.items()
+        }
+    serving = [site for site in sites if matches[site]]
+    candidates = serving or (sites if evidence in (Evidence.STATED, Evidence.LIKELY) else [])
+    if not serving and evidence is not Evidence.STATED and any(s.holds(call.caller) for s in sites):
+        return None
+    candidates = [site for site in candidates if not site.holds(call.caller)] or candidates
+    candidates = _hinted(index, call, candidates) or candidates
+    if len(candidates) > 1:
+        links = [link_to(s, matches[s][0].key if serving else _own_key(call)) for s in candidates]
+        return ambiguous(links, f"several components answer at {_place(call.address)}")
+    if not candidates:
+        return None
+    if not serving:
+        return _without_route(index, call, candidates[0], evidence)
+    found = _reached(index, call, matches[candidates[0]])
+    return _with_certainty(found, Certainty.PROPOSED) if evidence is Evidence.PUBLIC else found
+
+
+def _without_route(index: Index, call: _Call, site: Site, evidence: Evidence) -> Answer:
+    """The host is known, and the path is a wildcard, unknown or not among the routes found."""
+    if site == call.caller:
+        return IGNORED
+    # An address that is only read may as well be that of a gRPC server or a database.
+    if call.weak and (
+        routes.serves(index, site, keys.OWN_GRPC)
+        or not (call.address.scheme or routes.serves(index, site, keys.OWN_ROUTES))
+    ):
+        return IGNORED
+    is_sure = evidence is Evidence.STATED or routes.serves(index, site, keys.OWN_ROUTES)
+    return linked(
+        link_to(site, _own_key(call), Certainty.CERTAIN if is_sure else Certainty.PROPOSED)
+    )
+
+
+def _at_unknown_host(index: Index, call: _Call) -> Answer:
+    """A private name that nothing declares. The path can still suggest who is meant."""
+    found = _by_path(index, call)
+    if found.outcome is Outcome.LINKED:
+        return _with_certainty(found, Certainty.PROPOSED)
+    return answers.unresolved(f"no component is known as {call.address.host}")
+
+
+def _by_path(index: Index, call: _Call) -> Answer:
+    is_relative = call.address.host == ""
+    own = [
+        match
+        for match in routes.routes_at(index, call.caller, call.request)
+        if not match.route.documented and not call.gateways_passed and not call.weak
+    ]
+    forwards = [m for m in own if m.route.forwards_to and not m.route.transparent]
+    handled = [m for m in own if not m.route.forwards_to and m.pattern != (keys.WILDCARD,)]
+    if not call.address.host and (at_home := forwards or (handled if is_relative else [])):
+        return _reached(index, call, at_home)
+    by_site: dict[Site, list[Match]] = {}
+    for match in [] if call.weak else routes.routes_anywhere(index, call.request):
+        if match.site != call.caller:
+            by_site.setdefault(match.site, []).append(match)
+    sites = _likeliest(index, call, by_site)
+    if len(sites) > 1:
+        links = [link_to(site, routes.closest(by_site[site])[0].key) for site in sites]
+        return ambiguous(links, f"several components serve this path, and {_obstacle(call)}")
+    if sites:
+        found = _reached(index, call, routes.closest(by_site[sites[0]]))
+        return (
+            _with_certainty(found, Certainty.PROPOSED)
+            if _names_another(index, call, sites[0])
+            else found
+        )
+    if handled:
+        return _reached(index, call, handled)
+    return _by_hint(index, call) or answers.unresolved(_obstacle(call))
+
+
+def _likeliest(index: Index, call: _Call, by_site: dict[Site, list[Match]]) -> list[Site]:
+    """Narrow the servers of one path by each kind of evidence in turn."""
+    sites = list(by_site)
+    if len(sites) < 2:
+        return sites
+    gateways = [site for site in sites if all(m.route.forwards_to for m in by_site[site])]
+    servers = [site for site in sites if site not in gateways]
+    fronts = [site for site in gateways if not by_site[site][0].route.transparent]
+    for preferred in (
+        _hinted(index, call, sites),
+        [site for site in sites if not all(m.route.documented for m in by_site[site])],
+        [site for site in sites if site.repo == call.caller.repo],
+        # A page's own origin is the gateway in front of it.
+        fronts if call.address.host == "" and not call.gateways_passed else [],
+        servers,
+    ):
+        sites = [site for site in sites if site in preferred] or sites
+    return sites
+
+
+def _hinted(index: Index, call: _Call, sites: list[Site]) -> list[Site]:
+    hint = hint_in(call.url) if len(sites) > 1 and call.address.host is None else []
+    return [site for site in sites if hint and points_at(hint, names_of(index, site))]
+
+
+def _names_another(index: Index, call: _Call, site: Site) -> bool:
+    """`${GITHUB_URL}/users/{}` is not for the one service that happens to serve `/users/{}`."""
+    hint = hint_in(call.url) if call.address.host is None else []
+    known = {
+        deployment.stem(w)
+        for n in (*names_of(index, site), *call.request.path)
+        for w in deployment.words_of(n)
+    }
+    overlaps = any(
+        a.startswith(b) or b.startswith(a)
+        for a in map(deployment.stem, hint)
+        for b in known
+        if a and len(b) > 2
+    )
+    return bool(hint) and not overlaps
+
+
+def _by_hint(index: Index, call: _Call) -> Answer | None:
+    """`${ORDERS_URL}`, which nothing sets, where a server is called `orders`."""
+    hint = hint_in(call.url) if call.address.host is None else []
+    sites = (
+        sites_under(index, deployment.stem_bucket("-".join(hint)), call.caller.repo) if hint else []
+    )
+    if len(sites) != 1 or sites[0].holds(call.caller):
+        return None
+    matches = routes.routes_at(index, sites[0], call.request)
+    if any(routes.is_distinctive(match.pattern) for match in matches):
+        return _reached(index, call, matches)
+    return _with_certainty(
+        _without_route(index, call, sites[0], Evidence.LIKELY), Certainty.PROPOSED
+    )
+
+
+def _reached(index: Index, call: _Call, matches: list[Match]) -> Answer:
+    found = []
+    for match in matches:
+        is_seen_through = match.route.transparent or match.site == call.caller
+        onward = _beyond(index, call, match)
+        if is_seen_through and match.route.forwards_to:
+            passage = linked(link_to(match.site, match.key, Certainty.INDIRECT))
+            found += [onward, passage] if onward.links else [onward]
+        else:
+            found.append(linked(link_to(match.site, match.key)))
+            found.append(_with_certainty(onward, Certainty.INDIRECT))
+    return answers.joined(found)
+
+
+def _beyond(index: Index, call: _Call, match: Match) -> Answer:
+    """Where a gateway sends the request."""
+    if not match.route.forwards_to or call.gateways_passed >= _MAX_GATEWAYS:
+        return IGNORED
+    found = []
+    for (url,), environment, running in fillings(index, match.site, match.route.forwards_to):
+        address = parse_address(url)
+        request = call.request._replace(path=forwarded(match.path, match.pattern, address.path))
+        onward = _Call(
+            match.site, running, url, address, request, call.weak, call.gateways_passed + 1
+        )
+        found.append(answers.in_environment(environment, _answer(index, onward)))
+    return answers.joined(found)
+
+
+def _with_certainty(found: Answer, certainty: Certainty) -> Answer:
+    """Weaken the links that would make an edge."""
+    weaker = {Certainty.CERTAIN: certainty}
+    if certainty is Certainty.INDIRECT:
+        weaker[Certainty.PROPOSED] = Certainty.POSSIBLE
+    links = (replace(x, certainty=weaker.get(x.certainty, x.certainty)) for x in found.links)
+    return replace(found, links=tuple(links))
+
+
+def _own_key(call: _Call) -> str:
+    """For a link to no route in particular. A wildcard stands for every route below it."""
+    method, path, _ = call.request
+    # With no route to fit, a last parameter may be a whole path that is built at run time.
+    is_open = path[-1:] in ((), (keys.PARAMETER,))
+    return keys.route_key(method, "/".join((*path[:-1], keys.WILDCARD) if is_open else path))
+
+
+def _place(address: Address) -> str:
+    return f"{address.host}:{address.port}" if address.is_local else str(address.host)
+
+
+def _obstacle(call: _Call) -> str:
+    if call.address.is_local:
+        return f"the port of {_place(call.address).removesuffix(':None')} picks out no component"
+    return stopped_by(call.url) if call.address.host is None else "it names no host"

@@ -1,0 +1,163 @@
+"""Find the routes that a request reaches."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from graphcore.addresses import Segments, fit, methods_agree
+from graphcore.facts.deployment import Basis
+from graphcore.facts.services import Route
+from graphcore.facts.text import Hole, HoleKind, Text, shown, text
+from graphcore.identity import deployment
+from graphcore.identity import services as keys
+from repomesh_resolver.core.index import Index, remembered
+from repomesh_resolver.core.model import Offer
+from repomesh_resolver.core.rules.services.settings import fillings
+from repomesh_resolver.core.rules.services.sites import Site, names_of, site_of, sites_under
+
+_MAX_UNSEEN_PREFIX = 3
+_CONTEXT_PATH: Text = tuple(
+    Hole(HoleKind.CONFIG, name, ())
+    for name in (
+        "server.servlet.context-path",
+        "server.context-path",
+        "spring.webflux.base-path",
+        "spring.mvc.servlet.path",
+        "quarkus.http.root-path",
+        "micronaut.server.context-path",
+    )
+)
+# What nearly every server has says nothing about which one is meant.
+_COMMON_SEGMENT = re.compile(
+    r"\{\}|\*\*|apis?|rest|v\d[\w.]*|_*health[\w-]*|(live|ready)z?|(live|readi)ness|ping|status"
+    r"|metrics|info|version|actuator|index(\.html)?|docs?|swagger.*|openapi.*|graphql|static|ws"
+    r"|favicon\.ico|robots\.txt|\.well-known|test|echo|internal|public|get|post|put|delete|json"
+)
+
+
+class Request(NamedTuple):
+    method: str | None
+    path: Segments
+    version: str | None
+
+
+class Match(NamedTuple):
+    site: Site
+    key: str
+    route: Route
+    # The route's path with its holes filled, and the part of the request that met it.
+    pattern: Segments
+    path: Segments
+    closeness: tuple[object, ...]
+
+
+def is_distinctive(path: Segments) -> bool:
+    return not all(_COMMON_SEGMENT.fullmatch(segment.lower()) for segment in path)
+
+
+def routes_at(index: Index, site: Site, request: Request) -> list[Match]:
+    """The best routes of a server that is known to be meant."""
+    found = [o for key in _buckets(request.path) for o in index.find_in(site.repo.id, key)]
+    served = [(o, site_of(o)) for o in found if site.holds(site_of(o)) and not _holder(o)]
+    for name in names_of(index, site, Basis.DECLARED):
+        served += ((offer, site) for offer in index.find(deployment.served_scope(name)))
+    exact = closest(_matches(index, served, request))
+    if any(is_distinctive(match.pattern) or match.route.forwards_to for match in exact):
+        return exact
+    return closest(_matches(index, served, request, loosely=True)) or exact
+
+
+def routes_anywhere(index: Index, request: Request) -> list[Match]:
+    """Every distinctive route in the organisation that the request fits."""
+    buckets = (
+        keys.route_bucket(s) for s in request.path if s not in (keys.PARAMETER, keys.WILDCARD)
+    )
+    served = [
+        (offer, site)
+        for key in (buckets if is_distinctive(request.path) else ())
+        for offer in index.find(key)
+        for site in _servers(index, offer)
+    ]
+    return [match for match in _matches(index, served, request) if is_distinctive(match.pattern)]
+
+
+def routes_of_host(index: Index, host: str, request: Request) -> list[Match]:
+    """The best routes among the gateways that answer for a public host."""
+    served = [(offer, site_of(offer)) for offer in index.find(deployment.host_bucket(host))]
+    return closest(_matches(index, served, request))
+
+
+def closest(matches: Iterable[Match]) -> list[Match]:
+    found = list(matches)
+    best = max((match.closeness for match in found), default=None)
+    return [match for match in found if match.closeness == best]
+
+
+@remembered
+def serves(index: Index, site: Site, bucket: str) -> bool:
+    """Whether it has any route, or any gRPC service."""
+    return any(site.holds(site_of(offer)) for offer in index.find_in(site.repo.id, bucket))
+
+
+def _buckets(path: Segments) -> list[str]:
+    return [
+        keys.route_bucket(s) for s in dict.fromkeys((*path, keys.NO_WORD)) if s != keys.PARAMETER
+    ]
+
+
+def _holder(offer: Offer) -> str | None:
+    return offer.traits.served_by if isinstance(offer.traits, Route) else None
+
+
+def _servers(index: Index, offer: Offer) -> list[Site]:
+    name = _holder(offer)
+    return sites_under(index, keys.service_key(name), offer.repo) if name else [site_of(offer)]
+
+
+def _matches(
+    index: Index, served: Iterable[tuple[Offer, Site]], request: Request, *, loosely: bool = False
+) -> Iterator[Match]:
+    for offer, site in served:
+        route = offer.traits
+        if not isinstance(route, Route) or not methods_agree(request.method, route.method):
+            continue
+        if request.version and route.version and not _same_version(request.version, route.version):
+            continue
+        for whole in _patterns(index, site, route):
+            for path, pattern in _alignments(request.path, whole, loosely):
+                if (score := fit(path, pattern)) is not None:
+                    fixed = sum(
+                        segment not in (keys.PARAMETER, keys.WILDCARD) for segment in pattern
+                    )
+                    order = (fixed, score, not route.documented, route.method == request.method)
+                    yield Match(site, offer.key, route, pattern, path, order)
+
+
+def _same_version(one: str, other: str) -> bool:
+    return one.lower().lstrip("v").removesuffix(".0") == other.lower().lstrip("v").removesuffix(
+        ".0"
+    )
+
+
+def _alignments(
+    path: Segments, pattern: Segments, loosely: bool
+) -> list[tuple[Segments, Segments]]:
+    """Loosely, either side may have a prefix that the scan did not see on the other."""
+    if not loosely:
+        return [(path, pattern)]
+    skips = range(1, _MAX_UNSEEN_PREFIX + 1)
+    pairs = [(path[n:], pattern) for n in skips] + [(path, pattern[n:]) for n in skips]
+    return [(asked, served) for asked, served in pairs if is_distinctive(served)]
+
+
+@remembered
+def _patterns(index: Index, site: Site, route: Route) -> list[Segments]:
+    is_application = not route.forwards_to and names_of(index, site, Basis.DECLARED)
+    path = text(_CONTEXT_PATH, "/", route.path) if is_application else route.path
+    patterns = []
+    for filling in fillings(index, site, path):
+        filled = keys.path_segments(shown(filling.texts[0]))
+        # A prefix that nothing sets is most often empty.
+        has_open_prefix = route.path and isinstance(route.path[0], Hole)
+        patterns += [filled, filled[1:]] if has_open_prefix and filled[:1] == ("{}",) else [filled]
+    return list(dict.fromkeys(patterns))

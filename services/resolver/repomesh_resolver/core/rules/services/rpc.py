@@ -1,0 +1,113 @@
+"""Link a gRPC call or a GraphQL operation to its server. The name finds it; the address chooses."""
+
+import re
+from collections.abc import Callable
+
+from graphcore.addresses import parse_address
+from graphcore.facts.services import GraphqlCall, GrpcCall, GrpcServer
+from graphcore.facts.text import Text, marked
+from graphcore.identity import services as keys
+from graphcore.identity.deployment import words_of
+from graphcore.vocabulary import Certainty
+from repomesh_resolver.core.index import Index
+from repomesh_resolver.core.model import Answer, Link, Question, ambiguous, linked
+from repomesh_resolver.core.rules.services import answers
+from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
+from repomesh_resolver.core.rules.services.hints import hint_in, points_at, stopped_by
+from repomesh_resolver.core.rules.services.hosts import Evidence, Located, locate
+from repomesh_resolver.core.rules.services.settings import fillings
+from repomesh_resolver.core.rules.services.sites import Site, names_of, site_of
+
+# Every server may register these, so only an address can say which one is called.
+_STANDARD_SERVICE = re.compile("(.*\\.)?(Health|ServerReflection|Channelz)")
+_RESOLVER_SCHEME = re.compile("^(dns|static|discovery|passthrough|xds|kubernetes):/*")
+
+
+def resolve_grpc(question: Question, index: Index) -> Answer:
+    call = question.traits
+    assert isinstance(call, GrpcCall)
+    handlers: dict[Site, str] = {}
+    registered: dict[Site, str] = {}
+    for offer in index.find(keys.grpc_bucket(call.service)):
+        server = offer.traits
+        if isinstance(server, GrpcServer) and _same_package(call.service, server.service):
+            registered[site_of(offer)] = question.key
+            if server.method and keys.fold(server.method) == keys.fold(call.method):
+                handlers[site_of(offer)] = offer.key
+    is_standard = bool(_STANDARD_SERVICE.fullmatch(call.service))
+
+    def choose(sites: list[Site]) -> list[Site]:
+        if is_standard:
+            return []
+        sites = [site for site in sites if site in handlers] or sites
+        name = words_of(call.service.rpartition(".")[2])
+        return [site for site in sites if points_at(name, names_of(index, site))] or sites
+
+    return _resolve(question, index, call.address, registered | handlers, choose)
+
+
+def resolve_graphql(question: Question, index: Index) -> Answer:
+    call = question.traits
+    assert isinstance(call, GraphqlCall)
+    servers = {site_of(offer): offer.key for offer in index.find(question.key)}
+    return _resolve(question, index, call.url, servers, list)
+
+
+def _same_package(one: str, other: str) -> bool:
+    packages = {keys.fold(name.rpartition(".")[0]) for name in (one, other)}
+    return "" in packages or len(packages) == 1
+
+
+def _resolve(
+    question: Question,
+    index: Index,
+    address: Text | None,
+    servers: dict[Site, str],
+    choose: Callable[[list[Site]], list[Site]],
+) -> Answer:
+    caller = answers.caller_of(question)
+    found = []
+    for (filled,), environment, running in fillings(index, caller, address or ()):
+        string, unmarked = marked(filled)
+        place = parse_address(unmarked(_RESOLVER_SCHEME.sub("", string)))
+        located = locate(index, caller, running, place)
+        if located.evidence is Evidence.OUTSIDE:
+            answer = answers.external(f"{place.host} is an outside host")
+        else:
+            answer = _at(question, located, servers) or _by_name(
+                question, index, filled, servers, choose
+            )
+        found.append(answers.in_environment(environment, answer))
+    return answers.for_role(question, answers.joined(found))
+
+
+def _at(question: Question, located: Located, servers: dict[Site, str]) -> Answer | None:
+    there = [site for site in servers if any(host.holds(site) for host in located.sites)]
+    if len(there) == 1:
+        return linked(link_to(there[0], servers[there[0]]))
+    if there or len(located.sites) != 1 or located.evidence is not Evidence.STATED:
+        return None
+    # The address leads to a proxy or a federating gateway, or to a server that no rule read.
+    behind = [link_to(site, key, Certainty.INDIRECT) for site, key in servers.items()]
+    return linked(link_to(located.sites[0], question.key), *(behind if len(behind) == 1 else ()))
+
+
+def _by_name(
+    question: Question,
+    index: Index,
+    address: Text,
+    servers: dict[Site, str],
+    choose: Callable[[list[Site]], list[Site]],
+) -> Answer:
+    caller = answers.caller_of(question)
+    hint = hint_in(address)
+    hinted = [site for site in servers if hint and points_at(hint, names_of(index, site))]
+    if caller in servers and not hinted:
+        return linked(link_to(caller, servers[caller]))
+    if not servers:
+        return answers.external("no scanned repository serves it")
+    sites = choose(hinted or [site for site in servers if site.repo == caller.repo] or [*servers])
+    links: list[Link] = [link_to(site, servers[site]) for site in sites]
+    if len(links) > 1:
+        return ambiguous(links, f"several components serve it, and {stopped_by(address)}")
+    return linked(*links) if links else IGNORED
