@@ -24,4 +24,7 @@ class Settings(FromEnvironment):
     postgres_bin: Path | None = None
     # The organisation that local commands act in.
     organisation: str = "default"
+    # A server that questions and decisions go to instead of the store, and the token for it.
+    url: str | None = None
+    token: SecretStr | None = None
     workers: int | None = Field(default=None, ge=1)

@@ -34,6 +34,10 @@ COMMANDS = {
         "rules": ("rules:rules", "Check allowed and forbidden dependencies, and cycles."),
         "export": ("export:export", "Write the graph to stdout."),
     },
+    "Share": {
+        "up": ("up:up", "Serve the graph, and keep it current."),
+        "token": ("tokens:app", "Create, list and revoke bearer tokens."),
+    },
 }
 
 

@@ -1,8 +1,9 @@
 """Results go to stdout; progress and warnings to stderr. Text from repositories stays text."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Annotated
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from typing import Annotated, TypeVar
 
 import pydantic_core
 import typer
@@ -11,6 +12,7 @@ from repomesh_operations.graph.gaps import Gap
 
 MAX_GAPS_SHOWN = 10
 
+T = TypeVar("T")
 AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
 
 
@@ -41,6 +43,26 @@ def table(rows: Iterable[Sequence[object]], header: Sequence[str] = (), indent: 
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print(" " * indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def report(reply: object, as_json: bool, summary: str) -> None:
+    if as_json:
+        print_json(reply)
+    else:
+        say(summary)
+
+
+def report_list(
+    items: Sequence[T], as_json: bool, header: Sequence[str], row: Callable[[T], Sequence[object]]
+) -> None:
+    if as_json:
+        print_json(items)
+    else:
+        table(map(row, items), header)
+
+
+def moment(time: datetime | None) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M}" if time else ""
 
 
 def place(path: str | None, line: int | None) -> str:

@@ -1,18 +1,25 @@
-"""Open the store for one command, and run an operation on it."""
+"""Run a command's operations on the store, or on a server."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
 
 from graphcore.bus import Bus
+from graphcore.errors import RepomeshError
 from graphcore.events import Event
 from graphcore.settings import Settings
 from graphcore.store import Pool, open_store
 from graphcore.store.repos import unannounced_changes
 from repomesh_cli.embedded.server import embedded_postgres
+from repomesh_operations.core.fields import MAX_PAGE, PageRequest
 from repomesh_operations.core.operation import Caller, Operation, Reply, Request, Runtime
 from repomesh_operations.registry.local import local_admin
+
+REMOTE_SECONDS = 300.0
+
+Paged = TypeVar("Paged", bound=PageRequest)
 
 
 @contextmanager
@@ -65,9 +72,42 @@ async def open_session(settings: Settings | None = None) -> AsyncIterator[Sessio
             yield session
 
 
+class Asker(Protocol):
+    async def ask(self, operation: Operation[Request, Reply], request: Request) -> Reply: ...
+
+
+def open_asker() -> AbstractAsyncContextManager[Asker]:
+    """The server at `REPOMESH_URL`, or else the store."""
+    settings = Settings()
+    if not settings.url:
+        return open_session(settings)
+    if not settings.token:
+        raise RepomeshError("REPOMESH_URL is set, so REPOMESH_TOKEN must hold a token for it.")
+    from repomesh_operations.client import Client
+
+    return Client(settings.url, settings.token.get_secret_value(), timeout=REMOTE_SECONDS)
+
+
 def ask(operation: Operation[Request, Reply], request: Request) -> Reply:
     async def run() -> Reply:
-        async with open_session() as session:
-            return await session.ask(operation, request)
+        async with open_asker() as asker:
+            return await asker.ask(operation, request)
+
+    return asyncio.run(run())
+
+
+def ask_all(operation: Operation[Paged, Any], request: Paged) -> list[Any]:
+    """The `data` of every page."""
+
+    async def run() -> list[Any]:
+        found: list[Any] = []
+        offset = 0
+        async with open_asker() as asker:
+            while offset is not None:
+                window = {"offset": offset, "limit": MAX_PAGE}
+                page = await asker.ask(operation, request.model_copy(update=window))
+                found += page.data
+                offset = page.next
+        return found
 
     return asyncio.run(run())

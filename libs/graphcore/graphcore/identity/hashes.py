@@ -17,6 +17,11 @@ def virtual_node_id(key: str) -> str:
     return _sha256("key", key).hex()
 
 
+def token_hash(token: str) -> bytes:
+    """Tokens are long and random, so a fast hash is enough."""
+    return _sha256("token", token)
+
+
 def blob_id(content: bytes) -> str:
     """The id that git gives this content."""
     return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()

@@ -1,1 +1,1 @@
-"""Organisations, teams and repositories."""
+"""The repositories of an organisation."""

@@ -36,7 +36,7 @@ async def local_admin(pool: Pool, organisation: str) -> Caller:
     """Whoever can open the store is an ADMIN. The organisation is made on first use."""
     org_id = await pool.fetchval(_SQL["organisation"], organisation)
     org_id = org_id or await pool.fetchval(_SQL["add_organisation"], organisation)
-    return Caller(org_id, "local", is_admin=True)
+    return Caller(org_id, "local", is_admin=True, is_operator=True)
 
 
 async def register(

@@ -1,0 +1,55 @@
+"""Tell who holds a token."""
+
+from uuid import UUID
+
+from graphcore.identity.hashes import token_hash
+from graphcore.model import Model
+from graphcore.store import Pool
+from graphcore.store.queries import load_queries
+from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.core.fields import Nothing
+from repomesh_operations.core.operation import Caller, Runtime, operation
+
+_SQL = load_queries(__file__)
+
+
+async def authenticate(pool: Pool, authorization: str | None) -> Caller:
+    """The caller behind an `Authorization` header. Nothing is cached: revoking acts at once."""
+    scheme, _, token = (authorization or "").strip().partition(" ")
+    if scheme.lower() != "bearer":
+        raise _unauthorised(
+            "Send `Authorization: Bearer TOKEN`; `repomesh token create` makes one."
+        )
+    row = await pool.fetchrow(_SQL["holder"], token_hash(token.strip()))
+    if row is None:
+        raise _unauthorised("The token is unknown, expired or revoked.")
+    teams = {name: frozenset(row[name]) for name in ("teams", "led_teams")}
+    return Caller(**{**row, **teams})
+
+
+def _unauthorised(message: str) -> RefusalError:
+    return RefusalError(401, "UNAUTHORIZED", message)
+
+
+class Identity(Model):
+    name: str
+    organisation: str
+    admin: bool
+    operator: bool
+    read_only: bool
+    team_ids: list[UUID]
+    led_team_ids: list[UUID]
+
+
+@operation("GET", "/me")
+async def whoami(caller: Caller, request: Nothing, runtime: Runtime) -> Identity:
+    """Who the caller is, and with which roles."""
+    return Identity(
+        name=caller.name,
+        organisation=await runtime.pool.fetchval(_SQL["organisation"], caller.org_id),
+        admin=caller.is_admin,
+        operator=caller.is_operator,
+        read_only=caller.read_only,
+        team_ids=sorted(caller.teams),
+        led_team_ids=sorted(caller.led_teams),
+    )

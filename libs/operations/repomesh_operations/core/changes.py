@@ -1,0 +1,43 @@
+"""Change something on a caller's word: under the organisation's lock, and on the record."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from uuid import UUID, uuid4
+
+from graphcore.events import Event
+from graphcore.store import Connection, audit, transaction
+from graphcore.store.locks import lock_organisation
+from repomesh_operations.core.operation import Caller, Runtime
+
+
+@dataclass(frozen=True)
+class Change:
+    connection: Connection
+    caller: Caller
+    # Published once the change has committed.
+    events: list[Event] = field(default_factory=list)
+    correlation_id: str = field(default_factory=lambda: uuid4().hex)
+
+    async def record(
+        self,
+        action: str,
+        subject: str,
+        detail: str = "",
+        *,
+        reason: str | None = None,
+        repos: Sequence[UUID] = (),
+    ) -> None:
+        """Add to the audit log, in the transaction of the change."""
+        entry = audit.Entry(self.caller.name, action, subject, detail, reason, repos)
+        await audit.append(self.connection, self.caller.org_id, entry)
+
+
+@asynccontextmanager
+async def changing(runtime: Runtime, caller: Caller) -> AsyncIterator[Change]:
+    async with transaction(runtime.pool) as connection:
+        await lock_organisation(connection, caller.org_id)
+        change = Change(connection, caller)
+        yield change
+    if change.events:
+        await runtime.bus.publish(change.events)

@@ -1,0 +1,43 @@
+"""`repomesh up`."""
+
+import asyncio
+import math
+import socket
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+import uvloop
+
+from repomesh_api.app import create_app
+from repomesh_api.server import bind, serving, url_of
+from repomesh_cli.output import note
+from repomesh_cli.scanning import scan_folders
+from repomesh_cli.session import open_session
+from repomesh_cli.wiring import local_services
+from repomesh_operations.core.operation import Runtime
+
+
+def up(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Repositories, or folders of them, to watch.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8420,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+) -> None:
+    """Run all services in one process, until interrupted. Each PATH is scanned, then watched."""
+    with bind(host, port) as listener, suppress(KeyboardInterrupt):
+        uvloop.run(_run(paths or [], listener))
+
+
+async def _run(paths: list[Path], listener: socket.socket) -> None:
+    async with AsyncExitStack() as stack:
+        session = await stack.enter_async_context(open_session())
+        services = local_services(session.pool, session.settings, patience=math.inf)
+        bus = await stack.enter_async_context(services)
+        if paths:
+            await scan_folders(session, paths)
+        await stack.enter_async_context(serving(create_app(Runtime(session.pool, bus)), listener))
+        note(f"Serving on {url_of(listener)}. `repomesh token create --admin` makes a token.")
+        await asyncio.Future()
