@@ -82,7 +82,9 @@ def build(wanted: str | None) -> "typer.Typer":
 
 def main() -> None:
     """Exit 0, 1 for a finding, or 2 for an error."""
-    # A polite kill then unwinds like Ctrl-C, and stops the embedded server.
+    # A polite kill then unwinds like Ctrl-C, and stops the embedded server. A shell starts
+    # background jobs with SIGINT ignored, which would make them deaf to that kill.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
