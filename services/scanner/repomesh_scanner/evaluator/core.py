@@ -1,0 +1,158 @@
+"""Evaluate an expression: choose by its form, remember the answer, and keep to the limits."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from repomesh_scanner.evaluator import calls, members, names, records, texts, types
+from repomesh_scanner.evaluator.expressions import (
+    NULL,
+    Call,
+    Cast,
+    Collection,
+    Either,
+    Element,
+    Expr,
+    Index,
+    Kind,
+    Literal,
+    Member,
+    Module,
+    Name,
+    Output,
+    Pair,
+    Scope,
+    Spread,
+    Template,
+    This,
+    TypeName,
+    name_of,
+)
+from repomesh_scanner.evaluator.mentions import files_mentioning
+from repomesh_scanner.evaluator.syntax import module_of
+from repomesh_scanner.evaluator.values import (
+    MAX_ALTERNATIVES,
+    NOTHING,
+    Class,
+    Frame,
+    Function,
+    Known,
+    Record,
+    Value,
+    string,
+    unknown,
+)
+from repomesh_scanner.linking.tree import Tree
+
+MAX_STEPS = 30_000
+MAX_DEPTH = 70
+# How many times one question goes from a parameter to the callers of its function.
+MAX_HOPS = 5
+MAX_FILES_SEARCHED = 60
+
+
+class Evaluator:
+    """Use one within a single query: the tree records what it looks at only the first time."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.hops = MAX_HOPS
+        self.steps_left = MAX_STEPS
+        # The functions being run, and answers that other modules keep by their own keys.
+        self.running: set[Scope] = set()
+        self.notes: dict[tuple[object, ...], Any] = {}
+        self._depth = 0
+        self._answers: dict[tuple[Expr, Frame | None, int], list[Value]] = {}
+        self._open: set[tuple[Expr, Frame | None]] = set()
+
+    def values(self, expr: Expr | None, frame: Frame | None = None) -> list[Value]:
+        """The alternatives. There are none for an expression that is worth only itself."""
+        if expr is None or (expr, frame) in self._open:
+            return []
+        if isinstance(expr, Literal):
+            return [string(expr.text)]
+        key = (expr, frame, self.hops)
+        if (known := self._answers.get(key)) is not None:
+            return known
+        if self.steps_left <= 0 or self._depth >= MAX_DEPTH:
+            return [unknown(name_of(expr))]
+        self.steps_left -= 1
+        self._depth += 1
+        self._open.add((expr, frame))
+        try:
+            found = _FORMS[type(expr)](self, expr, frame)[:MAX_ALTERNATIVES]
+        finally:
+            self._depth -= 1
+            self._open.discard((expr, frame))
+        if self.steps_left > 0 and found:
+            self._answers[key] = found
+        return found
+
+    @contextmanager
+    def within_hops(self, hops: int) -> Iterator[None]:
+        before, self.hops = self.hops, min(hops, self.hops)
+        try:
+            yield
+        finally:
+            self.hops = before
+
+    def module(self, path: str) -> Module | None:
+        return module_of(self.tree, path)
+
+    def modules_mentioning(self, near: Module, *words: str) -> Iterable[Module]:
+        """The production files that hold all the words. Past a limit, those nearest to one."""
+        first, *rest = (files_mentioning(self.tree, near.family, word) for word in words)
+        paths = sorted(set(first).intersection(*rest))
+        if len(paths) > MAX_FILES_SEARCHED:
+            folders = near.path.split("/")
+            paths.sort(key=lambda path: -sum(map(str.__eq__, path.split("/"), folders)))
+        return filter(None, map(self.module, paths[:MAX_FILES_SEARCHED]))
+
+    def modules_beside(self, near: Module, *words: str) -> list[Module]:
+        """Likewise, but only those of the same component if it has any."""
+        found = list(self.modules_mentioning(near, *words))
+        component = self.tree.component_of(near.path)
+        return [each for each in found if self.tree.component_of(each.path) == component] or found
+
+
+def _either(evaluator: Evaluator, expr: Either, frame: Frame | None) -> list[Value]:
+    groups = [evaluator.values(option, frame) for option in expr.options]
+    return texts.first_set(evaluator, groups) if expr.is_fallback else texts.any_of(groups)
+
+
+def _member(evaluator: Evaluator, expr: Member, frame: Frame | None) -> list[Value]:
+    targets = evaluator.values(expr.target, frame)
+    return members.of_each(evaluator, targets, expr.name, expr.scope, frame)
+
+
+def _element(evaluator: Evaluator, expr: Element, frame: Frame | None) -> list[Value]:
+    return records.any_item(evaluator, evaluator.values(expr.collection, frame), expr)
+
+
+def _cast(evaluator: Evaluator, expr: Cast, frame: Frame | None) -> list[Value]:
+    return types.declared_as(evaluator, evaluator.values(expr.value, frame), expr.type)
+
+
+def _scope(_: Evaluator, scope: Scope, frame: Frame | None) -> list[Value]:
+    return [Class(scope) if scope.kind is Kind.CLASS else Function(scope, frame)]
+
+
+_FORMS: dict[type[Expr], Callable[[Evaluator, Any, Frame | None], list[Value]]] = {
+    Expr: lambda _, expr, frame: [NOTHING if expr is NULL else unknown()],
+    Name: names.lookup,
+    This: names.this,
+    Member: _member,
+    Index: members.indexed,
+    Call: calls.result,
+    Output: calls.output,
+    Template: lambda evaluator, expr, frame: texts.template(evaluator, expr.parts, frame),
+    Either: _either,
+    Collection: lambda _, expr, frame: [Record(expr, frame)],
+    Pair: lambda _, expr, frame: [Record(Collection([expr]), frame)],
+    Spread: lambda evaluator, expr, frame: evaluator.values(expr.value, frame),
+    Element: _element,
+    Scope: _scope,
+    TypeName: lambda evaluator, expr, _: types.named(evaluator, expr),
+    Cast: _cast,
+    Known: lambda _, expr, frame: expr.values,
+}

@@ -1,0 +1,245 @@
+"""The one expression model that every language's syntax is mapped onto."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+# The names under which a scope keeps what has no name of its own.
+CONSTRUCTOR = "<new>"
+DEFAULT_EXPORT = "default"
+ENUM_NAME = "<name>"
+
+
+class Expr:
+    """On its own, an expression of which nothing is known."""
+
+    __slots__ = ()
+
+
+OPAQUE = Expr()
+NULL = Expr()
+
+
+@dataclass(eq=False, slots=True)
+class Literal(Expr):
+    text: str
+
+
+@dataclass(eq=False, slots=True)
+class Template(Expr):
+    parts: list[Expr]
+
+
+@dataclass(eq=False, slots=True)
+class Name(Expr):
+    name: str
+    scope: "Scope"
+    at: int
+
+
+@dataclass(eq=False, slots=True)
+class This(Expr):
+    scope: "Scope"
+    is_super: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Member(Expr):
+    """`a.b` and `a["b"]` alike."""
+
+    target: Expr
+    name: str
+    scope: "Scope"
+
+
+@dataclass(eq=False, slots=True)
+class Index(Expr):
+    target: Expr
+    key: Expr
+    scope: "Scope"
+
+
+@dataclass(eq=False, slots=True)
+class Either(Expr):
+    options: list[Expr]
+    # Whether each option only stands in for a missing earlier one, as in `a ?? b`.
+    is_fallback: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Pair(Expr):
+    key: Expr
+    value: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Spread(Expr):
+    value: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Collection(Expr):
+    """A list, or with pairs among its items a map."""
+
+    items: list[Expr]
+    module: "Module | None" = None
+
+
+@dataclass(eq=False, slots=True)
+class Element(Expr):
+    """Any one item of a collection: a loop's variable."""
+
+    collection: Expr
+
+
+@dataclass(eq=False, slots=True)
+class TypeName(Expr):
+    name: str
+    arguments: list["TypeName"]
+    scope: "Scope"
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+@dataclass(eq=False, slots=True)
+class Cast(Expr):
+    value: Expr
+    type: TypeName
+
+
+@dataclass(eq=False, slots=True)
+class Call(Expr):
+    """A call, a construction, a struct literal or an annotation."""
+
+    callee: Expr
+    scope: "Scope"
+    line: int
+    # Its number in the file.
+    serial: int
+    arguments: list[Expr] = field(default_factory=list)
+    named: dict[str, Expr] = field(default_factory=dict)
+    types: list[TypeName] = field(default_factory=list)
+    # For an annotation, what it stands on.
+    annotates: "Binding | None" = None
+    # The call in whose arguments it stands, and the call that is made on its result.
+    within: "Call | None" = None
+    then: "Call | None" = None
+
+    @property
+    def name(self) -> str:
+        """Empty for a call of a call's result, unless that is a required module."""
+        name = name_of(self.callee)
+        return "" if isinstance(self.callee, Call) and name != "require" else name
+
+
+@dataclass(eq=False, slots=True)
+class Output(Expr):
+    """What a call leaves in a variable that it is given the address of."""
+
+    call: Call
+    position: int
+
+
+@dataclass(eq=False, slots=True)
+class Binding:
+    """One place where a name or a member gets a value."""
+
+    name: str
+    # Where that happens, which for a field may be a method.
+    scope: "Scope"
+    line: int
+    value: Expr | None = None
+    type: TypeName | None = None
+    annotations: list[Call] = field(default_factory=list)
+    # The bytes between which it has certainly happened.
+    start: int = 0
+    end: int = 0
+    declares: bool = True
+    # For a parameter. Its `value` is then the default.
+    position: int | None = None
+    takes_rest: bool = False
+    # For `target.name = value`.
+    target: Expr | None = None
+
+
+class Kind(Enum):
+    MODULE = auto()
+    CLASS = auto()
+    FUNCTION = auto()
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Scope(Expr):
+    kind: Kind
+    module: "Module"
+    parent: "Scope | None" = None
+    name: str = ""
+    line: int = 1
+    start: int = 0
+    bindings: dict[str, list[Binding]] = field(default_factory=dict)
+    parameters: list[Binding] = field(default_factory=list)
+    annotations: list[Call] = field(default_factory=list)
+    returns: list[Expr] = field(default_factory=list)
+    result_type: TypeName | None = None
+    bases: list[TypeName] = field(default_factory=list)
+    # For a method or block of methods declared apart from its type.
+    extends: TypeName | None = None
+    super_call: Call | None = None
+    # For a function written as an argument.
+    passed_to: Call | None = None
+    is_getter: bool = False
+    is_enum: bool = False
+    has_body: bool = True
+    # Whether its first parameter may stand before the dot.
+    is_extension: bool = False
+
+    def outwards(self) -> Iterator["Scope"]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    @property
+    def qualified_name(self) -> str:
+        own = self.extends.short_name if self.extends and self.kind is Kind.FUNCTION else ""
+        names = [scope.name for scope in self.outwards() if scope.name][::-1]
+        return ".".join([own, *names] if own else names)
+
+    @property
+    def enclosing_class(self) -> "Scope | None":
+        return next((scope for scope in self.outwards() if scope.kind is Kind.CLASS), None)
+
+    @property
+    def identity(self) -> str:
+        return f"{self.module.path}@{self.start if self.parent else ''}"
+
+
+@dataclass(eq=False, repr=False)
+class Module:
+    path: str
+    family: str
+    # Calls and annotations by their last name.
+    calls: dict[str, list[Call]] = field(default_factory=dict)
+    # Assignments to members, and to names that the file does not declare.
+    stores: dict[str, list[Binding]] = field(default_factory=dict)
+    # Reads of members, by the last name of what they are read from.
+    reads: dict[str, list[tuple[Member, int]]] = field(default_factory=dict)
+    # Maps by each literal key in them.
+    maps: dict[str, list[tuple[Pair, Scope, int]]] = field(default_factory=dict)
+    # Strings that start with a web scheme.
+    urls: list[tuple[Expr, Scope, int]] = field(default_factory=list)
+    scopes: list[Scope] = field(default_factory=list)
+    definitions: dict[str, list[Binding]] = field(default_factory=dict)
+
+    @property
+    def top(self) -> Scope:
+        return self.scopes[0]
+
+
+def name_of(expr: Expr | None) -> str:
+    """The last name in an expression, which is what a hole left by it is called."""
+    if isinstance(expr, Name | Member | Call):
+        return expr.name
+    return expr.short_name if isinstance(expr, TypeName) else ""

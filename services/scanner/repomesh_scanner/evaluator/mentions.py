@@ -1,0 +1,67 @@
+"""Which files hold a word, known without parsing them. It narrows every search of a repository."""
+
+import re
+from array import array
+from zlib import crc32
+
+from msgspec import Struct
+
+from graphcore.vocabulary import Role
+from repomesh_scanner.code.languages import sources_of
+from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.reader import Reader, decode_text
+from repomesh_scanner.roles import role_of
+
+_WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
+
+
+class Mentions(Struct, array_like=True):
+    # Four bytes of hash for each distinct word. The words themselves may be secrets.
+    hashes: bytes = b""
+    # The names in the file that start a rule.
+    triggers: list[str] = []
+
+
+def words_of(content: bytes) -> tuple[bytes, set[bytes]]:
+    """A file as UTF-8, and its distinct words."""
+    source = (
+        content if content.isascii() and b"\0" not in content else decode_text(content).encode()
+    )
+    return source, set(source.translate(_WORD_BYTES).split())
+
+
+def hashed(words: set[bytes]) -> bytes:
+    return array("I", sorted(map(crc32, words))).tobytes()
+
+
+def mentions_of(tree: Tree, path: str) -> Mentions:
+    # The reader's facts come from the rules, which evaluate through this module.
+    from repomesh_scanner.frameworks import READER
+
+    reader: Reader[Mentions] = READER
+    return tree.read(path, reader) or Mentions()
+
+
+def mentions(tree: Tree, path: str, word: str) -> bool:
+    return _needle(word) in mentions_of(tree, path).hashes
+
+
+@query
+def production_sources(tree: Tree, family: str) -> list[str]:
+    return [path for path in sources_of(tree, family) if role_of(path) is Role.PRODUCTION]
+
+
+@query
+def files_mentioning(tree: Tree, family: str, word: str) -> list[str]:
+    needle = _needle(word)
+    return [path for path, hashes in _vocabulary(tree, family).items() if needle in hashes]
+
+
+@query
+def _vocabulary(tree: Tree, family: str) -> dict[str, bytes]:
+    return {path: mentions_of(tree, path).hashes for path in production_sources(tree, family)}
+
+
+def _needle(name: str) -> bytes:
+    longest = max(re.split(r"\W", name, flags=re.ASCII), key=len)
+    return hashed({longest.encode()})

@@ -1,0 +1,28 @@
+"""Each language's syntax as a table from its node types to the shared forms."""
+
+import importlib
+from typing import cast
+
+from repomesh_scanner.code.languages import language_of, reading_of
+from repomesh_scanner.evaluator.expressions import Module
+from repomesh_scanner.evaluator.syntax.lowering import Dialect, Lowering
+from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import decode_text
+
+
+def module_of(tree: Tree, path: str) -> Module | None:
+    """A source file's expressions. It is parsed when first asked for, once in a scan."""
+    return tree.parsed(path, _Lower(path)) if reading_of(tree, path).line_count else None
+
+
+class _Lower(str):
+    """A parser that equals every other for its path, since the tree keeps results by parser."""
+
+    __slots__ = ()
+
+    def __call__(self, content: bytes) -> Module:
+        language = language_of(self)
+        name = language.name if language.family == "jvm" else language.family
+        dialect = cast("Dialect", importlib.import_module(f"{__name__}.{name}").DIALECT)
+        root = language.parse(decode_text(content).encode()).root_node
+        return Lowering(dialect, language, str(self), root).module

@@ -1,0 +1,222 @@
+"""What an expression may be worth. An evaluation gives a list of these: the alternatives."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeVar
+
+from graphcore.facts.text import Hole, HoleKind, Text, text
+from repomesh_scanner.code.model import Target
+from repomesh_scanner.evaluator.expressions import Call, Collection, Expr, Scope, TypeName
+
+MAX_ALTERNATIVES = 400
+# Starts the path of a value whose origin is not known, and of one defined in the repository.
+UNTRACED = "?"
+OWN = "~"
+
+# The choices that a value rests on, such as which caller: (what was chosen, the option).
+Trail = tuple[tuple[object, object], ...]
+
+
+class Place(NamedTuple):
+    """Where a value was supplied from."""
+
+    scope: Scope
+    line: int
+    # An argument of a constructor, which says less about where the value is used.
+    is_weak: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Frame:
+    """One run of a function. A function with no frame may have been called by any caller."""
+
+    scope: Scope
+    invocation: "Invocation | None"
+    outer: "Frame | None" = None
+    this: "Value | None" = None
+
+
+class Invocation(NamedTuple):
+    call: Call
+    frame: Frame | None
+
+
+@dataclass(eq=False, kw_only=True)
+class Value:
+    """On its own, a null."""
+
+    trail: Trail = ()
+    place: Place | None = None
+
+    def under(self, trail: Trail, place: Place | None = None) -> Self | None:
+        """This value given more choices, or None if it cannot arise with them."""
+        if not trail and (place is None or self.place):
+            return self
+        if (merged := merge(self.trail, trail)) is None:
+            return None
+        result = copy(self)
+        result.trail, result.place = merged, self.place or place
+        return result
+
+
+NOTHING = Value()
+
+
+@dataclass(eq=False)
+class String(Value):
+    """Text, a number or a URL. One that is a setting also stands for the settings below it."""
+
+    text: Text
+
+    @property
+    def setting(self) -> Hole | None:
+        only = self.text[0] if len(self.text) == 1 else None
+        is_setting = isinstance(only, Hole) and only.kind in (HoleKind.ENV, HoleKind.CONFIG)
+        return only if is_setting and isinstance(only, Hole) else None
+
+
+# The settings as a whole, whose members are single settings.
+ENVIRONMENT = String((Hole(HoleKind.ENV),))
+CONFIGURATION = String((Hole(HoleKind.CONFIG),))
+
+
+@dataclass(eq=False)
+class Record(Value):
+    """A list or a map. Its items are evaluated when asked for."""
+
+    collection: Collection
+    frame: Frame | None
+
+
+@dataclass(eq=False)
+class Function(Value):
+    scope: Scope
+    frame: Frame | None = None
+    this: Value | None = None
+
+
+@dataclass(eq=False)
+class Class(Value):
+    scope: Scope
+
+
+@dataclass(eq=False)
+class Instance(Value):
+    scope: Scope
+    # None for any instance of the class.
+    made: Invocation | None = None
+    # Whether it cannot be of a subclass.
+    is_exact: bool = False
+    # The key that its fields are filled from, if it is a settings object.
+    section: str | None = None
+
+
+@dataclass(eq=False)
+class Namespace(Value):
+    target: Target
+
+
+@dataclass(eq=False)
+class Outside(Value):
+    """Something that the repository does not define, with the chain that led to it."""
+
+    # Its possible import paths. Calls leave no mark on them.
+    paths: tuple[str, ...]
+    name: str
+    # What it is a member of, or with `invocation` the result of calling.
+    parent: Value | None = None
+    invocation: Invocation | None = None
+    # Set while it is only an imported name, or a member of one.
+    imported: Target | None = None
+    type: TypeName | None = None
+    # The function whose parameter it is.
+    origin: Scope | None = None
+
+    @property
+    def is_untraced(self) -> bool:
+        return all(path.startswith(UNTRACED) for path in self.paths)
+
+    def chain(self) -> Iterator["Outside"]:
+        """Itself, then each link back to the start."""
+        link: Value | None = self
+        while isinstance(link, Outside):
+            yield link
+            link = link.parent
+
+
+@dataclass(eq=False, slots=True)
+class Known(Expr):
+    """Values that are already worked out, where an expression is wanted."""
+
+    values: list[Value]
+
+
+V = TypeVar("V", bound=Value)
+
+
+def unknown(name: str = "") -> Outside:
+    return Outside((UNTRACED + name,), name)
+
+
+def string(*parts: str | Hole | Text) -> String:
+    return String(text(*parts))
+
+
+def listed(items: Iterable[list[Value]]) -> Record:
+    return Record(Collection([Known(item) for item in items]), None)
+
+
+def is_null(value: Value) -> bool:
+    return type(value) is Value
+
+
+def is_untraced(value: Value) -> bool:
+    return isinstance(value, Outside) and value.is_untraced
+
+
+def merge(first: Trail, second: Trail) -> Trail | None:
+    if not first or not second:
+        return first or second
+    chosen = dict(first)
+    for question, option in second:
+        if chosen.setdefault(question, option) != option:
+            return None
+    return tuple(chosen.items())
+
+
+def given(values: Iterable[V], trail: Trail, place: Place | None = None) -> list[V]:
+    return [found for value in values if (found := value.under(trail, place))]
+
+
+def following(source: Value, values: Iterable[V]) -> list[V]:
+    """Values derived from another, which rest on its choices."""
+    return given(values, source.trail, source.place)
+
+
+def combinations(*groups: list[V]) -> list[tuple[tuple[V, ...], Trail]]:
+    """One value from each group, in every way that their choices agree."""
+    found: list[tuple[tuple[V, ...], Trail]] = [((), ())]
+    for group in groups:
+        found = [
+            ((*values, value), merged)
+            for values, trail in found
+            for value in group
+            if (merged := merge(trail, value.trail)) is not None
+        ][:MAX_ALTERNATIVES]
+    return found
+
+
+def identity(value: Value) -> str:
+    """What tells one object from another across files. Empty if nothing does."""
+    if isinstance(value, Outside):
+        links = list(value.chain())
+        if (first := next((link.invocation for link in links[::-1] if link.invocation), None)) and (
+            not links[-1].origin
+        ):
+            return f"{first.call.scope.module.path}#{first.call.serial}"
+        start = links[-1]
+        return start.origin.identity if start.origin else identity(start.parent or NOTHING)
+    if isinstance(value, Function | Class | Instance):
+        return value.scope.identity
+    return f"{value.target.place}@" if isinstance(value, Namespace) else ""

@@ -1,0 +1,80 @@
+"""Give routes the prefixes of the routers above them, once a repository's are all known."""
+
+from collections.abc import Iterator
+
+from graphcore.facts import Blind, Provide, Use, service_facts
+from graphcore.facts.services import HttpCall, Route
+from graphcore.facts.text import Text, holes
+from repomesh_scanner.evaluator.formatting import path_joined
+from repomesh_scanner.frameworks.rules import Finding, Mounted, Served
+from repomesh_scanner.linking.tree import Tree
+
+_MAX_PREFIXES = 16
+
+
+def assembled(
+    tree: Tree, findings: list[tuple[str, Finding]]
+) -> Iterator[tuple[str, Provide | Use | Blind]]:
+    mounts: dict[str, list[Mounted]] = {}
+    called: set[tuple[str, object]] = set()
+    for path, finding in findings:
+        if isinstance(finding, Mounted):
+            mounts.setdefault(finding.child or tree.component_of(path), []).append(finding)
+        elif address := _address(finding, weak=False):
+            called.update((tree.component_of(path), mark) for mark in _marks(address))
+    for path, finding in findings:
+        if isinstance(finding, Served):
+            for outer in _prefixes(mounts, (tree.component_of(path),), frozenset()):
+                for prefix in _prefixes(mounts, finding.routers, frozenset()):
+                    yield from (
+                        (path, each) for each in _route(path_joined(outer, prefix), finding)
+                    )
+        elif address := _address(finding, weak=True):
+            # The reading of an address says nothing new once a call is known to use it.
+            if not any((tree.component_of(path), mark) in called for mark in _marks(address)):
+                yield path, finding  # type: ignore[misc]
+        elif not isinstance(finding, Mounted):
+            yield path, finding
+
+
+def _address(finding: Finding, *, weak: bool) -> Text | None:
+    if isinstance(finding, Served):
+        return None if weak else finding.forwards_to
+    traits = getattr(finding, "traits", None)
+    if isinstance(traits, HttpCall):
+        return traits.url if traits.weak == weak else None
+    return None if weak else getattr(traits, "address", None) or getattr(traits, "broker", None)
+
+
+def _marks(address: Text) -> list[object]:
+    """What shows that two addresses have one source: a setting, or else the host."""
+    named: list[object] = [hole.name for hole in holes(address) if hole.kind != "unknown"]
+    return named or [
+        part.split("/")[2:3][0] for part in address[:1] if isinstance(part, str) and "://" in part
+    ]
+
+
+def _prefixes(
+    mounts: dict[str, list[Mounted]], routers: tuple[str, ...], seen: frozenset[str]
+) -> list[Text]:
+    """Those of the first of the identities that is mounted anywhere."""
+    router = next((each for each in routers if each in mounts and each not in seen), None)
+    if router is None or len(seen) > _MAX_PREFIXES:
+        return [()]
+    found: dict[Text, None] = {}
+    for mount in mounts[router][:_MAX_PREFIXES]:
+        above = _prefixes(mounts, mount.routers, seen | {router})
+        found.update(dict.fromkeys(path_joined(outer, mount.prefix) for outer in above))
+        if len(found) >= _MAX_PREFIXES:
+            break
+    return list(found)
+
+
+def _route(prefix: Text, served: Served) -> tuple[Provide | Use, ...]:
+    path = path_joined(("/",), prefix, served.path)
+    if served.forwards_to is not None:
+        return service_facts.forward(
+            path, served.forwards_to, served.line, served.symbol, served.method
+        )
+    route = Route(path, served.method, served.version)
+    return (service_facts.route(route, served.line, served.symbol),)

@@ -1,0 +1,117 @@
+"""What HTTP rules state."""
+
+import re
+from collections.abc import Iterator
+
+from graphcore.facts import service_facts
+from graphcore.facts.services import HttpCall
+from graphcore.facts.text import Hole, HoleKind, Text, text, with_defaults
+from repomesh_scanner.evaluator.formatting import is_absolute, path_joined
+from repomesh_scanner.evaluator.values import (
+    Class,
+    Function,
+    Instance,
+    Outside,
+    Place,
+    Value,
+    identity,
+)
+from repomesh_scanner.frameworks.rules import Finding, Found, Mounted, Served
+
+_METHOD = re.compile(r"(?i)(get|post|put|delete|del(?![a-z])|patch|head(?!er)|options)")
+_ANY_METHOD = re.compile(r"(?i)(all|any|\*)\Z")
+
+
+def method_of(found: Found) -> str | None:
+    """The method in a name such as `postForObject`, `HttpMethod.POST` or `"post"`."""
+    value = found.values.get("method")
+    written = value.name if isinstance(value, Outside) else None
+    if isinstance(value, Outside) and not value.imported and value.is_untraced and not value.parent:
+        return None
+    written = written or "".join(
+        p for p in with_defaults(found.text("method") or ()) if isinstance(p, str)
+    )
+    named = _METHOD.search(written)
+    return named and {"del": "delete"}.get(named[1].lower(), named[1]).upper()
+
+
+def requests(found: Found) -> Iterator[Finding]:
+    """Fields: `url`, and perhaps `base`, `method` and `version`."""
+    url, base = found.text("url") or (), found.text("base")
+    if base and not is_absolute(with_defaults(url)):
+        url = path_joined(base, url)
+    call = HttpCall(_bare(url), method_of(found), found.literal("version"))
+    yield service_facts.http_call(call, found.line, found.symbol)
+
+
+def reads_address(found: Found) -> Iterator[Finding]:
+    """Fields: `url`."""
+    call = HttpCall(found.text("url") or (), weak=True)
+    yield service_facts.http_call(call, found.line, found.symbol)
+
+
+def _bare(url: Text) -> Text:
+    """Without the names of run-time values in the path, which only make equal calls differ."""
+    is_unknown = [isinstance(p, Hole) and p.kind is HoleKind.UNKNOWN for p in url]
+    return text(
+        *url[:2],
+        *(
+            Hole(HoleKind.UNKNOWN) if drop else p
+            for p, drop in zip(url[2:], is_unknown[2:], strict=True)
+        ),
+    )
+
+
+def serves(found: Found) -> Iterator[Finding]:
+    """Fields: `path`, perhaps `prefix`, `method`, `router`, `handler`, `version`, `target`."""
+    path = path_joined(found.text("prefix") or (), found.text("path") or ())
+    handler, line = found.values.get("handler"), found.line
+    if isinstance(handler, Function | Class | Instance) and handler.scope.name:
+        is_here = handler.scope.module is found.place.scope.module
+        if is_here or _is_same_component(found, handler.scope.module.path):
+            found.place = Place(handler.scope, line if is_here else handler.scope.line)
+    yield Served(
+        _routers(found),
+        path,
+        method_of(found),
+        found.line,
+        found.symbol,
+        found.literal("version"),
+        found.text("target"),
+    )
+
+
+def _is_same_component(found: Found, path: str) -> bool:
+    tree = found.match.evaluator.tree
+    return tree.component_of(path) == tree.component_of(found.place.scope.module.path)
+
+
+def mounts(found: Found) -> Iterator[Finding]:
+    """Fields: `child`, and perhaps `path`, `prefix` and `router`."""
+    prefix = path_joined(found.text("prefix") or (), found.text("path") or ())
+    if child := identity(found.values["child"]):
+        yield Mounted(_routers(found), child, prefix)
+
+
+def prefixes_all(found: Found) -> Iterator[Finding]:
+    """Fields: `path`, which comes before every route of the component."""
+    yield Mounted((), "", found.text("path") or ())
+
+
+def listens(found: Found) -> Iterator[Finding]:
+    """Fields: `port`, which may be a whole address."""
+    port = found.text("port") or ()
+    last = port[-1] if port else ""
+    if (
+        re.search(r"\d{2,5}/?\Z", last)
+        if isinstance(last, str)
+        else last.kind is not HoleKind.UNKNOWN
+    ):
+        yield service_facts.listens(port, found.line)
+
+
+def _routers(found: Found) -> tuple[str, ...]:
+    """A route is known by its router, or else by the functions and the file that declare it."""
+    router: Value | None = found.values.get("router")
+    own = identity(router) if router else ""
+    return (*filter(None, [own]), *(scope.identity for scope in found.match.scope.outwards()))

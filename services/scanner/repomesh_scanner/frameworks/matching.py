@@ -1,0 +1,147 @@
+"""Apply rules to the sites of one file."""
+
+import re
+from collections.abc import Iterator
+
+from graphcore.facts import Blind
+from repomesh_scanner.evaluator import types
+from repomesh_scanner.evaluator.core import MAX_STEPS, Evaluator
+from repomesh_scanner.evaluator.expressions import Call, Kind, Module, Scope
+from repomesh_scanner.evaluator.values import (
+    NOTHING,
+    UNTRACED,
+    Invocation,
+    Outside,
+    Place,
+    Value,
+    combinations,
+    is_untraced,
+)
+from repomesh_scanner.frameworks.rules import Finding, Found, On, Rule, Site
+from repomesh_scanner.frameworks.selectors import Match
+from repomesh_scanner.frameworks.triggers import component_imports
+
+# The path of the file that a finding belongs in, and the finding.
+Placed = tuple[str, Finding]
+
+
+def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> list[Placed]:
+    found: dict[Placed, None] = {}
+    for rule in rules:
+        for match in _SITES[rule.site.on](evaluator, module, rule.site):
+            try:
+                found.update(dict.fromkeys(_findings(rule, match)))
+            except RecursionError:
+                evaluator.steps_left = 0
+            if evaluator.steps_left <= 0:
+                reason = f"the value given to {match.name} takes too many steps to work out"
+                found[module.path, Blind(reason, match.line)] = None
+            evaluator.steps_left = MAX_STEPS
+    return list(found)
+
+
+def _findings(rule: Rule, match: Match) -> Iterator[Placed]:
+    if (rule.when and not rule.when(match)) or (rule.unless and rule.unless(match)):
+        return
+    groups: list[list[Value]] = []
+    for selector in rule.fields.values():
+        selected = selector(match)
+        if not selected and not groups:
+            return
+        groups.append(selected)
+    # A field that has no value for one caller must not hide that caller's other values.
+    chosen = combinations(groups[0]) if groups else [((), ())]
+    for group in groups[1:]:
+        chosen = [
+            ((*values, *added[1:]), merged)
+            for values, trail in chosen
+            for added, merged in combinations([Value(trail=trail)], group)
+            or [((NOTHING, NOTHING), trail)]
+        ]
+    for values, _ in chosen:
+        found = Found(match, dict(zip(rule.fields, values, strict=True)), _place(match, values))
+        findings = [finding for finding in rule.gives(found) if finding]
+        yield from ((found.place.scope.module.path, finding) for finding in findings)
+
+
+def _place(match: Match, values: tuple[Value, ...]) -> Place:
+    subject = match.subject.value if match.subject else None
+    own = Place(subject if isinstance(subject, Scope) else match.scope, match.line)
+    supplier = values[0].place if values else None
+    if supplier and supplier.is_weak:
+        paths = (own.scope.module.path, supplier.scope.module.path)
+        return supplier if len({*map(match.evaluator.tree.component_of, paths)}) > 1 else own
+    return supplier or own
+
+
+def _calls(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
+    for name, listed in module.calls.items():
+        for call in listed if site.name_pattern.match(name) else ():
+            if site.on is On.ANNOTATION and not call.annotates:
+                continue
+            evaluator.steps_left = MAX_STEPS
+            for callee in _callees(evaluator, call, site):
+                paths = types.paths_of(evaluator, callee)
+                result = Outside(paths, name, callee, Invocation(call, None), trail=callee.trail)
+                yield Match(evaluator, call.scope, call.line, name, result, call, call.annotates)
+
+
+def _callees(evaluator: Evaluator, call: Call, site: Site) -> list[Value]:
+    def fits(value: Value) -> bool:
+        return _fits(evaluator, call.scope.module, value, site)
+
+    try:
+        # Most look-alikes show what they are before any caller is searched for.
+        with evaluator.within_hops(0):
+            nearby = evaluator.values(call.callee)
+        if nearby and not any(fits(value) or is_untraced(value) for value in nearby):
+            return []
+        return list(filter(fits, evaluator.values(call.callee) or [NOTHING]))
+    except RecursionError:
+        return []
+
+
+def _fits(evaluator: Evaluator, module: Module, value: Value, site: Site) -> bool:
+    if not site.of and not site.loosely:
+        return True
+    paths = types.paths_of(evaluator, value)
+    if site.of and any(re.search(site.of, path) for path in paths if path[0] != UNTRACED):
+        return True
+    if site.loosely and is_untraced(value):
+        tree = evaluator.tree
+        is_named = any(re.search(site.loosely, path[1:]) for path in paths)
+        return is_named and component_imports(
+            tree, module.family, tree.component_of(module.path), site.needs
+        )
+    return False
+
+
+def _bases(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
+    for scope in module.scopes:
+        for written in scope.bases if scope.kind is Kind.CLASS else ():
+            if site.name_pattern.match(written.short_name):
+                for base in evaluator.values(written):
+                    if _fits(evaluator, module, base, site):
+                        paths = types.paths_of(evaluator, base)
+                        value = Outside(paths, written.short_name, base, type=written)
+                        yield Match(evaluator, scope, scope.line, written.short_name, value)
+
+
+def _definitions(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
+    for binding in (each for listed in module.definitions.values() for each in listed):
+        if site.name_pattern.match(binding.name):
+            line = binding.value.line if isinstance(binding.value, Scope) else binding.line
+            yield Match(evaluator, binding.scope, line, binding.name, subject=binding)
+
+
+def _file(evaluator: Evaluator, module: Module, _: Site) -> Iterator[Match]:
+    yield Match(evaluator, module.top, 1, module.path)
+
+
+_SITES = {
+    On.CALL: _calls,
+    On.ANNOTATION: _calls,
+    On.BASE: _bases,
+    On.DEFINITION: _definitions,
+    On.FILE: _file,
+}

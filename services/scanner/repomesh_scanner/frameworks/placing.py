@@ -1,0 +1,51 @@
+"""Gather what the rules find in a repository, and hand each file the facts that belong in it.
+
+A finding may belong in another file than its site: that of the caller which gave a wrapper its
+address, or that of a route's handler.
+"""
+
+from graphcore.facts import Blind, FileFacts, Provide, Use
+from repomesh_scanner.code.languages import language_of
+from repomesh_scanner.evaluator.core import Evaluator
+from repomesh_scanner.evaluator.mentions import production_sources
+from repomesh_scanner.frameworks import matching
+from repomesh_scanner.frameworks.http.assembly import assembled
+from repomesh_scanner.frameworks.matching import Placed
+from repomesh_scanner.frameworks.triggers import rules_for
+from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.sources import SourceError
+
+
+@query
+def facts_in(tree: Tree, path: str) -> FileFacts:
+    return _by_file(tree, language_of(path).family).get(path) or FileFacts()
+
+
+@query
+def _by_file(tree: Tree, family: str) -> dict[str, FileFacts]:
+    findings = [each for path in production_sources(tree, family) for each in _found_at(tree, path)]
+    grouped: dict[str, list[Provide | Use | Blind]] = {}
+    for path, fact in dict.fromkeys(assembled(tree, findings)):
+        grouped.setdefault(path, []).append(fact)
+    return {
+        path: FileFacts(
+            tuple(fact for fact in facts if isinstance(fact, Provide)),
+            tuple(fact for fact in facts if isinstance(fact, Use)),
+            tuple(fact for fact in facts if isinstance(fact, Blind)),
+        )
+        for path, facts in grouped.items()
+    }
+
+
+@query
+def _found_at(tree: Tree, path: str) -> list[Placed]:
+    """The findings of the sites in one file."""
+    evaluator, rules = Evaluator(tree), rules_for(tree, path)
+    try:
+        module = evaluator.module(path) if rules else None
+        return matching.apply(evaluator, module, rules) if module else []
+    except SourceError:
+        raise
+    except Exception as error:
+        # Every file's facts pass through here, and one file's oddity must not cost them all.
+        return [(path, Blind(f"its framework rules failed ({type(error).__name__})"))]

@@ -1,0 +1,167 @@
+"""What a rule is made of: a kind of site, the values to take from it, and the facts to state."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from fnmatch import translate
+from functools import cached_property
+
+from msgspec import Struct
+
+from graphcore.facts import Blind, Provide, Use
+from graphcore.facts.text import Text, literal
+from repomesh_scanner.code.languages import reading_of
+from repomesh_scanner.evaluator import texts
+from repomesh_scanner.evaluator.expressions import Scope
+from repomesh_scanner.evaluator.values import Place, Value, is_null
+from repomesh_scanner.frameworks.selectors import Match, Selector, as_selector
+
+
+class On(Enum):
+    # A call, a construction or a struct literal.
+    CALL = auto()
+    # An annotation, attribute or decorator, on a class, function, field or parameter.
+    ANNOTATION = auto()
+    # A class, by the name of a base or interface that it lists.
+    BASE = auto()
+    # A function, class or variable, by its own name.
+    DEFINITION = auto()
+    # A file as a whole. Its names are words that the file must hold.
+    FILE = auto()
+
+
+@dataclass(frozen=True)
+class Site:
+    on: On
+    # The last names that it may have, parted by spaces. `*` stands for any letters.
+    names: str
+    # A pattern to find in one of the import paths of the callee, annotation or base.
+    of: str = ""
+    # A pattern that starts something that the repository imports. Until it does, the rule sleeps.
+    needs: str = ""
+    # A pattern for the written name of a callee that cannot be traced, such as `app.get`.
+    # It counts only in a component that imports what the rule needs.
+    loosely: str = ""
+    # Words that a file must hold one of, where the names are too common to choose files by.
+    in_files_with: str = ""
+    # A pattern to find in the file's path.
+    in_paths: str = ""
+
+    @cached_property
+    def name_pattern(self) -> re.Pattern[str]:
+        return glob_pattern(self.names)
+
+    @cached_property
+    def trigger_pattern(self) -> re.Pattern[str]:
+        return glob_pattern(self.in_files_with or self.names)
+
+
+def glob_pattern(names: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, names.split())))
+
+
+class Served(Struct, frozen=True, tag=True):
+    """A route, before the prefixes under which its router is mounted are known."""
+
+    # The identities of what it is declared on.
+    routers: tuple[str, ...]
+    path: Text
+    method: str | None
+    line: int
+    symbol: str | None
+    version: str | None = None
+    forwards_to: Text | None = None
+
+
+class Mounted(Struct, frozen=True, tag=True):
+    """One router under another. No child stands for all the routes of the component."""
+
+    routers: tuple[str, ...]
+    child: str
+    prefix: Text
+
+
+Finding = Provide | Use | Blind | Served | Mounted
+
+
+@dataclass
+class Found:
+    """One set of a rule's values that can arise together."""
+
+    match: Match
+    values: Mapping[str, Value]
+    # Where the facts belong: the site, or the caller that supplied the rule's first value.
+    place: Place
+
+    @property
+    def line(self) -> int:
+        return self.place.line
+
+    @property
+    def symbol(self) -> str | None:
+        return symbol_at(self.match, self.place.scope, self.place.line)
+
+    def text(self, field: str) -> Text | None:
+        """None for a field that the rule or the site does not have."""
+        value = self.values.get(field)
+        if value is None or is_null(value):
+            return None
+        return next((each.text for each in texts.strings(self.match.evaluator, [value])), None)
+
+    def literal(self, field: str) -> str | None:
+        value = self.text(field)
+        return None if value is None else literal(value)
+
+
+def symbol_at(match: Match, scope: Scope, line: int) -> str | None:
+    """The code graph's name for the innermost symbol around a line of a scope."""
+    reading = reading_of(match.evaluator.tree, scope.module.path)
+    for outer in scope.outwards():
+        named = [reading.symbols[at] for at in reading.positions.get(outer.qualified_name, ())]
+        if named and outer.name:
+            return next(
+                (s for s in named if s.line <= outer.line <= s.end_line), named[0]
+            ).unique_name
+    around = [symbol for symbol in reading.symbols if symbol.line <= line <= symbol.end_line]
+    return around[-1].unique_name if around else None
+
+
+Gives = Callable[[Found], Iterable[Finding | None]]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    families: tuple[str, ...]
+    site: Site
+    gives: Gives
+    # The first is the rule's key: with no value for it, the rule says nothing.
+    fields: Mapping[str, Selector]
+    # The rule applies only where the first selects something and the second nothing.
+    when: Selector | None = None
+    unless: Selector | None = None
+
+
+def rule(
+    families: str,
+    site: Site,
+    gives: Gives,
+    *,
+    when: Selector | None = None,
+    unless: Selector | None = None,
+    **fields: Selector | str,
+) -> Rule:
+    """`families` are parted by spaces. A field given as a string is that text."""
+    selectors = {name: as_selector(each) for name, each in fields.items()}
+    return Rule(tuple(families.split()), site, gives, selectors, when, unless)
+
+
+def _site(on: On) -> Callable[..., Site]:
+    return lambda names, of="", **conditions: Site(on, names, of, **conditions)
+
+
+calls = _site(On.CALL)
+annotations = _site(On.ANNOTATION)
+bases = _site(On.BASE)
+definitions = _site(On.DEFINITION)
+files_with = _site(On.FILE)

@@ -1,0 +1,119 @@
+"""Choose the rules worth trying on a file, without parsing it."""
+
+import re
+from fnmatch import translate
+from functools import cache
+
+from graphcore.identity.keys import Ecosystem
+from graphcore.identity.symbols import dotted
+from repomesh_scanner.code.languages import FAMILIES, language_of, reading_of
+from repomesh_scanner.evaluator.mentions import (
+    Mentions,
+    hashed,
+    mentions,
+    mentions_of,
+    production_sources,
+    words_of,
+)
+from repomesh_scanner.frameworks.catalog import RULES
+from repomesh_scanner.frameworks.rules import Rule
+from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.readers.packages.lookup import packages_in
+
+# Names that most files hold. One counts on a line that also has a hint, or in a file that
+# itself imports what the rule needs.
+_COMMON = frozenset(b"get post put delete patch head options all use request path Get".split())
+_HINT = re.compile(
+    rb"""(?i)["'`}]/|\w/[\w{$]|ur[il]|client|session|http|api|route|endpoint|app\.|server|axios"""
+)
+# In these, code uses packages without importing them.
+_AUTOLOADED = (Ecosystem.GEM, Ecosystem.NUGET, Ecosystem.COMPOSER, Ecosystem.CARGO)
+
+
+def read(content: bytes) -> Mentions:
+    source, words = words_of(content)
+    plain, globs = _trigger_words()
+    found = {word for word in words & plain if word not in _COMMON or _is_hinted(source, word)}
+    for piece, pattern in globs:
+        if piece in source:
+            found.update(word for word in words if piece in word and pattern.match(word))
+    return Mentions(hashed(words), sorted(word.decode() for word in found))
+
+
+def _is_hinted(source: bytes, word: bytes) -> bool:
+    for use in re.finditer(word + rb"""\b ?[(<"':]\s*[^\n]{0,100}""", source):
+        start = max(source.rfind(b"\n", 0, use.start()), use.start() - 60, 0)
+        if _HINT.search(source, start, use.end()):
+            return True
+    return False
+
+
+@cache
+def _trigger_words() -> tuple[frozenset[bytes], list[tuple[bytes, re.Pattern[bytes]]]]:
+    """The plain words, and each glob with its longest fixed piece."""
+    names = {n for rule in RULES for n in (rule.site.in_files_with or rule.site.names).split()}
+    globs = [
+        (max(name.split("*"), key=len).encode(), re.compile(translate(name).encode()))
+        for name in sorted(names)
+        if "*" in name
+    ]
+    return frozenset(name.encode() for name in names if "*" not in name), globs
+
+
+def rules_for(tree: Tree, path: str) -> list[Rule]:
+    family = language_of(path).family
+    triggers = mentions_of(tree, path).triggers
+    awake = _awake(tree, family)
+    wanted = {position for word in triggers for position in _started_by(family, word)}
+    for word in map(bytes.decode, sorted(_COMMON)):
+        maybe = [at for at in _started_by(family, word) if at in awake and at not in wanted]
+        if maybe and mentions(tree, path, word):
+            own = "\n".join(_imports_of(tree, path))
+            wanted.update(at for at in maybe if _is_in(RULES[at].site.needs or "(?!)", own))
+    rules = (RULES[position] for position in sorted(wanted & awake))
+    return [rule for rule in rules if re.search(rule.site.in_paths, path)]
+
+
+@cache
+def _started_by(family: str, word: str) -> list[int]:
+    return [
+        position
+        for position, rule in enumerate(RULES)
+        if family in rule.families and rule.site.trigger_pattern.match(word)
+    ]
+
+
+@query
+def _awake(tree: Tree, family: str) -> frozenset[int]:
+    imported = "\n".join(_imports_by_component(tree, family).values())
+    return frozenset(
+        position
+        for position, rule in enumerate(RULES)
+        if family in rule.families and _is_in(rule.site.needs, imported)
+    )
+
+
+@query
+def component_imports(tree: Tree, family: str, component: str, needs: str) -> bool:
+    return _is_in(needs, _imports_by_component(tree, family).get(component, ""))
+
+
+def _is_in(needs: str, imported: str) -> bool:
+    return bool(re.search(f"(?m)^(?:{needs})", imported))
+
+
+@query
+def _imports_by_component(tree: Tree, family: str) -> dict[str, str]:
+    """What each component's production code imports, one to a line."""
+    found: dict[str, set[str]] = {}
+    for path in production_sources(tree, family):
+        found.setdefault(tree.component_of(path), set()).update(_imports_of(tree, path))
+    if (ecosystem := FAMILIES[family].ecosystem) in _AUTOLOADED:
+        for package in packages_in(tree, ecosystem):
+            found.setdefault(package.folder, set()).update(each.name for each in package.requires)
+    return {component: "\n".join(sorted(names)) for component, names in found.items()}
+
+
+@query
+def _imports_of(tree: Tree, path: str) -> list[str]:
+    return sorted({dotted(each.module, each.name) for each in reading_of(tree, path).imports})
