@@ -13,6 +13,7 @@ class Via(StrEnum):
     IMAGE = "image"
     TERRAFORM = "terraform"
     HELM = "helm"
+    CATALOG = "catalog"
     SYMBOL = "symbol"
     HTTP = "http"
     GRPC = "grpc"
@@ -106,6 +107,7 @@ _EDGE_OF_VIA = {
     Via.IMAGE: (Kind.BUILD, Source.MANIFEST),
     Via.TERRAFORM: (Kind.BUILD, Source.MANIFEST),
     Via.HELM: (Kind.BUILD, Source.MANIFEST),
+    Via.CATALOG: (Kind.RUNTIME, Source.MANIFEST),
     Via.SYMBOL: (Kind.CODE, Source.STATIC),
     Via.HTTP: (Kind.API, Source.STATIC),
     Via.GRPC: (Kind.API, Source.STATIC),

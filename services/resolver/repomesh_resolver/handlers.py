@@ -105,7 +105,7 @@ async def _locked_repo(connection: Connection, event: Event) -> Repo | None:
 async def _apply(connection: Connection, repo: Repo, event: ScanCompleted) -> None:
     changes = await staging.take_files(connection, event.scan_id)
     if repo.scanned_at is None:
-        changes.append(_registry_change(repo, scanned=True))
+        changes.append(await _registry_change(connection, repo, scanned=True))
     difference = await facts.replace_files(connection, _ref(repo), changes, event.removed_paths)
 
     await lock_organisation(connection, repo.org_id)
@@ -123,7 +123,10 @@ async def _apply_registry(connection: Connection, repo: Repo, correlation_id: st
         changes, removed = [], await facts.all_paths(connection, repo.id)
         await connection.execute(_SQL["forget_scans"], repo.id)
     else:
-        changes, removed = [_registry_change(repo, scanned=repo.scanned_at is not None)], []
+        changes, removed = (
+            [await _registry_change(connection, repo, scanned=repo.scanned_at is not None)],
+            [],
+        )
     difference = await facts.replace_files(connection, _ref(repo), changes, removed)
     difference.names |= names
     await relink(
@@ -137,8 +140,11 @@ async def _apply_registry(connection: Connection, repo: Repo, correlation_id: st
     await connection.execute(_SQL["registry_seen"], repo.id)
 
 
-def _registry_change(repo: Repo, *, scanned: bool) -> facts.FileChange:
-    return facts.FileChange(REGISTRY_PATH, FileFacts(registry_facts(repo, scanned=scanned)))
+async def _registry_change(
+    connection: Connection, repo: Repo, *, scanned: bool
+) -> facts.FileChange:
+    handle = await connection.fetchval(_SQL["team_handle"], repo.team_id)
+    return facts.FileChange(REGISTRY_PATH, FileFacts(registry_facts(repo, handle, scanned=scanned)))
 
 
 def _ref(repo: Repo) -> RepoRef:

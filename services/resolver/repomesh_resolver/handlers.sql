@@ -19,3 +19,6 @@ where id = $1;
 
 -- name: registry_seen
 update repos set registry_pending = false where id = $1;
+
+-- name: team_handle
+select codeowners_handle from teams where id = $1;

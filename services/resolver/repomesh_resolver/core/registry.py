@@ -3,6 +3,7 @@
 from graphcore.facts import ROOT, Provide
 from graphcore.facts.deployment import Basis
 from graphcore.facts.deployment_facts import known_as
+from graphcore.identity.infra import team_key
 from graphcore.identity.keys import PUBLISHED, bare_name_key, declared_name_key, repo_key
 from graphcore.model import Repo
 from graphcore.vocabulary import Via
@@ -11,8 +12,10 @@ from graphcore.vocabulary import Via
 REGISTRY_PATH = ""
 
 
-def registry_facts(repo: Repo, *, scanned: bool) -> tuple[Provide, ...]:
+def registry_facts(repo: Repo, team_handle: str | None, *, scanned: bool) -> tuple[Provide, ...]:
     keys = [repo_key(url) for url in (repo.url, *repo.former_urls)]
+    if team_handle:
+        keys.append(team_key(team_handle))
     # Before its first scan, nobody knows that a repository publishes nothing.
     if scanned:
         keys.append(bare_name_key(repo.url))

@@ -1,0 +1,1 @@
+"""Container images: who builds and pushes them, and who runs them."""
