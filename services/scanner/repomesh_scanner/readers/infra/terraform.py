@@ -84,7 +84,8 @@ def add_source(
         stated.references.append(Reference(Via.TERRAFORM, line, None, address, None, passed))
     elif (reference := remote(Via.TERRAFORM, line, address)) and UNKNOWN not in str(reference.url):
         path = None if UNKNOWN in str(reference.path) else reference.path
-        stated.references.append(replace(reference, path=path, passed=passed))
+        version = None if UNKNOWN in str(reference.version) else reference.version
+        stated.references.append(replace(reference, path=path, version=version, passed=passed))
     else:
         stated.blind.append(Blind("the module's source is computed", line))
 
