@@ -108,7 +108,7 @@ class _Exports:
         for (scope, name), line in lines.items():
             module = own if scope == FILE else self._names.symbol(scope)
             try:
-                target = members.member(self._tree, module, name)
+                target = members.member(self._tree, module, name, self._names)
             except RecursionError:
                 continue
             import_path = dotted(dotted(self._modules[0], module.name), name)
@@ -118,7 +118,7 @@ class _Exports:
 
     def _inherits(self, name: str) -> tuple[str, ...]:
         try:
-            return self._paths_of(members.inherited(self._tree, self._path, name))
+            return self._paths_of(self._names.inherited(name))
         except RecursionError:
             return ()
 

@@ -48,6 +48,8 @@ class Language:
     hoists: ClassVar[bool] = False
     # Whether a class body is a scope of statements, run in order.
     runs_class_bodies: ClassVar[bool] = False
+    # Whether several files may each declare a part of one type.
+    splits_types: ClassVar[bool] = False
     # Whether blocks in other files can add members to a type.
     extends_types: ClassVar[bool] = False
     # Whether a member may be defined outside its type's body, under a qualified name.

@@ -1,6 +1,7 @@
 """State a source file's resolved names as edges, and those that leave the repository as uses."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 from graphcore.code import model
 from graphcore.code.model import FILE, Edge, EdgeKind, FileCode, Resolver
@@ -9,12 +10,19 @@ from graphcore.facts.symbols import Imported
 from graphcore.identity.symbols import ANYWHERE, dotted, symbol_key
 from graphcore.vocabulary import Role, Via
 from repomesh_scanner.code.exports import module_paths, provides
-from repomesh_scanner.code.model import Import, Is, Op, Reading, Target
+from repomesh_scanner.code.language import Language
+from repomesh_scanner.code.model import OUTSIDE, Import, Is, Op, Reading, Target
 from repomesh_scanner.code.resolving import members
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Linked
 from repomesh_scanner.roles import role_of
+
+# Looking a member up on its enum costs as much as the rest of an edge.
+_MEMBER, _GIVE_VALUES = int(Op.MEMBER), {Op.CALL, Op.INSTANCE, Op.SUPER}
+_CALLS, _REFERENCES = EdgeKind.CALLS, EdgeKind.REFERENCES
+_SCOPE, _IMPORT, _RECEIVER = Resolver.SCOPE, Resolver.IMPORT, Resolver.RECEIVER
+_FILE, _PACKAGE, _NAMESPACE = Is.FILE, Is.PACKAGE, Is.NAMESPACE
 
 
 def link(tree: Tree, path: str, reading: Reading) -> Linked:
@@ -62,23 +70,21 @@ class _Edges:
         targets = names.all_steps()
         through_value: list[bool] = []
         for op, operand, _ in names.reading.steps:
-            through_value.append(
-                through_value[operand] if op == Op.MEMBER else Op.CALL <= op <= Op.SUPER
-            )
+            through_value.append(through_value[operand] if op == _MEMBER else op in _GIVE_VALUES)
         for mention in names.reading.mentions:
             target, kind = targets[mention.step], mention.kind
             if target is None:
-                unresolved += len(mention.flat_sites) // 2 if kind is EdgeKind.CALLS else 0
+                unresolved += len(mention.flat_sites) // 2 if kind is _CALLS else 0
                 continue
-            if kind is None and target.kind in (Is.FILE, Is.PACKAGE):
+            if kind is None and target.kind in (_FILE, _PACKAGE):
                 continue
-            if kind is EdgeKind.CALLS and target.kind == Is.FILE:
+            if kind is _CALLS and target.kind == _FILE:
                 target = members.callee(names.tree, target)
             if through_value[mention.step]:
-                resolver = Resolver.RECEIVER
+                resolver = _RECEIVER
             else:
-                resolver = Resolver.SCOPE if target.place == names.path else Resolver.IMPORT
-            self._add(kind or EdgeKind.REFERENCES, resolver, target, mention.flat_sites)
+                resolver = _SCOPE if target.place == names.path else _IMPORT
+            self._add(kind or _REFERENCES, resolver, target, mention.flat_sites)
         return unresolved
 
     def add_parts(self) -> None:
@@ -93,10 +99,10 @@ class _Edges:
                     self._add(EdgeKind.MEMBER_OF, Resolver.IMPORT, whole, [position, symbol.line])
 
     def _add(self, kind: EdgeKind, resolver: Resolver, target: Target, sites: list[int]) -> None:
-        if target.kind == Is.NAMESPACE:
+        if target.kind == _NAMESPACE:
             return
         path, name = target.place, target.name
-        if target.kind in (Is.EXTERNAL, Is.PACKAGE):
+        if target.kind in OUTSIDE:
             path, name = "", self._use(kind, target, sites)
         if edge := self.edges.get((kind, resolver, path, name)):
             edge.flat_sites = edge.flat_sites + sites
@@ -106,15 +112,21 @@ class _Edges:
     def _use(self, kind: EdgeKind, target: Target, sites: list[int]) -> str:
         """Record the uses of something outside, unless it is built in, and return its key."""
         language, symbols = self._names.language, self._names.reading.symbols
-        prefixes = target.place.split(" ")
-        prefix = prefixes[0] if len(prefixes) == 1 else ANYWHERE
-        key = symbol_key(language.ecosystem, dotted(prefix, target.name))
-        within = tuple(p for p in prefixes if not language.is_standard(dotted(p, target.name)))
-        if within:
-            is_import = kind in (EdgeKind.IMPORTS, EdgeKind.EXPORTS)
-            traits = Imported(within if prefix == ANYWHERE else (), is_import)
+        key, within = _key_of(language, target.place, target.name)
+        if within is not None:
+            traits = Imported(within, is_import=kind in (EdgeKind.IMPORTS, EdgeKind.EXPORTS))
             for owner, line in zip(sites[::2], sites[1::2], strict=True):
                 if (key, owner) not in self.uses or line < self.uses[key, owner].line:
                     symbol = None if owner == FILE else symbols[owner].unique_name
                     self.uses[key, owner] = Use(Via.SYMBOL, key, line, symbol=symbol, traits=traits)
         return key
+
+
+@lru_cache(maxsize=8192)
+def _key_of(language: Language, place: str, name: str) -> tuple[str, tuple[str, ...] | None]:
+    """An outside target's key, and its candidate namespaces: None if all are standard."""
+    prefixes = place.split(" ")
+    prefix = prefixes[0] if len(prefixes) == 1 else ANYWHERE
+    key = symbol_key(language.ecosystem, dotted(prefix, name))
+    within = tuple(each for each in prefixes if not language.is_standard(dotted(each, name)))
+    return key, (within if prefix == ANYWHERE else ()) if within else None

@@ -103,6 +103,8 @@ class Reading(Struct, array_like=True, dict=True):
     def named(self, unique_name: str) -> list[int]:
         """The positions of the symbols that a target's name stands for."""
         positions = self.positions.get(plain_name(unique_name), [])
+        if len(positions) == 1 and not self.symbols[positions[0]].overload:
+            return positions
         return [p for p in positions if self.symbols[p].answers_to(unique_name)]
 
 
@@ -118,6 +120,9 @@ class Is(StrEnum):
     EXTERNAL = "external"  # anything else outside: its import path
 
 
+OUTSIDE = frozenset({Is.EXTERNAL, Is.PACKAGE})
+
+
 class Target(NamedTuple):
     """What an expression means. It holds no line, so moving code changes no target."""
 
@@ -128,7 +133,7 @@ class Target(NamedTuple):
 
     @property
     def is_outside(self) -> bool:
-        return self.kind in (Is.EXTERNAL, Is.PACKAGE)
+        return self.kind in OUTSIDE
 
     @property
     def import_paths(self) -> tuple[str, ...]:

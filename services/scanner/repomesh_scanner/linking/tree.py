@@ -7,7 +7,7 @@ facts. `memo` walks it after a change to find what must be redone.
 import importlib
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from graphcore.facts import ROOT
@@ -22,6 +22,8 @@ Node = tuple[str, ...]
 FILE = "file"
 EXISTS = "exists"
 LISTING = "listing"
+
+_PACKAGE = "repomesh_scanner"
 
 
 class Files(Protocol):
@@ -111,12 +113,16 @@ def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[T
     only if its result differs. So the result must be deterministic and encodable by msgspec, and
     must not be mutated. A query must not reach itself: follow cycles with a loop in the caller.
     """
-    name = f"{function.__module__}:{function.__name__}"
+    # The name is stored with every call, so it is kept short.
+    name = f"{function.__module__.removeprefix(_PACKAGE)}:{function.__name__}"
 
     @wraps(function)
     def memoised(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        node = cast("Node", (name, *args))
-        return tree.evaluate(node, lambda: function(tree, *args, **kwargs))
+        node: Any = (name, *args)
+        if node in tree.values:
+            tree._current.add(node)
+            return tree.values[node]  # type: ignore[no-any-return]
+        return tree.evaluate(node, partial(function, tree, *args, **kwargs))
 
     return memoised
 
@@ -124,7 +130,7 @@ def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[T
 def run_query(tree: Tree, node: Node) -> object:
     """Run a query that an earlier scan recorded."""
     module, _, name = node[0].partition(":")
-    return getattr(importlib.import_module(module), name)(tree, *node[1:])
+    return getattr(importlib.import_module(module, _PACKAGE), name)(tree, *node[1:])
 
 
 def folder_of(path: str) -> str:

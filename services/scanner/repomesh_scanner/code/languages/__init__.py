@@ -1,6 +1,6 @@
 """Every language, its reader, and the reading of any source file."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from graphcore.facts import FileFacts
@@ -67,6 +67,7 @@ _READERS = {
 READERS: tuple[Reader[Any], ...] = (*_READERS.values(), node_layout.READER)
 
 
+@lru_cache(maxsize=1 << 16)
 def is_source(path: str) -> bool:
     """Whether a path is that of a source file that is read."""
     has_language = path.rpartition(".")[2] in _BY_EXTENSION

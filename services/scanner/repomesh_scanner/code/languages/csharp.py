@@ -34,7 +34,7 @@ class CSharp(Language):
     grammar_source = "tree_sitter_c_sharp:language"
     query_files = ("csharp.scm",)
     super_names = frozenset({"base"})
-    implicit_receiver = overloads = has_global_imports = True
+    implicit_receiver = overloads = splits_types = has_global_imports = True
     decorator_suffix = "Attribute"
     standard_library = re.compile(r"System(\.|\Z)")
 

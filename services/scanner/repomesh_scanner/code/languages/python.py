@@ -61,7 +61,8 @@ class Python(Language):
     def locate(self, tree: Tree, path: str, scope: str, module: str) -> Target | None:
         if self.is_standard(module):
             return self.outside(module, Is.PACKAGE)
-        found = _module(tree, folder_of(path), module)
+        folder = folder_of(path)
+        found = _module(tree, folder if module[:1] == "." else _import_root(tree, folder), module)
         # `from celery import Celery` in celery.py means the library.
         if found and found.place == path and not (module[0] == "." or path.endswith(_INIT)):
             return self.outside(module, Is.PACKAGE)
@@ -115,7 +116,7 @@ def _import_root(tree: Tree, folder: str) -> str:
 
 @query
 def _module(tree: Tree, folder: str, module: str) -> Target | None:
-    """The module that files in a folder mean by a dotted name."""
+    """The module that a name means: a relative one in a folder, any other from an import root."""
     name = module.lstrip(".")
     relative = name.replace(".", "/")
     if name != module:
@@ -132,6 +133,7 @@ def _module(tree: Tree, folder: str, module: str) -> Target | None:
     return Target(Is.PACKAGE, "python", "", module)
 
 
+@query
 def _roots(tree: Tree, folder: str, top: str) -> list[str]:
     """The folders that may be on the import path of a file, the likeliest first."""
     component = tree.component_of(f"{folder}/{_INIT}")
@@ -142,11 +144,10 @@ def _roots(tree: Tree, folder: str, top: str) -> list[str]:
     required = {package_key(Ecosystem.PYPI, r.name) for r in package.requires} if package else ()
     if package_key(Ecosystem.PYPI, top) in required:
         return roots
-    own_root, own = _import_root(tree, folder), len(_SOURCE_FOLDERS) + 1
-    return list(dict.fromkeys((own_root, *roots[:own], *folders_above(own_root), *roots[own:])))
+    own = len(_SOURCE_FOLDERS) + 1
+    return list(dict.fromkeys((folder, *roots[:own], *folders_above(folder), *roots[own:])))
 
 
-@query
 def _file_at(tree: Tree, stem: str, only: str) -> str | None:
     endings = (f"/{_INIT}", f"/{_INIT}i") if only else (f"/{_INIT}", ".py", f"/{_INIT}i", ".pyi")
     return next(filter(tree.exists, ((stem + end).removeprefix("./") for end in endings)), None)

@@ -22,7 +22,7 @@ class Ruby(Language):
     grammar_source = "tree_sitter_ruby:language"
     query_files = ("ruby.scm",)
     self_names = frozenset({"self"})
-    implicit_receiver = declares_members_apart = reopens_modules = True
+    implicit_receiver = splits_types = declares_members_apart = reopens_modules = True
     standard_library = re.compile(
         r"(Object|Kernel|String|Symbol|Integer|Float|Array|Hash|Range|Regexp|Proc|Struct|Set|Time"
         r"|Date|File|Dir|IO|ENV|JSON|YAML|URI|Net|Logger|Thread|Mutex|Class|Module|Comparable"

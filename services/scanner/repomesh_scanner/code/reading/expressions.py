@@ -6,6 +6,8 @@ loop of a scan: it runs once for every name, member access and call.
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -29,9 +31,14 @@ if TYPE_CHECKING:
 
 # [step, kind, owner, line]. What encloses a name tells how it is used, and so changes the kind.
 _Site = list[Any]
+# Its order, what to do, the node, and what else that needs.
+_Event = tuple[int, Callable[["Node", Any], object], "Node", Any]
+# Events are ordered by where they end, and among those that end together by a rank below this.
+_RANKS = 1 << 24
 _NAME, _MEMBER, _CALL, _INSTANCE = int(Op.NAME), int(Op.MEMBER), int(Op.CALL), int(Op.INSTANCE)
 _SEPARATOR = re.compile(r"::|[.\\]")
 _PATH = re.compile(r"(?:::|\\)?\w++(?:(?:::|[.\\])\w++)*+")
+_LEXICAL_KINDS = (SymbolKind.FUNCTION, SymbolKind.MODULE)
 _REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
 
 
@@ -39,6 +46,8 @@ class Expressions:
     def __init__(self, language: Language, outline: Outline, captures: Captures) -> None:
         self._language, self._outline, self._reading = language, outline, outline.reading
         self._starts, self._scopes = outline.starts, outline.scopes
+        self._source = outline.source
+        self._receivers: dict[tuple[int | str, bytes], int] = {}
         self._steps: dict[Step, int] = {}
         # By node id: its step, and the site of the name that it ends in.
         self.steps: dict[int, int] = {}
@@ -53,27 +62,27 @@ class Expressions:
             if not (imported.alias or imported.name or imported.export):
                 # It may be an expression, as in `require("x")()`.
                 scope = outline.scope_at(node.start_byte)
-                self._mention(node, node, self._step(Op.IMPORT, position), scope)[1] = None
-        for _, _, follow, node, detail in self._events(captures):
+                self._mention(node, node, (Op.IMPORT, position, ""), scope)[1] = None
+        for _, follow, node, detail in self._events(captures):
             follow(node, detail)
         self._relate(captures)
         self._export(captures)
         self._reading.steps = list(self._steps)
         self._reading.mentions = self._mentions()
 
-    def _events(self, captures: Captures) -> list[tuple[int, int, Any, "Node", Any]]:
+    def _events(self, captures: Captures) -> list[_Event]:
         """What to do at each node, ordered so that a node comes after all those in it."""
-        found = captures.by_subject
-        skipped = self._outline.name_ids | {node.id for node in captures.nodes("ignore")}
-        events: list[tuple[int, int, Any, Node, Any]] = []
-        skipped.update(node.id for node in captures.nodes("type_parameter"))
+        found, events = captures.by_subject, self._assignments()
+        unfollowed = (*captures.nodes("ignore"), *captures.nodes("type_parameter"))
         members: set[int] = set()
-        for subject, follow in (
-            ("call", self._call),
-            ("access", self._access),
-            ("same", self._same),
-            ("cast", self._cast),
-        ):
+        follows: dict[str, Callable[[Node, Match], object]] = {
+            "call": self._call,
+            "access": self._access,
+            "same": self._same,
+            "cast": self._cast,
+            "reference.path": self._path,
+        }
+        for subject, follow in follows.items():
             for match in found[subject]:
                 if "member" in match:
                     # A call that names its method stands for the access in it.
@@ -81,28 +90,29 @@ class Expressions:
                         continue
                     members.add(member)
                 node = match[subject][0]
-                events.append((node.end_byte, node.descendant_count, follow, node, match))
-        skipped |= members
-        events += [
-            (node.end_byte, node.descendant_count, self._path, node, None)
-            for node in captures.nodes("reference.path")
-            if node.id not in skipped
-        ]
+                events.append((node.end_byte * _RANKS + node.descendant_count, follow, node, match))
+        skipped = members.union(self._outline.name_ids, (node.id for node in unfollowed))
         follow_name = self._name
         for subject, is_type in (("reference.type", True), ("reference", False)):
-            nodes = [node for node in captures.nodes(subject) if node.id not in skipped]
-            events += [(node.end_byte, 0, follow_name, node, is_type) for node in nodes]
+            events += [
+                (node.end_byte * _RANKS, follow_name, node, is_type)
+                for match in found[subject]
+                if (node := match[subject][0]).id not in skipped
+            ]
             if is_type:
-                skipped.update(node.id for node in nodes)
+                skipped.update(node.id for node in captures.nodes(subject))
+        events.sort(key=itemgetter(0))
+        return events
+
+    def _assignments(self) -> list[_Event]:
+        """A name gets its value once all of its declaration has been followed."""
+        events: list[_Event] = []
         for node, match, into in self._outline.assignments:
-            end = max(
-                n.end_byte for n in (node, *match.get("value", ()), *match.get("declared", ()))
-            )
-            if isinstance(into, Scope):
-                events.append((end, 1 << 30, self._assign_local, node, (match, into)))
-            else:
-                events.append((end, 1 << 30, self._assign_symbol, node, (match, into)))
-        events.sort(key=itemgetter(0, 1))
+            end = node.end_byte
+            for part in match.get("value") or match.get("declared") or ():
+                end = max(end, part.end_byte)
+            follow = self._assign_symbol if isinstance(into, int) else self._assign_local
+            events.append((end * _RANKS + _RANKS - 1, follow, node, (match, into)))
         return events
 
     def _step(self, op: int, operand: int, label: str = "") -> int:
@@ -114,8 +124,10 @@ class Expressions:
         scope = self._scopes[bisect_right(self._starts, start) - 1]
         if scope.is_muted:
             return
-        name = name or node.text or b""
-        if name in self._special and (step := self._receiver(name.decode(), scope)) != UNKNOWN:
+        name = name or self._source[start : node.end_byte]
+        if name in self._special and scope.receiver is not None:
+            if (step := self._receivers.get((scope.receiver, name))) is None:
+                step = self._receiver(name, scope.receiver, scope)
             self.steps[node.id] = step
             return
         key = b"<" + name if is_type else name
@@ -126,17 +138,17 @@ class Expressions:
                     self.steps[node.id] = step
                 return
             outer = outer.parent
-        label = name.decode()
+        label = f"{name.decode()}/{AS_TYPE}" if is_type else name.decode()
         within = scope
-        if is_type:
-            label = f"{label}/{AS_TYPE}"
         if start < scope.header_end and scope.parent:
             within = scope.parent
             if scope.shadows == name:
-                label = f"{label}/{AS_SHADOWED}"
-        self._mention(node, node, self._step(_NAME, self._lookup_scope(within), label), scope)
+                label = f"{name.decode()}/{AS_SHADOWED}"
+        if (position := self._lookup_scopes.get(within.container)) is None:
+            position = self._lookup_scope(within)
+        self._mention(node, node, (_NAME, position, label), scope)
 
-    def _path(self, node: "Node", _: None) -> None:
+    def _path(self, node: "Node", _: Match) -> None:
         """A qualified name that the grammar does not split, or that stands in a string."""
         written = text_of(node).partition("<")[0]
         scope = self._outline.scope_at(node.start_byte)
@@ -147,14 +159,15 @@ class Expressions:
             self._name(node, not first.islower(), first.encode())
             return
         within = scope.parent if node.start_byte < scope.header_end and scope.parent else scope
-        step = self._step(_NAME, self._lookup_scope(within), first or ROOT_NAMESPACE)
+        step = (_NAME, self._lookup_scope(within), first or ROOT_NAMESPACE)
         for name in rest:
-            step = self._step(_MEMBER, step, name)
+            step = (_MEMBER, self._step(*step), name)
         self._mention(node, node, step, scope)
 
-    def _mention(self, node: "Node", name: "Node", step: int, scope: Scope) -> _Site:
-        site = self._site_of[node.id] = [step, _REFERENCES, scope.owner, name.start_point[0] + 1]
-        self.steps[node.id] = step
+    def _mention(self, node: "Node", name: "Node", step: Step, scope: Scope) -> _Site:
+        key, steps = node.id, self._steps
+        position = self.steps[key] = steps.setdefault(step, len(steps))
+        site = self._site_of[key] = [position, _REFERENCES, scope.owner, name.start_point[0] + 1]
         self._sites.append(site)
         return site
 
@@ -165,10 +178,7 @@ class Expressions:
         if found is None:
             found, symbols = start, self._reading.symbols
             while found != FILE:
-                if (
-                    symbols[found].kind not in TYPE_KINDS
-                    or symbols[found].kind is SymbolKind.MODULE
-                ):
+                if symbols[found].kind in _LEXICAL_KINDS:
                     if found in self._outline.declaring:
                         break
                 elif self._language.implicit_receiver or (
@@ -181,39 +191,41 @@ class Expressions:
             self._lookup_scopes[start] = found
         return found
 
-    def _receiver(self, name: str, scope: Scope) -> int:
-        if scope.receiver is None:
-            return UNKNOWN
-        if isinstance(scope.receiver, int):
-            step = self._step(Op.SYMBOL, scope.receiver)
+    def _receiver(self, name: bytes, receiver: int | str, scope: Scope) -> int:
+        if isinstance(receiver, int):
+            step = self._step(Op.SYMBOL, receiver)
         else:
-            step = self._step(_NAME, self._lookup_scope(scope), scope.receiver)
-        if name in self._language.own_type_names:
-            return step
-        return self._step(Op.SUPER if name in self._language.super_names else _INSTANCE, step)
+            step = self._step(_NAME, self._lookup_scope(scope), receiver)
+        if name.decode() not in self._language.own_type_names:
+            is_super = name.decode() in self._language.super_names
+            step = self._step(Op.SUPER if is_super else _INSTANCE, step)
+        if isinstance(receiver, int):
+            self._receivers[receiver, name] = step
+        return step
 
     def _access(self, node: "Node", match: Match, suffix: str = "") -> _Site | None:
-        name = match["member"][0]
-        scope = self._scopes[bisect_right(self._starts, name.start_byte) - 1]
-        label = (name.text or b"").decode() + suffix
-        if "object" not in match:
-            return self._mention(
-                node, name, self._step(_NAME, self._lookup_scope(scope), label), scope
-            )
-        owner = match["object"][0].id
-        step = self.steps.get(owner)
-        if step is None or scope.is_muted:
+        owner = match["object"][0].id if "object" in match else None
+        if owner and owner not in self.steps:
             return None
+        name = match["member"][0]
+        start = name.start_byte
+        scope = self._scopes[bisect_right(self._starts, start) - 1]
+        if scope.is_muted:
+            return None
+        label = self._source[start : name.end_byte].decode() + suffix
+        if not owner:
+            return self._mention(node, name, (_NAME, self._lookup_scope(scope), label), scope)
         if (site := self._site_of.get(owner)) and site[1] is _REFERENCES:
             site[1] = None
-        return self._mention(node, name, self._step(_MEMBER, step, label), scope)
+        return self._mention(node, name, (_MEMBER, self.steps[owner], label), scope)
 
     def _call(self, node: "Node", match: Match) -> None:
-        if node.id in self.steps:  # an import, such as `require("x")`
+        key, steps = node.id, self._steps
+        if key in self.steps:  # an import, such as `require("x")`
             return
         if "member" in match:
             site = self._called_by_name(node, match)
-            step = self.steps.pop(node.id, None)
+            step = self.steps.pop(key, None)
         else:
             callee = match["callee"][0].id
             site, step = self._site_of.get(callee), self.steps.get(callee)
@@ -222,8 +234,8 @@ class Expressions:
             return
         if site:
             site[1] = _CALLS
-            self._site_of[node.id] = site
-        self.steps[node.id] = self._step(_CALL, step)
+            self._site_of[key] = site
+        self.steps[key] = steps.setdefault((_CALL, step, ""), len(steps))
 
     def _called_by_name(self, node: "Node", match: Match) -> _Site | None:
         """A call whose pattern names the method, which is then chosen by its arguments."""
@@ -299,7 +311,13 @@ class Expressions:
             self._reading.exports.setdefault(name, step)
 
     def _mentions(self) -> list[Mention]:
-        grouped: dict[tuple[int, EdgeKind | None], list[int]] = {}
+        grouped: dict[EdgeKind | None, dict[int, list[int]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         for step, kind, owner, line in self._sites:
-            grouped.setdefault((step, kind), []).extend((owner, line))
-        return [Mention(step, kind, sites) for (step, kind), sites in grouped.items()]
+            grouped[kind][step] += (owner, line)
+        return [
+            Mention(step, kind, sites)
+            for kind, by_step in grouped.items()
+            for step, sites in by_step.items()
+        ]

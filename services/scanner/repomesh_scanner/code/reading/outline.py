@@ -4,6 +4,8 @@ from bisect import bisect_right
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from graphcore.code.model import FILE, Symbol, SymbolKind
 from graphcore.identity.symbols import dotted, spoken
 from repomesh_scanner.code.language import Language, text_of
@@ -14,7 +16,9 @@ from repomesh_scanner.code.reading.captures import DEFINITIONS, Captures, Match
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_VARIABLE, _FUNCTION = SymbolKind.VARIABLE, SymbolKind.FUNCTION
+# Looking a member up on its enum is slow enough to show here.
+_VARIABLE, _FUNCTION, _EXTENSION = SymbolKind.VARIABLE, SymbolKind.FUNCTION, SymbolKind.EXTENSION
+_OPEN_KINDS = (SymbolKind.INTERFACE, SymbolKind.ENUM)
 _ANY_NUMBER = 99
 # Among nodes of one span, the order from outside in.
 _RANKS = {
@@ -27,28 +31,28 @@ _RANKS = {
 }
 
 
-class Scope:
-    def __init__(self, parent: "Scope | None", end: int) -> None:
-        self.parent, self.end = parent, end
-        # The symbol that edges from here start at, and the one that definitions here belong to.
-        self.owner: int = parent.owner if parent else FILE
-        self.container: int = parent.container if parent else FILE
-        # The type that `this` is: a symbol's position, a name to look up, or nothing.
-        self.receiver: int | str | None = parent.receiver if parent else None
-        self.namespace: str = parent.namespace if parent else ""
-        self.is_local: bool = parent.is_local if parent else False
-        self.is_muted: bool = parent.is_muted if parent else False
-        # The step of each local variable's value, filled in as the expressions are followed.
-        self.locals: dict[bytes, int] = {}
-        # Until this byte, as in a list of bases, names are those of the scope around.
-        self.header_end = 0
-        # The name being defined, which keeps its earlier meaning in the header.
-        self.shadows = b""
+class Scope(Struct, gc=False):
+    parent: "Scope | None"
+    end: int
+    # The symbol that edges from here start at, and the one that definitions here belong to.
+    owner: int = FILE
+    container: int = FILE
+    # The type that `this` is: a symbol's position, a name to look up, or nothing.
+    receiver: int | str | None = None
+    namespace: str = ""
+    is_local: bool = False
+    is_muted: bool = False
+    # The step of each local variable's value, filled in as the expressions are followed.
+    locals: dict[bytes, int] = {}
+    # Until this byte, as in a list of bases, names are those of the scope around.
+    header_end: int = 0
+    # The name being defined, which keeps its earlier meaning in the header.
+    shadows: bytes = b""
 
 
 class Outline:
     def __init__(self, language: Language, source: bytes, captures: Captures) -> None:
-        self._language, self._source, self._lines = language, source, source.split(b"\n")
+        self._language, self.source, self._lines = language, source, source.split(b"\n")
         self.reading = Reading(line_count=len(self._lines) - source.endswith(b"\n"))
         # Parallel to the symbols.
         self.nodes: list[Node] = []
@@ -76,11 +80,13 @@ class Outline:
         events = []
         for subject, match in found:
             node = match[subject][0]
-            order = (node.start_byte, -node.end_byte, _RANKS.get(subject, 2))
+            # By start, then the longest first, then by rank.
+            order = (node.start_byte << 32) - (node.end_byte << 3) + _RANKS.get(subject, 2)
             events.append((order, subject, node, match))
         events.sort(key=itemgetter(0))
-        for (start, _, _), subject, node, match in events:
-            self._close_until(start)
+        for _, subject, node, match in events:
+            if self._scope.end <= node.start_byte:
+                self._close_until(node.start_byte)
             if self._scope.is_muted:
                 continue
             if subject in DEFINITIONS:
@@ -98,7 +104,7 @@ class Outline:
                 scope.is_local = True
                 if subject == "scope.detached" and not self._is_symbols_own(node):
                     scope.receiver = None
-        self._close_until(len(self._source))
+        self._close_until(len(self.source))
 
     def _is_symbols_own(self, node: "Node") -> bool:
         """Whether a function expression is the one that the enclosing symbol is defined by."""
@@ -110,7 +116,9 @@ class Outline:
         )
 
     def _open(self, node: "Node") -> Scope:
-        scope = self._scope = Scope(self._scope, node.end_byte)
+        outer = self._scope
+        inherited = (outer.owner, outer.container, outer.receiver, outer.namespace, outer.is_local)
+        scope = self._scope = Scope(outer, node.end_byte, *inherited)
         self.starts.append(node.start_byte)
         self.scopes.append(scope)
         return scope
@@ -150,17 +158,19 @@ class Outline:
 
     def _define(self, subject: str, node: "Node", match: Match) -> None:
         kind, scope, name_node = DEFINITIONS[subject], self._scope, match["name"][0]
-        name = name_node.text or b""
-        if kind is not SymbolKind.EXTENSION and "shorthand" not in match:
+        name = self.source[name_node.start_byte : name_node.end_byte]
+        if kind is not _EXTENSION and "shorthand" not in match:
             self.name_ids.add(name_node.id)
         if subject == "definition.field":
             if isinstance(scope.receiver, int):
                 position = self._add(kind, node, match, name.decode(), scope.receiver)
                 self.assignments.append((node, match, position))
         elif kind is _VARIABLE and scope.is_local:
+            repeated = name in scope.locals
             if self._language.hoists:
                 scope.locals[name] = UNKNOWN
-            self.assignments.append((node, match, scope))
+            if not self._language.hoists or "value" in match or "declared" in match or repeated:
+                self.assignments.append((node, match, scope))
         elif scope.is_local and (
             "owner" in match or (scope.receiver is None and "parameters" in match)
         ):
@@ -180,7 +190,7 @@ class Outline:
         scope.owner = position
         if kind is not _VARIABLE:
             scope.container, scope.is_local = position, kind is _FUNCTION
-        if kind is SymbolKind.EXTENSION:
+        if kind is _EXTENSION:
             scope.receiver = name.decode()
         elif kind in TYPE_KINDS:
             scope.receiver = position
@@ -203,7 +213,7 @@ class Outline:
             overload = self._overload(match, position)
         elif kind is _FUNCTION and self._language.separates_functions and parent != FILE:
             overload = "()"
-        elif kind is SymbolKind.EXTENSION:
+        elif kind is _EXTENSION:
             overload = f"(impl {text_of(match['trait'][0])})" if "trait" in match else "(impl)"
         earlier = self._known.setdefault((qualified + overload, kind), position)
         if earlier != position:
@@ -225,17 +235,15 @@ class Outline:
         start = min(whole.start_byte, name_start)
         rest = match.get("body") or (symbol.kind is _VARIABLE and match.get("value"))
         end = max(rest[0].start_byte if rest else node.end_byte, match["name"][0].end_byte)
-        modifiers = describe.without_attributes(self._source[start:name_start])
-        symbol.signature = describe.signature(modifiers + self._source[name_start:end])
+        modifiers = describe.without_attributes(self.source[start:name_start])
+        symbol.signature = describe.signature(modifiers + self.source[name_start:end])
         if "doc" in match:
             symbol.doc = describe.doc_string(match["doc"][0].text or b"")
         else:
             symbol.doc = describe.comment_above(self._lines, whole.start_point[0])
         parent = self.reading.symbols[symbol.parent] if symbol.parent != FILE else None
-        is_open = parent is not None and (
-            parent.kind in (SymbolKind.INTERFACE, SymbolKind.ENUM) or " " in parent.overload
-        )
-        symbol.exported = symbol.kind is SymbolKind.EXTENSION or (
+        is_open = parent is not None and (parent.kind in _OPEN_KINDS or " " in parent.overload)
+        symbol.exported = symbol.kind is _EXTENSION or (
             (parent is None or (parent.exported and parent.kind is not _FUNCTION))
             and self._language.is_exported(name, modifiers.decode(), is_open)
         )

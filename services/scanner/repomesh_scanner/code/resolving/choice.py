@@ -4,6 +4,8 @@ from graphcore.code.model import ANY_OVERLOAD, Symbol, SymbolKind
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import AS_TYPE, TYPE_KINDS, Is, Reading, Target
 
+_SYMBOL = Is.SYMBOL
+
 
 def choose(language: Language, path: str, reading: Reading, name: str, want: str) -> Target | None:
     """The symbol that a qualified name means when wanted as a type, as a callee, or as anything."""
@@ -11,6 +13,8 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
     if not positions:
         return None
     symbols = reading.symbols
+    if not want and not symbols[positions[0]].overload:
+        return Target(_SYMBOL, language.family, path, name)
     functions = [p for p in positions if _is_named_function(symbols[p])]
     others = [
         symbols[p].kind
@@ -27,11 +31,11 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
         if functions or language.separates_functions:
             others = []
     if others:
-        return Target(Is.SYMBOL, language.family, path, name)
+        return Target(_SYMBOL, language.family, path, name)
     if not functions:
         return None
     overload = symbols[functions[0]].overload if len(functions) == 1 else ANY_OVERLOAD
-    return Target(Is.SYMBOL, language.family, path, name + overload)
+    return Target(_SYMBOL, language.family, path, name + overload)
 
 
 def _takes(arity: tuple[int, int], count: int) -> bool:

@@ -1,8 +1,8 @@
 """The members of modules, types and values, and the results of calls.
 
-Each answer is a query of its own, so an edit relinks only the files for which one changes. A
-cycle raises RecursionError, which only the outermost caller handles: that keeps every stored
-answer independent of the order of asking.
+Each answer from another file is a query of its own, so an edit relinks only the files for which
+one changes. A cycle raises RecursionError, which only the outermost caller handles: that keeps
+every stored answer independent of the order of asking.
 """
 
 from collections.abc import Iterable
@@ -12,12 +12,16 @@ from graphcore.code.model import FILE, SymbolKind, plain_name
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.languages import FAMILIES, language_of, reading_of
-from repomesh_scanner.code.model import AS_TYPE, STAR, TYPE_KINDS, Is, Target
+from repomesh_scanner.code.model import AS_TYPE, OUTSIDE, STAR, TYPE_KINDS, Is, Target
+
+# Names lead to members, and members to the names of other files.
+from repomesh_scanner.code.resolving import names as _file_names
 from repomesh_scanner.code.resolving.choice import choose
 from repomesh_scanner.code.resolving.namespaces import (
     extension_key,
     files_with,
     homes,
+    is_declared,
     namespace_key,
 )
 from repomesh_scanner.linking.tree import Tree, query
@@ -28,30 +32,50 @@ if TYPE_CHECKING:
 # Past this, a chain of members outside the repository is no longer followed.
 MAX_OUTSIDE_PATH = 240
 
+# Looking a member up on its enum costs as much as the rest of a step.
+_SYMBOL, _SUPER, _NAMESPACE, _EXTERNAL = Is.SYMBOL, Is.SUPER, Is.NAMESPACE, Is.EXTERNAL
+_FUNCTION, _VARIABLE = SymbolKind.FUNCTION, SymbolKind.VARIABLE
 
-def member(tree: Tree, target: Target, label: str) -> Target | None:
+
+def member(
+    tree: Tree, target: Target, label: str, home: "FileNames | None" = None
+) -> Target | None:
+    """`home` has the names of a file that the asker has read, and so needs no query for."""
     kind, family, place, name = target
-    if kind == Is.INSTANCE:
-        kind = Is.SYMBOL
-    elif kind in (Is.EXTERNAL, Is.PACKAGE):
+    if kind in OUTSIDE:
         label = label.partition("/")[0]
         if kind == Is.PACKAGE and (found := FAMILIES[family].submodule(tree, target, label)):
             return found
         name = dotted(name, label)
-        return Target(Is.EXTERNAL, family, place, name) if len(name) <= MAX_OUTSIDE_PATH else None
-    return _member(tree, kind, family, place, name, label)
+        return Target(_EXTERNAL, family, place, name) if len(name) <= MAX_OUTSIDE_PATH else None
+    if kind == _NAMESPACE:
+        language, short_name = FAMILIES[family], label.partition("/")[0]
+        if language.shares_namespaces and is_declared(tree, family, short_name):
+            return _in_namespace(tree, family, place, name, label)
+        return language.submodule(tree, target, short_name)
+    if kind == _SUPER:
+        return _inherited_member(
+            home if home and home.path == place else _names(tree, place), name, label
+        )
+    if home and home.path == place:
+        return _own_member(home, name, label) or _inherited_member(home, name, label)
+    return _member(tree, place, name, label)
 
 
-def result(tree: Tree, target: Target) -> Target | None:
+def result(tree: Tree, target: Target, home: "FileNames | None" = None) -> Target | None:
     """What calling a target gives. Outside the repository, a call leaves no mark on the path."""
-    if target.kind in (Is.EXTERNAL, Is.SUPER):
+    kind, _, place, name = target
+    if kind == _SYMBOL:
+        return (
+            _own_result(home, name) if home and home.path == place else _result(tree, place, name)
+        )
+    if kind in (_EXTERNAL, _SUPER):
         return target
-    if target.kind == Is.PACKAGE:
+    if kind == Is.PACKAGE:
         return target._replace(kind=Is.EXTERNAL)
-    if target.kind == Is.FILE:
-        default = callee(tree, target)
-        return result(tree, default) if default.kind != Is.FILE else None
-    return _result(tree, target.place, target.name) if target.kind == Is.SYMBOL else None
+    if kind == Is.FILE and (default := callee(tree, target)).kind != Is.FILE:
+        return result(tree, default, home)
+    return None
 
 
 def callee(tree: Tree, target: Target) -> Target:
@@ -68,101 +92,114 @@ def one_of(language: Language, prefixes: Iterable[str], name: str) -> Target | N
 
 
 def _names(tree: Tree, path: str) -> "FileNames":
-    # Names lead to members, and members to the names of other files.
-    from repomesh_scanner.code.resolving.names import FileNames
-
-    return FileNames(tree, path)
+    return _file_names.FileNames(tree, path)
 
 
-@query
-def value_of(tree: Tree, path: str, name: str) -> Target | None:
+def _value(names: "FileNames", positions: list[int]) -> Target | None:
     """A variable's value, a function's result or what a type is an alias of."""
-    names = _names(tree, path)
-    values = names.reading.values
-    steps = [values[position] for position in names.reading.named(name) if position in values]
-    return names.step(steps[0]) if steps else None
+    for position in positions:
+        if position in names.reading.values:
+            return names.step(names.reading.values[position])
+    return None
 
 
 @query
 def _result(tree: Tree, path: str, name: str) -> Target | None:
-    reading = reading_of(tree, path)
-    kinds = {reading.symbols[position].kind for position in reading.named(name)}
-    if SymbolKind.FUNCTION in kinds:
-        return value_of(tree, path, name)
-    if SymbolKind.VARIABLE not in kinds:
-        return Target(Is.INSTANCE, language_of(path).family, path, name)
-    value = value_of(tree, path, name)
-    return value and result(tree, value)
+    return _own_result(_names(tree, path), name)
+
+
+def _own_result(names: "FileNames", name: str) -> Target | None:
+    positions = names.reading.named(name)
+    kinds = [names.reading.symbols[position].kind for position in positions]
+    if _FUNCTION in kinds:
+        return _value(names, positions)
+    if _VARIABLE not in kinds:
+        return Target(Is.INSTANCE, names.language.family, names.path, name)
+    value = _value(names, positions)
+    return value and result(names.tree, value)
 
 
 @query
-def _member(tree: Tree, kind: str, family: str, place: str, name: str, label: str) -> Target | None:
-    """Look in a target, then in all that it inherits from, then outside the repository."""
-    if kind == Is.NAMESPACE:
-        return _in_namespace(tree, Target(kind, family, place, name), label)
-    if kind != Is.SUPER and (own := _own_member(tree, Target(kind, family, place, name), label)):
-        return own
+def _member(tree: Tree, path: str, name: str, label: str) -> Target | None:
+    names = _names(tree, path)
+    return _own_member(names, name, label) or _inherited_member(names, name, label)
+
+
+def _inherited_member(names: "FileNames", name: str, label: str) -> Target | None:
+    """Look in all that a symbol or file inherits from, and last outside the repository."""
+    bases, tree = names.inherited(name), names.tree
+    if len(bases) == 1 and bases[0].kind == _SYMBOL and bases[0].place != names.path:
+        # The commonest case, whose answer all the subclasses of one base share.
+        return member(tree, bases[0], label)
+    if not all(base.is_outside for base in bases):
+        bases = lineage(tree, names.language.family, names.path, name)[1:]
     maybe: list[str] = []
-    for target in lineage(tree, family, place, name)[1:]:
-        if target.is_outside:
-            maybe += target.import_paths
-        elif found := _own_member(tree, target, label):
+    for base in bases:
+        if base.is_outside:
+            maybe += base.import_paths
+        elif base.kind == _NAMESPACE:
+            if (found := member(tree, base, label)) and not found.is_outside:
+                return found
+        elif base.place == names.path:
+            if found := _own_member(names, base.name, label):
+                return found
+        elif found := _defined(tree, base.place, base.name, label):
             return found
-    return one_of(FAMILIES[family], maybe, label.partition("/")[0])
+    return one_of(names.language, maybe, label.partition("/")[0])
 
 
-def _in_namespace(tree: Tree, namespace: Target, label: str) -> Target | None:
-    language = FAMILIES[namespace.language]
+@query
+def _defined(tree: Tree, path: str, name: str, label: str) -> Target | None:
+    return _own_member(_names(tree, path), name, label)
+
+
+@query
+def _in_namespace(tree: Tree, family: str, place: str, namespace: str, label: str) -> Target | None:
+    language = FAMILIES[family]
     name, _, want = label.partition("/")
-    full_name = dotted(namespace.name, name)
-    if not language.shares_namespaces:
-        return language.submodule(tree, namespace, name)
-    for path in homes(tree, language.family, namespace.place, full_name):
+    full_name = dotted(namespace, name)
+    for path in homes(tree, family, place, full_name):
         if found := choose(language_of(path), path, reading_of(tree, path), name, want):
             return found
-    if files_with(tree, language.family, namespace_key(full_name)):
-        return namespace._replace(name=full_name)
-    return language.submodule(tree, namespace, name)
+    if files_with(tree, family, namespace_key(full_name)):
+        return Target(Is.NAMESPACE, family, place, full_name)
+    return language.submodule(tree, Target(Is.NAMESPACE, family, place, namespace), name)
 
 
-def _own_member(tree: Tree, target: Target, label: str) -> Target | None:
-    if target.kind == Is.NAMESPACE:
-        return member(tree, target, label)
-    if target.kind == Is.FILE:
-        return _in_file(tree, target, label)
+def _own_member(home: "FileNames", owner: str, label: str) -> Target | None:
+    """What a symbol, or with no name a file, defines itself."""
+    if not owner:
+        return _in_file(home, label)
+    tree, language = home.tree, home.language
     name, _, want = label.partition("/")
-    for path, owner in parts_of(tree, target.place, target.name):
-        language, reading = language_of(path), reading_of(tree, path)
-        qualified = f"{owner}.{name}"
-        if qualified in reading.positions:
-            parent = reading.symbols[reading.positions[qualified][0]].parent
-            if parent != FILE and reading.symbols[parent].kind is SymbolKind.FUNCTION:
-                continue
-            if found := choose(language, path, reading, qualified, want):
+    for path, part in _parts(home, owner):
+        reading = home.reading if path == home.path else reading_of(tree, path)
+        if positions := reading.positions.get(qualified := f"{part}.{name}"):
+            parent = reading.symbols[positions[0]].parent
+            is_local = parent != FILE and reading.symbols[parent].kind is _FUNCTION
+            if not is_local and (found := choose(language, path, reading, qualified, want)):
                 return found
-        if language.module_names:
-            for scope in reading.positions.get(owner, ()):
-                is_module = reading.symbols[scope].kind is SymbolKind.MODULE
-                if is_module and (found := _names(tree, path).declared(scope, label)):
-                    return found
-    return _declared_apart(tree, target, name, want)
+    for scope in home.reading.positions.get(owner, ()) if language.module_names else ():
+        if home.reading.symbols[scope].kind is SymbolKind.MODULE:
+            return home.declared(scope, label)
+    return (
+        _declared_apart(home, f"{owner}.{name}", want) if language.declares_members_apart else None
+    )
 
 
-def _declared_apart(tree: Tree, target: Target, name: str, want: str) -> Target | None:
-    """A method that another file of the namespace declares for a type, as in Go."""
-    language = language_of(target.place)
-    if language.declares_members_apart:
-        qualified = f"{target.name}.{name}"
-        namespace = language.namespace_name(target.place, reading_of(tree, target.place).namespace)
-        for path in files_with(tree, language.family, dotted(namespace, qualified)):
-            return choose(language, path, reading_of(tree, path), qualified, want)
+def _declared_apart(home: "FileNames", qualified: str, want: str) -> Target | None:
+    """A member that another file of the namespace declares for a type, as Go's methods are."""
+    tree, language = home.tree, home.language
+    namespace = language.namespace_name(home.path, home.reading.namespace)
+    for path in files_with(tree, language.family, dotted(namespace, qualified)):
+        return choose(language, path, reading_of(tree, path), qualified, want)
     return None
 
 
-def _in_file(tree: Tree, module: Target, label: str) -> Target | None:
-    names, name = _names(tree, module.place), label.partition("/")[0]
+def _in_file(names: "FileNames", label: str) -> Target | None:
+    module, name = names.language.file(names.path), label.partition("/")[0]
     if not names.language.lists_exports:
-        return names.declared(FILE, label) or names.language.submodule(tree, module, name)
+        return names.declared(FILE, label) or names.language.submodule(names.tree, module, name)
     if name in names.reading.exports:
         return names.step(names.reading.exports[name])
     for imported in names.reading.imports:
@@ -172,12 +209,19 @@ def _in_file(tree: Tree, module: Target, label: str) -> Target | None:
     return module if name == "default" else None
 
 
+def _parts(names: "FileNames", name: str) -> list[tuple[str, str]]:
+    language = names.language
+    if language.extends_types or language.splits_types:
+        return parts_of(names.tree, names.path, name)
+    return [(names.path, plain_name(name))]
+
+
 @query
 def parts_of(tree: Tree, path: str, name: str) -> list[tuple[str, str]]:
     """The files that give a symbol its members, each with the symbol's name there."""
     language, name = language_of(path), plain_name(name)
     parts = {(path, name): None}
-    if language.shares_namespaces and language.implicit_receiver:
+    if language.splits_types:
         reading = reading_of(tree, path)
         for position in reading.positions.get(name, ())[:1]:
             full_name = dotted(reading.namespace_of(position), name)
@@ -217,27 +261,31 @@ def whole_of(names: "FileNames", position: int) -> Target | None:
     return None
 
 
-@query
-def inherited(tree: Tree, path: str, name: str) -> list[Target]:
+def inherited(names: "FileNames", name: str) -> list[Target]:
     """Where a symbol, or with no name a file, gets the members that it does not define."""
-    names = _names(tree, path)
     reading = names.reading
     found: list[Target | None] = []
     if not name and names.language.lists_exports:
         found += [names.imported(each) for each in reading.imports if each.export == STAR]
-        module = names.language.file(path)
-        found += [each for each in [_in_file(tree, module, "default")] if each != module]
+        module = names.language.file(names.path)
+        found += [each for each in [_in_file(names, "default")] if each != module]
     elif not name:
         found += names.stars(FILE)
     else:
-        kinds = {reading.symbols[position].kind for position in reading.named(name)}
+        positions = reading.named(name)
+        kinds = {reading.symbols[position].kind for position in positions}
         if kinds & TYPE_KINDS:
-            for part, owner in parts_of(tree, path, name):
-                found += _bases_in(names if part == path else _names(tree, part), owner)
+            for path, part in _parts(names, name):
+                found += _bases_in(names if path == names.path else _names(names.tree, path), part)
         if SymbolKind.MODULE in kinds and names.language.reopens_modules:
             found.append(names.language.outside(name))
-        found.append(value_of(tree, path, name))
-    return [t._replace(kind=Is.SYMBOL) if t.kind == Is.INSTANCE else t for t in found if t]
+        found.append(_value(names, positions))
+    return [Target(_SYMBOL, *t[1:]) if t.kind == Is.INSTANCE else t for t in found if t]
+
+
+@query
+def _inherited(tree: Tree, path: str, name: str) -> list[Target]:
+    return inherited(_names(tree, path), name)
 
 
 def _bases_in(names: "FileNames", owner: str) -> Iterable[Target | None]:
@@ -252,7 +300,7 @@ def lineage(tree: Tree, family: str, path: str, name: str) -> list[Target]:
     start = Target(Is.SYMBOL if name else Is.FILE, family, path, name)
     finished: list[Target] = []
     seen = {start}
-    stack = [(start, list(inherited(tree, path, name)))]
+    stack = [(start, list(_inherited(tree, path, name)))]
     while stack:
         bases = stack[-1][1]
         if not bases:
@@ -260,5 +308,5 @@ def lineage(tree: Tree, family: str, path: str, name: str) -> list[Target]:
         elif (base := bases.pop()) not in seen:
             seen.add(base)
             is_local = base.kind in (Is.SYMBOL, Is.FILE)
-            stack.append((base, list(inherited(tree, base.place, base.name)) if is_local else []))
+            stack.append((base, list(_inherited(tree, base.place, base.name)) if is_local else []))
     return finished[::-1]

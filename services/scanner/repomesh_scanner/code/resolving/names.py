@@ -21,7 +21,7 @@ from repomesh_scanner.code.resolving.choice import choose
 from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with
 from repomesh_scanner.linking.tree import Tree
 
-_MEMBER, _CALL, _NAME = int(Op.MEMBER), int(Op.CALL), int(Op.NAME)
+_MEMBER, _CALL, _NAME, _SYMBOL = map(int, (Op.MEMBER, Op.CALL, Op.NAME, Op.SYMBOL))
 
 
 class FileNames:
@@ -30,6 +30,16 @@ class FileNames:
     def __init__(self, tree: Tree, path: str, reading: Reading | None = None) -> None:
         self.tree, self.path, self.language = tree, path, language_of(path)
         self.reading = reading or reading_of(tree, path)
+        self._modules: dict[tuple[int, str], Target | None] = {}
+        self._inherited: dict[str, list[Target]] = {}
+        self._stars: dict[int, list[Target]] = {}
+        self._global: list[FileNames] | None = None if self.language.has_global_imports else []
+
+    def inherited(self, name: str) -> list[Target]:
+        """The bases, type or value of a symbol, or with no name what the file passes on."""
+        if name not in self._inherited:
+            self._inherited[name] = members.inherited(self, name)
+        return self._inherited[name]
 
     def symbol(self, position: int) -> Target:
         name = self.reading.symbols[position].unique_name
@@ -40,7 +50,7 @@ class FileNames:
         targets: list[Target | None] = []
         for op, operand, label in self.reading.steps:
             try:
-                if op == _NAME or op >= Op.SYMBOL:
+                if op == _NAME or op >= _SYMBOL:
                     targets.append(self._start(op, operand, label))
                 else:
                     before = targets[operand]
@@ -52,7 +62,7 @@ class FileNames:
 
     def step(self, position: int) -> Target | None:
         steps, chain = self.reading.steps, []
-        while Op.NAME < steps[position][0] < Op.SYMBOL:
+        while _NAME < steps[position][0] < _SYMBOL:
             chain.append(steps[position])
             position = steps[position][1]
         target = self._start(*steps[position])
@@ -63,15 +73,15 @@ class FileNames:
     def _start(self, op: int, operand: int, label: str) -> Target | None:
         if op == _NAME:
             return self.name(operand, label)
-        if op == Op.SYMBOL:
+        if op == _SYMBOL:
             return self.symbol(operand)
         return self.imported(self.reading.imports[operand])
 
     def _advance(self, target: Target, op: int, label: str) -> Target | None:
         if op == _MEMBER:
-            return members.member(self.tree, target, label)
+            return members.member(self.tree, target, label, self)
         if op == _CALL:
-            return members.result(self.tree, target)
+            return members.result(self.tree, target, self)
         if target.kind == Is.SYMBOL:
             kind = Is.INSTANCE if op == Op.INSTANCE else Is.SUPER
             return Target(kind, target.language, target.place, target.name)
@@ -83,9 +93,13 @@ class FileNames:
             for position in self._outwards(imported.scope):
                 if found := self.declared(position, f"{start}/{AS_TYPE}"):
                     return found
-        return self._locate(imported.scope, start)
+        if (imported.scope, start) not in self._modules:
+            self._modules[imported.scope, start] = self._locate(imported.scope, start)
+        return self._modules[imported.scope, start]
 
     def _locate(self, scope: int, module: str) -> Target | None:
+        if scope == FILE:
+            return self.language.locate(self.tree, self.path, "", module)
         symbols = self.reading.symbols
         around = (symbols[position] for position in self._outwards(scope) if position != FILE)
         inner = next((symbol.name for symbol in around if symbol.kind is SymbolKind.MODULE), "")
@@ -108,7 +122,7 @@ class FileNames:
         for position in self._outwards(scope):
             kind = symbols[position].kind if position != FILE else None
             if kind in TYPE_KINDS and language.implicit_receiver:
-                found = members.member(self.tree, self.symbol(position), label)
+                found = members.member(self.tree, self.symbol(position), label, self)
                 if found and found.is_outside:
                     maybe += found.place.split(" ")
                     continue
@@ -138,7 +152,8 @@ class FileNames:
                 return defined
         for imported in reading.bindings.get((scope, name), ()):
             # `from . import name` in a package's own file names a submodule.
-            if imported.name == name and (module := self.module(imported)) == self._file():
+            module = self.module(imported) if imported.name == name else None
+            if module and module.place == self.path and module.kind == Is.FILE:
                 found = self.language.submodule(self.tree, module, name)
             else:
                 found = self.imported(imported, f"/{want}" if want.isdigit() else "")
@@ -148,11 +163,10 @@ class FileNames:
 
     def stars(self, scope: int) -> list[Target]:
         """The modules whose members a scope imports wholesale."""
-        found = map(self.imported, self.reading.bindings.get((scope, STAR), ()))
-        return [target for target in found if target]
-
-    def _file(self) -> Target:
-        return self.language.file(self.path)
+        if scope not in self._stars:
+            found = map(self.imported, self.reading.bindings.get((scope, STAR), ()))
+            self._stars[scope] = [target for target in found if target]
+        return self._stars[scope]
 
     def _is_imported(self, scope: int, label: str) -> bool:
         return (scope, label.partition("/")[0]) in self.reading.bindings
@@ -187,7 +201,8 @@ class FileNames:
         return language.unbound(tree, self.path, name) or members.one_of(language, maybe, name)
 
     def _files_importing_for_all(self) -> list["FileNames"]:
-        if not self.language.has_global_imports:
-            return []
-        key = everywhere_key(self.tree.component_of(self.path))
-        return [FileNames(self.tree, p) for p in files_with(self.tree, self.language.family, key)]
+        if self._global is None:
+            key = everywhere_key(self.tree.component_of(self.path))
+            paths = files_with(self.tree, self.language.family, key)
+            self._global = [FileNames(self.tree, path) for path in paths]
+        return self._global

@@ -1,5 +1,7 @@
 """Which files hold a name, in languages whose namespaces and types span files."""
 
+import re
+
 from graphcore.code.model import FILE, SymbolKind
 from graphcore.identity.symbols import dotted
 from graphcore.vocabulary import Role
@@ -25,6 +27,17 @@ def everywhere_key(component: str) -> str:
 def files_with(tree: Tree, family: str, key: str) -> list[str]:
     """The files that declare a full dotted name, or that are filed under one of the keys above."""
     return _index(tree, family).get(key, [])
+
+
+@query
+def is_declared(tree: Tree, family: str, name: str) -> bool:
+    """Whether any symbol or namespace has this last name. Most that are asked for do not."""
+    return name in _last_names(tree, family)
+
+
+@query
+def _last_names(tree: Tree, family: str) -> frozenset[str]:
+    return frozenset(re.split("[.# ]", key)[-1] for key in _index(tree, family))
 
 
 def homes(tree: Tree, family: str, component: str, full_name: str) -> list[str]:

@@ -35,9 +35,9 @@
 (case_pattern (_ (dotted_name . (identifier) @reference)))
 (type (string (string_content) @reference.path))
 (type (string (string_content) @inner) @same)
-(attribute object: (_) @object attribute: (_) @member) @access
+(attribute . (_) @object attribute: (identifier) @member) @access
 (member_type (type (_) @object) (identifier) @member) @access
-(call function: (_) @callee) @call
+(call . (_) @callee) @call
 (await (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 
