@@ -76,9 +76,13 @@ class Scanner:
             await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
 
         hashes = {file.value: value_hash(file.value) for file in changes.files if file.value}
-        await cache.save_values(self.pool, base.repo.id, {h: value for value, h in hashes.items()})
+        saves = [
+            cache.save_values(self.pool, base.repo.id, {h: value for value, h in hashes.items()}),
+            cache.save_readings(self.pool, base.repo.org_id, files.fresh),
+        ]
         if changes.state:
-            await cache.save_state(self.pool, base.repo.id, scan["scanId"], changes.state)
+            saves.append(cache.save_state(self.pool, base.repo.id, scan["scanId"], changes.state))
+        await asyncio.gather(*saves)
         detected = [
             DependencyDetected(
                 **scan,
@@ -102,14 +106,12 @@ class Scanner:
         await self.bus.publish([*detected, completed])
 
     async def examine(self, base: cache.Base, source: Source) -> tuple[ScanFiles, Changes]:
-        """Compare a source with a base. Only the cache of readings is written."""
+        """Compare a source with a base. Nothing is written."""
         before, org_id = base.state, base.repo.org_id
         files = await asyncio.to_thread(ScanFiles, source, base.repo.url, before)
         if is_unchanged(files, before):
             return files, Changes([], [], None)
         blobs = {*files.blobs.values(), *before.blobs.values(), *before.last_good.values()}
         files.cached = await cache.load_readings(self.pool, org_id, blobs)
-        await asyncio.to_thread(files.read_all, self.workers)
-        changes = await asyncio.to_thread(find_changes, files, before)
-        await cache.save_readings(self.pool, org_id, files.fresh)
-        return files, changes
+        files.start_reading(self.workers)
+        return files, await asyncio.to_thread(find_changes, files, before)

@@ -6,16 +6,19 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from graphcore.errors import RepomeshError
 from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
-from repomesh_cli.scanning import ScanRun, scan_folders
 from repomesh_cli.session import open_session
 from repomesh_operations.questions.status import GraphStatus, StatusRequest, status
+
+if TYPE_CHECKING:
+    from repomesh_cli.scanning import ScanRun
 
 
 def scan(
@@ -62,9 +65,14 @@ def scan(
         _summarise(after)
 
 
-async def _scan(paths: list[Path], rev: str | None) -> tuple[ScanRun, GraphStatus, int]:
+async def _scan(paths: list[Path], rev: str | None) -> tuple["ScanRun", GraphStatus, int]:
     """The run, the graph's state after it, and how many events became dead letters."""
+    # The services load while the store starts, or is created.
+    loading = asyncio.get_running_loop().run_in_executor(None, import_module, "repomesh_cli.wiring")
     async with open_session() as session:
+        await loading
+        from repomesh_cli.scanning import scan_folders
+
         before = await session.ask(status, StatusRequest())
         with _progress() as on_progress:
             run = await scan_folders(session, paths, rev, on_progress)

@@ -1,5 +1,6 @@
 """A repository's files during one scan: their blob ids, their readings and their problems."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import Any, cast
 
@@ -38,6 +39,9 @@ class ScanFiles:
         self._source = source
         self._before = before
         self._causes: dict[str, str] = {}
+        self._arriving: Iterator[tuple[CacheKey, bytes | None]] = iter(())
+        # The readings that killed their worker.
+        self._fatal: set[CacheKey] = set()
         self._decoded: dict[tuple[str, Reader[Any]], Any] = {}
         self._sizes = self._known_files()
         self.paths = sorted(self._sizes)
@@ -87,23 +91,32 @@ class ScanFiles:
         self.blobs[path] = mark
         self._causes[path] = cause
 
-    def read_all(self, workers: Workers) -> None:
-        """Take every reading that is wanted and not cached."""
-        queued: dict[CacheKey, str] = {}
+    def start_reading(self, workers: Workers) -> None:
+        """Have the workers take every reading that is wanted and not cached.
+
+        Asking for one waits only for that, so linking goes on while the rest are read.
+        """
+        queued: set[CacheKey] = set()
+        waiting: deque[CacheKey] = deque()
 
         def jobs() -> Iterator[Job]:
             for path, readers in self.readers.items():
-                blob = self.blobs[path]
-                keys = [(blob, reader.name) for reader in readers]
+                keys = [(self.blobs[path], reader.name) for reader in readers]
                 new = [key for key in keys if key not in self.cached and key not in queued]
                 if new and (content := self.content(path)) is not None:
-                    queued.update(dict.fromkeys(new, path))
+                    queued.update(new)
+                    waiting.extend(new)
                     yield from ((name, content) for _, name in new)
 
-        values = list(workers.read(jobs()))
-        for (key, path), value in zip(queued.items(), values, strict=True):
+        self._arriving = ((waiting.popleft(), value) for value in workers.read(jobs()))
+
+    def _wait_for(self, wanted: CacheKey) -> None:
+        while wanted not in self.cached and wanted not in self._fatal:
+            key, value = next(self._arriving, (None, None))
+            if key is None:
+                return
             if value is None:
-                self._lose(path, "the process that read it died")
+                self._fatal.add(key)
             else:
                 self.fresh[key] = self.cached[key] = value
 
@@ -127,6 +140,10 @@ class ScanFiles:
 
     def _current(self, path: str, reader: Reader[Any]) -> bytes:
         key = (self.blob_id(path), reader.name)
+        if key[0] not in (UNAVAILABLE, _TOO_LARGE) and reader in self.readers.get(path, ()):
+            self._wait_for(key)
+        if key in self._fatal:
+            self._lose(path, "the process that read it died")
         if key not in self.cached:
             if (content := self.content(path)) is None:
                 return unreadable(self._causes[path])

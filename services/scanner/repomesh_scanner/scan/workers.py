@@ -1,5 +1,6 @@
 """Read files on all cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -13,6 +14,8 @@ from repomesh_scanner.readers import BY_NAME
 from repomesh_scanner.scan.readings import Job, take_readings
 
 CHUNK_BYTES = 256 * 1024
+# Enough that the workers do not run dry while their results are being linked.
+MAX_CHUNKS_AHEAD = 128
 
 
 class Workers:
@@ -23,6 +26,7 @@ class Workers:
         self._pool: ProcessPoolExecutor | None = None
         self._lock = threading.Lock()
         self._closed = False
+        _collect_garbage_rarely()
 
     def read(self, jobs: Iterable[Job]) -> Iterator[bytes | None]:
         """Yield each job's reading in order, or None for one that kills its worker."""
@@ -33,7 +37,7 @@ class Workers:
                 yield from take_readings(chunk)
                 return
             running.append((chunk, self._submit(chunk)))
-            if len(running) > 4 * self._count:
+            if len(running) > max(MAX_CHUNKS_AHEAD, 4 * self._count):
                 yield from self._collect(*running.popleft())
         while running:
             yield from self._collect(*running.popleft())
@@ -93,9 +97,15 @@ def _start_pool(count: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _live_with_parent)
 
 
+def _collect_garbage_rarely() -> None:
+    """A scan makes millions of objects and few cycles. Looking for those took a third of its time."""
+    gc.set_threshold(1_000_000)
+
+
 def _live_with_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _collect_garbage_rarely()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
