@@ -81,9 +81,7 @@ def main():
         print(f"repomesh is {medians['knowing'] / medians['repomesh']:.1f} times as fast")
     # Apart from the timed rounds, which sampling would slow.
     resident, proportional = peak_megabytes(*tools["repomesh"])
-    print(
-        f"repomesh's processes peak at {resident:.0f} MB resident, {proportional:.0f} MB proportional"
-    )
+    print(f"peak of its processes: {resident:.0f} MB resident, {proportional:.0f} MB proportional")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from typing import Annotated, TypeVar
 import pydantic_core
 import typer
 
-from repomesh_operations.graph.gaps import Gap
+from graphcore.identity.symbols import readable
+from repomesh_operations.graph.gaps import Gap, GapKind
 
 MAX_GAPS_SHOWN = 10
 
@@ -74,10 +75,16 @@ def counted(number: int, singular: str, plural: str = "") -> str:
 
 
 def warn_of(gaps: Sequence[Gap], most: int | None = MAX_GAPS_SHOWN) -> None:
+    if most is not None:
+        gaps = [gap for gap in gaps if gap.kind is not GapKind.SKIPPED]
     shown = gaps[:most]
     for gap in shown:
         where = "/".join(filter(None, (gap.repo, place(gap.path, gap.line))))
         candidates = f" ({', '.join(gap.candidates)})" if gap.candidates else ""
-        note("warning: " + ": ".join(filter(None, (where, gap.key, gap.message))) + candidates)
+        note(
+            "warning: "
+            + ": ".join(filter(None, (where, readable(gap.key or ""), gap.message)))
+            + candidates
+        )
     if len(gaps) > len(shown):
         note(f"warning: {len(gaps) - len(shown)} more gaps; `repomesh status` lists them")

@@ -6,7 +6,7 @@ from repomesh_scanner.readers import readers_for
 from repomesh_scanner.scan import workers
 from repomesh_scanner.scan.readings import take_readings
 
-(NPM,) = readers_for("package.json")
+NPM = readers_for("package.json")[0]
 
 
 class Fatal(bytes):

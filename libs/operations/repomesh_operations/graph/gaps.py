@@ -78,7 +78,7 @@ def bounded(gaps: Iterable[Gap]) -> list[Gap]:
             kept.append(gap)
     return kept + [
         Gap(
-            kind=GapKind.LIMIT,
+            kind=kind if kind is GapKind.SKIPPED else GapKind.LIMIT,
             message=f"only the first {MAX_GAPS_OF_A_KIND} {kind} gaps are listed",
         )
         for kind, count in seen.items()

@@ -15,6 +15,7 @@ import typer
 from graphcore.errors import RepomeshError
 from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
 from repomesh_cli.session import open_session
+from repomesh_operations.graph.gaps import GapKind
 from repomesh_operations.questions.status import GraphStatus, StatusRequest, status
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ def scan(
     for warning in run.registered.warnings:
         note(f"warning: {warning}")
     warn_of(gaps)
+    if skipped := {g.message.rpartition(" ")[2] for g in gaps if g.kind is GapKind.SKIPPED}:
+        note(f"Skipped {', '.join(sorted(skipped))} source files; `repomesh status` lists them.")
     if lost:
         raise RepomeshError(
             f"The scan is incomplete: {counted(lost, 'event')} failed, as logged above."

@@ -5,17 +5,28 @@ from functools import partial
 
 import msgspec
 
-from graphcore.facts import ROOT, FileFacts
+from graphcore.facts import ROOT, Blind, FileFacts
 from graphcore.identity.hashes import value_hash
+from graphcore.vocabulary import Role
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.memo import Memo, Revision
-from repomesh_scanner.linking.tree import EXISTS, FILE, LISTING, Node, Tree
+from repomesh_scanner.linking.tree import (
+    EXISTS,
+    FILE,
+    LISTING,
+    Node,
+    Tree,
+    folder_of,
+    folders_above,
+)
 from repomesh_scanner.reader import Linked
+from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.files import UNAVAILABLE, ScanFiles
 from repomesh_scanner.scan.state import ScanState, reader_version
 from repomesh_scanner.sources import SourceError
 
 _LINK = "link"
+_VENDORED = Linked(blind=(Blind("skipped: vendored", skipped=True),))
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,7 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
 
     # A file that only others read has no facts of its own, but can have a problem.
     relinked |= dict.fromkeys(state.problems.keys() - files.readers.keys(), Linked())
+    relinked |= dict.fromkeys(_vendored_folders(files), _VENDORED)
     carried = files.readers.keys() - relinked.keys()
     state.published = {p: digest for p, digest in before.published.items() if p in carried}
     state.stale = before.stale & carried
@@ -132,6 +144,18 @@ def _changed_inputs(files: ScanFiles, before: ScanState, edited: set[str]) -> se
 
 def _same_rules(files: ScanFiles, before: ScanState) -> bool:
     return (before.version, before.url) == (reader_version(), files.url)
+
+
+def _vendored_folders(files: ScanFiles) -> list[str]:
+    """The outermost folders of copies, whose files are not read."""
+    folders = {folder_of(path) for path in files.paths if path not in files.readers}
+    vendored = {
+        above
+        for folder in folders
+        for above in folders_above(f"{folder}/")
+        if role_of(f"{above}/") is Role.VENDORED
+    }
+    return sorted(folder for folder in vendored if folder_of(folder) not in vendored)
 
 
 def _unlisted(files: ScanFiles) -> dict[str, str]:

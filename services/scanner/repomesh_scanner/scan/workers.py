@@ -98,7 +98,7 @@ def _start_pool(count: int) -> ProcessPoolExecutor:
 
 
 def _collect_garbage_rarely() -> None:
-    """A scan makes millions of objects and few cycles. Looking for those took a third of its time."""
+    """A scan makes millions of objects and few cycles. Looking for those is costly."""
     gc.set_threshold(1_000_000)
 
 

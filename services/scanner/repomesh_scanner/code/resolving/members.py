@@ -87,7 +87,7 @@ def callee(tree: Tree, target: Target) -> Target:
 
 def one_of(language: Language, prefixes: Iterable[str], name: str) -> Target | None:
     """A name that can only come from one of these places outside the repository."""
-    candidates = dict.fromkeys(prefixes)
+    candidates = dict.fromkeys(each for each in prefixes if len(each + name) < MAX_OUTSIDE_PATH)
     return Target(Is.EXTERNAL, language.family, " ".join(candidates), name) if candidates else None
 
 
