@@ -75,6 +75,11 @@ def random_file(rng):
             (f"{folder}{name}.csproj", "<Project />"),
             ("Directory.Build.props", f'<Project><PackageReference Include="{name}" /></Project>'),
             ("yarn.lock", f'"{name}@^1":\n  version "{version}"\n'),
+            (f"{folder}main.tf", f'module "m" {{ source = "acme/{name}/aws" }}'),
+            (f"{folder}Chart.yaml", f"name: {name}\ndependencies: [{{name: kit, repository: x}}]"),
+            (f"{folder}Dockerfile", f"FROM acme/{name}"),
+            ("push.sh", f"docker push acme/{name}"),
+            ("action.yml", f"runs: {{steps: [{{uses: acme/{name}@v1}}]}}"),
             (".gitmodules", f'[submodule "m"]\n\tpath = m\n\turl = ../{name}.git\n'),
         ]
     )

@@ -55,6 +55,17 @@ async def test_impact_of_a_workflow_finds_its_callers_and_theirs(mesh):
     assert [(n.owner, n.repos) for n in reply.notify] == [("@acme/web", ["app"]), (None, ["ci"])]
 
 
+async def test_a_checkout_of_another_repository_is_only_a_possible_use(mesh):
+    step = "{uses: actions/checkout@v4, with: {repository: acme/site}}"
+    workflow = {".github/workflows/a.yml": f"jobs: {{a: {{steps: [{step}]}}}}"}
+    write(mesh, {"acme/site": {"README": ""}, "acme/app": workflow})
+    await mesh.scan()
+    reply = await mesh.ask(impact, target="site")
+
+    assert await mesh.pairs() == await mesh.pairs("proposed") == set()
+    assert [(entry.repo, entry.possible) for entry in reply.affected] == [("app", True)]
+
+
 async def test_registry_modules_go_by_the_name_that_the_registry_requires(mesh):
     write(
         mesh,

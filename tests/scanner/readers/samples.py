@@ -93,5 +93,41 @@ c = { git = "https://h.dev/a/c" }
     "MODULE.bazel": 'module(name = "a")\nbazel_dep(name = "b", version = "1")\n',
     "CMakeLists.txt": 'project(a)\nset(V 1)\nCPMAddPackage("gh:a/b@${V}")\n',
     "buf.yaml": "name: h.dev/a/a\ndeps:\n  - h.dev/a/b:v1\n",
+    ".github/workflows/a.yml": """on: {workflow_call: {inputs: {a: {required: true}}}}
+jobs:
+  a: {uses: a/b/.github/workflows/docker.yml@v1, with: {image: a/c}}
+  b:
+    strategy: {matrix: {x: [a], include: [{x: b}]}}
+    steps:
+      - {uses: docker/build-push-action@v6, with: {tags: "a/${{ matrix.x }}", push: true}}
+      - run: docker build -t a/b . && docker push a/b
+""",
+    "action.yml": "inputs: {a: {default: b}}\nruns: {steps: [{uses: ./a}]}\n",
+    ".gitlab-ci.yml": """include: [{project: a/b, file: c.yml}, {component: h.dev/a/b/c@1}, a.yml]
+a: {image: {name: a/b}, trigger: a/c, script: [docker push $CI_REGISTRY_IMAGE]}
+""",
+    ".pre-commit-config.yaml": "repos: [{repo: 'https://h.dev/a/b', rev: v1, hooks: [{id: a}]}]",
+    "main.tf": """variable "a" { default = [1, { b = "c" }] }
+module "b" { source = "git::https://h.dev/a/b//c?ref=${var.a}" }
+terraform {
+  required_providers { a = { source = "a/b" } }
+}
+""",
+    "terragrunt.hcl": 'locals { a = "tfr:///a/b/c" }\nterraform { source = local.a }\n',
+    "Chart.yaml": "name: a\ndependencies: [{name: b, repository: 'git+https://h.dev/a/b@c'}]\n",
+    "kustomization.yaml": "resources: [github.com/a/b/c?ref=1]\nimages: [{name: a, newTag: b}]\n",
+    "flux.yaml": """apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata: {name: a}
+spec: {url: "oci://h.dev/a"}
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+spec: {chart: {spec: {chart: b, sourceRef: {kind: HelmRepository, name: a}}}}
+""",
+    "requirements.yml": "roles: [{src: 'https://h.dev/a/b', version: v1}, a.b]\n",
+    "catalog-info.yaml": "kind: API\nmetadata: {name: a}\nspec: {owner: b, dependsOn: [api:c]}\n",
+    "CODEOWNERS": "* @a/b\n^[S][2] @c\n/docs/\n!*.md\n",
+    "push.sh": 'A=${A:-a/b}\ndocker buildx build --push -f a/Dockerfile --tag="$A:1" .\n',
     ".gitmodules": '[submodule "b"]\n\turl = ../b.git\n',
 }

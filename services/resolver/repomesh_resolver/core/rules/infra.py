@@ -22,14 +22,15 @@ _PUBLIC_CHARTS = re.compile(
 def resolve_source(question: Question, index: Index) -> Answer:
     source = question.traits
     assert isinstance(source, Sourced)
-    certainty = Certainty.PROPOSED if source.tentative else Certainty.CERTAIN
+    certainty = Certainty.POSSIBLE if source.tentative else Certainty.CERTAIN
     repos = [repo_at(url, index) for url in (source.url, source.fallback_url) if url]
     if repo := next(filter(None, repos), None):
         return _link_into(repo, source.path, question, index, certainty)
     # A folder with no origin can only be matched by its name, and by having what is asked for.
     repo = repo_at(local_url(source.url.rpartition("/")[2]), index)
     if repo and index.find_in(repo.id, source_key(repo.url, source.path)):
-        return _link_into(repo, source.path, question, index, Certainty.PROPOSED)
+        certainty = certainty if source.tentative else Certainty.PROPOSED
+        return _link_into(repo, source.path, question, index, certainty)
     return Answer(Outcome.EXTERNAL, suggestion=repo_key(source.url))
 
 
