@@ -20,6 +20,7 @@ class FromEnvironment(BaseSettings):
 class Settings(FromEnvironment):
     home: Path = Field(default_factory=_default_home)
     database_url: SecretStr | None = None
+    bus_url: SecretStr | None = None
     # The folder of the PostgreSQL programs that the embedded store runs. Found by itself if unset.
     postgres_bin: Path | None = None
     # The organisation that local commands act in.

@@ -4,7 +4,8 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from repomesh_api import errors, openapi
+from graphcore.health import health_routes
+from repomesh_api import errors, events, openapi, webhooks
 from repomesh_api.routes import KeepEscapedSlashes, routes_of
 from repomesh_operations.core.catalog import operations
 from repomesh_operations.core.operation import Runtime
@@ -26,10 +27,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     catalog = operations()
     app.router.routes.extend(routes_of(catalog))
     openapi.install(app, catalog)
-
-    @app.get("/healthz", tags=["operations"])
-    async def healthz() -> dict[str, str]:
-        """Whether the process is alive. It needs no token."""
-        return {"status": "ok"}
-
+    app.include_router(events.router)
+    app.include_router(webhooks.router)
+    app.router.routes.extend(health_routes(runtime.pool, {}))
     return app

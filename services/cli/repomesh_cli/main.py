@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 COMMANDS = {
     "Build the graph": {
         "scan": ("scan:scan", "Scan a repository, or a folder of them."),
+        "onboard": ("onboard:onboard", "Register an organisation from its git host."),
         "status": ("status:status", "Show each repository's last scan, and the gaps."),
         "remove": ("remove:remove", "Forget a repository."),
     },
@@ -36,6 +37,8 @@ COMMANDS = {
     },
     "Share": {
         "up": ("up:up", "Serve the graph, and keep it current."),
+        "run": ("run:run", "Run one service on Kafka."),
+        "dead-letters": ("dead_letters:app", "List and replay events that failed."),
         "token": ("tokens:app", "Create, list and revoke bearer tokens."),
     },
 }

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 from graphcore.bus import Bus
 from graphcore.errors import RepomeshError
 from graphcore.events import Event
+from graphcore.hosts import Hosts
 from graphcore.settings import Settings
 from graphcore.store import Pool, open_store
 from graphcore.store.repos import unannounced_changes
@@ -36,20 +37,28 @@ class Session:
     settings: Settings
     pool: Pool
     caller: Caller
+    hosts: Hosts = field(default_factory=Hosts)
 
     async def ask(self, operation: Operation[Request, Reply], request: Request) -> Reply:
         """Run an operation, and return once all that it set off is done."""
         outbox = _Collector()
-        reply = await operation(self.caller, request, Runtime(self.pool, outbox))
+        reply = await operation(self.caller, request, Runtime(self.pool, outbox, hosts=self.hosts))
         await self.handle(outbox.events)
         return reply
 
     async def handle(self, events: list[Event]) -> None:
-        if events:
+        if events and self.settings.database_url and self.settings.bus_url:
+            from graphcore.bus.kafka.broker import open_kafka
+            from graphcore.bus.kafka.settings import BusSettings
+
+            # The services that run on this store do the work.
+            async with open_kafka(self.pool, BusSettings()) as kafka:
+                await kafka.publish(events)
+        elif events:
             # Questions publish nothing, and should not pay for loading the services.
             from repomesh_cli.wiring import local_services
 
-            async with local_services(self.pool, self.settings) as bus:
+            async with local_services(self.pool, self.settings, hosts=self.hosts) as bus:
                 await bus.publish(events)
                 await bus.drain()
 
@@ -66,8 +75,8 @@ class _Collector(Bus):
 async def open_session(settings: Settings | None = None) -> AsyncIterator[Session]:
     settings = settings or Settings()
     with database_url(settings) as url:
-        async with open_store(url) as pool:
-            session = Session(settings, pool, await local_admin(pool, settings.organisation))
+        async with open_store(url) as pool, aclosing(Hosts()) as hosts:
+            session = Session(settings, pool, await local_admin(pool, settings.organisation), hosts)
             await session.handle([*await unannounced_changes(pool)])
             yield session
 

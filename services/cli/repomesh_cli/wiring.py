@@ -1,11 +1,12 @@
 """Run the services in this process."""
 
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, closing
+from contextlib import aclosing, asynccontextmanager, closing
 from typing import Any
 
 from graphcore.bus import Subscription
 from graphcore.bus.local import LocalBus
+from graphcore.hosts import Hosts
 from graphcore.settings import Settings
 from graphcore.store import Pool
 from repomesh_resolver.handlers import Resolver
@@ -22,10 +23,12 @@ async def local_services(
     settings: Settings,
     observers: Iterable[Subscription[Any]] = (),
     patience: float = PATIENCE_SECONDS,
+    hosts: Hosts | None = None,
 ) -> AsyncIterator[LocalBus]:
     bus = LocalBus(pool, patience)
+    own_hosts = Hosts()
     with closing(Workers(settings.workers)) as workers:
-        services = (Scanner(pool, bus, workers), Resolver(pool, bus))
+        services = (Scanner(pool, bus, workers, hosts or own_hosts), Resolver(pool, bus))
         subscriptions = [each for service in services for each in service.subscriptions()]
-        async with bus.serving([*subscriptions, *observers]):
+        async with aclosing(own_hosts), bus.serving([*subscriptions, *observers]):
             yield bus

@@ -1,9 +1,11 @@
 """Give up scans whose events never all came, and delete what has had its time."""
 
+from contextlib import AbstractAsyncContextManager
 from datetime import timedelta
 
 from pydantic import Field
 
+from graphcore.background import repeating
 from graphcore.settings import FromEnvironment
 from graphcore.store import Pool, transaction
 from graphcore.store.locks import lock_organisation, lock_repo, mark_changed
@@ -19,6 +21,12 @@ class Retention(FromEnvironment):
     scan_timeout_seconds: float = Field(default=900, gt=0, le=10**8)
     # For the outbox and the record of scans.
     retention_days: float = Field(default=14, gt=0, le=36500)
+
+
+def keeping_house(pool: Pool) -> AbstractAsyncContextManager[None]:
+    retention = Retention()
+    pause = min(60, retention.scan_timeout_seconds / 2)
+    return repeating(pause, housekeeping=lambda: keep_house(pool, retention))
 
 
 async def keep_house(pool: Pool, retention: Retention) -> None:

@@ -5,7 +5,7 @@ from uuid import UUID
 from graphcore.bus import Bus
 from graphcore.events import EdgeChanged
 from graphcore.logs import get_logger
-from graphcore.store import Connection, Pool, outbox, transaction
+from graphcore.store import Pool, outbox, transaction
 from graphcore.store.queries import load_queries
 from graphcore.store.wakeups import wakeups
 
@@ -31,7 +31,7 @@ async def _relay_page(pool: Pool, bus: Bus, org_id: UUID) -> int:
         cursor = await connection.fetchval(_SQL["take"], org_id)
         page = [] if cursor is None else await outbox.read(pool, org_id, cursor)
         if isinstance(page, outbox.CurrentEdges):
-            events, number = await _as_changes(connection, org_id, page), page.number
+            events, number = _as_changes(org_id, page), page.number
         elif page:
             events, number = page, page[-1].number
         else:
@@ -44,19 +44,16 @@ async def _relay_page(pool: Pool, bus: Bus, org_id: UUID) -> int:
     return len(events)
 
 
-async def _as_changes(
-    connection: Connection, org_id: UUID, current: outbox.CurrentEdges
-) -> list[EdgeChanged]:
+def _as_changes(org_id: UUID, current: outbox.CurrentEdges) -> list[EdgeChanged]:
     """A store whose first changes expired before any relay ran starts with the edges it has."""
-    names = {row["id"]: row["name"] for row in await connection.fetch(_SQL["names"], org_id)}
     return [
         EdgeChanged(
             org_id=org_id,
             repo_id=edge.from_repo_id,
             correlation_id=f"current-edges-{current.number}",
             number=current.number,
-            from_repo=names[edge.from_repo_id],
-            to_repo=names[edge.to_repo_id],
+            from_repo=current.repos[edge.from_repo_id],
+            to_repo=current.repos[edge.to_repo_id],
             before=None,
             after=edge,
         )

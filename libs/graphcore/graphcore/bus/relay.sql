@@ -13,6 +13,3 @@ select number from relay_cursors where org_id = $1 for update skip locked;
 
 -- name: advance
 update relay_cursors set number = $2 where org_id = $1;
-
--- name: names
-select id, name from repos where org_id = $1;

@@ -109,16 +109,6 @@ def repo_route(path_or_id: str | int) -> str:
     return f"repos/{quote(path_or_id)}"
 
 
-async def unless(status: int, request: Awaitable[T]) -> T | None:
-    """The reply, or None where the host answers with this status."""
-    try:
-        return await request
-    except HostError as error:
-        if error.status != status:
-            raise
-        return None
-
-
 async def all_of(requests: Iterable[Awaitable[T]]) -> list[T]:
     """Run requests side by side. The first failure ends the others."""
     tasks = [asyncio.ensure_future(request) for request in requests]

@@ -17,9 +17,16 @@ from graphcore.hosts.client import (
     all_of,
     patched,
     repo_route,
+)
+from graphcore.hosts.model import (
+    Entry,
+    HostedRepo,
+    HostedTeam,
+    HostError,
+    TooLargeError,
+    Tree,
     unless,
 )
-from graphcore.hosts.model import Entry, HostedRepo, HostedTeam, HostError, TooLargeError, Tree
 
 TREE_PAGE = 1000
 

@@ -18,9 +18,8 @@ from graphcore.hosts.client import (
     TreeReply,
     all_of,
     repo_route,
-    unless,
 )
-from graphcore.hosts.model import HostedRepo, HostedTeam, HostError, Tree
+from graphcore.hosts.model import HostedRepo, HostedTeam, HostError, Tree, unless
 from graphcore.hosts.settings import HostConfig
 from graphcore.shared import SharedState
 

@@ -12,9 +12,16 @@ from graphcore.hosts.client import (
     HostClient,
     all_of,
     patched,
+)
+from graphcore.hosts.model import (
+    Entry,
+    HostedRepo,
+    HostedTeam,
+    HostError,
+    TooLargeError,
+    Tree,
     unless,
 )
-from graphcore.hosts.model import Entry, HostedRepo, HostedTeam, HostError, TooLargeError, Tree
 from graphcore.identity.hashes import blob_id
 
 _PAGE: dict[str, str | int] = {"per_page": 100}

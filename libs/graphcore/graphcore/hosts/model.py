@@ -1,9 +1,12 @@
 """What all git hosts have in common."""
 
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from graphcore.errors import RepomeshError
+
+T = TypeVar("T")
 
 
 class HostError(RepomeshError):
@@ -64,3 +67,13 @@ class Notice:
     kind: Literal["pushed", "changed", "deleted"]
     repo_id: int
     path: str
+
+
+async def unless(status: int, request: Awaitable[T]) -> T | None:
+    """The reply, or None where the host answers with this status."""
+    try:
+        return await request
+    except HostError as error:
+        if error.status != status:
+            raise
+        return None

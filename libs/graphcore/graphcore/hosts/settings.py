@@ -61,6 +61,11 @@ class HostConfig(BaseModel):
             raise ValueError("a GitHub App needs APP_ID, INSTALLATION_ID and PRIVATE_KEY")
         return self
 
+    @property
+    def address(self) -> str:
+        """What the host's own ids are unique within."""
+        return self.url.lower().partition("://")[2].rstrip("/")
+
     def url_of(self, path: str) -> str:
         """The canonical URL of an owner or a repository on this host."""
         return canonical_url(f"{self.url.rstrip('/')}/{path}") or ""

@@ -19,6 +19,8 @@ class CurrentEdges(Model):
 
     number: int
     edges: list[Edge]
+    # The name of each repository, by id.
+    repos: dict[UUID, str]
 
 
 async def append(
@@ -29,8 +31,7 @@ async def append(
 ) -> None:
     """Record changes as (before, after). Needs the organisation's lock."""
     edges = [edge for before, after in changes if (edge := after or before)]
-    ends = {end for edge in edges for end in (edge.from_repo_id, edge.to_repo_id)}
-    names = {row["id"]: row["name"] for row in await connection.fetch(_SQL["names"], list(ends))}
+    names = await _names(connection, edges)
     first = await connection.fetchval(_SQL["reserve"], org_id, len(changes), CHANNEL)
     events = [
         EdgeChanged(
@@ -52,6 +53,11 @@ async def append(
     )
 
 
+async def _names(connection: Connection, edges: Sequence[Edge]) -> dict[UUID, str]:
+    ends = {end for edge in edges for end in (edge.from_repo_id, edge.to_repo_id)}
+    return {row["id"]: row["name"] for row in await connection.fetch(_SQL["names"], list(ends))}
+
+
 async def read(pool: Pool, org_id: UUID, cursor: int | None) -> list[EdgeChanged] | CurrentEdges:
     """The next page after a cursor. A new or expired cursor gets the current edges instead."""
     async with snapshot(pool) as connection:
@@ -63,7 +69,7 @@ async def read(pool: Pool, org_id: UUID, cursor: int | None) -> list[EdgeChanged
             if rows and rows[0]["number"] == cursor + 1:
                 return [EdgeChanged.model_validate_json(row["event"]) for row in rows]
         edges = [Edge(**row) for row in await connection.fetch(_SQL["edges"], org_id)]
-        return CurrentEdges(number=newest, edges=edges)
+        return CurrentEdges(number=newest, edges=edges, repos=await _names(connection, edges))
 
 
 async def follow(

@@ -15,9 +15,9 @@ from repomesh_operations.core.operation import Caller, Runtime
 class Change:
     connection: Connection
     caller: Caller
+    correlation_id: str
     # Published once the change has committed.
     events: list[Event] = field(default_factory=list)
-    correlation_id: str = field(default_factory=lambda: uuid4().hex)
 
     async def record(
         self,
@@ -34,10 +34,12 @@ class Change:
 
 
 @asynccontextmanager
-async def changing(runtime: Runtime, caller: Caller) -> AsyncIterator[Change]:
+async def changing(
+    runtime: Runtime, caller: Caller, correlation_id: str | None = None
+) -> AsyncIterator[Change]:
     async with transaction(runtime.pool) as connection:
         await lock_organisation(connection, caller.org_id)
-        change = Change(connection, caller)
+        change = Change(connection, caller, correlation_id or uuid4().hex)
         yield change
     if change.events:
         await runtime.bus.publish(change.events)

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar, get_type_hints
 from uuid import UUID
 
 from graphcore.bus import Bus
+from graphcore.hosts import Hosts
 from graphcore.model import Model
 from graphcore.store import Pool
 from repomesh_operations.core.errors import forbidden
@@ -54,6 +55,7 @@ class Runtime:
     pool: Pool
     bus: Bus
     caches: dict[object, Any] = field(default_factory=dict)
+    hosts: Hosts = field(default_factory=Hosts)
 
 
 @dataclass(frozen=True)

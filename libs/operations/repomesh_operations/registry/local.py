@@ -39,6 +39,12 @@ async def local_admin(pool: Pool, organisation: str) -> Caller:
     return Caller(org_id, "local", is_admin=True, is_operator=True)
 
 
+async def default_team(connection: Connection, org_id: UUID) -> UUID:
+    """The team of the repositories that have no other. It is made on first use."""
+    team_id: UUID = await connection.fetchval(_SQL["team"], org_id, DEFAULT_TEAM)
+    return team_id
+
+
 async def register(
     pool: Pool, org_id: UUID, roots: Sequence[Path], folders: Sequence[Folder]
 ) -> Registered:
@@ -48,7 +54,7 @@ async def register(
         known = [
             Repo.model_validate(dict(r)) for r in await connection.fetch(_SQL["repos"], org_id)
         ]
-        team_id = await connection.fetchval(_SQL["team"], org_id, DEFAULT_TEAM)
+        team_id = await default_team(connection, org_id)
         registrar = _Registrar(connection, org_id, team_id, known, folders)
         # Of two checkouts of one origin, the one already registered stays the repository's.
         for folder in sorted(folders, key=registrar.preference):

@@ -12,11 +12,13 @@ import uvloop
 
 from repomesh_api.app import create_app
 from repomesh_api.server import bind, serving, url_of
+from repomesh_api.triggers import triggering
 from repomesh_cli.output import note
 from repomesh_cli.scanning import scan_folders
 from repomesh_cli.session import open_session
 from repomesh_cli.wiring import local_services
 from repomesh_operations.core.operation import Runtime
+from repomesh_resolver.housekeeping import keeping_house
 
 
 def up(
@@ -34,10 +36,15 @@ def up(
 async def _run(paths: list[Path], listener: socket.socket) -> None:
     async with AsyncExitStack() as stack:
         session = await stack.enter_async_context(open_session())
-        services = local_services(session.pool, session.settings, patience=math.inf)
+        services = local_services(
+            session.pool, session.settings, patience=math.inf, hosts=session.hosts
+        )
         bus = await stack.enter_async_context(services)
         if paths:
             await scan_folders(session, paths)
-        await stack.enter_async_context(serving(create_app(Runtime(session.pool, bus)), listener))
+        runtime = Runtime(session.pool, bus, hosts=session.hosts)
+        await stack.enter_async_context(triggering(runtime))
+        await stack.enter_async_context(keeping_house(session.pool))
+        await stack.enter_async_context(serving(create_app(runtime), listener))
         note(f"Serving on {url_of(listener)}. `repomesh token create --admin` makes a token.")
         await asyncio.Future()

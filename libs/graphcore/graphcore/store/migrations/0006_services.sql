@@ -4,8 +4,6 @@
 create table hosted_owners (
     org_id uuid not null references organisations,
     url text not null,
-    -- Why the newest listing failed.
-    failure text,
     primary key (org_id, url)
 );
 
@@ -13,7 +11,7 @@ create table hosted_owners (
 create table hosted_repos (
     repo_id uuid primary key references repos,
     org_id uuid not null,
-    -- The canonical URL's first part, and the host's own id, which outlasts a rename.
+    -- The host's address, and the host's own id, which outlasts a rename.
     host text not null,
     host_id bigint not null,
     state text not null check (state in ('present', 'archived', 'deleted')),
@@ -22,6 +20,9 @@ create table hosted_repos (
 
 -- The URL as it was given, without credentials. A plain git server minds case and `.git`.
 alter table repos add clone_url text;
+
+-- The owner whose listing gave this membership. Null for one that was made here.
+alter table memberships add host_owner text;
 
 -- The files of the commit that was last read.
 create table hosted_trees (

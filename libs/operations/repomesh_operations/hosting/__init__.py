@@ -1,0 +1,1 @@
+"""Keep the registry in step with git hosts, and ask for the scans that their changes need."""

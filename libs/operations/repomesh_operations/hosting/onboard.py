@@ -1,0 +1,107 @@
+"""Register all that an owner has on a host, or one repository of it."""
+
+from collections import Counter
+from uuid import UUID
+
+from pydantic import Field
+
+from graphcore.hosts import Place, not_configured
+from graphcore.hosts.model import HostedRepo, HostedTeam, HostError, unless
+from graphcore.identity.urls import canonical_url, without_credentials
+from graphcore.model import Model, Repo, RepoState
+from graphcore.store.queries import load_queries
+from repomesh_operations.core.changes import changing
+from repomesh_operations.core.errors import RefusalError, invalid
+from repomesh_operations.core.operation import Caller, Permission, Runtime, operation
+from repomesh_operations.hosting.registry import HostedRegistry
+from repomesh_operations.hosting.teams import take_teams
+from repomesh_operations.registry.local import default_team
+
+_SQL = load_queries(__file__)
+
+
+class OnboardRequest(Model):
+    # HOST/OWNER, HOST/GROUP/SUBGROUP, or a repository's URL.
+    url: str = Field(max_length=2000)
+
+
+class Onboarded(Model):
+    url: str
+    # How many repositories the host lists there, archived ones aside.
+    repos: int = 1
+    teams: int = 0
+    members: int = 0
+    # How many repositories were added, renamed, archived, restored and moved.
+    changes: dict[str, int]
+    warnings: list[str] = []
+
+
+@operation("POST", "/onboard", Permission.ADMIN)
+async def onboard_from_host(caller: Caller, request: OnboardRequest, runtime: Runtime) -> Onboarded:
+    """Register an owner's repositories, teams and members. Later sweeps pick up what is new."""
+    given = without_credentials(request.url.strip())
+    url = canonical_url(given) or canonical_url(f"https://{given}")
+    if url is None:
+        raise invalid("url: give HOST/OWNER, or the URL of a repository.")
+    place = await runtime.hosts.locate(runtime.pool, caller.org_id, url)
+    if place is None:
+        raise RefusalError(400, "HOST_NOT_CONFIGURED", f"Cannot onboard: {not_configured(url)}.")
+    if place.config.kind == "git":
+        return Onboarded(url=url, changes=await _take_repo(caller, runtime, place, None, given))
+    try:
+        client = runtime.hosts.client(place.host)
+        if "/" in place.path and (hosted := await unless(404, client.repo(place.path))):
+            if hosted.archived:
+                raise invalid(f"{url} is archived on its host.")
+            return Onboarded(url=url, changes=await _take_repo(caller, runtime, place, hosted))
+        return await take_owner(caller, runtime, place)
+    except HostError as error:
+        status = 404 if error.status == 404 else 502
+        raise RefusalError(status, "HOST_FAILED", f"Cannot onboard {url}: {error}.") from error
+
+
+async def take_owner(caller: Caller, runtime: Runtime, place: Place) -> Onboarded:
+    """A repository that is not listed stays: a token that lost access lists just the same."""
+    client, url = runtime.hosts.client(place.host), place.config.url_of(place.path)
+    repos = await client.repos_of(place.path)
+    teams: list[HostedTeam] | None = None
+    warnings = []
+    try:
+        teams = await client.teams_of(place.path, repos)
+    except HostError as error:
+        warnings.append(f"teams and members were not read: {error}")
+    async with changing(runtime, caller) as change:
+        if await change.connection.fetchval(_SQL["add_owner"], caller.org_id, url):
+            await change.record("owner.onboarded", url)
+        owners: dict[int, UUID] = {} if teams is None else await take_teams(change, url, teams)
+        registry = HostedRegistry(change, place.config)
+        await registry.update(repos, owners, may_add=True)
+    return Onboarded(
+        url=url,
+        repos=sum(not repo.archived for repo in repos),
+        teams=len(teams or ()),
+        members=len({login for team in teams or () for login in team.members}),
+        changes=registry.counts,
+        warnings=warnings,
+    )
+
+
+async def _take_repo(
+    caller: Caller, runtime: Runtime, place: Place, hosted: HostedRepo | None, given: str = ""
+) -> Counter[str]:
+    path = hosted.path if hosted else place.path
+    url = place.config.url_of(path)
+    if not place.config.path_of(url):
+        raise RefusalError(400, "HOST_NOT_CONFIGURED", f"It has moved, and {not_configured(url)}.")
+    async with changing(runtime, caller) as change:
+        connection, registry = change.connection, HostedRegistry(change, place.config)
+        await registry.update([hosted] if hosted else [], {}, may_add=True)
+        row = await connection.fetchrow(_SQL["repo"], caller.org_id, url)
+        if row is None:
+            await registry.add(path, await default_team(connection, caller.org_id))
+        elif (repo := Repo.model_validate(dict(row))).state is not RepoState.ACTIVE:
+            await registry.activate(repo, path)
+        if given:
+            spelled = given if canonical_url(given) else f"https://{given}"
+            await connection.execute(_SQL["spell"], caller.org_id, url, spelled.partition("?")[0])
+    return registry.counts

@@ -1,0 +1,8 @@
+-- name: add_owner
+insert into hosted_owners (org_id, url) values ($1, $2) on conflict do nothing returning true;
+
+-- name: repo
+select * from repos where org_id = $1 and url = $2;
+
+-- name: spell
+update repos set clone_url = $3 where org_id = $1 and url = $2;
