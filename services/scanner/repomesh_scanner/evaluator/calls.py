@@ -7,6 +7,7 @@ from repomesh_scanner.evaluator import callers, imports, library, members, names
 from repomesh_scanner.evaluator.expressions import (
     CONSTRUCTOR,
     DEFAULT_EXPORT,
+    OPAQUE,
     Call,
     Member,
     Name,
@@ -39,6 +40,9 @@ def result(evaluator: "Evaluator", call: Call, frame: Frame | None) -> list[Valu
         for receiver in evaluator.values(callee.target, frame):
             found += following(receiver, _method(evaluator, receiver, callee.name, invocation))
         return found
+    if callee is OPAQUE and len(call.arguments) == 1:
+        # C#'s `new(text)`, where the type is that of a member outside the repository.
+        return argument(evaluator, invocation, 0)
     for value in evaluator.values(callee, frame):
         found += following(value, _call(evaluator, value, invocation))
     return found

@@ -428,7 +428,8 @@ _TEXT_METHODS = {"%": _percent, "/": _path} | _table(
     unwrap_or__unwrap_or_else__orElse__orElseGet__getOrElse__ifEmpty__ifBlank__default=_or_else,
 )
 _READING = re.compile(
-    r"(?i:get|must_?get)_?(?i:string|int|value|orthrow|ordefault|(required)?(section|property)|config)?"
+    r"(?i:get|must_?get)_?(?i:string|int|value|orthrow|ordefault|(required)?(section"
+    r"|property)|config)?"
     r"|fetch|property(OrNull)?|String|Sub|config|setdefault|dig"
 )
 _RECORD_METHODS = _table(
@@ -491,7 +492,8 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
     ("Parse ToInt32", r"\bint\.|Int32|Convert", _as_text),
     ("encodeURI encodeURIComponent quote PathEscape QueryEscape EscapeDataString", "", _as_text),
     (
-        "Ok Some lazy requireNonNull requireNotNull checkNotNull defineConfig lru_cache Depends",
+        "Ok Some lazy requireNonNull requireNotNull checkNotNull defineConfig Depends "
+        "fastify-plugin",
         "",
         _first,
     ),

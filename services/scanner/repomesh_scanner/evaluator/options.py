@@ -63,9 +63,9 @@ def option(
         ]
     if not isinstance(value, Outside):
         return []
-    if later := _set_later(evaluator, value, keys, reader):
-        return later
     for link in value.chain():
+        if later := _set_later(evaluator, link, keys, reader):
+            return later
         if (link.invocation and _plain(link.name) in keys) and (
             given_alone := calls.argument(evaluator, link.invocation, 0)
         ):
@@ -110,7 +110,7 @@ def _given_to(
 def _is_options(value: Outside) -> bool:
     return bool(
         value.invocation
-        and re.search(r"(?i)config|options|settings|input|request|build", value.name)
+        and re.search(r"(?i)config|options|settings|input|request|build|create", value.name)
     )
 
 

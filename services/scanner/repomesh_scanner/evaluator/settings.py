@@ -35,14 +35,17 @@ if TYPE_CHECKING:
 from repomesh_scanner.readers.deploy.interpolation import placeholders
 
 _ENVIRONMENTS = re.compile(
-    r"(os\.environ|(globalThis#|\?)process\.env|process#env|\?(Bun|Deno)\.env|\??ENV|\?\$?_(ENV|SERVER)|\?__ENV"
+    r"(os\.environ|(globalThis#|\?)process\.env|process#env|\?(Bun|Deno)\.env|\??ENV"
+    r"|\?\$?_(ENV|SERVER)|\?__ENV"
     r"|\$env/\w+/\w+#(env)?|cloudflare:workers#env)\Z"
 )
 _CONFIGURATIONS = re.compile(
-    r"(django\.conf\.settings|(flask\.(current_app|Flask)|quart\.\w+|\?(current_)?app)\.config|config#|nconf#"
+    r"(django\.conf\.settings|(flask\.(current_app|Flask)|quart\.\w+"
+    r"|\?(current_)?app)\.config|config#|nconf#"
     r"|\bI?Configuration(Manager|Root|Section)?|ConfigurationManager\.AppSettings|\bConfigService"
     r"|springframework\.core\.env\.\w*Environment|com\.typesafe\.config\.Config(Factory\.load)?"
-    r"|viper(/v\d)?#(Viper|New|GetViper)?|koanf(/v\d)?#(Koanf|New)|environment\.config|dynaconf\.\w+"
+    r"|viper(/v\d)?#(Viper|New|GetViper)?|koanf(/v\d)?#(Koanf|New)|environment\.config"
+    r"|dynaconf\.\w+"
     r"|Rails\.(application\.config|configuration)(\.x)?|\?Settings|useRuntimeConfig(\.public)?)\Z"
 )
 _SETTINGS_NAME = r"\w*(?i:config|configuration|settings|properties)|(?i:cfg|conf|env|environment)"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fnmatch import translate
 from functools import cached_property
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -45,6 +46,8 @@ class Site:
     loosely: str = ""
     # Words that a file must hold one of, where the names are too common to choose files by.
     in_files_with: str = ""
+    # A pattern that the text of such a file must hold as well.
+    in_text: str = ""
     # A pattern to find in the file's path.
     in_paths: str = ""
 
@@ -54,7 +57,12 @@ class Site:
 
     @cached_property
     def trigger_pattern(self) -> re.Pattern[str]:
-        return glob_pattern(self.in_files_with or self.names)
+        return glob_pattern(self.text_trigger or self.in_files_with or self.names)
+
+    @cached_property
+    def text_trigger(self) -> str:
+        """What a file's reading holds, in place of a word, when `in_text` is found in it."""
+        return f"text:{crc32(self.in_text.encode())}" if self.in_text else ""
 
 
 def glob_pattern(names: str) -> re.Pattern[str]:

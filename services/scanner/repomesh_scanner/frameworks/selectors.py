@@ -275,6 +275,8 @@ SITE = Selector(lambda match: [match.site])
 NAME = Selector(lambda match: [string(match.name)])
 # What the called method belongs to. For a value that is called itself, that value.
 RECEIVER = Selector(_receiver)
+# Likewise, where that is text or a collection.
+TARGET = Selector(lambda m: m.evaluator.values(getattr(m.call and m.call.callee, "target", None)))
 # The end of the chain of calls that the site is in: in `a.site().b().c()`, the result of `c`.
 CHAIN = Selector(_chained)
 # The function, class, field or parameter that is annotated or defined, and its name.

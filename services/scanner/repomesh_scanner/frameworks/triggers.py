@@ -37,11 +37,14 @@ def read(content: bytes) -> Mentions:
     for piece, pattern in globs:
         if piece in source:
             found.update(word for word in words if piece in word and pattern.match(word))
+    for trigger, (needed, pattern) in _trigger_texts().items():
+        if not words.isdisjoint(needed) and pattern.search(source):
+            found.add(trigger)
     return Mentions(hashed(words), sorted(word.decode() for word in found))
 
 
 def _is_hinted(source: bytes, word: bytes) -> bool:
-    for use in re.finditer(word + rb"""\b ?[(<"':]\s*[^\n]{0,100}""", source):
+    for use in re.finditer(word + rb"""\b ?[(<"':{]\s*[^\n]{0,100}""", source):
         start = max(source.rfind(b"\n", 0, use.start()), use.start() - 60, 0)
         if _HINT.search(source, start, use.end()):
             return True
@@ -51,13 +54,26 @@ def _is_hinted(source: bytes, word: bytes) -> bool:
 @cache
 def _trigger_words() -> tuple[frozenset[bytes], list[tuple[bytes, re.Pattern[bytes]]]]:
     """The plain words, and each glob with its longest fixed piece."""
-    names = {n for rule in RULES for n in (rule.site.in_files_with or rule.site.names).split()}
+    sites = (rule.site for rule in RULES if not rule.site.in_text)
+    names = {name for site in sites for name in (site.in_files_with or site.names).split()}
     globs = [
         (max(name.split("*"), key=len).encode(), re.compile(translate(name).encode()))
         for name in sorted(names)
         if "*" in name
     ]
     return frozenset(name.encode() for name in names if "*" not in name), globs
+
+
+@cache
+def _trigger_texts() -> dict[bytes, tuple[list[bytes], re.Pattern[bytes]]]:
+    return {
+        site.text_trigger.encode(): (
+            (site.in_files_with or site.names).encode().split(),
+            re.compile(site.in_text.encode()),
+        )
+        for site in (rule.site for rule in RULES)
+        if site.in_text
+    }
 
 
 def rules_for(tree: Tree, path: str) -> list[Rule]:

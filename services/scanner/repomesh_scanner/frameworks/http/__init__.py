@@ -1,5 +1,28 @@
 """The rules of HTTP servers, clients and proxies, by language."""
 
-from repomesh_scanner.frameworks.http import python
+from repomesh_scanner.frameworks.http import (
+    addresses,
+    csharp,
+    go,
+    javascript_clients,
+    javascript_servers,
+    jvm,
+    php,
+    python,
+    ruby,
+    rust,
+)
 
-RULES = (*python.RULES,)
+_MODULES = (
+    python,
+    javascript_servers,
+    javascript_clients,
+    go,
+    jvm,
+    csharp,
+    rust,
+    ruby,
+    php,
+    addresses,
+)
+RULES = tuple(rule for module in _MODULES for rule in module.RULES)

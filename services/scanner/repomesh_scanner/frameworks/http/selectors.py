@@ -1,12 +1,34 @@
 """Selectors that the rules of many HTTP frameworks share."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import product
 
-from repomesh_scanner.evaluator import callers, texts
+from graphcore.facts.text import Text
+from repomesh_scanner.evaluator import callers, texts, types
 from repomesh_scanner.evaluator.expressions import Call, Scope
-from repomesh_scanner.evaluator.formatting import path_joined
-from repomesh_scanner.evaluator.values import Outside, String, Value, string
-from repomesh_scanner.frameworks.selectors import RECEIVER, Match, Selector, as_value
+from repomesh_scanner.evaluator.formatting import path_joined, stripped
+from repomesh_scanner.evaluator.values import (
+    Class,
+    Function,
+    Instance,
+    Outside,
+    String,
+    Value,
+    string,
+)
+from repomesh_scanner.frameworks.selectors import (
+    CHAIN,
+    OWNER,
+    RECEIVER,
+    Match,
+    Selector,
+    arg,
+    as_selector,
+    as_value,
+    path,
+)
 
 VERBS = "get post put delete patch head options"
 
@@ -63,3 +85,75 @@ def _joined(match: Match, steps: Mapping[str, Selector], links: list[Outside]) -
             at_link = Match(match.evaluator, match.scope, match.line, link.name, link)
             groups.append(texts.strings(match.evaluator, selector(at_link)) or [string()])
     return [*texts.combined(groups, lambda pieces: path_joined(*pieces))]
+
+
+def rooted(selector: Selector) -> Selector:
+    """Only text that can be a route's path, which tells `app.get("/a", f)` from `app.get("a")`."""
+
+    def check(value: Text) -> Text | None:
+        first = value[0] if value else "/"
+        is_path = (
+            first[0] in "/*" if isinstance(first, str) else len(value) > 1 or first.name.isupper()
+        )
+        return value if is_path else None
+
+    return selector.each.not_objects.changed(check)
+
+
+def wildcard(selector: Selector | str) -> Selector:
+    """A path and all below it."""
+    return path(
+        as_selector(selector).changed(lambda value: stripped(value, "*/", start=False)), "**"
+    )
+
+
+def is_named(pattern: str) -> Callable[[Match, Value], object]:
+    """A test for outside values by their last name."""
+    return lambda _, value: isinstance(value, Outside) and re.fullmatch(pattern, value.name)
+
+
+def has_block(match: Match) -> list[Value]:
+    given = match.call.arguments if match.call else []
+    return [Function(each) for each in given if isinstance(each, Scope)]
+
+
+def registered(names: str, label: Selector | None = None) -> Selector:
+    """The chains of calls elsewhere that set up the client of a site.
+
+    They are the calls of these names that are given the site's label, if it has one, or else the
+    class around the site, or one of its bases.
+    """
+
+    def select(match: Match) -> list[Value]:
+        evaluator, module = match.evaluator, match.scope.module
+        labels = {each.text for each in texts.strings(evaluator, label(match) if label else [])}
+        owners = [
+            s
+            for o in OWNER(match)
+            if isinstance(o, Instance)
+            for s in types.lineage(evaluator, o.scope)
+        ]
+        words = [()] if labels else [(each.name,) for each in owners]
+        found: dict[Call, None] = {}
+        for name, word in product(names.split(), words):
+            for other in evaluator.modules_beside(module, name, *word):
+                found.update(
+                    {
+                        c: None
+                        for c in other.calls.get(name, ())
+                        if _is_for(match, c, labels, owners)
+                    }
+                )
+        return [each for call in found for each in CHAIN(replace(match, call=call))]
+
+    return Selector(select)
+
+
+def _is_for(match: Match, call: Call, labels: set[Text], owners: list[Scope]) -> bool:
+    given = [v for each in (*call.types, *call.arguments[:1]) for v in match.evaluator.values(each)]
+    if labels:
+        return any(isinstance(each, String) and each.text in labels for each in given)
+    return any(isinstance(each, Class) and each.scope in owners for each in given)
+
+
+ROUTE_PATH = rooted(arg(0))

@@ -1,0 +1,129 @@
+"""The HTTP clients of JavaScript and TypeScript."""
+
+from repomesh_scanner.evaluator.values import (
+    Record,
+    string,
+)
+from repomesh_scanner.frameworks.http.facts import (
+    requests,
+)
+from repomesh_scanner.frameworks.http.selectors import (
+    VERBS,
+    cased,
+    wildcard,
+)
+from repomesh_scanner.frameworks.rules import (
+    calls,
+    rule,
+)
+from repomesh_scanner.frameworks.selectors import (
+    NAME,
+    RECEIVER,
+    Selector,
+    arg,
+    concat,
+    option,
+)
+
+_LIBRARIES = (
+    r"axios|got|ky|ky-universal|request|request-promise|request-promise-native|superagent"
+    r"|needle|ofetch|wretch|undici|node-fetch|cross-fetch|isomorphic-fetch|isomorphic-unfetch"
+    r"|redaxios|apisauce|umi-request|openapi-fetch|k6/http|jquery"
+)
+_NOT_A_REPLY = r"(?!.*\b(headers|data|body|then|params|searchParams|interceptors)\b)"
+_CLIENT = (
+    rf"^({_LIBRARIES})#{_NOT_A_REPLY}|^@(nestjs|angular)/[\w/]+#Http(Service"
+    rf"|Client)?\.{_NOT_A_REPLY}|^vue#(prototype\.)?\$?http\."
+)
+_UNTRACED_CLIENT = (
+    r"(?i)(\A|\.)(\$|jquery|\$?http|\$?axios\w*|http_?client|http_?service|\$api"
+    r"|api_?client)\.\w+\Z"
+)
+_BASE = RECEIVER.option("baseURL", "prefixUrl", "prefix")
+_SETTINGS = arg(0).where(lambda _, value: isinstance(value, Record))
+_URL = _SETTINGS.option("url", "uri") | arg(0).option("url") | arg(0).not_objects
+_METHOD = option("method", "type")
+_ORIGIN = concat(
+    "http://", _SETTINGS.option("hostname", "host"), concat(":", _SETTINGS.option("port")) | ""
+)
+_CALLED_AS = (
+    "axios got ky request rp superagent ofetch fetch api client http instance service "
+    "axiosInstance apiClient httpClient"
+)
+
+RULES = (
+    rule(
+        "javascript",
+        calls(f"{VERBS} del getJSON {cased('GET')}", of=_CLIENT, loosely=_UNTRACED_CLIENT),
+        requests,
+        url=_URL,
+        base=option("baseURL") | _BASE,
+        method=NAME,
+    ),
+    rule(
+        "javascript",
+        calls(
+            f"{_CALLED_AS} ajax", of=_CLIENT, loosely=r"\A(\$|jQuery)\.ajax\Z|\$?axios\Z|\$http\Z"
+        ),
+        requests,
+        url=_URL,
+        base=option("baseURL") | _BASE,
+        method=_METHOD | arg(0).not_objects.then(lambda *_: [string("GET")]),
+        unless=arg(0).matching(r"\A[A-Z]+\Z"),
+    ),
+    rule(
+        "javascript",
+        calls("request superagent needle", of=_CLIENT),
+        requests,
+        url=arg(1).not_objects,
+        method=arg(0),
+        when=arg(0).matching(r"(?i)\A(get|post|put|delete|patch)\Z"),
+    ),
+    rule(
+        "javascript",
+        calls(
+            "fetch useFetch useLazyFetch",
+            of=r"^globalThis#(window\.)?fetch\Z",
+            loosely=r"\A\$?\w+\Z",
+        ),
+        requests,
+        url=_URL,
+        base=option("baseURL"),
+        method=_METHOD | Selector(lambda match: [] if arg(1)(match) else [string("GET")]),
+    ),
+    rule(
+        "javascript",
+        calls("$fetch", in_files_with="fetch"),
+        requests,
+        url=_URL,
+        base=option("baseURL"),
+        method=_METHOD,
+    ),
+    rule(
+        "javascript",
+        calls("get request", of=r"^https?#\w+\Z", needs=r"(node:)?https?$"),
+        requests,
+        url=_SETTINGS.option("path") | _ORIGIN | arg(0).not_objects,
+        base=_ORIGIN,
+        method=_METHOD | NAME,
+    ),
+    rule(
+        "javascript",
+        calls("open", of=r"^globalThis#XMLHttpRequest", in_files_with="XMLHttpRequest"),
+        requests,
+        url=arg(1),
+        method=arg(0),
+    ),
+    rule(
+        "javascript",
+        calls("EventSource WebSocket", of=r"^(globalThis|ws|eventsource)#"),
+        requests,
+        url=arg(0),
+    ),
+    rule(
+        "javascript",
+        calls("fetchBaseQuery", needs="@reduxjs/"),
+        requests,
+        url=wildcard(option("baseUrl")),
+    ),
+)
