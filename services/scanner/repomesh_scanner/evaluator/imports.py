@@ -43,7 +43,11 @@ def free_name(evaluator: "Evaluator", name: str, scope: Scope) -> list[Value]:
     ):
         return found
     target = code.resolve_name(tree, path, name, _symbol_around(evaluator, scope))
-    return (target and of_target(evaluator, target)) or [unknown(name)]
+    if target and (found := of_target(evaluator, target)):
+        return found
+    # Some languages need no import for a type.
+    is_type = scope.module.family in ("ruby", "php", "csharp") and name[:1].isupper()
+    return [Outside((name,), name) if is_type else unknown(name)]
 
 
 def _symbol_around(evaluator: "Evaluator", scope: Scope) -> str:

@@ -289,6 +289,14 @@ def _pairs(call: _Call) -> list[Value]:
     return [listed([listed([[string(key)], values])] for key, values in entries)] if maps else []
 
 
+def _zero_value(call: _Call) -> list[Value]:
+    return [Instance(each.scope) for each in call.argument(0) if isinstance(each, Class)]
+
+
+def _injected(call: _Call) -> list[Value]:
+    return _zero_value(call) or call.argument(0)
+
+
 def _required(call: _Call) -> list[Value]:
     path = call.invocation.call.scope.module.path
     names = filter(None, (literal(each.text) for each in call.strings(0)))
@@ -508,6 +516,12 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
     ("assign array_merge", r"Object\.|array_merge", _merged),
     ("values", r"Object\.", _values),
     ("entries", r"Object\.", _pairs),
+    ("inject", r"^@angular/core#", _injected),
+("keys",
+        r"Object\.",
+        lambda call: members.of_each(call.evaluator, call.argument(0), "keys", None, None),
+    ),
+    ("new", r"^builtin#", _zero_value),
     ("getattr", r"^builtins", _attribute),
     ("require", r"^(globalThis#|\?)require\Z", _required),
     ("GetConnectionString", "", _connection_string),

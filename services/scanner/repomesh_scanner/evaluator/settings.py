@@ -51,6 +51,7 @@ _CONFIGURATIONS = re.compile(
 _SETTINGS_NAME = r"\w*(?i:config|configuration|settings|properties)|(?i:cfg|conf|env|environment)"
 _GUESS = re.compile(rf"\?(?:\w+\.)*?(?:{_SETTINGS_NAME})\.([\w.]+)")
 _SETTINGS_CLASS = re.compile(r"(?i)(config|configuration|settings|conf|options|properties|env)\Z")
+_SETTING_TYPE = re.compile(r"(?i)ur[il]|u?int|u\d|map|list|vec|dict|hashmap")
 _SETTINGS_FILE = re.compile(r"(?i)config|settings|environment")
 # Members of a validated copy of the environment that are that copy again.
 _WRAPPERS = frozenset({"value", "data", "parsed", "env", "Value", "public"})
@@ -206,6 +207,9 @@ def of_field(
 def of_unset(evaluator: "Evaluator", owner: Class | Instance, field: Binding) -> list[Value]:
     """A field that no code sets, of a class named like settings, is read from a file."""
     if not isinstance(owner, Instance) or not _SETTINGS_CLASS.search(owner.scope.name):
+        return []
+    kinds = types.instances(evaluator, field.type) if field.type else []
+    if any(isinstance(each, Outside) and not _SETTING_TYPE.match(each.name) for each in kinds):
         return []
     return of_field(evaluator, replace(owner, section=""), field, [])
 

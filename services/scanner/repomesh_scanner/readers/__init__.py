@@ -4,13 +4,14 @@ from functools import cache
 from typing import Any
 
 from graphcore.vocabulary import Role
+from repomesh_scanner import frameworks
 from repomesh_scanner.code import languages
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers import infra, packages
 from repomesh_scanner.roles import role_of
 
-READERS: tuple[Reader[Any], ...] = (*packages.READERS, *infra.READERS, *languages.READERS)
+READERS: tuple[Reader[Any], ...] = (*packages.READERS, *infra.READERS, *languages.READERS, frameworks.READER)
 
 BY_NAME = {reader.name: reader for reader in READERS}
 COMPONENT_PATTERNS = tuple(p for r in READERS if r.marks_component for p in r.patterns)

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _STRING_MARK = re.compile(r"(string|interpolation|heredoc)_(start|end|quote)\Z")
 _STRING_TEXT = re.compile(r"content|fragment|escape")
 _FALLBACKS = frozenset({"||", "??", "?:", "or"})
-_URL_STARTS = ("http://", "https://", "ws://", "wss://")
+_URL_STARTS = ("http://", "https://", "ws://", "wss://", "https+http://")
 
 
 def table(**forms: Form) -> dict[str, Form]:

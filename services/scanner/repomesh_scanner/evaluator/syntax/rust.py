@@ -57,7 +57,14 @@ def _attribute(lowering: Lowering, node: "Node") -> Expr:
 
 
 def _path(lowering: Lowering, node: "Node") -> Expr:
-    return lowering.member(lowering.get(node, "path"), text_of(pick(node, "name")), node)
+    start = pick(node, "path")
+    # The start of a path is a crate, a module or a type, and never a variable.
+    owner = (
+        forms.type_name(lowering, start)
+        if start and start.type == "identifier"
+        else lowering.lower(start)
+    )
+    return lowering.member(owner, text_of(pick(node, "name")), node)
 
 
 def _call(lowering: Lowering, node: "Node") -> Expr:

@@ -11,6 +11,7 @@ from repomesh_scanner.evaluator.expressions import (
     Literal,
     Module,
     Scope,
+    name_of,
 )
 from repomesh_scanner.evaluator.values import (
     Instance,
@@ -31,10 +32,14 @@ from repomesh_scanner.frameworks.selectors import (
 )
 
 _WORDS = r"ur[il]s?|host(name)?|addr(ess)?|endpoints?|service|svc|upstream|backend|api|server"
-_ADDRESS = re.compile(rf"(?i)(?:{_WORDS})(\Z|[_.:-])")
+_ADDRESS = re.compile(
+    rf"(?i)(?<!open)({_WORDS})([_.:-]?(base|root|prefix|path))?\Z"
+    r"|(endpoints?|urls|services|hosts|apis|upstreams)[_.:][\w-]+\Z"
+)
 # Settings that name something else than a service which this code calls.
 _OTHER = re.compile(
-    r"(?i)cors|origin|redirect|callback|issuer|allow|listen|bind|public_?url|front_?end|client_?url"
+    r"(?i)cors|success|cancel|password|proxy\.|origin|redirect|callback|issuer|allow"
+    r"|listen|bind|public_?url|front_?end|client_?url"
     r"|(web|site|app|ui)[_.-]?(base[_.-]?)?url|swagger|port\Z|name\Z(?<!hostname)|key"
     r"|token|secret|timeout|version"
     r"|d(ata)?b|database|datasource|sql|postgres|mongo|redis|valkey|kafka|rabbit|amqp|nats"
@@ -43,6 +48,8 @@ _OTHER = re.compile(
     r"|addr(ess)?)\Z"
 )
 _INNER_URL = re.compile(r"(https?|wss?)://([\w-]+(\.[\w-]+\.svc[\w.]*)?|127\.0\.0\.1)(:\d+)?(/|\Z)")
+_SETTINGS = (HoleKind.ENV, HoleKind.CONFIG)
+_HOLDER = re.compile(r"(?i)env|config|settings")
 _READS = (
     r"""(?i:env|@Value|config|viper)[^\n]{0,50}?(?i:ur[il]|host|addr|endpoint|service|api)"""
     r"""|ConfigurationProperties|BaseSettings|["'`]https?://[\w-]+[:/"'`]"""
@@ -53,23 +60,42 @@ _READING_WORDS = (
 )
 
 
-def _addresses(match: Match) -> Iterator[Value]:
+def only_addresses(selector: Selector) -> Selector:
+    return selector.where(lambda _, value: isinstance(value, String) and _is_address(value.text))
+
+
+def _addresses(match: Match) -> list[Value]:
+    """Each setting once, where it is first read, and each address that is written out."""
     evaluator, module = match.evaluator, match.scope.module
+    found: dict[object, String] = {}
     with evaluator.within_hops(0):
-        for values, place in _candidates(match, module):
-            for value in values:
-                if isinstance(value, String) and _is_address(value.text):
-                    yield String(value.text, place=place)
+        written = [
+            (evaluator.values(expr), Place(scope, line)) for expr, scope, line in module.urls
+        ]
+        for values, place in (*written, *_candidates(match, module)):
+            for value in (each for each in values if isinstance(each, String)):
+                first = next(
+                    (hole.name for hole in holes(value.text) if hole.kind in _SETTINGS), value.text
+                )
+                found.setdefault(first, String(value.text, place=place))
+    # The default of a setting is no address of its own.
+    defaults = {hole.default for each in found.values() for hole in holes(each.text)}
+    return [each for each in found.values() if each.text not in defaults]
 
 
 def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Place]]:
     evaluator = match.evaluator
     for member, line in (read for reads in module.reads.values() for read in reads):
-        if _ADDRESS.search(member.name):
+        if _ADDRESS.search(member.name) and _HOLDER.search(name_of(member.target)):
             yield _settings(evaluator.values(member)), Place(member.scope, line)
     for call in (each for listed in module.calls.values() for each in listed):
         key = next(iter(call.arguments), None)
-        if isinstance(key, Literal) and _ADDRESS.search(key.text) and " " not in key.text:
+        if (
+            isinstance(key, Literal)
+            and _ADDRESS.search(key.text)
+            and " " not in key.text
+            and not call.annotates
+        ):
             yield _settings(evaluator.values(call)), Place(call.scope, call.line)
     for owner in (scope for scope in module.scopes if scope.kind is Kind.CLASS):
         for name, (field, *_) in owner.bindings.items():
@@ -78,8 +104,6 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
             ):
                 found = members.of(evaluator, Instance(owner, is_exact=True), name, None, None)
                 yield _settings(found), Place(owner, field.line)
-    for expr, scope, line in module.urls:
-        yield evaluator.values(expr), Place(scope, line)
 
 
 def _settings(values: list[Value]) -> list[Value]:
@@ -87,7 +111,7 @@ def _settings(values: list[Value]) -> list[Value]:
 
 
 def _is_address(value: Text) -> bool:
-    named = [hole.name for hole in holes(value) if hole.kind in (HoleKind.ENV, HoleKind.CONFIG)]
+    named = [hole.name for hole in holes(value) if hole.kind in _SETTINGS]
     if named:
         return bool(_ADDRESS.search(named[0])) and not _OTHER.search(named[0])
     # A port on this machine, written out, is more often a default or an allowed origin.
@@ -100,6 +124,6 @@ RULES = (
         " ".join(FAMILIES),
         files_with(_READING_WORDS, in_text=_READS),
         reads_address,
-        url=Selector(lambda match: [*_addresses(match)]),
+        url=only_addresses(Selector(_addresses)),
     ),
 )

@@ -11,6 +11,7 @@ from repomesh_scanner.evaluator.values import (
 from repomesh_scanner.frameworks.http.facts import (
     listens,
     prefixes_all,
+    reads_address,
     requests,
     serves,
 )
@@ -25,6 +26,7 @@ from repomesh_scanner.frameworks.rules import (
     rule,
 )
 from repomesh_scanner.frameworks.selectors import (
+    CHAIN,
     NAME,
     OWNER,
     RECEIVER,
@@ -137,6 +139,12 @@ RULES = (
         url=arg("requestUri", 0),
         base=_BASE,
         method=NAME,
+    ),
+    rule(
+        "csharp",
+        calls("AddHttpClient AddRefitClient"),
+        reads_address,
+        url=CHAIN.option("BaseAddress").where(lambda _, v: isinstance(v, String)),
     ),
     rule("csharp", calls(_JSON_CALLS), requests, url=arg("requestUri", 0), base=_BASE, method=NAME),
     rule(

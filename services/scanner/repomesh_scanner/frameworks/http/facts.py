@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphcore.facts import service_facts
 from graphcore.facts.services import HttpCall
-from graphcore.facts.text import Hole, HoleKind, Text, text, with_defaults
+from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, text, with_defaults
 from repomesh_scanner.evaluator.formatting import is_absolute, path_joined
 from repomesh_scanner.evaluator.values import (
     Class,
@@ -51,15 +51,12 @@ def reads_address(found: Found) -> Iterator[Finding]:
 
 
 def _bare(url: Text) -> Text:
-    """Without the names of run-time values in the path, which only make equal calls differ."""
-    is_unknown = [isinstance(p, Hole) and p.kind is HoleKind.UNKNOWN for p in url]
-    return text(
-        *url[:2],
-        *(
-            Hole(HoleKind.UNKNOWN) if drop else p
-            for p, drop in zip(url[2:], is_unknown[2:], strict=True)
-        ),
-    )
+    """Without a page's own origin, or the names of run-time values after the start."""
+    start = "".join(part if isinstance(part, str) else f"<{part.name}>" for part in url[:3])
+    if start.startswith("<protocol>//<host"):
+        return url[3:]
+    rest = (UNKNOWN if isinstance(p, Hole) and p.kind is HoleKind.UNKNOWN else p for p in url[2:])
+    return text(*url[start.startswith("<origin>") : 2], *rest)
 
 
 def serves(found: Found) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """The HTTP servers and proxies of JavaScript and TypeScript."""
 
+from repomesh_scanner.evaluator.values import string
 import re
 
 from graphcore.facts.text import Text, literal, text
@@ -117,10 +118,10 @@ _MOUNTED_AT = rooted(
     Selector(_mounting_call).arg(0).where(lambda _, value: isinstance(value, String | Record))
 )
 _PROXIED = (
-    rooted(arg(0).where(lambda _, value: isinstance(value, String)))
+    rooted(arg(-2).where(lambda _, value: isinstance(value, String | Record)))
     | rooted(option("pathFilter"))
     | _MOUNTED_AT
-    | ""
+    | Selector(lambda match: [] if arg(1)(match) else [string()])
 )
 
 RULES = (

@@ -12,9 +12,11 @@ from repomesh_scanner.evaluator.values import (
     String,
     Value,
 )
+from repomesh_scanner.frameworks.http.addresses import only_addresses
 from repomesh_scanner.frameworks.http.facts import (
     listens,
     prefixes_all,
+    reads_address,
     requests,
     serves,
 )
@@ -361,6 +363,12 @@ RULES = (
         method=RECEIVER.made_by(VERBS),
         unless=RECEIVER.made_by("uri"),
     ),
+    rule(
+        "jvm",
+        calls("uri", of=r"\bProxyExchange\b", needs=r"org\.springframework\.cloud"),
+        requests,
+        url=arg(0),
+    ),
     # Other clients
     rule(
         "jvm",
@@ -408,8 +416,8 @@ RULES = (
     rule("jvm", calls(cased("getAbs"), needs=r"io\.vertx"), requests, url=arg(0), method=NAME),
     rule(
         "jvm",
-        calls("setBaseUrl setBasePath"),
-        requests,
-        url=wildcard(arg(0).where(lambda _, v: isinstance(v, String))),
+        calls("setBaseUrl setBasePath baseUrl"),
+        reads_address,
+        url=only_addresses(arg(0)),
     ),
 )

@@ -49,7 +49,7 @@ def _method_of_class(match: Match, pair: Value) -> list[Value]:
 
 _ROUTE = {
     "of": r"\bRoute\.|^Slim\.|Lumen\.",
-    "loosely": r"\A(Route|\$?(app|router|group))\.",
+    "loosely": r"\A\$?(app|router|group)\.",
     "needs": r"(?i:Illuminate|laravel|slim)",
 }
 _STEPS = {"prefix": arg(0), "group": arg(0).option("prefix") | arg(0).not_objects}
@@ -61,7 +61,7 @@ _PREFIX = path(
     chain_prefix({"prefix": arg(0)}).where(lambda m, _: RECEIVER.of(r"\bRoute\.")(m)) | "",
 )
 _CLIENTS = r"GuzzleHttp\.Client|Facades\.Http\.|HttpClient(Interface)?\.|\AHttp\."
-_ON_CLIENT = {"of": _CLIENTS, "loosely": r"\AHttp\."}
+_ON_CLIENT = {"of": _CLIENTS}
 _BASE = RECEIVER.option("base_uri", "baseUrl")
 
 RULES = (

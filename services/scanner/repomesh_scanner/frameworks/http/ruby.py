@@ -106,10 +106,10 @@ _ACTION = Selector(_actions)
 _KEYED_PATH = Selector(
     lambda match: [*map(string, list(match.call.named if match.call else ())[:1])]
 )
-_CLIENTS = r"\A\W*(Faraday|HTTParty|RestClient|HTTP|HTTPX|Excon|Typhoeus)\b(?!.*\b(headers|body)\b)"
-_ON_CLIENT = {"of": _CLIENTS, "loosely": _CLIENTS}
+_CLIENTS = r"\A(Faraday|HTTParty|RestClient|HTTP|HTTPX|Excon|Typhoeus)\b(?!.*\b(headers|body)\b)"
+_ON_CLIENT = {"of": _CLIENTS}
 _BASE = RECEIVER.option("url") | RECEIVER.made_by("new persistent").arg(0).not_objects
-_NET = {"of": r"\ANet\.HTTP\b", "loosely": r"\ANet\.HTTP\b"}
+_NET = {"of": r"\ANet\.HTTP\b"}
 _BASE_URI = Selector(
     lambda m: [v for call in m.scope.module.calls.get("base_uri", ()) for v in at(call).arg(0)(m)]
 )
@@ -172,7 +172,7 @@ RULES = (
     ),
     rule(
         "ruby",
-        calls("new", in_files_with="Net", of=r"\ANet\.HTTP\.[A-Z]", loosely=r"\ANet\.HTTP\.[A-Z]"),
+        calls("new", in_files_with="Net", of=r"\ANet\.HTTP\.[A-Z]"),
         requests,
         url=arg(0).where(lambda _, v: isinstance(v, String)),
         method=RECEIVER,

@@ -1,0 +1,35 @@
+"""The servers and clients of C#. Each case also holds a look-alike."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from tests.support.frameworks import http_of
+
+CASES = {
+    "controllers": ({"C.cs": """[ApiController] [Route("api/[controller]")] class OrdersController : ControllerBase {
+        [HttpGet("{id:int}")] void One() {} [HttpPost] [Route("pay")] void Pay() {} [HttpPut("/top")] void Top() {} void No() {} }"""},
+        {"serves GET /api/orders/{id:int}", "serves POST /api/orders/pay", "serves PUT /top"}),
+    "minimal APIs, with a group passed to an extension": ({
+        "Program.cs": 'var app = WebApplication.Create(); app.MapGroup("/api").MapOrders(); app.MapGet("/", () => mapper.Map("/no"));',
+        "E.cs": 'static class E { public static void MapOrders(this RouteGroupBuilder g) { g.MapGroup("o").WithTags("t").MapPost("/{id}", Add); } }',
+        }, {"serves POST /api/o/{id}", "serves GET /"}),
+    "typed and named clients": ({
+        "Program.cs": """builder.Services.AddHttpClient<IOrders, Orders>(c => c.BaseAddress = new Uri(builder.Configuration["Orders"]));
+            builder.Services.AddHttpClient("pay").ConfigureHttpClient(c => { c.BaseAddress = new("http://pay"); });""",
+        "Orders.cs": """interface IOrders {} class Orders(HttpClient http, IHttpClientFactory factory, IDistributedCache cache) : IOrders { void F() {
+            http.GetFromJsonAsync<O>($"o/{id}"); factory.CreateClient("pay").PostAsync("/p", null); cache.GetAsync("/no");
+            var request = new HttpRequestMessage(HttpMethod.Put, "s"); http.SendAsync(request); } }""",
+        }, {"calls GET #{Orders}/o/{}", "calls POST http://pay/p", "calls PUT #{Orders}/s"}),
+    "Refit": ({
+        "Program.cs": 'services.AddRefitClient<IUsers>().ConfigureHttpClient(c => c.BaseAddress = new Uri("http://users"));',
+        "IUsers.cs": 'using Refit; interface IUsers { [Get("/u/{id}")] Task<U> One(int id); [Obsolete("/no")] void No(); }',
+        }, {"calls GET http://users/u/{id}"}),
+    "a forwarder": ({"Program.cs": 'app.MapForwarder("/i/{id}", "http://catalog", "/items/{id}");'},
+        {"serves * /i/{id} to http://catalog/items/{id}", "calls * http://catalog/items/{id}"}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
+def test_csharp_http(files, expected):
+    assert http_of(files) == expected

@@ -1,0 +1,76 @@
+"""The servers and clients of JavaScript. Each case also holds a look-alike."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from tests.support.frameworks import http_of
+
+CASES = {
+    "Express with required routers": ({
+        "routes/orders.js": """const router = require('express').Router();
+            router.route('/:id').get(show).delete(remove);
+            router.post('/', auth, (req, res) => req.get('/no'));
+            module.exports = router;""",
+        "routes/more.js": "module.exports = function (server) { server.put('/more', f); }",
+        "app.js": """const express = require('express'); const app = express();
+            app.use('/api/orders', auth, require('./routes/orders')); require('./routes/more')(app);
+            app.get('env'); new Map().get('/no'); app.listen(process.env.PORT || 3000);""",
+        }, {"serves GET /api/orders/:id", "serves DELETE /api/orders/:id", "serves POST /api/orders/", "serves PUT /more", "listens ${PORT=3000}"}),
+    "Fastify with plugins": ({
+        "users.ts": "export default async function (fastify) { fastify.get('/:id', h); fastify.route({method: 'POST', url: '/r', handler: h}) }",
+        "app.ts": """import Fastify from 'fastify'; import users from './users'; const app = Fastify();
+            app.register(users, {prefix: '/users'}); app.register(async (f) => { f.get('/i', h) }, {prefix: '/in'});
+            app.listen({port: 4000}); store.get('/no', 1)""",
+        }, {"serves GET /users/:id", "serves POST /users/r", "serves GET /in/i", "listens 4000"}),
+    "Koa and Hono": ({"a.ts": """
+        import Router from '@koa/router'; import {Hono} from 'hono';
+        const r = new Router({prefix: '/k'}); r.get('/a', (ctx) => ctx.get('/no'));
+        const books = new Hono(); books.post('/:id', h); new Hono().basePath('/api').route('/books', books);
+    """}, {"serves GET /k/a", "serves POST /api/books/:id"}),
+    "Nest, serving and calling": ({
+        "main.ts": "import {NestFactory} from '@nestjs/core'; const app = await NestFactory.create(M); app.setGlobalPrefix('api')",
+        "c.ts": """import {Controller, Get, Post} from '@nestjs/common'; import {HttpService} from '@nestjs/axios';
+            @Controller('cats') export class C {
+              constructor(private http: HttpService, private cache: Map<string, string>) {}
+              @Get(':id') one() { this.cache.get('/no'); return this.http.get('http://dogs/d') }
+              @Post() add() { return this.http.axiosRef.post('http://dogs/e') } }""",
+        }, {"serves GET /api/cats/:id", "serves POST /api/cats", "calls GET http://dogs/d", "calls POST http://dogs/e"}),
+    "Next.js": ({
+        "app/(shop)/api/items/[id]/route.ts": "export async function GET() {}\nexport const POST = wrap(f)",
+        "pages/api/cart/index.ts": "export default function handler() {}",
+        "lib/route.ts": "export function GET() {}",
+        }, {"serves GET /api/items/{id}", "serves POST /api/items/{id}", "serves * /api/cart"}),
+    "an axios instance from another file": ({
+        "api.js": "import axios from 'axios'; export default axios.create({baseURL: process.env.API_URL + '/v1'})",
+        "a.js": "import api from './api'; api.get(`/o/${id}`).then(r => r.headers.get('/no')); api({url: '/p', method: 'put'})",
+        }, {"calls GET ${API_URL}/v1/o/{}", "calls PUT ${API_URL}/v1/p"}),
+    "fetch, got, ky, request and node's own": ({"a.js": """
+        const got = require('got'), request = require('request'), http = require('http'); import ky from 'ky';
+        fetch('http://a/1', {method: 'POST'}); got.extend({prefixUrl: 'http://b'}).get('2'); ky.put('http://c/3');
+        const options = {uri: 'http://d/4', method: 'DELETE'}; request(options, done);
+        http.request({hostname: 'e', port: 80, path: '/5', method: 'PATCH'});
+        repository.fetch('/no'); new URLSearchParams().get('/no');
+    """}, {"calls POST http://a/1", "calls GET http://b/2", "calls PUT http://c/3", "calls DELETE http://d/4", "calls PATCH http://e:80/5"}),
+    "Angular, with injection of both kinds": ({
+        "environments/environment.ts": "export const environment = {api: 'http://localhost:81'}",
+        "s.ts": """import {HttpClient} from '@angular/common/http'; import {inject} from '@angular/core';
+            import {environment} from './environments/environment';
+            class A { constructor(private h: HttpClient) {} f() { this.h.get<T>(environment.api + '/a'); this.form.get('/no') } }
+            class B { private c = inject(HttpClient); f() { this.c.post('/b', {}) } }""",
+        }, {"calls GET http://localhost:81/a", "calls POST /b"}),
+    "the script of a Vue component": ({
+        "A.vue": "<template><p>fetch('/no')</p></template>\n<script setup lang=\"ts\">\nconst u: string = '/a'\nfetch(u)\n</script>",
+        }, {"calls GET /a"}),
+    "proxies": ({"a.js": """
+        const {createProxyMiddleware} = require('http-proxy-middleware'); const proxy = require('express-http-proxy');
+        const app = require('express')();
+        app.use('/api/u', createProxyMiddleware({target: 'http://users', pathRewrite: {'^/api': ''}}));
+        app.use('/o', proxy('http://orders')); app.use('/no', other('no'));
+    """}, {"serves * /api/u/** to http://users/u/**", "calls * http://users/u/**", "serves * /o/** to http://orders/**", "calls * http://orders/**"}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
+def test_javascript_http(files, expected):
+    assert http_of(files) == expected

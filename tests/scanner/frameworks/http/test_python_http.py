@@ -1,0 +1,84 @@
+"""Python's servers and clients. Each case also holds a look-alike that must give nothing."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from tests.support.frameworks import http_of
+
+CASES = {
+    "FastAPI with nested routers": ({
+        "app/orders.py": """
+            from fastapi import APIRouter, Request
+            router = APIRouter(prefix="/orders")
+            @router.get("/{id}")
+            def one(id, request: Request): return request.headers.get("/no") or {}.get("/no")
+        """,
+        "app/main.py": """
+            import uvicorn
+            from fastapi import APIRouter, FastAPI
+            from app import orders
+            api = APIRouter()
+            api.include_router(orders.router, prefix="/v1")
+            app = FastAPI()
+            app.include_router(api, prefix="/api")
+            # app.post("/commented")
+            uvicorn.run(app, port=8001)
+        """}, {"serves GET /api/v1/orders/{id}", "listens 8001"}),
+    "Flask with a blueprint and resources": ({"a.py": """
+        from flask import Blueprint, Flask, request
+        from flask_restful import Api
+        bp = Blueprint("b", __name__, url_prefix="/b")
+        @bp.route("/x", methods=["POST", "PUT"])
+        def x(): return request.args.get("/no"), app.config.get("no")
+        app = Flask(__name__)
+        app.register_blueprint(bp)
+        Api(app).add_resource(Item, "/items/<int:id>")
+    """}, {"serves POST /b/x", "serves PUT /b/x", "serves * /items/<int:id>"}),
+    "Django with includes and a view set": ({
+        "shop/views.py": "class Orders:\n  @action(detail=True)\n  def pay(self): ...",
+        "shop/urls.py": """
+            from django.urls import include, path, re_path
+            from rest_framework.routers import DefaultRouter
+            from shop import views
+            router = DefaultRouter()
+            router.register("orders", views.Orders)
+            urlpatterns = [path("", include(router.urls)), path("n/", include([re_path(r"^m$", views.m)]))]
+        """,
+        "site/urls.py": "import pathlib\nfrom django.urls import include, path\nurlpatterns = [path('api/', include('shop.urls'))]\npathlib.path('no')",
+        }, {"serves * /api/orders", "serves * /api/orders/{pk}", "serves * /api/orders/{pk}/pay", "serves * /api/n/m"}),
+    "aiohttp, serving and calling": ({"a.py": """
+        import aiohttp
+        from aiohttp import web
+        sub = web.Application()
+        sub.router.add_post("/p", handle)
+        web.Application().add_subapp("/sub", sub)
+        async def f():
+            async with aiohttp.ClientSession(base_url="http://b") as session:
+                reply = await session.get("/g")
+                (await reply.json()).get("/no")
+    """}, {"serves POST /sub/p", "calls GET http://b/g"}),
+    "requests, httpx and urllib": ({
+        "a.py": """
+            import httpx, requests
+            from urllib.request import Request, urlopen
+            requests.post("http://a/1").json().get("/no")
+            client = httpx.Client(base_url="http://b/api")
+            client.request("PUT", "/2")
+            urlopen(Request("http://c/3", method="DELETE"))
+            cache = {}
+            cache.get("/no")
+        """,
+        "tests/test_a.py": "import requests\nrequests.get('http://mock/x')",
+        }, {"calls POST http://a/1", "calls PUT http://b/api/2", "calls DELETE http://c/3"}),
+    "an address for a client that no rule knows": ({"a.py": """
+        import os, zeep
+        zeep.Client(os.environ["BILLING_URL"])
+        origins = os.getenv("CORS_ORIGIN_URL"), os.getenv("DATABASE_URL"), os.getenv("API_KEY")
+    """}, {"reads ${BILLING_URL}"}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
+def test_python_http(files, expected):
+    assert http_of(files) == expected
