@@ -517,7 +517,8 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
     ("values", r"Object\.", _values),
     ("entries", r"Object\.", _pairs),
     ("inject", r"^@angular/core#", _injected),
-("keys",
+    (
+        "keys",
         r"Object\.",
         lambda call: members.of_each(call.evaluator, call.argument(0), "keys", None, None),
     ),

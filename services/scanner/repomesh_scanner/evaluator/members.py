@@ -96,7 +96,8 @@ def outside(evaluator: "Evaluator", value: Outside, name: str) -> Outside:
     if (value.imported and (target := code.member_of(evaluator.tree, value.imported, name))) and (
         target.is_outside
     ):
-        return Outside(target.import_paths, name, value, imported=target)
+        is_default = target == value.imported
+        return value if is_default else Outside(target.import_paths, name, value, imported=target)
     return Outside(tuple(dotted(path, name)[:_MAX_PATH] for path in value.paths), name, value)
 
 
@@ -137,8 +138,8 @@ def is_same(one: Value, other: Value) -> bool:
     if isinstance(one, Instance) and isinstance(other, Instance) and one.made and other.made:
         return one.made.call is other.made.call
     if isinstance(one, Outside) and isinstance(other, Outside):
-        is_named = bool(identity(one)) or one.paths != (UNTRACED,)
-        return is_named and identity(one) == identity(other) and one.paths[0] == other.paths[0]
+        shared = {*one.paths} & {*other.paths} - {UNTRACED}
+        return bool(shared) and identity(one) == identity(other)
     return type(one) is type(other) and identity(one) == identity(other) != ""
 
 

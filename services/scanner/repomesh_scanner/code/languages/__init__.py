@@ -9,7 +9,7 @@ from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.languages import node_layout
 from repomesh_scanner.code.languages.csharp import CSharp
 from repomesh_scanner.code.languages.go import Go
-from repomesh_scanner.code.languages.javascript import JavaScript, Tsx, TypeScript
+from repomesh_scanner.code.languages.javascript import Component, JavaScript, Tsx, TypeScript
 from repomesh_scanner.code.languages.jvm import Java, Kotlin
 from repomesh_scanner.code.languages.php import Php
 from repomesh_scanner.code.languages.python import Python
@@ -28,6 +28,7 @@ LANGUAGES: tuple[Language, ...] = (
     JavaScript(),
     TypeScript(),
     Tsx(),
+    Component(),
     Go(),
     Java(),
     Kotlin(),

@@ -22,6 +22,10 @@ _GLOBALS = re.compile(
 )
 
 
+_SCRIPT = re.compile(rb"""<script\b(?:[^<>"]|"[^"]*+")*+>(.*?)(?:</script>|\Z)""", re.DOTALL)
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
 class JavaScript(Language):
     name = family = "javascript"
     ecosystem = Ecosystem.NPM
@@ -73,7 +77,7 @@ class JavaScript(Language):
 
 class TypeScript(JavaScript):
     name = "typescript"
-    patterns = ("*.ts", "*.mts", "*.cts")
+    patterns: tuple[str, ...] = ("*.ts", "*.mts", "*.cts")
     grammar_source = "tree_sitter_typescript:language_typescript"
     query_files = ("ecmascript.scm", "typescript.scm")
 
@@ -83,6 +87,21 @@ class Tsx(JavaScript):
     patterns = ("*.tsx",)
     grammar_source = "tree_sitter_typescript:language_tsx"
     query_files = ("ecmascript.scm", "typescript.scm", "jsx.scm")
+
+
+class Component(TypeScript):
+    """A single-file component, of which only the scripts are read."""
+
+    name = "component"
+    patterns = ("*.vue", "*.svelte")
+
+    def prepare(self, source: bytes) -> bytes:
+        # Everything else turns blank, so that lines and bytes stay where they are.
+        pieces, done = [], 0
+        for script in _SCRIPT.finditer(source):
+            pieces += [source[done : script.start(1)].translate(_BLANKS), script[1]]
+            done = script.end(1)
+        return b"".join((*pieces, source[done:].translate(_BLANKS)))
 
 
 def _string(node: "Node | None") -> str:

@@ -55,6 +55,16 @@ def _call(lowering: Lowering, node: "Node") -> Expr:
     return call
 
 
+def _binary(lowering: Lowering, node: "Node") -> Expr:
+    """The grammar may take `f<T>(x)` for two comparisons."""
+    left, right = pick(node, "left"), pick(node, "@parenthesized_expression")
+    if right and pick(node, "@>") and pick(left, "@<"):
+        call = lowering.call(lowering.get(left, "left"), right, children(right))
+        call.types = forms.types_in(lowering, left)[1:]
+        return call
+    return forms.binary()(lowering, node)
+
+
 def _infix(lowering: Lowering, node: "Node") -> Expr:
     left, right = lowering.get(node, 0), lowering.get(node, -1)
     return lowering.pair(left, right, node) if text_of(pick(node, 1)) == "to" else OPAQUE
@@ -146,7 +156,7 @@ DIALECT = Dialect(
         value_argument=forms.pair(0, -1),
         infix_expression=_infix,
         collection_literal=forms.collection,
-        binary_expression=forms.binary(),
+        binary_expression=_binary,
         if_expression=forms.conditional("condition"),
         when_expression=forms.conditional("@when_subject"),
         as_expression=forms.cast(0, -1),

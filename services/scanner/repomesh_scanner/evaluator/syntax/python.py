@@ -66,7 +66,7 @@ DIALECT = Dialect(
     forms.table(
         identifier=_name,
         string__concatenated_string=forms.string,
-        integer=forms.literal,
+        integer__true__false=forms.literal,
         none=forms.null,
         attribute=forms.member("object", "attribute"),
         subscript=forms.index("value", "subscript"),

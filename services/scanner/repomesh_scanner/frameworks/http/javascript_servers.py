@@ -1,6 +1,5 @@
 """The HTTP servers and proxies of JavaScript and TypeScript."""
 
-from repomesh_scanner.evaluator.values import string
 import re
 
 from graphcore.facts.text import Text, literal, text
@@ -10,6 +9,7 @@ from repomesh_scanner.evaluator.values import (
     Record,
     String,
     Value,
+    string,
 )
 from repomesh_scanner.frameworks.http.facts import (
     listens,

@@ -7,6 +7,7 @@ from repomesh_scanner.evaluator import members, types
 from repomesh_scanner.evaluator.expressions import Scope
 from repomesh_scanner.evaluator.formatting import path_joined
 from repomesh_scanner.evaluator.values import (
+    Class,
     Instance,
     Place,
     String,
@@ -145,14 +146,17 @@ def _plural(name: Text) -> Text:
     )
 
 
-_STORED = arg("path") | OWNER.then(lambda m, _: SUBJECT(m)).then(
-    lambda m, v: [
+def _stored_type(match: Match, repository: Value) -> list[Value]:
+    bases = repository.scope.bases if isinstance(repository, Class) else []
+    return [
         each
-        for base in getattr(v, "scope", m.scope).bases[:1]
-        for t in base.arguments[:1]
-        for each in m.evaluator.values(t)
+        for base in bases[:1]
+        for name in base.arguments[:1]
+        for each in match.evaluator.values(name)
     ]
-).type_name.changed(_plural)
+
+
+_STORED = arg("path") | SUBJECT.then(_stored_type).type_name.changed(_plural)
 
 RULES = (
     # Spring

@@ -109,8 +109,11 @@ def _extra_actions(match: Match, viewset: Value) -> list[Value]:
     for name, bindings in viewset.scope.bindings.items() if isinstance(viewset, Class) else ():
         for action in (each for each in bindings[0].annotations if each.name == "action"):
             own = match.evaluator.values(action.named.get("url_path")) or [string(name)]
-            for each in (value for value in own if isinstance(value, String)):
-                found += [each, string("{pk}/", each.text)]
+            detail = match.evaluator.values(action.named.get("detail"))
+            start = (
+                "{pk}/" if any(getattr(each, "text", ()) == ("True",) for each in detail) else ""
+            )
+            found += [string(start, each.text) for each in own if isinstance(each, String)]
     return found
 
 
