@@ -12,6 +12,8 @@ from repomesh_cli.embedded.server import embedded_postgres
 from tests.support.command import Command
 from tests.support.mesh import open_mesh
 
+pytest_plugins = ["tests.support.parts.fixtures"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

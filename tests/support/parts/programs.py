@@ -5,6 +5,7 @@ import os
 import pwd
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -106,9 +107,9 @@ class Server:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
-    def kill(self):
+    def stop(self, number=signal.SIGKILL):
         if self.process:
-            self.process.kill()
+            self.process.send_signal(number)
             self.process.wait()
 
     def __enter__(self):
@@ -120,5 +121,5 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        self.kill()
+        self.stop()
         shutil.rmtree(self.folder, ignore_errors=True)
