@@ -111,6 +111,7 @@ IMAGES = {
     "another namespace": ("acme/tools", "acme/redis", "bitnami/redis", None),
     "an official image": ("acme/tools", "$REGISTRY/redis", "redis:7", None),
     "a secret namespace": ("acme/tools", "$USER/redis", "bitnami/redis", None),
+    "a namesake": ("acme/tools", "$GROUP/$(basename a/tools)", "brand/tools", "proposed"),
     "a secret registry": ("acme/tools", "$ECR/orders", "1.ecr.aws.dev/orders", "active"),
     "both unknown": ("acme/tools", "$ECR/orders", "${FROM}/orders", "active"),
     "the user's unknown": ("acme/tools", "acme/orders", "${FROM}/orders", "proposed"),

@@ -35,8 +35,7 @@ def resolve_image(question: Question, index: Index) -> Answer:
             return choose(question, offers, Certainty.CERTAIN)
     if answer := _in_project_registry(question, name, index):
         return answer
-    last = name.rpartition("/")[2]
-    if named := [offer for offer in (*exact, *sure) if offer.repo.url.rpartition("/")[2] == last]:
+    if named := list(filter(_is_namesake, (*exact, *sure))):
         return choose(question, named, Certainty.CERTAIN)
     if exact or similar:
         return choose(question, exact or _pushed(similar) or similar, Certainty.PROPOSED)
@@ -47,10 +46,14 @@ def _pushed(offers: Sequence[Offer]) -> list[Offer]:
     return [offer for offer in offers if isinstance(offer.traits, Built) and offer.traits.pushed]
 
 
+def _is_namesake(offer: Offer) -> bool:
+    """Whether the image is named after the repository that builds it."""
+    return offer.repo.url.rpartition("/")[2] == split_key(offer.key)[1].rpartition("/")[2]
+
+
 def _unqualified(question: Question, exact: Sequence[Offer]) -> Answer:
     """Another repository may have built it on the same machine."""
-    named = [o for o in exact if o.repo.url.rpartition("/")[2] == split_key(o.key)[1]]
-    return choose(question, named, Certainty.PROPOSED)
+    return choose(question, list(filter(_is_namesake, exact)), Certainty.PROPOSED)
 
 
 def _may_be(name: str, offer: Offer) -> bool:
@@ -60,7 +63,7 @@ def _may_be(name: str, offer: Offer) -> bool:
         return True
     if not offered.startswith(ANY_REGISTRY) or not f"/{name}".endswith(offered[1:]):
         return False
-    return _is_private(name) or _must_be(name, offer)
+    return _is_private(name) or _must_be(name, offer) or _is_namesake(offer)
 
 
 def _must_be(name: str, offer: Offer) -> bool:

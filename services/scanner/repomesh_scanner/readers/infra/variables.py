@@ -53,6 +53,8 @@ def expand(text: str, variables: Variables) -> list[str]:
 
 
 def _values(reference: str, variables: Variables) -> Sequence[str]:
+    if reference.startswith("basename "):
+        return [reference.rpartition("/")[2].rpartition(" ")[2].strip("\"'")]
     if (plain := _DOTTED.fullmatch(reference)) and plain[1] in variables:
         return variables[plain[1]]
     name, default = plain[1] if plain else "", None
