@@ -86,6 +86,11 @@ def test_each_host_reads_the_first_file_in_its_own_order(url, owner):
     assert owners_of(files, url, "x/a") == [owner]
 
 
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_line_ends_change_no_owner(end):
+    assert owners_of({"CODEOWNERS": f"* @a{end}/b @b{end}"}, "github.com/a/b", "a") == ["@a"]
+
+
 async def test_the_labelled_owners(mesh):
     labels = load_labels(LABELS / "cases/codeowners-sections.json")
     for repo in labels["repos"]:

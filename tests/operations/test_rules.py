@@ -52,6 +52,7 @@ def test_violations(text, expected):
     ("text", "message"),
     [
         ("", "at least one"),
+        ("forbidden: [{<<: {from: a}, to: b}]", "merge keys"),
         ("forbiden: []", "forbiden"),
         ("forbidden: [{from: a}]", "forbidden: 0: to"),
         ("forbidden: [{from: a, to: b}]\nforbidden: []", "rules:2: .* repeated"),

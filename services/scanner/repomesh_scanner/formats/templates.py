@@ -1,6 +1,7 @@
 """YAML that holds `{{ ... }}` or `{% ... %}`, read without rendering it."""
 
 import re
+from functools import lru_cache
 
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml
@@ -12,6 +13,8 @@ _ONLY_ACTIONS = re.compile(r"^[ \t]*(?:__action\d+__[ \t]*)+$", re.MULTILINE)
 _BLOCK = re.compile(r"\b(toYaml|nindent)\b|^\{\{-?\s*(if|else|end|range|with|/\*)|^\{%")
 
 
+# A file's readers run one after another, and share the result. None may change it.
+@lru_cache(maxsize=1)
 def parse_templated_yaml(content: bytes) -> list[Node]:
     """Actions inside a scalar stay in it as written. Others are dropped; every branch is kept."""
     source = decode_text(content)

@@ -11,7 +11,12 @@ from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers import infra, packages
 from repomesh_scanner.roles import role_of
 
-READERS: tuple[Reader[Any], ...] = (*packages.READERS, *infra.READERS, *languages.READERS, frameworks.READER)
+READERS: tuple[Reader[Any], ...] = (
+    *packages.READERS,
+    *infra.READERS,
+    *languages.READERS,
+    frameworks.READER,
+)
 
 BY_NAME = {reader.name: reader for reader in READERS}
 COMPONENT_PATTERNS = tuple(p for r in READERS if r.marks_component for p in r.patterns)

@@ -5,7 +5,7 @@ select exists (select from files where repo_id = $1 and path = $2 and value_hash
 select exists (
     select from provides
     where repo_id = $1 and via in ('ci', 'terraform', 'helm', 'image')
-      and (path = $2 or component = $2)
+      and (path = $2 or (component = $2 and via <> 'image'))
 );
 
 -- name: callers

@@ -19,6 +19,11 @@ class _Loader(yaml.SafeLoader):
         seen = set()
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
+                # Merges that nest take time that doubles with each level.
+                if key.value == "<<":
+                    raise yaml.MarkedYAMLError(
+                        None, None, "merge keys are not read", key.start_mark
+                    )
                 if key.value in seen:
                     raise yaml.MarkedYAMLError(None, None, "a key is repeated", key.start_mark)
                 seen.add(key.value)

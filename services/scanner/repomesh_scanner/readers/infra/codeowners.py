@@ -30,7 +30,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 def _read(content: bytes) -> list[Entry]:
     entries = []
     section, defaults = "", tuple[str, ...]()
-    for line, text in enumerate(map(str.strip, decode_text(content).split("\n")), 1):
+    for line, text in enumerate(map(str.strip, re.split("[\r\n]", decode_text(content))), 1):
         if header := _SECTION.match(text):
             section, defaults = header[1].strip().lower(), _owners(text[header.end() :])
         elif (pattern := _PATTERN.match(text)) and not text.startswith("#"):
