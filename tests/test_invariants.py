@@ -12,7 +12,8 @@ from repomesh_cli.scanning import find_folders
 from repomesh_operations.core.operation import Runtime
 from repomesh_operations.questions.edges import edges
 from repomesh_operations.registry.local import register
-from repomesh_operations.registry.repos import RemoveRequest, remove_repo
+from repomesh_operations.registry.repos import remove_repo
+from repomesh_operations.registry.shown import RepoRequest
 from repomesh_resolver.handlers import Resolver
 from repomesh_scanner.handlers import Scanner
 from repomesh_scanner.scan.workers import Workers
@@ -136,7 +137,7 @@ async def test_any_history_ends_in_the_graph_of_a_cold_scan(mesh, seed):
         for _ in range(45):
             name = rng.choice(REPOS)
             if name in present and rng.random() < 0.1:
-                await remove_repo(mesh.caller, RemoveRequest(id=name), Runtime(mesh.pool, bus))
+                await remove_repo(mesh.caller, RepoRequest(id=name), Runtime(mesh.pool, bus))
                 present.remove(name)
             else:
                 edit(mesh, rng, name)

@@ -8,6 +8,7 @@ from pydantic import Field, PlainSerializer, PlainValidator
 
 from graphcore.facts import FileFacts
 from graphcore.model import Edge, Model
+from graphcore.vocabulary import Kind
 
 
 def _as_facts(value: object) -> FileFacts:
@@ -80,6 +81,32 @@ class RepoChanged(Event):
     """A repository was onboarded, edited, renamed, deactivated, reactivated or removed."""
 
     topic = "repo.changed"
+
+
+class InferenceRequested(Event):
+    topic = "inference.requested"
+
+    run_id: UUID
+
+
+class InferredEdge(Model):
+    to_repo_id: UUID
+    kind: Kind
+    confidence: float = Field(ge=0, le=1)
+    reason: str
+
+
+class InferenceCompleted(Event):
+    """A model's checked claims, or why there are none."""
+
+    topic = "inference.completed"
+
+    run_id: UUID
+    edges: list[InferredEdge] = []
+    # The confidence from which a claim within one team needs no confirmation.
+    threshold: float
+    dropped: list[str] = []
+    failure: str | None = None
 
 
 class EdgeChanged(Event):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from graphcore.bus import Bus, Subscription, each
 from graphcore.events import (
     DependencyDetected,
     Event,
+    InferenceCompleted,
     RepoChanged,
     ScanCompleted,
     ScanFailed,
@@ -22,6 +24,7 @@ from graphcore.store.locks import lock_organisation, lock_repo, mark_changed
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import get_repo
 from graphcore.store.statistics import analyse_grown_tables
+from repomesh_resolver.claims import apply_inference
 from repomesh_resolver.core.model import RepoRef
 from repomesh_resolver.core.registry import REGISTRY_PATH, registry_facts
 from repomesh_resolver.relink import relink
@@ -41,6 +44,7 @@ class Resolver:
             Subscription(ScanCompleted, each(self.on_completed), concurrency=2),
             Subscription(ScanFailed, each(self.on_failed)),
             Subscription(RepoChanged, each(self.on_repo_changed)),
+            Subscription(InferenceCompleted, each(partial(apply_inference, self.pool))),
         ]
 
     async def on_files(self, events: Sequence[DependencyDetected]) -> None:

@@ -7,11 +7,11 @@ from uuid import UUID, uuid4
 
 from graphcore.events import Event
 from graphcore.store import Connection, audit, transaction
-from graphcore.store.locks import lock_organisation
+from graphcore.store.locks import lock_organisation, mark_changed
 from repomesh_operations.core.operation import Caller, Runtime
 
 
-@dataclass(frozen=True)
+@dataclass
 class Change:
     connection: Connection
     caller: Caller
@@ -31,6 +31,10 @@ class Change:
         """Add to the audit log, in the transaction of the change."""
         entry = audit.Entry(self.caller.name, action, subject, detail, reason, repos)
         await audit.append(self.connection, self.caller.org_id, entry)
+
+    async def touch(self, *repo_ids: UUID) -> None:
+        """Make remembered answers stale."""
+        await mark_changed(self.connection, self.caller.org_id, repo_ids)
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ from graphcore.identity.infra import CATALOG_OWNERS, CODEOWNERS
 from graphcore.model import Model
 from graphcore.store import Connection, Pool
 from graphcore.store.queries import load_queries
-from repomesh_operations.registry.local import DEFAULT_TEAM
+from repomesh_operations.access.teams import DEFAULT_TEAM
 
 _SQL = load_queries(__file__)
 

@@ -11,9 +11,8 @@ from graphcore.model import Repo, RepoState
 from graphcore.store import Connection, Pool, transaction
 from graphcore.store.locks import lock_organisation
 from graphcore.store.queries import load_queries
+from repomesh_operations.access.teams import DEFAULT_TEAM, ensure_team
 from repomesh_operations.core.operation import Caller
-
-DEFAULT_TEAM = "default"
 
 _SQL = load_queries(__file__)
 
@@ -54,7 +53,11 @@ async def register(
         known = [
             Repo.model_validate(dict(r)) for r in await connection.fetch(_SQL["repos"], org_id)
         ]
+<<<<<<< Updated upstream
         team_id = await default_team(connection, org_id)
+=======
+        team_id = await ensure_team(connection, org_id, DEFAULT_TEAM)
+>>>>>>> Stashed changes
         registrar = _Registrar(connection, org_id, team_id, known, folders)
         # Of two checkouts of one origin, the one already registered stays the repository's.
         for folder in sorted(folders, key=registrar.preference):

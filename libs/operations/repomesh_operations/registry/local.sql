@@ -6,12 +6,6 @@ insert into organisations (name) values ($1)
 on conflict (name) do update set name = excluded.name
 returning id;
 
--- name: team
-with added as (
-    insert into teams (org_id, name) values ($1, $2) on conflict do nothing returning id
-)
-select id from added union all select id from teams where org_id = $1 and name = $2;
-
 -- name: repos
 select * from repos where org_id = $1 order by state <> 'removed';
 

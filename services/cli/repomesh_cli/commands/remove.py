@@ -6,7 +6,8 @@ import typer
 
 from repomesh_cli.output import AsJson, print_json, say
 from repomesh_cli.session import ask
-from repomesh_operations.registry.repos import RemoveRequest, remove_repo
+from repomesh_operations.registry.repos import remove_repo
+from repomesh_operations.registry.shown import RepoRequest
 
 
 def remove(
@@ -14,7 +15,7 @@ def remove(
     as_json: AsJson = False,
 ) -> None:
     """Forget a repository. Edges to it become suggestions; its folder is not touched."""
-    reply = ask(remove_repo, RemoveRequest(id=repo))
+    reply = ask(remove_repo, RepoRequest(id=repo))
     if as_json:
         print_json(reply)
     else:

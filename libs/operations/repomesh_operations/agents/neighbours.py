@@ -1,0 +1,54 @@
+"""One hop of active edges."""
+
+from uuid import UUID
+
+from graphcore.model import Model
+from graphcore.store import Connection
+from graphcore.store.queries import load_queries
+from graphcore.vocabulary import Kind, Source
+from repomesh_operations.core.memory import remembered
+from repomesh_operations.core.operation import Caller, Runtime, operation
+from repomesh_operations.graph.gaps import Gap, gaps_in
+from repomesh_operations.graph.names import find_repo
+from repomesh_operations.registry.shown import RepoRequest
+
+_SQL = load_queries(__file__)
+
+
+class Neighbour(Model):
+    """All active edges between two repositories, in one direction."""
+
+    id: UUID
+    name: str
+    url: str
+    # The highest of them.
+    confidence: float
+    kinds: list[Kind]
+    sources: list[Source]
+    # Whether one team holds both, or both teams agreed an edge. Source text may cross only then.
+    agreed: bool
+
+
+class Neighbours(Model):
+    repo: str
+    # What it depends on, and what depends on it. The most confident come first.
+    upstream: list[Neighbour]
+    downstream: list[Neighbour]
+    gaps: list[Gap]
+
+
+@operation("GET", "/repositories/{id}/neighbours")
+async def neighbours(caller: Caller, request: RepoRequest, runtime: Runtime) -> Neighbours:
+    """The repositories one active edge away. Proposed and dismissed edges stay out."""
+
+    async def compute(connection: Connection) -> Neighbours:
+        repo = await find_repo(connection, caller.org_id, request.id)
+        rows = await connection.fetch(_SQL["neighbours"], repo.id, repo.team_id)
+        return Neighbours(
+            repo=repo.name,
+            upstream=[Neighbour(**row) for row in rows if row["is_upstream"]],
+            downstream=[Neighbour(**row) for row in rows if not row["is_upstream"]],
+            gaps=await gaps_in(connection, caller.org_id, about=[repo.id]),
+        )
+
+    return await remembered(runtime, caller.org_id, (Neighbours, request.id), compute)

@@ -1,0 +1,2 @@
+-- name: generation
+select generation from organisations where id = $1;

@@ -1,0 +1,2 @@
+-- name: active
+select id from repos where org_id = $1 and state = 'active';

@@ -1,0 +1,11 @@
+-- name: list
+-- $2, $3 and $4 narrow by id, by text and by team, unless null.
+select repos.*, teams.name as team,
+       exists (select from owed_scans where repo_id = repos.id and attempts = 0)
+       or exists (select from scans where repo_id = repos.id and status = 'staging') as scan_pending
+from repos join teams on teams.id = team_id
+where repos.org_id = $1 and ($2::uuid is null and state <> 'removed' or repos.id = $2)
+  and ($3::text is null or strpos(lower(concat_ws(' ', repos.name, url, description)), lower($3)) > 0)
+  and ($4::text is null or $4 in (teams.name, teams.id::text))
+order by repos.name
+offset $5 limit $6;
