@@ -33,6 +33,7 @@ COMMANDS = {
         "suggestions": ("suggestions:suggestions", "Show what is worth onboarding next."),
         "owners": ("owners:owners", "Show who owns a repository or a path."),
         "rules": ("rules:rules", "Check allowed and forbidden dependencies, and cycles."),
+        "context": ("context:context", "Show a repository's neighbours, for an agent's prompt."),
         "export": ("export:export", "Write the graph to stdout."),
     },
     "Share": {
@@ -40,6 +41,16 @@ COMMANDS = {
         "run": ("run:run", "Run one service on Kafka."),
         "dead-letters": ("dead_letters:app", "List and replay events that failed."),
         "token": ("tokens:app", "Create, list and revoke bearer tokens."),
+        "org": ("teams:org", "Create and list organisations."),
+        "team": ("teams:team", "Manage teams and their members."),
+        "member": ("teams:member", "Manage the organisation's people."),
+        "repo": ("repos:app", "Onboard, edit, move and retire repositories."),
+        "whoami": ("teams:whoami", "Show who commands act as."),
+    },
+    "Decide": {
+        "edge": ("decisions:app", "Declare, confirm, dismiss and delete edges."),
+        "infer": ("decisions:infer", "Ask a model for the edges that no file states."),
+        "log": ("decisions:log", "Show who decided what, when and why."),
     },
 }
 

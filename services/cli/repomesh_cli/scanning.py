@@ -31,10 +31,13 @@ async def scan_folders(
     paths: Sequence[Path],
     rev: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
+    folders: Sequence[Folder] | None = None,
 ) -> ScanRun:
+    """Scan all the repositories under the paths, or just these folders of them."""
+    folders = find_folders(paths) if folders is None else folders
     org_id = session.caller.org_id
     roots = [path.resolve() for path in paths]
-    run = ScanRun(await register(session.pool, org_id, roots, find_folders(paths)))
+    run = ScanRun(await register(session.pool, org_id, roots, folders))
     repos = run.registered.repos
 
     async def observe(event: Event) -> None:

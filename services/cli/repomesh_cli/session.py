@@ -14,6 +14,7 @@ from graphcore.settings import Settings
 from graphcore.store import Pool, open_store
 from graphcore.store.repos import unannounced_changes
 from repomesh_cli.embedded.server import embedded_postgres
+from repomesh_cli.output import note
 from repomesh_operations.core.fields import MAX_PAGE, PageRequest
 from repomesh_operations.core.operation import Caller, Operation, Reply, Request, Runtime
 from repomesh_operations.registry.local import local_admin
@@ -74,6 +75,8 @@ class _Collector(Bus):
 @asynccontextmanager
 async def open_session(settings: Settings | None = None) -> AsyncIterator[Session]:
     settings = settings or Settings()
+    if settings.url:
+        note("warning: this command works on the store, not on the server at REPOMESH_URL")
     with database_url(settings) as url:
         async with open_store(url) as pool, aclosing(Hosts()) as hosts:
             session = Session(settings, pool, await local_admin(pool, settings.organisation), hosts)

@@ -9,6 +9,7 @@ from graphcore.bus.local import LocalBus
 from graphcore.hosts import Hosts
 from graphcore.settings import Settings
 from graphcore.store import Pool
+from repomesh_inferrer.handlers import Inferrer
 from repomesh_resolver.handlers import Resolver
 from repomesh_scanner.handlers import Scanner
 from repomesh_scanner.scan.workers import Workers
@@ -28,7 +29,11 @@ async def local_services(
     bus = LocalBus(pool, patience)
     own_hosts = Hosts()
     with closing(Workers(settings.workers)) as workers:
-        services = (Scanner(pool, bus, workers, hosts or own_hosts), Resolver(pool, bus))
+        services = (
+            Scanner(pool, bus, workers, hosts or own_hosts),
+            Resolver(pool, bus),
+            Inferrer(pool, bus),
+        )
         subscriptions = [each for service in services for each in service.subscriptions()]
         async with aclosing(own_hosts), bus.serving([*subscriptions, *observers]):
             yield bus

@@ -25,8 +25,9 @@ returning id;
 delete from members where id = $1;
 
 -- name: set_role
+-- A role that a person gave is no longer the git host's to change.
 insert into memberships (org_id, team_id, member_id, role) values ($1, $2, $3, $4)
-on conflict (member_id, team_id) do update set role = excluded.role;
+on conflict (member_id, team_id) do update set role = excluded.role, host_owner = null;
 
 -- name: leave
 delete from memberships where team_id = $1 and member_id = $2 returning true;

@@ -1,7 +1,7 @@
 """Organisations. Only an operator sees more than one."""
 
 from dataclasses import replace
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from graphcore.model import Model
 from graphcore.store import transaction
@@ -52,7 +52,7 @@ async def create_organisation(
         org_id = await connection.fetchval(_SQL["add"], request.name)
         if org_id is None:
             raise RefusalError(409, "ORGANISATION_EXISTS", f"{request.name!r} exists already.")
-        change = Change(connection, replace(caller, org_id=org_id, name="operator"))
+        change = Change(connection, replace(caller, org_id=org_id, name="operator"), uuid4().hex)
         await change.record("organisation.created", request.name)
         token = await issue_token(change, TokenRequest(admin=True))
     return NewOrganisation(id=org_id, name=request.name, token=token.token)

@@ -40,8 +40,7 @@ async def local_admin(pool: Pool, organisation: str) -> Caller:
 
 async def default_team(connection: Connection, org_id: UUID) -> UUID:
     """The team of the repositories that have no other. It is made on first use."""
-    team_id: UUID = await connection.fetchval(_SQL["team"], org_id, DEFAULT_TEAM)
-    return team_id
+    return await ensure_team(connection, org_id, DEFAULT_TEAM)
 
 
 async def register(
@@ -53,11 +52,7 @@ async def register(
         known = [
             Repo.model_validate(dict(r)) for r in await connection.fetch(_SQL["repos"], org_id)
         ]
-<<<<<<< Updated upstream
         team_id = await default_team(connection, org_id)
-=======
-        team_id = await ensure_team(connection, org_id, DEFAULT_TEAM)
->>>>>>> Stashed changes
         registrar = _Registrar(connection, org_id, team_id, known, folders)
         # Of two checkouts of one origin, the one already registered stays the repository's.
         for folder in sorted(folders, key=registrar.preference):

@@ -33,6 +33,7 @@ class Service(StrEnum):
     API = "api"
     SCANNER = "scanner"
     RESOLVER = "resolver"
+    INFERRER = "inferrer"
 
 
 PORTS = {service: 8420 + index for index, service in enumerate(Service)}
@@ -111,6 +112,10 @@ async def _start_worker(
 
         workers = stack.enter_context(closing(Workers(hosts.settings.workers)))
         return Scanner(pool, bus, workers, hosts, True, SCANS_AT_ONCE).subscriptions()
+    if service is Service.INFERRER:
+        from repomesh_inferrer.handlers import Inferrer
+
+        return Inferrer(pool, bus).subscriptions()
     from graphcore.bus.relay import relay
     from repomesh_resolver.handlers import Resolver
     from repomesh_resolver.housekeeping import keeping_house

@@ -14,9 +14,10 @@ from repomesh_api.app import create_app
 from repomesh_api.server import bind, serving, url_of
 from repomesh_api.triggers import triggering
 from repomesh_cli.output import note
-from repomesh_cli.scanning import scan_folders
 from repomesh_cli.session import open_session
+from repomesh_cli.watching import watching
 from repomesh_cli.wiring import local_services
+from repomesh_inferrer.handlers import Inferrer
 from repomesh_operations.core.operation import Runtime
 from repomesh_resolver.housekeeping import keeping_house
 
@@ -41,7 +42,8 @@ async def _run(paths: list[Path], listener: socket.socket) -> None:
         )
         bus = await stack.enter_async_context(services)
         if paths:
-            await scan_folders(session, paths)
+            await stack.enter_async_context(watching(session, paths))
+        await Inferrer(session.pool, bus).resume()
         runtime = Runtime(session.pool, bus, hosts=session.hosts)
         await stack.enter_async_context(triggering(runtime))
         await stack.enter_async_context(keeping_house(session.pool))
