@@ -2,22 +2,16 @@
 -- The uses that are linked to what some symbols provide. An empty name stands for the file.
 select wanted.path as to_path, wanted.name as to_name, uses.repo_id, uses.path, uses.line,
        coalesce(uses.symbol, '') as name, questions.via, questions.key as asked_key, links.key,
-       questions.role, dismissals.from_repo_id is not null as dismissed,
-       certainty in ('possible', 'proposed') and edge.status is distinct from 'active' as possible,
+       questions.role, dismissed, possible,
        provides.traits
 from unnest($2::text[], $3::text[]) as wanted (path, name)
 join provides on provides.repo_id = $1 and provides.path = wanted.path collate "C"
     and coalesce(provides.symbol, '') = wanted.name
-join links on links.to_repo_id = $1 and links.key = provides.key
+join judged_links links on links.to_repo_id = $1 and links.key = provides.key
     and coalesce(to_component, provides.component) = provides.component
 join questions on questions.id = links.question_id and questions.via = provides.via
 join uses on uses.question_id = links.question_id
-left join dismissals using (from_repo_id, to_repo_id)
-left join repo_dependencies edge
-    on certainty = 'proposed'
-    and (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source)
-        = (links.from_repo_id, links.to_repo_id, links.kind, links.source)
-where wrong_match is not true and (certainty <> 'inert' or questions.via = 'symbol')
+where certainty <> 'inert' or questions.via = 'symbol'
 order by uses.repo_id, uses.path, uses.line, links.key;
 
 -- name: definitions

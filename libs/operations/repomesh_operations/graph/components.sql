@@ -13,17 +13,11 @@ where org_id = $1 and changed_generation > $2;
                case via when 'package' then links.key end, scope, certainty, environments
            )
            links.from_repo_id, questions.component, links.to_repo_id, to_component, via, links.key,
-           scope, certainty <> 'certain' and edge.status is distinct from 'active',
-           dismissals.from_repo_id is not null, environments, path, line, symbol, version
-    from links
+           scope, possible, dismissed, environments, path, line, symbol, version
+    from judged_links links
     join questions on questions.id = links.question_id
     join uses on uses.question_id = links.question_id
-    left join dismissals using (from_repo_id, to_repo_id)
-    left join repo_dependencies edge
-        on certainty = 'proposed'
-        and (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source)
-            = (links.from_repo_id, links.to_repo_id, links.kind, links.source)
-    where links.from_repo_id = any($1::uuid[]) and certainty <> 'inert' and wrong_match is not true
+    where links.from_repo_id = any($1::uuid[]) and certainty <> 'inert'
     order by links.from_repo_id, questions.component, links.to_repo_id, to_component, via,
              case via when 'package' then links.key end, scope, certainty, environments,
              path, line, links.key

@@ -26,18 +26,12 @@ with offered as (
     union select $3
 )
 select repos.id as repo_id, repos.url, repos.name as repo, component, path, line, via, links.key,
-       version, scope, dismissals.from_repo_id is not null as dismissed,
-       certainty <> 'certain' and edge.status is distinct from 'active' as possible
-from links
+       version, scope, dismissed, possible
+from judged_links links
 join questions on questions.id = links.question_id
 join uses on uses.question_id = links.question_id
 join repos on repos.id = links.from_repo_id
-left join dismissals using (from_repo_id, to_repo_id)
-left join repo_dependencies edge
-    on certainty = 'proposed'
-    and (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source)
-        = (links.from_repo_id, links.to_repo_id, links.kind, links.source)
-where links.to_repo_id = $1 and certainty <> 'inert' and wrong_match is not true
+where links.to_repo_id = $1 and certainty <> 'inert'
   and links.key = any(array(select key from changed) || $4::text[])
   -- A folder below a Terraform module is another module.
   and (via <> 'terraform' or links.key <> all($4::text[]) or links.key in (select key from changed))
