@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, cast
@@ -11,6 +11,8 @@ from graphcore.identity.urls import without_credentials
 
 if TYPE_CHECKING:
     from structlog.typing import EventDict, FilteringBoundLogger, Processor
+
+QUIET_SECONDS = 30
 
 _correlation_id: ContextVar[str | None] = ContextVar("correlation_id", default=None)
 
@@ -39,8 +41,24 @@ def log_libraries_as_json() -> None:
     handler = logging.StreamHandler()
     steps = [add_logger_name, ProcessorFormatter.remove_processors_meta, *_processors()]
     handler.setFormatter(ProcessorFormatter(processors=steps))
+    handler.addFilter(_without_kafka_repeats())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
+
+
+def _without_kafka_repeats() -> Callable[[logging.LogRecord], bool]:
+    """While a broker is away, aiokafka logs each of its many tries a second."""
+    last_shown: dict[tuple[str, int], float] = {}
+
+    def passes(record: logging.LogRecord) -> bool:
+        if not record.name.startswith("aiokafka"):
+            return True
+        place = record.name, record.lineno
+        if is_new := record.created - last_shown.get(place, 0) > QUIET_SECONDS:
+            last_shown[place] = record.created
+        return is_new
+
+    return passes
 
 
 def _processors() -> "list[Processor]":

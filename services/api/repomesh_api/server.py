@@ -40,6 +40,8 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
     """Serve until the block ends, then let open requests finish."""
     config = uvicorn.Config(
         app,
+        # Its warnings go wherever the process sends those of libraries.
+        log_config=None,
         log_level="warning",
         access_log=False,
         server_header=False,
