@@ -8,6 +8,11 @@ from repomesh_scanner.formats.yaml import parse_yaml
 from repomesh_scanner.reader import decode_text
 
 _ACTION = re.compile(r"\{\{.{0,2000}?\}\}|\{%.{0,2000}?%\}", re.DOTALL)
+# Also shell and Spring references, ERB, and Maven's `@name@`, which YAML often cannot parse.
+ANY_TEMPLATE = re.compile(
+    rf"{_ACTION.pattern}|\$\{{(?:[^{{}}\n]|\{{[^{{}}\n]*\}})*+\}}|<%.{{0,2000}}?%>|(?<= )@[\w.-]+@",
+    re.DOTALL,
+)
 _STAND_IN = re.compile(r"__action(\d+)__")
 _ONLY_ACTIONS = re.compile(r"^[ \t]*(?:__action\d+__[ \t]*)+$", re.MULTILINE)
 _BLOCK = re.compile(r"\b(toYaml|nindent)\b|^\{\{-?\s*(if|else|end|range|with|/\*)|^\{%")
@@ -15,22 +20,22 @@ _BLOCK = re.compile(r"\b(toYaml|nindent)\b|^\{\{-?\s*(if|else|end|range|with|/\*
 
 # A file's readers run one after another, and share the result. None may change it.
 @lru_cache(maxsize=1)
-def parse_templated_yaml(content: bytes) -> list[Node]:
+def parse_templated_yaml(content: bytes, action: re.Pattern[str] = _ACTION) -> list[Node]:
     """Actions inside a scalar stay in it as written. Others are dropped; every branch is kept."""
     source = decode_text(content)
-    if "{{" not in source and "{%" not in source:
+    if not action.search(source):
         return parse_yaml(source)
     actions: list[str] = []
 
-    def stand_in(action: re.Match[str]) -> str:
-        actions.append(action[0])
-        name = "" if _BLOCK.search(action[0]) else f"__action{len(actions) - 1}__"
-        return name + "\n" * action[0].count("\n")
+    def stand_in(found: re.Match[str]) -> str:
+        actions.append(found[0])
+        name = "" if _BLOCK.search(found[0]) else f"__action{len(actions) - 1}__"
+        return name + "\n" * found[0].count("\n")
 
     def restored(found: re.Match[str]) -> str:
         return actions[int(found[1])] if int(found[1]) < len(actions) else found[0]
 
-    documents = parse_yaml(_ONLY_ACTIONS.sub("", _ACTION.sub(stand_in, source)))
+    documents = parse_yaml(_ONLY_ACTIONS.sub("", action.sub(stand_in, source)))
     for document in documents:
         for node in document.walk():
             if isinstance(node.value, str):

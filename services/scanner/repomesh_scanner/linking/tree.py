@@ -78,6 +78,9 @@ class Tree:
         """The nearest folder above a file that holds a manifest."""
         return _component_at(self, folder_of(path))
 
+    def component_folders(self) -> frozenset[str]:
+        return _component_folders(self)
+
     def evaluate(self, node: Node, compute: Callable[[], T]) -> T:
         """Return a node's value, computing it once and recording what that looks at."""
         self._current.add(node)

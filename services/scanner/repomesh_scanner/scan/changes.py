@@ -8,6 +8,7 @@ import msgspec
 from graphcore.facts import ROOT, Blind, FileFacts
 from graphcore.identity.hashes import value_hash
 from graphcore.vocabulary import Role
+from repomesh_scanner.formats import Malformed
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.memo import Memo, Revision
 from repomesh_scanner.linking.tree import (
@@ -129,6 +130,10 @@ def _link(tree: Tree, files: ScanFiles, path: str) -> Linked | None:
         return link_file(tree, path, files.readers[path])
     except SourceError:
         raise
+    except Malformed as error:
+        # It, or a file that it builds on, cannot be parsed at present.
+        files.problems.setdefault(path, str(error))
+        return None
     except Exception as error:
         # One linker's bug costs one file.
         files.problems[path] = f"linking it failed ({type(error).__name__})"

@@ -195,7 +195,9 @@ def _agreed_value(index: Index, site: Site, hole: Hole) -> Text | None:
         return None
     key = keys.setting_key(keys.ANY_SCOPE, hole.name)
     offers = index.find_in(site.repo.id, key) or (() if index.missing else index.find(key))
-    values = [with_defaults(s.value) for s in _matching(offers, hole) if s.value]
+    # What a config repository serves is for the application that it names, and no other.
+    given = (s for s in _matching(offers, hole) if s.layer is not Layer.SERVED)
+    values = [with_defaults(s.value) for s in given if s.value]
     known = [value for value in values if not is_open(value)]
     by_place = {(a.host, a.path): v for v in known if not (a := parse_address(v)).is_local}
     candidates = list(by_place.values()) or list(dict.fromkeys(known))

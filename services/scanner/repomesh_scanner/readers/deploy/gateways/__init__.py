@@ -1,0 +1,1 @@
+"""Proxies and gateways: which paths they send to which addresses."""

@@ -1,0 +1,102 @@
+"""Gateways that one document describes: Envoy, Traefik, Kong, KrakenD, YARP and Ocelot."""
+
+import re
+from collections.abc import Iterator
+
+from repomesh_scanner.formats.node import Node
+from repomesh_scanner.readers.deploy.documents import texts
+from repomesh_scanner.readers.deploy.gateways import traefik
+from repomesh_scanner.readers.deploy.gateways.forwards import (
+    Forward,
+    below,
+    paths_of_regex,
+    rewritten,
+    split_url,
+    swapped,
+)
+
+
+def forwards_in(document: Node) -> Iterator[Forward]:
+    for read in (_envoy, traefik.of_file, _kong, _krakend, _yarp, _ocelot):
+        yield from read(document)
+
+
+def _envoy(document: Node) -> Iterator[Forward]:
+    resources = document["static_resources"]
+    clusters = {
+        cluster["name"].text: [
+            f"{address['address'].text}:{address['port_value'].text or 80}"
+            for node in cluster.walk()
+            if (address := node["socket_address"])
+        ]
+        for cluster in resources["clusters"]
+    }
+    for host in (host for node in resources["listeners"].walk() for host in node["virtual_hosts"]):
+        for entry in host["routes"]:
+            match, route = entry["match"], entry["route"]
+            spelled = (match["prefix"] or match["path_separated_prefix"] or match["safe_regex"]["regex"]).text
+            names = (route["cluster"], *(c["name"] for c in route["weighted_clusters"]["clusters"]))
+            origins = [origin for name in names if name for origin in clusters.get(name.text, ())]
+            for path in texts(match["path"]) or paths_of_regex(spelled or "/"):
+                target = path
+                if new := route["prefix_rewrite"].text:
+                    target = swapped(path, spelled or path, new)
+                elif expression := route["regex_rewrite"]["pattern"]["regex"].text:
+                    target = rewritten(path, expression, route["regex_rewrite"]["substitution"].text or "")
+                domain = next(iter(texts(host["domains"])), None)
+                yield from (Forward(path, origin, target, entry.line, host=domain) for origin in origins)
+
+
+def _kong(document: Node) -> Iterator[Forward]:
+    for service in document["services"] if document["_format_version"] else ():
+        origin, base = split_url((service["url"] or service["host"]).text or "")
+        shared = (route for route in document["routes"] if route["service"].text == service["name"].text)
+        for route in (*service["routes"], *shared):
+            for spelled in texts(route["paths"]) or ["/"]:
+                for path in paths_of_regex(spelled.removeprefix("~")):
+                    kept = path if route["strip_path"].text == "false" else "/**"
+                    yield Forward(path, origin, swapped(kept, "", base or service["path"].text or ""), route.line)
+
+
+def _krakend(document: Node) -> Iterator[Forward]:
+    for endpoint in document["endpoints"]:
+        for backend in endpoint["backend"]:
+            for origin in texts(backend["host"] or document["host"]):
+                path, target = endpoint["endpoint"].text or "/", backend["url_pattern"].text or "/"
+                yield Forward(path, origin, target, backend.line, endpoint["method"].text or "GET")
+
+
+def _yarp(document: Node) -> Iterator[Forward]:
+    for section, proxy in document.items():
+        routes = [*(route for _, route in proxy["Routes"].items()), *proxy["Routes"]]
+        for route in routes if proxy["Clusters"] else ():
+            path = _open_ended(route["Match"]["Path"].text or "/**")
+            target = path
+            for transform in route["Transforms"]:
+                target = swapped(target, transform["PathRemovePrefix"].text or "", "/")
+                target = swapped(target, "", transform["PathPrefix"].text or "")
+                target = _open_ended((transform["PathPattern"] or transform["PathSet"]).text or target)
+            cluster = route["ClusterId"].text or ""
+            for name, destination in proxy["Clusters"][cluster]["Destinations"].items():
+                # Deployments override a destination by its key.
+                key = f"{section}.Clusters.{cluster}.Destinations.{name}.Address"
+                origin = f"${{{key}:{destination['Address'].text or ''}}}"
+                for method in texts(route["Match"]["Methods"]) or [""]:
+                    yield Forward(path, origin, target, route.line, method)
+
+
+def _ocelot(document: Node) -> Iterator[Forward]:
+    for route in (*document["Routes"], *document["ReRoutes"]):
+        path, target = (
+            # Ocelot's last placeholder takes all the rest, but one for an id is meant as one segment.
+            re.sub(r"\{(?!\w*[iI]d\})\w+\}$", "**", route[key].text or "/")
+            for key in ("UpstreamPathTemplate", "DownstreamPathTemplate")
+        )
+        hosts = (f"{h['Host'].text}:{h['Port'].text or 80}" for h in route["DownstreamHostAndPorts"])
+        for origin in texts(route["ServiceName"]) or hosts:
+            for method in texts(route["UpstreamHttpMethod"]) or [""]:
+                yield Forward(path, origin, target, route.line, method)
+
+
+def _open_ended(path: str) -> str:
+    return below(re.sub(r"\{\*+[\w-]*\}$", "", path)) if re.search(r"\{\*+[\w-]*\}$", path) else path

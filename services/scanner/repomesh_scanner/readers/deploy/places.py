@@ -1,0 +1,108 @@
+"""Which code a build, an image or a file's name stands for."""
+
+import re
+
+from graphcore.facts import ROOT
+from graphcore.identity.deployment import stem
+from repomesh_scanner.formats import dockerfile
+from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, query
+from repomesh_scanner.patterns import matcher
+from repomesh_scanner.roles import role_of
+from graphcore.vocabulary import Role
+
+_UNTELLING_FOLDER = re.compile(
+    r"\.*|src|source|app|main|\.?docker(files)?|build|deploy(ments?)?|ci|cmd|conf(ig)?s?|conf\.d"
+    r"|templates|sites-\w+|etc|charts?|helm|k8s|kubernetes",
+    re.IGNORECASE,
+)
+_ENVIRONMENT = re.compile(
+    r"(dev(elop(ment)?)?|local(host)?|test(ing)?|ci|qa|uat|int|sit|stag(e|ing)|stg|pre-?prod|prd"
+    r"|prod(uction)?|live|docker|compose|k8s|kubernetes|cloud|aws|gcp|azure|sandbox|demo|native)"
+    r"([-_](eu|us|ap|\d)[\w-]*)?",
+    re.IGNORECASE,
+)
+# Finished products: whatever such a container is called, it runs none of the organisation's code.
+_PRODUCT = re.compile(
+    r"(cp-|opentelemetry-|eclipse-|azure-)?(postgres(ql)?|postgis|pgvector|timescaledb|mysql|mariadb"
+    r"|mongo(db)?|redis|valkey|memcached|rabbitmq|kafka|zookeeper|redpanda|nats|mosquitto|activemq"
+    r"|elasticsearch|opensearch|kibana|logstash|cassandra|clickhouse|couchdb|neo4j|influxdb|mssql"
+    r"|keycloak|vault|consul|etcd|minio|localstack|dynamodb|zipkin|jaeger|all-in-one|grafana|loki"
+    r"|prometheus|collector|mailhog|mailpit|maildev|wiremock|mockserver|adminer|pgadmin4?|flagd)"
+    r"(-(local|alpine|server|stack|streaming|contrib|express|exporter|ui|slim|mock))*"
+)
+# These say nothing of what runs on them.
+_BASE = re.compile(
+    "node|python|golang|ruby|php|openjdk|eclipse-temurin|maven|gradle|alpine|ubuntu|debian|busybox"
+    "|nginx(-unprivileged)?|openresty|httpd|envoy|traefik|caddy|haproxy|kong|krakend|sdk|aspnet"
+)
+
+
+def is_environment(label: str) -> bool:
+    return bool(_ENVIRONMENT.fullmatch(label))
+
+
+def telling_name(folder: str) -> str | None:
+    """The last name of a folder that is not one such as `src` or `docker`."""
+    names = reversed(folder.removesuffix(".git").split("/"))
+    return next((name for name in names if not _UNTELLING_FOLDER.fullmatch(name)), None)
+
+
+def image_name(image: str) -> str:
+    """Without the registry, the tag and any variable."""
+    bare = re.sub(r"\$\{\w+:?-([^{}]*)\}", r"\1", image)
+    bare = re.sub(r"\$\{[^{}]*\}|\{\{.*?\}\}|\$\w+", "", bare).partition("@")[0]
+    return bare.rpartition("/")[2].partition(":")[0].strip("-_ ").lower()
+
+
+def is_product(image: str) -> bool:
+    return bool(_PRODUCT.fullmatch(image_name(image))) or "/mssql/" in image
+
+
+def code_names(image: str, *names: str | None) -> tuple[str, ...]:
+    """What may name a container's code, best first."""
+    if is_product(image):
+        return ()
+    own = None if _BASE.fullmatch(image_name(image)) else image_name(image)
+    return tuple(dict.fromkeys(filter(None, (own, *names))))
+
+
+def is_under(folder: str, outer: str) -> bool:
+    return outer in (ROOT, folder) or folder.startswith(f"{outer}/")
+
+
+@query
+def component_folders(tree: Tree) -> tuple[str, ...]:
+    return tuple(sorted(f for f in tree.component_folders() if role_of(f"{f}/") is Role.PRODUCTION))
+
+
+@query
+def has_dockerfile(tree: Tree, folder: str) -> bool:
+    return any(map(matcher(dockerfile.PATTERNS), tree.files_in(folder)))
+
+
+def deployable_of(tree: Tree, path: str) -> str:
+    """A proxy has no manifest, so outside every package its own folder is its component."""
+    component = tree.component_of(path)
+    if component != ROOT:
+        return component
+    folders = [f for f in folders_above(path) if not _UNTELLING_FOLDER.fullmatch(f.rpartition("/")[2])]
+    built = [folder for folder in folders if has_dockerfile(tree, folder)]
+    is_one_application = ROOT in component_folders(tree) or has_dockerfile(tree, ROOT)
+    return next(iter(built or ([] if is_one_application else folders)), ROOT)
+
+
+@query
+def built_folder(tree: Tree, context: str, dockerfile_path: str, name: str) -> str:
+    """The code that an image is built from. A monorepo's builds all have its root as context."""
+    home = folder_of(dockerfile_path)
+    inside = [folder for folder in component_folders(tree) if is_under(folder, context)]
+    if home == context != ROOT or (home != context and any(is_under(f, home) for f in inside)):
+        return home
+    around = tree.component_of(dockerfile_path)
+    if around != context and around in inside:
+        return around
+    named = [f for f in inside if stem(name) and stem(telling_name(f) or "") == stem(name)]
+    if len(named) == 1:
+        return named[0]
+    is_proxy = any(re.search(r"nginx|envoy|\.conf\b|Caddyfile|haproxy|traefik", f.rpartition("/")[2]) for f in tree.files_in(home))
+    return deployable_of(tree, dockerfile_path) if is_proxy else context

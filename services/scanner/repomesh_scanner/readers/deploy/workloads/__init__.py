@@ -1,0 +1,1 @@
+"""What runs where: Compose, Kubernetes, Helm and other descriptions of deployments."""

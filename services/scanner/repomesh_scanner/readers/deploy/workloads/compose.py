@@ -1,0 +1,158 @@
+"""Docker Compose: each file is an environment, on top of the base file beside it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphcore.facts import ROOT, Provide, Use
+from graphcore.facts.deployment import Basis, Workload
+from graphcore.facts.deployment_facts import known_as
+from graphcore.facts.text import Text, shown, with_defaults
+from repomesh_scanner.formats.dockerfile import parse_dockerfile
+from repomesh_scanner.formats.node import Node
+from repomesh_scanner.linking.tree import Tree, folder_of, join
+from repomesh_scanner.readers.deploy import places
+from repomesh_scanner.readers.deploy.documents import PARSERS, load_one, merged, texts
+from repomesh_scanner.readers.deploy.gateways import traefik
+from repomesh_scanner.readers.deploy.gateways.forwards import forward_facts
+from repomesh_scanner.readers.deploy.interpolation import placeholders, substituted
+from repomesh_scanner.readers.deploy.workloads import containers
+
+_NAME = re.compile(r"(?:docker-)?compose(?:[._-](.+))?\.ya?ml|(.+?)(?:[._-](?:docker-)?compose)?\.ya?ml")
+_BASE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
+_MAX_NESTING = 6
+_PROXY_FILE = re.compile(r".*(\.conf(\.template)?|Caddyfile|haproxy\.cfg|(envoy|kong)[^/]*\.ya?ml)")
+
+
+class _Service(NamedTuple):
+    # With `environment` as a mapping, and every path relative to the repository.
+    node: Node
+    env_files: tuple[str, ...] = ()
+
+
+def compose_facts(tree: Tree, path: str) -> Iterator[Provide | Use]:
+    folder, name = folder_of(path), path.rpartition("/")[2]
+    named = _NAME.fullmatch(name)
+    label = ((named[1] or named[2] or "") if named else "").lower()
+    base = next((p for n in _BASE_NAMES if tree.exists(p := join(folder, n))), None)
+    overrides = [p for n in _BASE_NAMES if tree.exists(p := join(folder, n.replace(".", ".override.")))]
+    if base and path in overrides:
+        return
+    layers = [path, *overrides[:1]] if path == base else [*filter(None, [base]), path]
+    dotenv = (join(folder, n) for n in (".env", ".env.example", ".env.sample", ".env.template"))
+    project = _Project(tree, folder, label if label not in ("", "override") else "compose", next(filter(tree.exists, dotenv), ""))
+    services: dict[str, _Service] = {}
+    for layer in layers:
+        for service, found in project.services_of(layer).items():
+            services[service] = _over(services.get(service), found)
+    own = load_one(tree, path)["services"]
+    for service, found in services.items():
+        # What a variant leaves alone is the base file's to declare.
+        if path == base or service in own:
+            yield from project.facts(service, found, own[service].line)
+
+
+def _over(base: _Service | None, over: _Service) -> _Service:
+    if base is None:
+        return over
+    return _Service(merged(base.node, over.node), base.env_files + over.env_files)
+
+
+class _Project:
+    def __init__(self, tree: Tree, folder: str, environment: str, dotenv: str) -> None:
+        self._tree, self._folder, self._environment = tree, folder, environment
+        self._variables = self._env_file(dotenv, {}) if dotenv else {}
+
+    def services_of(self, path: str, depth: int = 0) -> dict[str, _Service]:
+        document = load_one(self._tree, path)
+        services: dict[str, _Service] = {}
+        for entry in list(document["include"])[:50] if depth < 2 else ():
+            for included in texts(entry["path"] or entry):
+                for name, found in self.services_of(join(folder_of(path), included), depth + 1).items():
+                    services[name] = _over(services.get(name), found)
+        for name, node in document["services"].items():
+            if isinstance(node.value, dict):
+                services[name] = _over(services.get(name), self._service(path, name, 0))
+        return services
+
+    def _service(self, path: str, name: str, depth: int) -> _Service:
+        folder = folder_of(path)
+        node = load_one(self._tree, path)["services"][name]
+        variables = containers.variables_in(node["environment"])
+        plain = {"environment": Node({n: Node(v, node.line) for n, v in variables.items()}, node.line)}
+        if build := node["build"]:
+            context = join(folder, self._plain(build.text or build["context"].text or ROOT))
+            entries = {**dict(build.items()), "context": Node(context, build.line)}
+            plain["build"] = Node(entries, build.line)
+        if volumes := node["volumes"]:
+            sources = (self._plain(v.text or v["source"].text or "").partition(":")[0] for v in volumes)
+            plain["volumes"] = Node([Node(join(folder, s), node.line) for s in sources if s.startswith(".")], node.line)
+        env_files = (self._plain(f.text or f["path"].text or "") for f in node["env_file"].one_or_many())
+        service = _Service(Node(dict(node.items()) | plain, node.line), tuple(join(folder, f) for f in env_files))
+        extends = node["extends"]
+        if (parent := extends.text or extends["service"].text) and depth < _MAX_NESTING:
+            file = join(folder, extends["file"].text) if extends["file"].text else path
+            return _over(self._service(file, parent, depth + 1), service)
+        return service
+
+    def facts(self, name: str, service: _Service, line: int) -> Iterator[Provide | Use]:
+        node = service.node
+        image = self._plain(node["image"].text or "")
+        folder, runs = self._code(name, node, image)
+        aliases = [a for _, network in node["networks"].items() for a in texts(network["aliases"])]
+        hosts = map(self._plain, (name, *texts(node["container_name"]), *texts(node["hostname"]), *aliases))
+        workload = Workload(name, self._environment, self._folder, folder, runs, tuple(hosts), ports=self._ports(node))
+        variables: dict[str, Text] = {}
+        for file in service.env_files:
+            stand_ins = (file, f"{file}.example", f"{file}.sample", f"{file}.template")
+            variables |= self._env_file(next(filter(self._tree.exists, stand_ins), file), self._variables)
+        given = containers.variables_in(node["build"]["args"])
+        given |= containers.flags_in(" ".join(texts(node["command"])))
+        given |= containers.variables_in(node["environment"])
+        variables |= {n: substituted(placeholders(v), self._variables) for n, v in given.items()}
+        yield from containers.container_facts(workload, variables, line)
+        if folder and (built := places.code_names(image)):
+            yield known_as(built[:1], Basis.PLACE, line, folder)
+        labels = containers.variables_in(node["labels"]) | containers.variables_in(node["deploy"]["labels"])
+        labels = {label: self._plain(value) for label, value in labels.items()}
+        yield from forward_facts(traefik.of_labels(labels, name, line), transparent=True)
+
+    def _code(self, name: str, node: Node, image: str) -> tuple[str | None, tuple[str, ...]]:
+        """The folder that it is built from, or else the names of its code."""
+        tree, context = self._tree, node["build"]["context"].text
+        if context is None:
+            runs = places.code_names(image, name, node["container_name"].text)
+            mounted = self._mounted(node) if not places.code_names(image) and runs else None
+            return mounted, () if mounted else runs
+        file = join(context, self._plain(node["build"]["dockerfile"].text or "Dockerfile"))
+        if instructions := tree.parsed(file, parse_dockerfile):
+            bases = [i.argument.split()[0] for i in instructions if i.keyword == "FROM" and i.argument]
+            if bases and places.is_product(bases[-1]):
+                return None, ()
+            # A shared Dockerfile is told by an argument or a target which service to build.
+            return places.built_folder(tree, context, file, name), ()
+        if context != ROOT and context in places.component_folders(tree):
+            return context, ()
+        outside = (places.telling_name(p.removeprefix(self._folder).partition("#")[0]) for p in (folder_of(file), context))
+        return None, tuple(dict.fromkeys(filter(None, (*outside, *places.code_names(image, name)))))
+
+    def _mounted(self, node: Node) -> str | None:
+        """A base image runs the source or the proxy configuration that is mounted into it."""
+        for source in texts(node["volumes"]):
+            if source in places.component_folders(self._tree):
+                return source
+            for file in (source, *self._tree.files_in(source)):
+                if _PROXY_FILE.fullmatch(file) and self._tree.exists(file):
+                    return places.deployable_of(self._tree, file)
+        return None
+
+    def _ports(self, node: Node) -> tuple[str, ...]:
+        mappings = (self._plain(port.text or f"{port['published'].text}:").split(":") for port in node["ports"])
+        return tuple(parts[-2] for parts in mappings if len(parts) > 1 and parts[-2].isdigit())
+
+    def _env_file(self, path: str, outer: dict[str, Text]) -> dict[str, Text]:
+        documents = self._tree.parsed(path, PARSERS["env"]) or []
+        return containers.filled_in_order({n: v.text or "" for d in documents for n, v in d.items()}, outer)
+
+    def _plain(self, value: str) -> str:
+        return shown(with_defaults(substituted(placeholders(value), self._variables)))
