@@ -38,7 +38,7 @@ def path_segments(path: str) -> tuple[str, ...]:
 def _plain_segments(path: str) -> tuple[str, ...]:
     # A group of a regular expression may hold a slash, as `(?P<id>[^/]+)` does.
     segments = _GROUP.sub(PARAMETER, path).partition("?")[0].split("/")
-    return tuple(PARAMETER if _PARAMETER.search(s) else s for s in segments if s)
+    return tuple(PARAMETER if _PARAMETER.search(s) else s for s in segments if s not in ("", "."))
 
 
 def route_key(method: str | None, path: str, version: str | None = None) -> str:

@@ -41,7 +41,7 @@ def parse_properties(content: bytes) -> list[Node]:
 
 
 def parse_hocon(content: bytes) -> Node:
-    """The scalars of a file that has one to a line. `a = ${?A}` keeps the earlier `a` as default."""
+    """The scalars, one to a line. `a = ${?A}` keeps the earlier `a` as its default."""
     entries: dict[str, Node] = {}
     within: list[str] = []
     for number, line in enumerate(map(str.strip, decode_lines(content).split("\n")), 1):

@@ -17,7 +17,7 @@ _ACTION = re.compile(
     r"""\{\{(-\s)?\s*+(/\*.*?\*/|(?:"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|[^{]){0,3000}?)\s*?(\s-)?\}\}""",
     re.DOTALL,
 )
-_TOKEN = re.compile(r'''"(?:[^"\\]|\\.)*"|`[^`]*`|\)[.\w]*|[(|]|[^\s()|"`]+''')
+_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|\)[.\w]*|[(|]|[^\s()|"`]+""")
 _ASSIGNMENT = re.compile(r"\s*(\$\w*)\s*(?:,\s*(\$\w*)\s*)?(:?=)(.*)", re.DOTALL)
 _OPENERS = ("if", "range", "with", "define", "block")
 
@@ -63,7 +63,7 @@ def _actions(source: str) -> Iterator[Action]:
         yield Action("text", kept.rstrip() if found and found[1] else kept, start)
         if found:
             line += between.count("\n")
-            word, rest, *_ = (*found[2].split(None, 1), "", "")
+            word, rest = (*found[2].split(None, 1), "", "")[:2]
             if word in (*_OPENERS, "else", "end"):
                 yield Action(word, rest, line)
             elif not word.startswith("/*"):
@@ -194,7 +194,11 @@ def _operand(token: str, dot: Any, variables: dict[str, list[Any]]) -> Any:
     if token[0] in "$.":
         name, _, rest = token.partition(".")
         return _field(variables.get(name, [None])[0] if name else dot, rest)
-    return int(token) if re.fullmatch(r"-?\d{1,9}", token) else {"true": True, "false": False}.get(token)
+    return (
+        int(token)
+        if re.fullmatch(r"-?\d{1,9}", token)
+        else {"true": True, "false": False}.get(token)
+    )
 
 
 def _field(value: Any, names: str) -> Any:

@@ -4,8 +4,11 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, cast
 
+from pathspec import GitIgnoreSpec
+
 from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
 from repomesh_scanner.readers import COMPONENT_PATTERNS, readers_for
+from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.scan.readings import Job, decode_reading, take_reading, unreadable
 from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
@@ -44,6 +47,8 @@ class ScanFiles:
         self._fatal: set[CacheKey] = set()
         self._decoded: dict[tuple[str, Reader[Any]], Any] = {}
         self._sizes = self._known_files()
+        self.readers: dict[str, tuple[Reader[Any], ...]] = {}
+        self._leave_out_skipped()
         self.paths = sorted(self._sizes)
         self.readers = {path: found for path in self.paths if (found := readers_for(path))}
         for path in (*self.readers, *(path for path in before.blobs if path in self)):
@@ -62,6 +67,19 @@ class ScanFiles:
                     sizes[path] = 0
                     self._lose(path, cause)
         return sizes
+
+    def _leave_out_skipped(self) -> None:
+        name = own_file.FILE_NAME
+        if name not in self:
+            return
+        content = self.content(name)
+        own = None if content is None else own_file.read(content)
+        if isinstance(own, own_file.OwnFile):
+            skipped = set(GitIgnoreSpec.from_lines(own.skip).match_files(self._sizes))
+        else:
+            # While the list cannot be read, what it left out stays out.
+            skipped = self._sizes.keys() - (self._before.paths or self._sizes)
+        self._sizes = {p: size for p, size in self._sizes.items() if p == name or p not in skipped}
 
     def __contains__(self, path: str) -> bool:
         return path in self._sizes

@@ -29,23 +29,40 @@ def contract_facts(path: str, document: Node) -> Iterator[Provide | Use]:
                 route = Route(text(base.rstrip("/") + spelled), method, documented=True)
                 yield service_facts.route(route, item[method].line)
     for bound in document["bindings"]:
-        queue, exchange, pattern = (bound[k].text or "" for k in ("destination", "source", "routing_key"))
+        queue, exchange, pattern = (
+            bound[k].text or "" for k in ("destination", "source", "routing_key")
+        )
         if queue and exchange:
-            yield service_facts.binding(Binding(Protocol.AMQP, text(queue), text(exchange), text(pattern)), bound.line)
+            yield service_facts.binding(
+                Binding(Protocol.AMQP, text(queue), text(exchange), text(pattern)), bound.line
+            )
 
 
 def _channels(document: Node) -> Iterator[Provide | Use]:
-    spoken = {(server["protocol"].text or "").partition("-")[0] for _, server in document["servers"].items()}
+    spoken = {
+        (server["protocol"].text or "").partition("-")[0]
+        for _, server in document["servers"].items()
+    }
     known = [protocol for protocol in Protocol if spoken & {protocol, f"{protocol}s"}]
     # An AMQP channel may be an exchange, a routing key or a queue, and the open protocol fits each.
     protocol = known[0] if len(known) == 1 and known[0] is not Protocol.AMQP else Protocol.UNKNOWN
     ends = []
     for key, channel in document["channels"].items():
         # Version 2 speaks from outside: others subscribe to what the application sends.
-        ends += [(key, word == "subscribe", channel[word]) for word in ("subscribe", "publish") if word in channel]
+        ends += [
+            (key, word == "subscribe", channel[word])
+            for word in ("subscribe", "publish")
+            if word in channel
+        ]
     for _, operation in document["operations"].items():
         key = (operation["channel"]["$ref"].text or "").rpartition("/")[2].replace("~1", "/")
-        ends.append((document["channels"][key]["address"].text or key, operation["action"].text == "send", operation))
+        ends.append(
+            (
+                document["channels"][key]["address"].text or key,
+                operation["action"].text == "send",
+                operation,
+            )
+        )
     for name, is_sent, node in ends:
         end = Channel(protocol, _FORMS.get(protocol, Form.TOPIC), _with_parameters(name))
         yield (service_facts.sends if is_sent else service_facts.receives)(end, node.line)

@@ -35,9 +35,9 @@ class Kind(StrEnum):
 
 _SIGNS = {
     Kind.KUSTOMIZATION: r"kind: *(Kustomization|Component)\s*$",
-    Kind.KUBERNETES: r"(- |  )?kind: *[\"']?(Deployment(Config)?|(Stateful|Daemon|Replica)Set|(Cron)?Job"
-    r"|Pod|Rollout|Service|ConfigMap|Ingress(Route)?|(HTTP|GRPC)?Route|VirtualService|Mapping"
-    r"|Middleware|HelmRelease|Application)[\"']?\s*(#.*)?$",
+    Kind.KUBERNETES: r"(- |  )?kind: *[\"']?(Deployment(Config)?|(Stateful|Daemon|Replica)Set"
+    r"|(Cron)?Job|Pod|Rollout|Service|ConfigMap|Ingress(Route)?|(HTTP|GRPC)?Route|VirtualService"
+    r"|Mapping|Middleware|HelmRelease|Application)[\"']?\s*(#.*)?$",
     Kind.CONTRACT: r"[\"']?(openapi|swagger|asyncapi)[\"']?: *[\"']?\d",
     Kind.SPRING: r"(spring|eureka|zuul|hystrix|ribbon|feign|management)[:.]",
     Kind.GATEWAY: r"static_resources:|_format_version:| +routers:",
@@ -87,7 +87,9 @@ def format_of(name: str) -> str:
     if name in ("Kustomization", "Procfile"):
         return "yaml"
     extension = re.sub(r"\.(tmpl|template|example|sample|dist|j2)$", "", name).rpartition(".")[2]
-    return {"yml": "yaml", "ini": "properties"}.get(extension, extension if extension in PARSERS else "env")
+    return {"yml": "yaml", "ini": "properties"}.get(
+        extension, extension if extension in PARSERS else "env"
+    )
 
 
 def load(tree: Tree, path: str) -> list[Node]:

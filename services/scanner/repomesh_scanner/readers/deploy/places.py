@@ -4,11 +4,11 @@ import re
 
 from graphcore.facts import ROOT
 from graphcore.identity.deployment import stem
+from graphcore.vocabulary import Role
 from repomesh_scanner.formats import dockerfile
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.roles import role_of
-from graphcore.vocabulary import Role
 
 _UNTELLING_FOLDER = re.compile(
     r"\.*|src|source|app|main|\.?docker(files)?|build|deploy(ments?)?|ci|cmd|conf(ig)?s?|conf\.d"
@@ -85,7 +85,9 @@ def deployable_of(tree: Tree, path: str) -> str:
     component = tree.component_of(path)
     if component != ROOT:
         return component
-    folders = [f for f in folders_above(path) if not _UNTELLING_FOLDER.fullmatch(f.rpartition("/")[2])]
+    folders = [
+        f for f in folders_above(path) if not _UNTELLING_FOLDER.fullmatch(f.rpartition("/")[2])
+    ]
     built = [folder for folder in folders if has_dockerfile(tree, folder)]
     is_one_application = ROOT in component_folders(tree) or has_dockerfile(tree, ROOT)
     return next(iter(built or ([] if is_one_application else folders)), ROOT)
@@ -104,5 +106,8 @@ def built_folder(tree: Tree, context: str, dockerfile_path: str, name: str) -> s
     named = [f for f in inside if stem(name) and stem(telling_name(f) or "") == stem(name)]
     if len(named) == 1:
         return named[0]
-    is_proxy = any(re.search(r"nginx|envoy|\.conf\b|Caddyfile|haproxy|traefik", f.rpartition("/")[2]) for f in tree.files_in(home))
+    is_proxy = any(
+        re.search(r"nginx|envoy|\.conf\b|Caddyfile|haproxy|traefik", f.rpartition("/")[2])
+        for f in tree.files_in(home)
+    )
     return deployable_of(tree, dockerfile_path) if is_proxy else context

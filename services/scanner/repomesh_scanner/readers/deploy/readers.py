@@ -9,17 +9,24 @@ from graphcore.facts.deployment import Layer
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import language_of
 from repomesh_scanner.formats import Malformed, dockerfile, or_unreadable
-from repomesh_scanner.formats.directives import parse_directives
+from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.linking.tree import Tree, folder_of, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader, decode_text
 from repomesh_scanner.readers import packages
-from repomesh_scanner.readers.deploy import contracts, places
+from repomesh_scanner.readers.deploy import contracts, own_file, places
 from repomesh_scanner.readers.deploy.config import components, files
 from repomesh_scanner.readers.deploy.documents import PARSERS, Kind, kind_of, load, load_one
 from repomesh_scanner.readers.deploy.gateways import declared, development, ingress, servers
 from repomesh_scanner.readers.deploy.gateways.forwards import Forward, forward_facts
-from repomesh_scanner.readers.deploy.workloads import compose, helm, kubernetes, kustomize, platforms, values
+from repomesh_scanner.readers.deploy.workloads import (
+    compose,
+    helm,
+    kubernetes,
+    kustomize,
+    platforms,
+    values,
+)
 from repomesh_scanner.roles import role_of
 
 Facts = Iterable[Provide | Use | Blind]
@@ -33,7 +40,16 @@ _SPRING_FILES = tuple(
 
 
 def _config_patterns(*extensions: str) -> tuple[str, ...]:
-    names = ("config", "config.*", "config-*", "config_*", "settings", "settings.*", "app", "application")
+    names = (
+        "config",
+        "config.*",
+        "config-*",
+        "config_*",
+        "settings",
+        "settings.*",
+        "app",
+        "application",
+    )
     folders = ("config", "configs", "conf", "configuration", "etc", "settings")
     return tuple(f"{n}.{e}" for n in (*names, *(f"{f}/*" for f in folders)) for e in extensions)
 
@@ -82,6 +98,11 @@ def _read_yaml(content: bytes) -> Kind:
     return kind
 
 
+def _read_properties(content: bytes) -> Kind:
+    decode_lines(content)
+    return kind_of(content)
+
+
 def _link_yaml(tree: Tree, path: str) -> Facts:
     kind, name = tree.read(path, YAML), path.rpartition("/")[2]
     if helm.is_part_of_chart(tree, path):
@@ -97,8 +118,16 @@ def _link_yaml(tree: Tree, path: str) -> Facts:
     if name.startswith(("serverless.", "app.")) and kind is Kind.SERVERLESS:
         return platforms.platform_facts(tree, path, load_one(tree, path))
     if "compose" in name or (kind is Kind.COMPOSE and _runs_images(tree, path)):
-        return compose.compose_facts(tree, path) if kind is not Kind.OTHER or "compose.y" in name else ()
-    if kind in (Kind.VALUES, Kind.COMPOSE) and ("values" in path or "helm" in path) and not path.startswith("."):
+        return (
+            compose.compose_facts(tree, path)
+            if kind is not Kind.OTHER or "compose.y" in name
+            else ()
+        )
+    if (
+        kind in (Kind.VALUES, Kind.COMPOSE)
+        and ("values" in path or "helm" in path)
+        and not path.startswith(".")
+    ):
         return _values(tree, path)
     return _link_config(tree, path)
 
@@ -113,7 +142,11 @@ def _manifest(tree: Tree, path: str) -> Facts:
     yield from ingress.ingress_facts(objects)
     if not kustomize.is_included(tree, path):
         folder = folder_of(path)
-        labels = [n for n in folder.lower().split("/") if places.is_environment(n) and n not in ("k8s", "kubernetes")]
+        labels = [
+            n
+            for n in folder.lower().split("/")
+            if places.is_environment(n) and n not in ("k8s", "kubernetes")
+        ]
         near = _selectors_in(tree, folder) or _selectors_in(tree, folder_of(folder), "*")
         yield from kubernetes.object_facts(objects, near, folder, labels[-1] if labels else "")
 
@@ -121,7 +154,11 @@ def _manifest(tree: Tree, path: str) -> Facts:
 @query
 def _selectors_in(tree: Tree, folder: str, below: str = "") -> list[kubernetes.Selector]:
     """The Services of a folder or, given `below`, of all the folders in it."""
-    paths = [p for p in tree.glob("*.yml", "*.yaml") if places.is_under(p, folder)] if below else tree.files_in(folder)
+    paths = (
+        [p for p in tree.glob("*.yml", "*.yaml") if places.is_under(p, folder)]
+        if below
+        else tree.files_in(folder)
+    )
     return [selector for path in paths for selector in _selectors_of(tree, path)]
 
 
@@ -134,12 +171,24 @@ def _selectors_of(tree: Tree, path: str) -> list[kubernetes.Selector]:
 
 
 def _values(tree: Tree, path: str) -> Facts:
-    words = path.rpartition(".")[0].replace("values-", "/").replace("-values", "/").replace("values.", "/").split("/")
-    environments = [w.lower() for w in words if places.is_environment(w) and w not in ("k8s", "kubernetes")]
-    release = places.telling_name("/".join(w for w in words if w != "values" and not places.is_environment(w)))
+    words = (
+        path.rpartition(".")[0]
+        .replace("values-", "/")
+        .replace("-values", "/")
+        .replace("values.", "/")
+        .split("/")
+    )
+    environments = [
+        w.lower() for w in words if places.is_environment(w) and w not in ("k8s", "kubernetes")
+    ]
+    release = places.telling_name(
+        "/".join(w for w in words if w != "values" and not places.is_environment(w))
+    )
     with suppress(Malformed):
         document = load_one(tree, path)
-        return values.values_facts(document, release or "release", folder_of(path), (*reversed(environments), "helm")[0])
+        return values.values_facts(
+            document, release or "release", folder_of(path), (*reversed(environments), "helm")[0]
+        )
     return ()
 
 
@@ -233,27 +282,76 @@ def _link_aspire(tree: Tree, path: str) -> Facts:
     return platforms.aspire_facts(path, tree.parsed(path, decode_text) or "")
 
 
-_YAML_FILES = ("*.yml", "*.yaml", "*.yaml.tmpl", "*.yaml.template", "*.yml.template", "Kustomization")
+_YAML_FILES = (
+    "*.yml",
+    "*.yaml",
+    "*.yaml.tmpl",
+    "*.yaml.template",
+    "*.yml.template",
+    "Kustomization",
+)
 _JSON_FILES = (
     *_config_patterns("json"),
-    *("appsettings*.json", "launchSettings.json", "local.settings.json", "ocelot*.json", "Ocelot*.json"),
-    *("yarp*.json", "krakend*.json", "proxy*.json", "vercel.json", "*task-def*.json", "taskdef*.json"),
-    *("*openapi*.json", "*swagger*.json", "*asyncapi*.json", "definitions.json", "configuration*.json"),
+    *(
+        "appsettings*.json",
+        "launchSettings.json",
+        "local.settings.json",
+        "ocelot*.json",
+        "Ocelot*.json",
+    ),
+    *(
+        "yarp*.json",
+        "krakend*.json",
+        "proxy*.json",
+        "vercel.json",
+        "*task-def*.json",
+        "taskdef*.json",
+    ),
+    *(
+        "*openapi*.json",
+        "*swagger*.json",
+        "*asyncapi*.json",
+        "definitions.json",
+        "configuration*.json",
+    ),
 )
-_DOTENV_FILES = (".env", ".env.*", ".env-*", ".env_*", "*.env", "env.example", "env.sample", ".flaskenv")
-_SERVER_FILES = ("*.conf", "*.conf.*", "*.nginx", "*nginx*.t*", "Caddyfile*", "haproxy*.cfg", "sites-*/*", "*.vhost")
+_DOTENV_FILES = (
+    ".env",
+    ".env.*",
+    ".env-*",
+    ".env_*",
+    "*.env",
+    "env.example",
+    "env.sample",
+    ".flaskenv",
+)
+_SERVER_FILES = (
+    "*.conf",
+    "*.conf.*",
+    "*.nginx",
+    "*nginx*.t*",
+    "Caddyfile*",
+    "haproxy*.cfg",
+    "sites-*/*",
+    "*.vhost",
+)
 _SCRIPT_FILES = tuple(
     f"{name}.{extension}"
     for name in (
-        *(f"{tool}.config" for tool in ("vite", "vue", "next", "nuxt", "quasar", "rsbuild", "craco", "astro")),
+        *(
+            f"{tool}.config"
+            for tool in ("vite", "vue", "next", "nuxt", "quasar", "rsbuild", "craco", "astro")
+        ),
         *("webpack*", "proxy.conf*", "config/index", "config/proxy"),
     )
     for extension in ("js", "ts", "mjs", "cjs", "mts")
 )
-_MANIFESTS = tuple(p for reader in packages.READERS if reader.marks_component for p in reader.patterns)
+_MANIFESTS = tuple(
+    p for reader in packages.READERS if reader.marks_component for p in reader.patterns
+)
 
 YAML = _reader("yaml", _YAML_FILES, _read_yaml, _link_yaml, Kind)
-PROPERTIES = _reader("properties", ("*.properties",), kind_of, _link_config, Kind)
+PROPERTIES = _reader("properties", ("*.properties",), _read_properties, _link_config, Kind)
 
 
 def _link_own_config(tree: Tree, path: str) -> Facts:
@@ -263,14 +361,26 @@ def _link_own_config(tree: Tree, path: str) -> Facts:
 READERS: tuple[Reader[Any], ...] = (
     YAML,
     PROPERTIES,
+    own_file.READER,
     _reader("json", _JSON_FILES, _parses("json"), _in_production(_link_data)),
-    _reader("toml", (*_config_patterns("toml"), "fly.toml"), _parses("toml"), _in_production(_link_data)),
-    _reader("ini", (*_config_patterns("ini"), "application.conf"), bool, _in_production(_link_own_config)),
-    _reader("dotenv", _DOTENV_FILES, bool, _in_production(_link_dotenv)),
+    _reader(
+        "toml", (*_config_patterns("toml"), "fly.toml"), _parses("toml"), _in_production(_link_data)
+    ),
+    _reader(
+        "ini",
+        (*_config_patterns("ini"), "application.conf"),
+        _parses("properties"),
+        _in_production(_link_own_config),
+    ),
+    _reader("dotenv", _DOTENV_FILES, _parses("env"), _in_production(_link_dotenv)),
     _reader("image", dockerfile.PATTERNS, bool, _in_production(_link_image)),
     _reader("procfile", ("Procfile", "Procfile.*"), bool, _in_production(_link_procfile)),
     _reader("names", _MANIFESTS, lambda _: True, _in_production(_link_manifest)),
     _reader("proxy", _SERVER_FILES, _read_server, _link_server),
-    _reader("dev-server", _SCRIPT_FILES, _mentions("roxy", "PROXY", "target", "rewrites"), _link_script),
-    _reader("aspire", ("*AppHost/*.cs", "AppHost.cs", "apphost.cs"), _mentions(".Add"), _link_aspire),
+    _reader(
+        "dev-server", _SCRIPT_FILES, _mentions("roxy", "PROXY", "target", "rewrites"), _link_script
+    ),
+    _reader(
+        "aspire", ("*AppHost/*.cs", "AppHost.cs", "apphost.cs"), _mentions(".Add"), _link_aspire
+    ),
 )

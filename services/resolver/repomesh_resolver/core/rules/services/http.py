@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from graphcore.addresses import Address, forwarded, parse_address
 from graphcore.facts.deployment_facts import SERVED_FORWARDS
 from graphcore.facts.services import HttpCall
-from graphcore.facts.text import Text, holes
+from graphcore.facts.text import Text, holes, text
 from graphcore.identity import deployment
 from graphcore.identity import services as keys
 from graphcore.vocabulary import Certainty, Outcome
@@ -49,7 +49,7 @@ def resolve_http(question: Question, index: Index) -> Answer:
         return IGNORED
     caller = answers.caller_of(question)
     found = []
-    for (url,), environment, running in fillings(index, caller, call.url):
+    for (url,), environment, running in fillings(index, caller, _rooted(call.url)):
         address = parse_address(url)
         path = (*address.path, keys.WILDCARD) if call.weak else address.path
         request = Request(call.method, path, call.version or address.version)
@@ -59,6 +59,18 @@ def resolve_http(question: Question, index: Index) -> Answer:
     if call.weak and answer.outcome is not Outcome.LINKED:
         return IGNORED
     return answers.for_role(question, answer)
+
+
+def _rooted(url: Text) -> Text:
+    """Code that writes `api/orders` means a path, where a setting of that shape names a host."""
+    start = url[0] if url else ""
+    return (
+        text("/", url)
+        if isinstance(start, str)
+        and re.match(r"[\w-]+(/|$)|\./", start)
+        and not start.startswith("http")
+        else url
+    )
 
 
 def _answer(index: Index, call: _Call) -> Answer:

@@ -7,6 +7,7 @@ from graphcore.facts import ROOT
 from graphcore.facts.deployment import Basis, Named, Workload
 from graphcore.facts.text import shown, with_defaults
 from graphcore.identity import deployment as keys
+from graphcore.identity.infra import image_bucket, image_key
 from graphcore.identity.services import OWN_NAMES, service_key
 from repomesh_resolver.core.index import Index, remembered
 from repomesh_resolver.core.model import Offer, RepoRef
@@ -57,7 +58,7 @@ def outermost(sites: Iterable[Site]) -> list[Site]:
 def sites_under(index: Index, key: str, near: RepoRef) -> list[Site]:
     """The best-founded holders of a name, from the near repository if it has any."""
     offers = index.find_in(near.id, key) or (() if index.missing else index.find(key))
-    named = [(offer.traits.basis, offer) for offer in offers if isinstance(offer.traits, Named)]
+    named = [(o.traits.basis if isinstance(o.traits, Named) else Basis.PLACE, o) for o in offers]
     best = min((basis for basis, _ in named), default=None)
     # A declared name is often the same code as a repository's name, and then adds nothing.
     sure = [site_of(offer) for basis, offer in named if basis is best]
@@ -104,6 +105,7 @@ def code_run_by(index: Index, running: Running) -> list[Site]:
     ends = [end for name in names for end in keys.suffixes(name)[1:]]
     for lookups in (
         [service_key(name) for name in names],
+        [image_bucket(image_key(name)) for name in names[:1]],
         [keys.stem_bucket(name) for name in names],
         [keys.stem_bucket(name) for name in ends] + [keys.suffix_bucket(name) for name in names],
     ):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from graphcore.facts import ROOT, Provide, Use, service_facts
 from graphcore.facts.deployment import Basis, Layer
 from graphcore.facts.deployment_facts import known_as
-from graphcore.facts.text import shown, with_defaults
+from graphcore.facts.text import Text, shown, with_defaults
 from graphcore.identity.keys import Ecosystem
 from repomesh_scanner.formats.dockerfile import Instruction
 from repomesh_scanner.formats.node import Node
@@ -32,9 +32,14 @@ _LISTENS = re.compile(r"(?:--port[= ]|-p |(?:0\.0\.0\.0|--bind |-b |runserver ):
 def component_names(tree: Tree, path: str) -> Iterator[Provide]:
     """The names of the folder, the project file and the package."""
     folder, file = tree.component_of(path), path.rpartition("/")[2]
-    names = [places.telling_name(folder), file.rpartition(".")[0] if file.endswith("proj") else None]
+    names = [
+        places.telling_name(folder),
+        file.rpartition(".")[0] if file.endswith("proj") else None,
+    ]
     # `orders/api` and `orders/server` are the code of `orders`.
-    if folder != ROOT and re.fullmatch("(?i)api|server|service|backend|web", folder.rpartition("/")[2]):
+    if folder != ROOT and re.fullmatch(
+        "(?i)api|server|service|backend|web", folder.rpartition("/")[2]
+    ):
         names.append("-".join(folder.split("/")[-2:]))
     if file in _ECOSYSTEMS and (package := package_at(tree, _ECOSYSTEMS[file], folder)):
         names.append(re.split("[/:]", re.sub(r"/v\d+$", "", package.name or ""))[-1])
@@ -45,7 +50,8 @@ def image_facts(tree: Tree, path: str, instructions: list[Instruction]) -> Itera
     component = places.deployable_of(tree, path)
     if component != tree.component_of(path):
         yield known_as((component.rpartition("/")[2],), Basis.PLACE, 1, component)
-    known, variables = {}, {}
+    known: dict[str, Text] = {}
+    variables = {}
     for keyword, argument, line in instructions:
         if keyword in ("ARG", "ENV"):
             for name, value in _assignments(argument):
@@ -54,7 +60,9 @@ def image_facts(tree: Tree, path: str, instructions: list[Instruction]) -> Itera
                 if keyword == "ENV":
                     variables[name] = Node(shown(with_defaults(filled)), line)
         elif keyword == "EXPOSE":
-            ports = re.findall(r"\b\d{2,5}\b", shown(with_defaults(substituted(placeholders(argument), known))))
+            ports = re.findall(
+                r"\b\d{2,5}\b", shown(with_defaults(substituted(placeholders(argument), known)))
+            )
             yield from (service_facts.listens((port,), line) for port in ports)
         elif keyword in ("CMD", "ENTRYPOINT"):
             command = re.sub(r'"\s*,\s*"|^\[\s*"|"\s*\]$', " ", argument)
@@ -70,7 +78,10 @@ def command_ports(command: str, line: int) -> Iterator[Provide]:
 def launch_facts(document: Node) -> Iterator[Provide | Use]:
     """launchSettings.json: the ports and variables of a run on the developer's machine."""
     for _, profile in document["profiles"].items():
-        entries = {"urls": profile["applicationUrl"], **dict(profile["environmentVariables"].items())}
+        entries = {
+            "urls": profile["applicationUrl"],
+            **dict(profile["environmentVariables"].items()),
+        }
         yield from config_facts([Node(entries, 1)], Scope(Layer.DOTENV, "development"))
 
 

@@ -59,20 +59,28 @@ def served_scope_of(path: str) -> Scope:
     application, _, profile = name.rpartition("-")
     if application != "application" and not (application and places.is_environment(profile)):
         application, profile = name, ""
-    return Scope(Layer.SHARED if application == "application" else Layer.SERVED, profile, application)
+    return Scope(
+        Layer.SHARED if application == "application" else Layer.SERVED, profile, application
+    )
 
 
 def is_outside_applications(tree: Tree, path: str) -> bool:
-    return "resources/" not in path and tree.component_of(path) not in places.component_folders(tree)
+    return "resources/" not in path and tree.component_of(path) not in places.component_folders(
+        tree
+    )
 
 
 def folder_scope_of(path: str) -> Scope:
     """A config repository may keep each application's `application.yml` in a folder of its name."""
     scope, name = served_scope_of(path), places.telling_name(folder_of(path))
-    return scope if folder_of(path) == ROOT or not name else Scope(Layer.SERVED, scope.profile, name)
+    return (
+        scope if folder_of(path) == ROOT or not name else Scope(Layer.SERVED, scope.profile, name)
+    )
 
 
-def config_facts(documents: list[Node], scope: Scope, component: str = "") -> Iterator[Provide | Use]:
+def config_facts(
+    documents: list[Node], scope: Scope, component: str = ""
+) -> Iterator[Provide | Use]:
     for document in documents:
         entries = dict(flattened(document))
         stated = next((entries[k].text for k in _PROFILE_KEYS if k in entries), None)
@@ -81,33 +89,44 @@ def config_facts(documents: list[Node], scope: Scope, component: str = "") -> It
             yield from _entry_facts(entries, scope._replace(profile=plain), component)
 
 
-def _entry_facts(entries: Mapping[str, Node], scope: Scope, component: str) -> Iterator[Provide | Use]:
+def _entry_facts(
+    entries: Mapping[str, Node], scope: Scope, component: str
+) -> Iterator[Provide | Use]:
     for key, node in list(entries.items())[:MAX_ENTRIES]:
         name, profile = key, scope.profile
         if key.startswith("%"):  # Quarkus
             profile, _, name = key[1:].partition(".")
-        elif (first := key.partition("."))[2] and first[0] in ("development", "production", "staging", "test"):
+        elif (first := key.partition("."))[2] and first[0] in (
+            "development",
+            "production",
+            "staging",
+            "test",
+        ):
             profile, name = first[0], first[2]
         # A list of topics or brokers is one setting, with each as a value.
         name = re.sub(r"\[\d+\]$", "", name)
-        if fact := _setting(name, node.text or "", node.line, scope._replace(profile=profile), component):
+        if fact := _setting(
+            name, node.text or "", node.line, scope._replace(profile=profile), component
+        ):
             yield fact
         yield from _self_description(name, node, scope)
     forwards = list(spring_forwards(entries)) if scope.layer is not Layer.SHARED else []
     yield from forward_facts(forwards, served_by=scope.application)
     for forward in forwards if scope.application else ():
-        if fact := _setting(facts.SERVED_FORWARDS.name, target_of(forward), forward.line, scope, ""):
+        if fact := _setting(
+            facts.SERVED_FORWARDS.name, target_of(forward), forward.line, scope, ""
+        ):
             yield fact
 
 
 def _setting(name: str, value: str, line: int, scope: Scope, component: str) -> Provide | None:
     where = served_scope(scope.application) if scope.application else OWN_SCOPE
-    return facts.setting(where, Setting(name, placeholders(value), scope.layer, scope.profile), line, component)
+    return facts.setting(
+        where, Setting(name, placeholders(value), scope.layer, scope.profile), line, component
+    )
 
 
-def _self_description(
-    name: str, node: Node, scope: Scope
-) -> Iterator[Provide | Use]:
+def _self_description(name: str, node: Node, scope: Scope) -> Iterator[Provide | Use]:
     value = placeholders(node.text or "")
     if _PORT_KEY.fullmatch(fold(name)):
         for port in re.findall(r"(?:^|:)(\d{2,5})(?=$|[;/])", shown(with_defaults(value))):

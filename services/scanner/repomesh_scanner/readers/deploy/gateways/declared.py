@@ -34,7 +34,9 @@ def _envoy(document: Node) -> Iterator[Forward]:
     for host in (host for node in resources["listeners"].walk() for host in node["virtual_hosts"]):
         for entry in host["routes"]:
             match, route = entry["match"], entry["route"]
-            spelled = (match["prefix"] or match["path_separated_prefix"] or match["safe_regex"]["regex"]).text
+            spelled = (
+                match["prefix"] or match["path_separated_prefix"] or match["safe_regex"]["regex"]
+            ).text
             names = (route["cluster"], *(c["name"] for c in route["weighted_clusters"]["clusters"]))
             origins = [origin for name in names if name for origin in clusters.get(name.text, ())]
             for path in texts(match["path"]) or paths_of_regex(spelled or "/"):
@@ -42,20 +44,31 @@ def _envoy(document: Node) -> Iterator[Forward]:
                 if new := route["prefix_rewrite"].text:
                     target = swapped(path, spelled or path, new)
                 elif expression := route["regex_rewrite"]["pattern"]["regex"].text:
-                    target = rewritten(path, expression, route["regex_rewrite"]["substitution"].text or "")
+                    target = rewritten(
+                        path, expression, route["regex_rewrite"]["substitution"].text or ""
+                    )
                 domain = next(iter(texts(host["domains"])), None)
-                yield from (Forward(path, origin, target, entry.line, host=domain) for origin in origins)
+                yield from (
+                    Forward(path, origin, target, entry.line, host=domain) for origin in origins
+                )
 
 
 def _kong(document: Node) -> Iterator[Forward]:
     for service in document["services"] if document["_format_version"] else ():
         origin, base = split_url((service["url"] or service["host"]).text or "")
-        shared = (route for route in document["routes"] if route["service"].text == service["name"].text)
+        shared = (
+            route for route in document["routes"] if route["service"].text == service["name"].text
+        )
         for route in (*service["routes"], *shared):
             for spelled in texts(route["paths"]) or ["/"]:
                 for path in paths_of_regex(spelled.removeprefix("~")):
                     kept = path if route["strip_path"].text == "false" else "/**"
-                    yield Forward(path, origin, swapped(kept, "", base or service["path"].text or ""), route.line)
+                    yield Forward(
+                        path,
+                        origin,
+                        swapped(kept, "", base or service["path"].text or ""),
+                        route.line,
+                    )
 
 
 def _krakend(document: Node) -> Iterator[Forward]:
@@ -75,7 +88,9 @@ def _yarp(document: Node) -> Iterator[Forward]:
             for transform in route["Transforms"]:
                 target = swapped(target, transform["PathRemovePrefix"].text or "", "/")
                 target = swapped(target, "", transform["PathPrefix"].text or "")
-                target = _open_ended((transform["PathPattern"] or transform["PathSet"]).text or target)
+                target = _open_ended(
+                    (transform["PathPattern"] or transform["PathSet"]).text or target
+                )
             cluster = route["ClusterId"].text or ""
             for name, destination in proxy["Clusters"][cluster]["Destinations"].items():
                 # Deployments override a destination by its key.
@@ -88,15 +103,19 @@ def _yarp(document: Node) -> Iterator[Forward]:
 def _ocelot(document: Node) -> Iterator[Forward]:
     for route in (*document["Routes"], *document["ReRoutes"]):
         path, target = (
-            # Ocelot's last placeholder takes all the rest, but one for an id is meant as one segment.
+            # The last placeholder takes all the rest, but one for an id means one segment.
             re.sub(r"\{(?!\w*[iI]d\})\w+\}$", "**", route[key].text or "/")
             for key in ("UpstreamPathTemplate", "DownstreamPathTemplate")
         )
-        hosts = (f"{h['Host'].text}:{h['Port'].text or 80}" for h in route["DownstreamHostAndPorts"])
+        hosts = (
+            f"{h['Host'].text}:{h['Port'].text or 80}" for h in route["DownstreamHostAndPorts"]
+        )
         for origin in texts(route["ServiceName"]) or hosts:
             for method in texts(route["UpstreamHttpMethod"]) or [""]:
                 yield Forward(path, origin, target, route.line, method)
 
 
 def _open_ended(path: str) -> str:
-    return below(re.sub(r"\{\*+[\w-]*\}$", "", path)) if re.search(r"\{\*+[\w-]*\}$", path) else path
+    return (
+        below(re.sub(r"\{\*+[\w-]*\}$", "", path)) if re.search(r"\{\*+[\w-]*\}$", path) else path
+    )

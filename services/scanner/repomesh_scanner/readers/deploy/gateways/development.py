@@ -105,10 +105,25 @@ class _Values:
         if variable := _ENV.fullmatch(source):
             return f"${{{variable[1] or variable[2]}}}"
         parts = [self.of(child, depth).text or "" for child in node.named_children]
-        if node.type == "binary_expression" and len(parts) == 2 and _source(node.children[1]) != "+":
+        if (
+            node.type == "binary_expression"
+            and len(parts) == 2
+            and _source(node.children[1]) != "+"
+        ):
             is_variable = re.fullmatch(r"\$\{\w+\}", parts[0])
-            return f"{parts[0][:-1]}:-{parts[1]}}}" if is_variable else parts[1] if parts[0] == "${}" else parts[0]
-        if node.type in ("binary_expression", "template_string", "template_substitution", "parenthesized_expression"):
+            return (
+                f"{parts[0][:-1]}:-{parts[1]}}}"
+                if is_variable
+                else parts[1]
+                if parts[0] == "${}"
+                else parts[0]
+            )
+        if node.type in (
+            "binary_expression",
+            "template_string",
+            "template_substitution",
+            "parenthesized_expression",
+        ):
             return "".join(parts)[:2000]
         return parts[-1] if node.type == "ternary_expression" else "${}"
 

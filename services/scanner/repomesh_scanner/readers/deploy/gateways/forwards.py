@@ -47,7 +47,9 @@ def paths_of_regex(expression: str) -> list[str]:
     if choice := _CHOICE.match(rest):
         return [below(prefix + word) for word in choice[1].split("|")]
     inner = _LITERAL.match(rest.removeprefix("(")) if rest.startswith("(") else None
-    return [prefix if rest == "$" else below(prefix + (inner[1].replace("\\", "") if inner else ""))]
+    return [
+        prefix if rest == "$" else below(prefix + (inner[1].replace("\\", "") if inner else ""))
+    ]
 
 
 def rewritten(path: str, expression: str, replacement: str) -> str:
@@ -59,7 +61,9 @@ def rewritten(path: str, expression: str, replacement: str) -> str:
 
 def split_url(url: str) -> tuple[str, str | None]:
     """The origin, and the path if there is one."""
-    found = re.fullmatch(r"((?:[\w+:]+://)?(?:\$\{(?:[^{}]|\{[^{}]*\})*+\}|[^/])*+)(/.*)?", url, re.DOTALL)
+    found = re.fullmatch(
+        r"((?:[\w+:]+://)?(?:\$\{(?:[^{}]|\{[^{}]*\})*+\}|[^/])*+)(/.*)?", url, re.DOTALL
+    )
     return (found[1], found[2]) if found else (url, None)
 
 
@@ -81,7 +85,9 @@ def forward_facts(
             continue
         target = placeholders(target_of(forward))
         host = forward.host if re.fullmatch(r"[\w-]+(\.[\w-]+)+", forward.host or "") else None
-        route = Route(placeholders(forward.path), forward.method, None, target, host, transparent, served_by)
+        route = Route(
+            placeholders(forward.path), forward.method, None, target, host, transparent, served_by
+        )
         yield replace(service_facts.route(route, forward.line), component=component)
         if not served_by:
             call = service_facts.http_call(HttpCall(target, forward.method), forward.line)

@@ -38,10 +38,14 @@ def _forwards(item: Node, objects: Sequence[Node]) -> Iterator[Forward]:
         case "Mapping":
             path = below(spec["prefix"].text or "/")
             target = path if spec["rewrite"].text == "" else below(spec["rewrite"].text or "/")
-            yield Forward(path, spec["service"].text or "", target, spec.line, host=spec["hostname"].text)
+            yield Forward(
+                path, spec["service"].text or "", target, spec.line, host=spec["hostname"].text
+            )
         case "Route":
             path = below(spec["path"].text or "/")
-            yield Forward(path, spec["to"]["name"].text or "", path, spec.line, host=spec["host"].text)
+            yield Forward(
+                path, spec["to"]["name"].text or "", path, spec.line, host=spec["host"].text
+            )
         case "ConfigMap":
             for _, file in item["data"].items():
                 yield from (found._replace(line=file.line) for found in _embedded(file.text or ""))
@@ -57,8 +61,13 @@ def _embedded(source: str) -> list[Forward]:
 
 
 def _ingress(item: Node) -> Iterator[Forward]:
-    annotations = {name.rpartition("/")[2]: value.text for name, value in item["metadata"]["annotations"].items()}
-    rewrite = annotations.get("rewrite-target") or ("/" if annotations.get("strip-path") == "true" else None)
+    annotations = {
+        name.rpartition("/")[2]: value.text
+        for name, value in item["metadata"]["annotations"].items()
+    }
+    rewrite = annotations.get("rewrite-target") or (
+        "/" if annotations.get("strip-path") == "true" else None
+    )
     if default := item["spec"]["defaultBackend"] or item["spec"]["backend"]:
         yield Forward("/**", _backend(default), "/**", default.line)
     for rule in item["spec"]["rules"]:
@@ -67,7 +76,9 @@ def _ingress(item: Node) -> Iterator[Forward]:
             # Ingress controllers take `/api/?(.*)` and `/api/*` alike for all below `/api`.
             for path in [spelled] if entry["pathType"].text == "Exact" else paths_of_regex(spelled):
                 target = rewritten(path, spelled, rewrite) if rewrite else path
-                yield Forward(path, _backend(entry["backend"]), target, entry.line, host=rule["host"].text)
+                yield Forward(
+                    path, _backend(entry["backend"]), target, entry.line, host=rule["host"].text
+                )
 
 
 def _backend(node: Node) -> str:
@@ -83,11 +94,15 @@ def _gateway_api(spec: Node) -> Iterator[Forward]:
                 target = path
                 for rewrite in rewrites:
                     prefix = rewrite["replacePrefixMatch"].text
-                    target = rewrite["replaceFullPath"].text or swapped(path, spelled, prefix or "/")
+                    target = rewrite["replaceFullPath"].text or swapped(
+                        path, spelled, prefix or "/"
+                    )
                 for backend in rule["backendRefs"]:
                     origin = ".".join((*texts(backend["name"]), *texts(backend["namespace"])))
                     for host in texts(spec["hostnames"]) or [""]:
-                        yield Forward(path, origin, target, backend.line, match["method"].text, host)
+                        yield Forward(
+                            path, origin, target, backend.line, match["method"].text, host
+                        )
 
 
 def _istio(spec: Node) -> Iterator[Forward]:
@@ -106,9 +121,13 @@ def _istio(spec: Node) -> Iterator[Forward]:
 
 
 def _traefik(spec: Node, objects: Sequence[Node]) -> Iterator[Forward]:
-    known = {o["metadata"]["name"].text: o["spec"] for o in objects if o["kind"].text == "Middleware"}
+    known = {
+        o["metadata"]["name"].text: o["spec"] for o in objects if o["kind"].text == "Middleware"
+    }
     for route in spec["routes"]:
         names = (re.sub("@.*", "", used["name"].text or "") for used in route["middlewares"])
         middlewares = [traefik.options_of(known[name]) for name in names if name in known]
         for service in route["services"]:
-            yield from traefik.of_rule(route["match"].text or "", middlewares, service["name"].text or "", route.line)
+            yield from traefik.of_rule(
+                route["match"].text or "", middlewares, service["name"].text or "", route.line
+            )

@@ -1,7 +1,7 @@
 """nginx, Apache, Caddy and HAProxy."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from repomesh_scanner.formats.directives import Directive, parse_directives
 from repomesh_scanner.readers.deploy.gateways.forwards import (
@@ -14,7 +14,9 @@ from repomesh_scanner.readers.deploy.gateways.forwards import (
 )
 
 _NGINX_PASS = ("proxy_pass", "uwsgi_pass", "fastcgi_pass")
-_SIGN = re.compile(r"(?i)\b((proxy|uwsgi|fastcgi)_pass|ProxyPass|RewriteRule|reverse_proxy|\w+_backend)")
+_SIGN = re.compile(
+    r"(?i)\b((proxy|uwsgi|fastcgi)_pass|ProxyPass|RewriteRule|reverse_proxy|\w+_backend)"
+)
 
 
 def is_proxy_config(source: str) -> bool:
@@ -33,22 +35,29 @@ def server_forwards(source: str) -> Iterator[Forward]:
 
 def _nginx(root: Directive) -> Iterator[Forward]:
     upstreams = {
-        block.arguments[0]: [server.arguments[0] for server in block.named("server") if server.arguments]
+        block.arguments[0]: [
+            server.arguments[0] for server in block.named("server") if server.arguments
+        ]
         for block in root.walk()
         if block.name == "upstream" and block.arguments
     }
     for parent in (root, *root.walk()):
         hosts = [name for found in parent.named("server_name") for name in found.arguments]
         for location in parent.named("location"):
-            inside = [*location.children, *(c for block in location.named("if") for c in block.children)]
-            variables = (d for d in (*parent.children, *inside) if d.name == "set" and len(d.arguments) == 2)
+            inside = [
+                *location.children,
+                *(c for block in location.named("if") for c in block.children),
+            ]
+            variables = (
+                d for d in (*parent.children, *inside) if d.name == "set" and len(d.arguments) == 2
+            )
             values = {d.arguments[0]: d.arguments[1] for d in variables}
             for passing in (d for d in inside if d.name in _NGINX_PASS and d.arguments):
                 url = "".join(values.get(x, x) for x in re.split(r"(\$\w+)", passing.arguments[0]))
                 origin, new = split_url(re.sub(r"\$(request_uri|uri|is_args|args)\b", "", url))
                 for path, target in _nginx_paths(location, new):
                     for server in upstreams.get(origin.rpartition("/")[2], [origin]):
-                        for host in hosts[:5] or [None]:
+                        for host in hosts[:5] or [""]:
                             yield Forward(path, server, target, passing.line, host=host)
 
 
@@ -72,7 +81,7 @@ def _nginx_paths(location: Directive, new: str | None) -> Iterator[tuple[str, st
 def _apache(root: Directive) -> Iterator[Forward]:
     location, balancer, host = "/", "", None
     members: dict[str, list[str]] = {}
-    rules = []
+    rules: list[tuple[str, str, str, Callable[[str, str, str], str], int, str | None]] = []
     for name, arguments, line, _ in root.children:
         first = arguments[0].strip('">') if arguments else ""
         match name.lower():
@@ -89,7 +98,10 @@ def _apache(root: Directive) -> Iterator[Forward]:
                 rules.append((below(path), path, url, swapped, line, host))
             case "proxypassmatch" | "rewriterule" if len(arguments) > 1:
                 if name.lower() != "rewriterule" or re.search(r"[\[,]P[,\]]", arguments[-1]):
-                    rules += ((p, first, arguments[1], rewritten, line, host) for p in paths_of_regex(first))
+                    rules += (
+                        (p, first, arguments[1], rewritten, line, host)
+                        for p in paths_of_regex(first)
+                    )
     for path, old, url, rewrite, line, host in rules:
         origin, new = split_url(re.sub(r"\$\d.*", "", url))
         for server in members.get(origin, [origin] if url != "!" else []):
@@ -102,7 +114,13 @@ def _caddy(site: Directive, block: Directive, path: str, target: str) -> Iterato
             target = swapped(target, arguments[-1], "/")
         elif name == "reverse_proxy":
             own = _caddy_path(site, arguments)
-            to = (a for child in children if child.line == line for d in child.named("to") for a in d.arguments)
+            to = (
+                a
+                for child in children
+                if child.line == line
+                for d in child.named("to")
+                for a in d.arguments
+            )
             for upstream in (*arguments[bool(own) :], *to):
                 yield Forward(own or path, upstream, own or target, line, host=site.name)
     for child in block.named("handle", "handle_path", "route"):

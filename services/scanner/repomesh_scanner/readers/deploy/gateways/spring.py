@@ -23,7 +23,9 @@ def spring_forwards(properties: Mapping[str, Node]) -> Iterator[Forward]:
     defaults = _steps(routes.pop("default-filters", {}))
     for route in routes.values():
         yield from _gateway_route(route, defaults)
-    options = {fold(name): node.text for name, node in properties.items() if name.startswith("zuul")}
+    options = {
+        fold(name): node.text for name, node in properties.items() if name.startswith("zuul")
+    }
     for name, route in zuul.items():
         given = {key: node.text or "" for key, node in route.items()}
         path = given.get("path", f"/{name}/**")
@@ -31,7 +33,9 @@ def spring_forwards(properties: Mapping[str, Node]) -> Iterator[Forward]:
         target = path if given.get("stripprefix") == "false" else "/**"
         target = swapped(target, "", prefix if options.get("zuulstripprefix") == "false" else "")
         origin = given.get("url") or given.get("serviceid") or name
-        yield Forward(swapped(path, "", prefix), origin, target, min(n.line for n in route.values()))
+        yield Forward(
+            swapped(path, "", prefix), origin, target, min(n.line for n in route.values())
+        )
 
 
 def _steps(route: Mapping[str, Node]) -> list[tuple[str, list[str]]]:
@@ -46,7 +50,9 @@ def _steps(route: Mapping[str, Node]) -> list[tuple[str, list[str]]]:
     return [(words[0], words[1:]) for words in steps.values()]
 
 
-def _gateway_route(route: Mapping[str, Node], defaults: list[tuple[str, list[str]]]) -> Iterator[Forward]:
+def _gateway_route(
+    route: Mapping[str, Node], defaults: list[tuple[str, list[str]]]
+) -> Iterator[Forward]:
     uri, steps = route.get("uri"), [*defaults, *_steps(route)]
     if uri is None or not uri.text:
         return

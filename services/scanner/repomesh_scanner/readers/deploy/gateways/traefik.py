@@ -27,7 +27,9 @@ def options_of(node: Node) -> Middleware:
     return options
 
 
-def of_rule(rule: str, middlewares: Iterable[Middleware], origin: str, line: int) -> Iterator[Forward]:
+def of_rule(
+    rule: str, middlewares: Iterable[Middleware], origin: str, line: int
+) -> Iterator[Forward]:
     hosts: list[str | None] = []
     paths = []
     steps = list(middlewares)
@@ -47,7 +49,9 @@ def of_rule(rule: str, middlewares: Iterable[Middleware], origin: str, line: int
             for prefix in options.get("stripprefix.prefixes", "").split(","):
                 target = swapped(target, prefix.strip(), "/")
             if expression := options.get("replacepathregex.regex"):
-                target = rewritten(target, expression, options.get("replacepathregex.replacement", ""))
+                target = rewritten(
+                    target, expression, options.get("replacepathregex.replacement", "")
+                )
             target = swapped(target, "", options.get("addprefix.prefix", ""))
         yield from (Forward(path, origin, target, line, host=host) for host in hosts or [None])
 
@@ -58,7 +62,10 @@ def of_labels(labels: Mapping[str, str], service: str, line: int) -> Iterator[Fo
         if re.fullmatch(r"traefik\.(http\.routers\.[^.]+|frontend)\.rule", name):
             used = labels.get(f"{name.removesuffix('rule')}middlewares", "").lower().split(",")
             prefixes = (f"traefik.http.middlewares.{m.strip().partition('@')[0]}." for m in used)
-            middlewares = [{k.removeprefix(p): v for k, v in labels.items() if k.startswith(p)} for p in prefixes]
+            middlewares = [
+                {k.removeprefix(p): v for k, v in labels.items() if k.startswith(p)}
+                for p in prefixes
+            ]
             yield from of_rule(rule, middlewares, service, line)
 
 
@@ -69,4 +76,6 @@ def of_file(document: Node) -> Iterator[Forward]:
         middlewares = [options_of(http["middlewares"][name]) for name in used]
         service = http["services"][(router["service"].text or "").partition("@")[0]]
         for server in service["loadBalancer"]["servers"]:
-            yield from of_rule(router["rule"].text or "", middlewares, server["url"].text or "", router.line)
+            yield from of_rule(
+                router["rule"].text or "", middlewares, server["url"].text or "", router.line
+            )

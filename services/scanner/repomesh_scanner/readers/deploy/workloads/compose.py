@@ -18,7 +18,9 @@ from repomesh_scanner.readers.deploy.gateways.forwards import forward_facts
 from repomesh_scanner.readers.deploy.interpolation import placeholders, substituted
 from repomesh_scanner.readers.deploy.workloads import containers
 
-_NAME = re.compile(r"(?:docker-)?compose(?:[._-](.+))?\.ya?ml|(.+?)(?:[._-](?:docker-)?compose)?\.ya?ml")
+_NAME = re.compile(
+    r"(?:docker-)?compose(?:[._-](.+))?\.ya?ml|(.+?)(?:[._-](?:docker-)?compose)?\.ya?ml"
+)
 _BASE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 _MAX_NESTING = 6
 _PROXY_FILE = re.compile(r".*(\.conf(\.template)?|Caddyfile|haproxy\.cfg|(envoy|kong)[^/]*\.ya?ml)")
@@ -35,12 +37,19 @@ def compose_facts(tree: Tree, path: str) -> Iterator[Provide | Use]:
     named = _NAME.fullmatch(name)
     label = ((named[1] or named[2] or "") if named else "").lower()
     base = next((p for n in _BASE_NAMES if tree.exists(p := join(folder, n))), None)
-    overrides = [p for n in _BASE_NAMES if tree.exists(p := join(folder, n.replace(".", ".override.")))]
+    overrides = [
+        p for n in _BASE_NAMES if tree.exists(p := join(folder, n.replace(".", ".override.")))
+    ]
     if base and path in overrides:
         return
     layers = [path, *overrides[:1]] if path == base else [*filter(None, [base]), path]
     dotenv = (join(folder, n) for n in (".env", ".env.example", ".env.sample", ".env.template"))
-    project = _Project(tree, folder, label if label not in ("", "override") else "compose", next(filter(tree.exists, dotenv), ""))
+    project = _Project(
+        tree,
+        folder,
+        label if label not in ("", "override") else "compose",
+        next(filter(tree.exists, dotenv), ""),
+    )
     services: dict[str, _Service] = {}
     for layer in layers:
         for service, found in project.services_of(layer).items():
@@ -68,7 +77,9 @@ class _Project:
         services: dict[str, _Service] = {}
         for entry in list(document["include"])[:50] if depth < 2 else ():
             for included in texts(entry["path"] or entry):
-                for name, found in self.services_of(join(folder_of(path), included), depth + 1).items():
+                for name, found in self.services_of(
+                    join(folder_of(path), included), depth + 1
+                ).items():
                     services[name] = _over(services.get(name), found)
         for name, node in document["services"].items():
             if isinstance(node.value, dict):
@@ -79,16 +90,26 @@ class _Project:
         folder = folder_of(path)
         node = load_one(self._tree, path)["services"][name]
         variables = containers.variables_in(node["environment"])
-        plain = {"environment": Node({n: Node(v, node.line) for n, v in variables.items()}, node.line)}
+        plain = {
+            "environment": Node({n: Node(v, node.line) for n, v in variables.items()}, node.line)
+        }
         if build := node["build"]:
             context = join(folder, self._plain(build.text or build["context"].text or ROOT))
             entries = {**dict(build.items()), "context": Node(context, build.line)}
             plain["build"] = Node(entries, build.line)
         if volumes := node["volumes"]:
-            sources = (self._plain(v.text or v["source"].text or "").partition(":")[0] for v in volumes)
-            plain["volumes"] = Node([Node(join(folder, s), node.line) for s in sources if s.startswith(".")], node.line)
-        env_files = (self._plain(f.text or f["path"].text or "") for f in node["env_file"].one_or_many())
-        service = _Service(Node(dict(node.items()) | plain, node.line), tuple(join(folder, f) for f in env_files))
+            sources = (
+                self._plain(v.text or v["source"].text or "").partition(":")[0] for v in volumes
+            )
+            plain["volumes"] = Node(
+                [Node(join(folder, s), node.line) for s in sources if s.startswith(".")], node.line
+            )
+        env_files = (
+            self._plain(f.text or f["path"].text or "") for f in node["env_file"].one_or_many()
+        )
+        service = _Service(
+            Node(dict(node.items()) | plain, node.line), tuple(join(folder, f) for f in env_files)
+        )
         extends = node["extends"]
         if (parent := extends.text or extends["service"].text) and depth < _MAX_NESTING:
             file = join(folder, extends["file"].text) if extends["file"].text else path
@@ -100,12 +121,24 @@ class _Project:
         image = self._plain(node["image"].text or "")
         folder, runs = self._code(name, node, image)
         aliases = [a for _, network in node["networks"].items() for a in texts(network["aliases"])]
-        hosts = map(self._plain, (name, *texts(node["container_name"]), *texts(node["hostname"]), *aliases))
-        workload = Workload(name, self._environment, self._folder, folder, runs, tuple(hosts), ports=self._ports(node))
+        hosts = map(
+            self._plain, (name, *texts(node["container_name"]), *texts(node["hostname"]), *aliases)
+        )
+        workload = Workload(
+            name,
+            self._environment,
+            self._folder,
+            folder,
+            runs,
+            tuple(hosts),
+            ports=self._ports(node),
+        )
         variables: dict[str, Text] = {}
         for file in service.env_files:
             stand_ins = (file, f"{file}.example", f"{file}.sample", f"{file}.template")
-            variables |= self._env_file(next(filter(self._tree.exists, stand_ins), file), self._variables)
+            variables |= self._env_file(
+                next(filter(self._tree.exists, stand_ins), file), self._variables
+            )
         given = containers.variables_in(node["build"]["args"])
         given |= containers.flags_in(" ".join(texts(node["command"])))
         given |= containers.variables_in(node["environment"])
@@ -113,7 +146,9 @@ class _Project:
         yield from containers.container_facts(workload, variables, line)
         if folder and (built := places.code_names(image)):
             yield known_as(built[:1], Basis.PLACE, line, folder)
-        labels = containers.variables_in(node["labels"]) | containers.variables_in(node["deploy"]["labels"])
+        labels = containers.variables_in(node["labels"]) | containers.variables_in(
+            node["deploy"]["labels"]
+        )
         labels = {label: self._plain(value) for label, value in labels.items()}
         yield from forward_facts(traefik.of_labels(labels, name, line), transparent=True)
 
@@ -126,14 +161,19 @@ class _Project:
             return mounted, () if mounted else runs
         file = join(context, self._plain(node["build"]["dockerfile"].text or "Dockerfile"))
         if instructions := tree.parsed(file, parse_dockerfile):
-            bases = [i.argument.split()[0] for i in instructions if i.keyword == "FROM" and i.argument]
+            bases = [
+                i.argument.split()[0] for i in instructions if i.keyword == "FROM" and i.argument
+            ]
             if bases and places.is_product(bases[-1]):
                 return None, ()
             # A shared Dockerfile is told by an argument or a target which service to build.
             return places.built_folder(tree, context, file, name), ()
         if context != ROOT and context in places.component_folders(tree):
             return context, ()
-        outside = (places.telling_name(p.removeprefix(self._folder).partition("#")[0]) for p in (folder_of(file), context))
+        outside = (
+            places.telling_name(p.removeprefix(self._folder).partition("#")[0])
+            for p in (folder_of(file), context)
+        )
         return None, tuple(dict.fromkeys(filter(None, (*outside, *places.code_names(image, name)))))
 
     def _mounted(self, node: Node) -> str | None:
@@ -147,12 +187,17 @@ class _Project:
         return None
 
     def _ports(self, node: Node) -> tuple[str, ...]:
-        mappings = (self._plain(port.text or f"{port['published'].text}:").split(":") for port in node["ports"])
+        mappings = (
+            self._plain(port.text or f"{port['published'].text}:").split(":")
+            for port in node["ports"]
+        )
         return tuple(parts[-2] for parts in mappings if len(parts) > 1 and parts[-2].isdigit())
 
     def _env_file(self, path: str, outer: dict[str, Text]) -> dict[str, Text]:
         documents = self._tree.parsed(path, PARSERS["env"]) or []
-        return containers.filled_in_order({n: v.text or "" for d in documents for n, v in d.items()}, outer)
+        return containers.filled_in_order(
+            {n: v.text or "" for d in documents for n, v in d.items()}, outer
+        )
 
     def _plain(self, value: str) -> str:
         return shown(with_defaults(substituted(placeholders(value), self._variables)))

@@ -22,7 +22,7 @@ _NAME = re.compile(r"[\w.-]{1,253}")
 
 
 def variables_in(node: Node) -> dict[str, str]:
-    """A mapping, a list of `NAME=value`, or a list of names and values. A bare name is passed on."""
+    """A mapping, a list of `NAME=value`, or a list of names and values. A bare name passes on."""
     found = {}
     for name, value in node.items():
         given = value["value"].text or value.text
@@ -54,7 +54,9 @@ def container_facts(
     line: int,
     taken_from: Mapping[str, tuple[str, str]] | None = None,
 ) -> Iterator[Provide]:
-    options = " ".join(shown(v) for name, v in variables.items() if name.endswith(("_OPTS", "_OPTIONS")))
+    options = " ".join(
+        shown(v) for name, v in variables.items() if name.endswith(("_OPTS", "_OPTIONS"))
+    )
     variables = {**filled_in_order(flags_in(options), {}), **variables}
     profiles = (
         profile.strip().lower()
@@ -72,7 +74,9 @@ def container_facts(
     )
     yield facts.workload(workload, line)
     settings = [Setting(name, value, Layer.WORKLOAD) for name, value in variables.items()]
-    settings += (Setting(n, (), Layer.WORKLOAD, taken_from=at) for n, at in (taken_from or {}).items())
+    settings += (
+        Setting(n, (), Layer.WORKLOAD, taken_from=at) for n, at in (taken_from or {}).items()
+    )
     yield from filter(None, (facts.setting(facts.scope_of(workload), s, line) for s in settings))
 
 

@@ -22,11 +22,15 @@ from repomesh_scanner.readers.deploy.workloads.values import values_facts
 
 CHART_FILE = "Chart.yaml"
 
-_VALUES_FILE = re.compile(r"(?:values[._-](.+)|(.+)[._-]values|(?:values|envs?|environments)/(.+?)(?:/values)?)\.ya?ml")
+_VALUES_FILE = re.compile(
+    r"(?:values[._-](.+)|(.+)[._-]values|(?:values|envs?|environments)/(.+?)(?:/values)?)\.ya?ml"
+)
 _MAX_NESTING = 3
 _MAX_VARIANTS = 40
 # Secrets, policies and tests say nothing of addresses.
-_WANTED = re.compile(r"kind: *(?!Secret|\w*(Role|Account|Policy|Budget|Autoscaler|Definition))|include|template")
+_WANTED = re.compile(
+    r"kind: *(?!Secret|\w*(Role|Account|Policy|Budget|Autoscaler|Definition))|include|template"
+)
 
 
 class _Release(NamedTuple):
@@ -45,7 +49,9 @@ def chart_of(tree: Tree, folder: str) -> str | None:
 def is_part_of_chart(tree: Tree, path: str) -> bool:
     chart = chart_of(tree, folder_of(path))
     inside = path if chart == ROOT else path.removeprefix(f"{chart}/")
-    return chart is not None and bool(inside.startswith(("templates/", "values.y")) or _VALUES_FILE.fullmatch(inside))
+    return chart is not None and bool(
+        inside.startswith(("templates/", "values.y")) or _VALUES_FILE.fullmatch(inside)
+    )
 
 
 def chart_file_facts(tree: Tree, path: str) -> list[Provide | Use | Blind]:
@@ -58,7 +64,11 @@ def chart_file_facts(tree: Tree, path: str) -> list[Provide | Use | Blind]:
 @query
 def _roots_of(tree: Tree, chart: str) -> tuple[str, ...]:
     """The charts that install this one: those that hold it, or else itself."""
-    holders = {sub: folder_of(p) for p in tree.glob(CHART_FILE) for _, sub in _subcharts(tree, folder_of(p))}
+    holders = {
+        sub: folder_of(p)
+        for p in tree.glob(CHART_FILE)
+        for _, sub in _subcharts(tree, folder_of(p))
+    }
     for _ in range(_MAX_NESTING):
         chart = holders.get(chart, chart)
     return (chart,)
@@ -109,7 +119,9 @@ def _releases(tree: Tree, chart: str) -> list[_Release]:
     releases = [_Release(name, "helm", Node(None, 1))]
     for path in _files_of(tree, chart):
         inside = path if chart == ROOT else path.removeprefix(f"{chart}/")
-        if (named := _VALUES_FILE.fullmatch(inside)) and not inside.startswith(("charts/", "templates/")):
+        if (named := _VALUES_FILE.fullmatch(inside)) and not inside.startswith(
+            ("charts/", "templates/")
+        ):
             values = load_one(tree, path)
             labels = named[named.lastindex or 0].lower().split("/")
             environments = list(filter(places.is_environment, labels))
@@ -139,7 +151,9 @@ def _render(
         if folder:
             yield from _render(tree, folder, key, release._replace(values=section), depth + 1)
         else:
-            facts = values_facts(values[key], key, f"{chart}:{release.name}", release.environment, 1)
+            facts = values_facts(
+                values[key], key, f"{chart}:{release.name}", release.environment, 1
+            )
             yield from ((values_path, fact) for fact in facts)
     renderer = Renderer(FUNCTIONS)
     libraries = (folder for _, folder in subcharts if folder)
@@ -147,7 +161,11 @@ def _render(
         for path in _templates_of(tree, folder):
             renderer.define(tree.parsed(path, _parse) or [])
     described = _plain(load_one(tree, join(chart, CHART_FILE)))
-    about = {k[:1].upper() + k[1:]: v for k, v in described.items()} if isinstance(described, dict) else {}
+    about = (
+        {k[:1].upper() + k[1:]: v for k, v in described.items()}
+        if isinstance(described, dict)
+        else {}
+    )
     data = {
         "Values": deep_merged({}, _plain(values)),
         "Chart": about | ({"Name": alias} if alias else {}),
@@ -189,4 +207,8 @@ def _plain(node: Node, name: str = "") -> Any:
         return node.is_true
     if node.value and name != "key" and is_secret_name(name):
         return "$SECRET"
-    return int(node.value) if re.fullmatch("0|[1-9][0-9]{0,8}", node.value or "") and node.value else node.value
+    return (
+        int(node.value)
+        if re.fullmatch("0|[1-9][0-9]{0,8}", node.value or "") and node.value
+        else node.value
+    )

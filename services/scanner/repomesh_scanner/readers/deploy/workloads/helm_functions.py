@@ -33,7 +33,13 @@ def _quote(*values: object) -> str:
 
 
 def _to_yaml(value: object, **style: Any) -> str:
-    return "" if value is None else re.sub(r"\n(\.\.\.\n)?$", "", yaml.dump(value, Dumper=yaml.CSafeDumper, width=2**20, **style))
+    return (
+        ""
+        if value is None
+        else re.sub(
+            r"\n(\.\.\.\n)?$", "", yaml.dump(value, Dumper=yaml.CSafeDumper, width=2**20, **style)
+        )
+    )
 
 
 def _merge(target: dict[str, Any], *sources: object) -> object:
@@ -42,7 +48,9 @@ def _merge(target: dict[str, Any], *sources: object) -> object:
 
 
 def _kind(value: object) -> str:
-    return {dict: "map", list: "slice", str: "string", bool: "bool", int: "float64"}.get(type(value), "invalid")
+    return {dict: "map", list: "slice", str: "string", bool: "bool", int: "float64"}.get(
+        type(value), "invalid"
+    )
 
 
 def _undefined(name: str, data: Any) -> str:

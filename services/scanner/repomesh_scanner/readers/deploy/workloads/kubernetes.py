@@ -43,7 +43,11 @@ def object_facts(
     """An object's namespace stands in for an environment that nothing else names."""
     for item in objects:
         namespace = item["metadata"]["namespace"].text
-        place = environment or (namespace if namespace not in (None, "default") else None) or "kubernetes"
+        place = (
+            environment
+            or (namespace if namespace not in (None, "default") else None)
+            or "kubernetes"
+        )
         at = line or item["kind"].line
         match item["kind"].text:
             case "ConfigMap":
@@ -51,7 +55,9 @@ def object_facts(
             case "HelmRelease" | "Application":
                 yield from values.release_facts(item, stack, place, at)
             case _:
-                yield from _workloads(item, selectors, Workload("", place, stack, namespace=namespace), at)
+                yield from _workloads(
+                    item, selectors, Workload("", place, stack, namespace=namespace), at
+                )
 
 
 def _config_map(item: Node, stack: str, environment: str, line: int) -> Iterator[Provide]:
@@ -78,7 +84,9 @@ def pod_of(item: Node) -> Node:
     return spec["template"] or item
 
 
-def _workloads(item: Node, selectors: Sequence[Selector], base: Workload, line: int) -> Iterator[Provide]:
+def _workloads(
+    item: Node, selectors: Sequence[Selector], base: Workload, line: int
+) -> Iterator[Provide]:
     pod, name = pod_of(item), name_of(item)
     labels = _labels(pod["metadata"]["labels"])
     hosts = [
@@ -107,7 +115,9 @@ def _workloads(item: Node, selectors: Sequence[Selector], base: Workload, line: 
         command = " ".join((*texts(container["command"]), *texts(container["args"])))
         given = containers.variables_in(container["env"]) | containers.flags_in(command)
         variables = containers.filled_in_order(given, {})
-        yield from containers.container_facts(workload, variables, line, values.references_in(container["env"]))
+        yield from containers.container_facts(
+            workload, variables, line, values.references_in(container["env"])
+        )
 
 
 def _labels(node: Node) -> dict[str, str]:

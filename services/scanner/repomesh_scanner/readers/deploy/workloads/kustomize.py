@@ -24,7 +24,9 @@ def overlay_facts(tree: Tree, path: str) -> Iterator[Provide]:
     if is_included(tree, folder) or load_one(tree, path)["kind"].text == "Component":
         return
     names = folder.split("/")
-    labelled = [name for name in names if places.is_environment(name) and name not in ("k8s", "kubernetes")]
+    labelled = [
+        name for name in names if places.is_environment(name) and name not in ("k8s", "kubernetes")
+    ]
     environment = names[-1] if "overlays" in names[-2:-1] else next(reversed(labelled), "")
     objects = _Build(tree).objects(path, [], ())
     selectors = kubernetes.selectors_in(objects)
@@ -42,7 +44,10 @@ def _included(tree: Tree) -> frozenset[str]:
     for path in tree.glob(*FILE_NAMES):
         with suppress(Malformed):
             node = load_one(tree, path)
-            names = (*_resources(node), *(patch["path"].text or patch.text for patch in _patches(node)))
+            names = (
+                *_resources(node),
+                *(patch["path"].text or patch.text for patch in _patches(node)),
+            )
             found |= {join(folder_of(path), name) for name in names if name}
     return frozenset(found)
 
@@ -133,7 +138,9 @@ def _strategic(base: Node, over: Node) -> Node:
     """Mappings merge by key, and lists of named things by name."""
     if isinstance(base.value, dict) and isinstance(over.value, dict):
         # A variable has a value or a source, never both.
-        kept = {k: v for k, v in base.items() if not (k in ("value", "valueFrom") and "name" in over)}
+        kept = {
+            k: v for k, v in base.items() if not (k in ("value", "valueFrom") and "name" in over)
+        }
         return Node(kept | {k: _strategic(base[k], v) for k, v in over.items()}, base.line)
     if isinstance(over.value, list) and all(item["name"].text for item in (*base, *over)):
         named = {item["name"].text: item for item in base}
@@ -153,14 +160,20 @@ def _set(node: Node, steps: list[str], value: Node, *, inserts: bool = False) ->
         old = items[at] if at < len(items) else Node(None, 1)
         items[at : at + (bool(rest) or not inserts)] = [_set(old, rest, value, inserts=inserts)]
         return Node(items, node.line)
-    return Node(dict(node.items()) | {step: _set(node[step], rest, value, inserts=inserts)}, node.line)
+    return Node(
+        dict(node.items()) | {step: _set(node[step], rest, value, inserts=inserts)}, node.line
+    )
 
 
 def _transformed(item: Node, kustomization: Node) -> Iterator[Node]:
     if namespace := kustomization["namespace"]:
         item = _set(item, ["metadata", "namespace"], namespace)
     renamed = {image["name"].text: image["newName"] for image in kustomization["images"]}
-    within = ["spec", "template"] if item["spec"]["template"] else ["spec", "jobTemplate", "spec", "template"]
+    within = (
+        ["spec", "template"]
+        if item["spec"]["template"]
+        else ["spec", "jobTemplate", "spec", "template"]
+    )
     for position, container in enumerate(pod_of(item)["spec"]["containers"]):
         if new := renamed.get((container["image"].text or "").rsplit(":", 1)[0]):
             item = _set(item, [*within, "spec", "containers", str(position), "image"], new)

@@ -16,7 +16,9 @@ _RESOURCE = re.compile(
     r"(?:(?P<variable>\w++)\s*=\s*)?\w++\s*\.\s*Add(?:Project<(?:[\w.]*\.)?(?P<project>\w+)>|Project"
     r'|\w+App|Dockerfile)\(\s*"(?P<name>[\w.-]+)"(?:\s*,\s*@?"(?P<path>\.[^"]*)")?(?P<rest>[^;]*)'
 )
-_VARIABLE = re.compile(r'WithEnvironment\(\s*"([\w:.]+)"\s*,\s*(?:"([^"]*)"|(\w+)\s*\.\s*GetEndpoint)')
+_VARIABLE = re.compile(
+    r'WithEnvironment\(\s*"([\w:.]+)"\s*,\s*(?:"([^"]*)"|(\w+)\s*\.\s*GetEndpoint)'
+)
 
 
 def platform_facts(tree: Tree, path: str, document: Node) -> Iterator[Provide]:
@@ -53,6 +55,8 @@ def aspire_facts(path: str, source: str) -> Iterator[Provide]:
             if not target or target in names
         }
         runs = tuple(filter(None, (code, found["name"])))
-        workload = Workload(found["name"], "aspire", folder_of(path), runs=runs, hosts=(found["name"],))
+        workload = Workload(
+            found["name"], "aspire", folder_of(path), runs=runs, hosts=(found["name"],)
+        )
         line = source.count("\n", 0, found.start()) + 1
         yield from containers.container_facts(workload, containers.filled_in_order(given, {}), line)

@@ -29,7 +29,12 @@ def references_in(variables: Node) -> dict[str, tuple[str, str]]:
 
 
 def values_facts(
-    values: Node, release: str, stack: str, environment: str, line: int | None = None, depth: int = 0
+    values: Node,
+    release: str,
+    stack: str,
+    environment: str,
+    line: int | None = None,
+    depth: int = 0,
 ) -> Iterator[Provide]:
     """One workload if the values have an image or variables, and else one for each section."""
     holders = [values, values["app"], values["deployment"], values["container"]]
@@ -43,10 +48,17 @@ def values_facts(
                 yield from values_facts(section, name, stack, environment, line, depth + 1)
         return
     overrides = (values[key] for key in ("fullnameOverride", "nameOverride", "name"))
-    names = (*(name for node in (*overrides, values["service"]["name"]) for name in texts(node)), release)
-    workload = Workload(release, environment, stack, runs=places.code_names(image_name, *names), hosts=names)
+    names = (
+        *(name for node in (*overrides, values["service"]["name"]) for name in texts(node)),
+        release,
+    )
+    workload = Workload(
+        release, environment, stack, runs=places.code_names(image_name, *names), hosts=names
+    )
     variables = containers.filled_in_order(given, {})
-    yield from containers.container_facts(workload, variables, line or values.line, references_in(values["env"]))
+    yield from containers.container_facts(
+        workload, variables, line or values.line, references_in(values["env"])
+    )
 
 
 def release_facts(item: Node, stack: str, environment: str, line: int) -> Iterator[Provide]:
