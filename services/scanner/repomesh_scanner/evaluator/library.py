@@ -297,6 +297,11 @@ def _injected(call: _Call) -> list[Value]:
     return _zero_value(call) or call.argument(0)
 
 
+def _service(call: _Call) -> list[Value]:
+    """A service that a registry is asked for stands for its own address."""
+    return call.build([call.argument(0)], lambda name: text("http://", name[0]))
+
+
 def _required(call: _Call) -> list[Value]:
     path = call.invocation.call.scope.module.path
     names = filter(None, (literal(each.text) for each in call.strings(0)))
@@ -402,7 +407,7 @@ _KEEPING = frozenset(
         "asInt",
         "normalize",
         "unwrap_or_default",
-        "RequestURI",
+        "RequestURI getUri getHomePageUrl stream findFirst findAny",
     ]
 )
 _TEXT_METHODS = {"%": _percent, "/": _path} | _table(
@@ -517,6 +522,11 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
     ("values", r"Object\.", _values),
     ("entries", r"Object\.", _pairs),
     ("inject", r"^@angular/core#", _injected),
+    (
+        "getInstances choose getNextServerFromEureka getApplication",
+        r"Discovery|LoadBalancer|Eureka",
+        _service,
+    ),
     (
         "keys",
         r"Object\.",

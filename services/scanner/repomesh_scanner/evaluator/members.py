@@ -46,6 +46,8 @@ from graphcore.identity.symbols import dotted
 
 _GETTER = re.compile(r"(?:get|Get)_?(\w+)")
 _MAX_PATH = 300
+# A class that is made in more places than this holds data, and no configuration.
+_MAX_CONSTRUCTIONS = 24
 
 
 def of_each(
@@ -114,17 +116,26 @@ def _stored(
 def _stores_to(
     evaluator: "Evaluator", module: Module, value: Value, name: str, frame: Frame | None
 ) -> list[Binding]:
-    return [
-        store
-        for store in module.stores.get(name, ())
-        if any(is_same(value, target) for target in evaluator.values(store.target, frame))
-    ]
+    stores, guard = module.stores.get(name), ("storing", name)
+    # Whose member an assignment sets is found without the other assignments to that name.
+    if not stores or evaluator.notes.get(guard):
+        return []
+    evaluator.notes[guard] = True
+    try:
+        return [
+            each
+            for each in stores
+            if any(is_same(value, target) for target in evaluator.values(each.target, frame))
+        ]
+    finally:
+        evaluator.notes[guard] = False
 
 
 def home_of(value: Value) -> Module | None:
     if isinstance(value, Outside):
         made = [link.invocation for link in value.chain() if link.invocation]
-        return made[-1].call.scope.module if made else None
+        origin = [*value.chain()][-1].origin
+        return made[-1].call.scope.module if made else origin.module if origin else None
     if isinstance(value, Instance) and value.made:
         return value.made.call.scope.module
     if isinstance(value, Record):
@@ -188,6 +199,11 @@ def _of_object(evaluator: "Evaluator", value: Class | Instance, name: str) -> li
 def _method(evaluator: "Evaluator", owner: Class | Instance, scope: Scope) -> list[Value]:
     if scope.kind is Kind.CLASS:
         return [Class(scope)]
+    if not scope.has_body and not scope.parameters:
+        # The settings of an interface are its methods.
+        field = Binding(scope.name, scope, scope.line, type=scope.result_type)
+        if found := settings.of_field(evaluator, owner, field, []):
+            return found
     function = Function(scope, this=owner)
     return calls.run(evaluator, function, None) if scope.is_getter else [function]
 
@@ -236,7 +252,10 @@ def _given_elsewhere(evaluator: "Evaluator", value: Instance, name: str) -> list
         return []
     found: list[Value] = []
     with evaluator.within_hops(evaluator.hops - 1):
-        for call in [] if value.made else calls.constructions(evaluator, value.scope):
+        made_at = [] if value.made else calls.constructions(evaluator, value.scope)
+        if len(made_at) > _MAX_CONSTRUCTIONS:
+            return []
+        for call in made_at:
             made = Instance(value.scope, Invocation(call, None), is_exact=True)
             place = Place(call.scope, call.line, is_weak=True)
             supplied = _given_at_construction(evaluator, made, name)

@@ -36,7 +36,7 @@ from repomesh_scanner.readers.deploy.interpolation import placeholders
 
 _ENVIRONMENTS = re.compile(
     r"(os\.environ|(globalThis#|\?)process\.env|process#env|\?(Bun|Deno)\.env|\??ENV"
-    r"|\?\$?_(ENV|SERVER)|\?__ENV"
+    r"|\?\$?_(ENV|SERVER)|\?__ENV|vite#loadEnv|dotenv\.dotenv_values"
     r"|\$env/\w+/\w+#(env)?|cloudflare:workers#env)\Z"
 )
 _CONFIGURATIONS = re.compile(

@@ -11,6 +11,7 @@ from repomesh_scanner.evaluator import calls, library, members, settings
 from repomesh_scanner.evaluator.expressions import (
     ENUM_NAME,
     Expr,
+    Name,
     Scope,
 )
 from repomesh_scanner.evaluator.values import (
@@ -43,6 +44,7 @@ MAX_TEXT_PARTS = 60
 _MAX_LITERAL = 20_000
 _TO_TEXT = ("toString", "__str__", "String", "ToString", "to_s", "__toString")
 _CONSTANT = re.compile(r"(\A|[.#])[A-Z]\w*(\.\w+)?\Z|(?i:topic|queue|subject|channel|url)")
+_SEGMENT = re.compile(r"(?<!/)/[\w-]+/\Z")
 _WORD = re.compile(r"[A-Za-z]")
 
 
@@ -90,7 +92,11 @@ def template(evaluator: "Evaluator", parts: list[Expr], frame: Frame | None) -> 
     groups: list[list[String]] = []
     hops = evaluator.hops
     for part in parts:
-        with evaluator.within_hops(hops):
+        before = groups[-1][0].text[-1:] if groups else ()
+        # What follows `/orders/` is mostly an id, and seldom worth a search of the repository.
+        is_segment = any(isinstance(each, str) and _SEGMENT.search(each) for each in before)
+        is_segment = is_segment or (before == ("/",) and len(groups) > 2)
+        with evaluator.within_hops(min(hops, isinstance(part, Name)) if is_segment else hops):
             groups.append(strings(evaluator, evaluator.values(part, frame)) or [string(UNKNOWN)])
         # What callers put in a query string does not change where a request goes.
         if any(isinstance(p, str) and "?" in p for each in groups[-1] for p in each.text):
@@ -157,6 +163,8 @@ def first_set(evaluator: "Evaluator", groups: list[list[Value]]) -> list[Value]:
             found += given(later, value.trail)
             if not later or (is_untraced(value) and settings.guessed(value)):
                 found.append(value)
+        elif isinstance(value, Outside):
+            found += [value, *(each for each in later if isinstance(each, String))]
         else:
             found.append(value)
     return any_of([found])

@@ -41,6 +41,8 @@ class Site:
     of: str = ""
     # A pattern that starts something that the repository imports. Until it does, the rule sleeps.
     needs: str = ""
+    # Whether the file of the site must itself import that.
+    in_importers: bool = False
     # A pattern for the written name of a callee that cannot be traced, such as `app.get`.
     # It counts only in a component that imports what the rule needs.
     loosely: str = ""

@@ -26,12 +26,17 @@ _COMMON = frozenset(b"get post put delete patch head options all use request pat
 _HINT = re.compile(
     rb"""(?i)["'`}]/|\w/[\w{$]|ur[il]|client|session|http|api|route|endpoint|app\.|server|axios"""
 )
+# A copy of a browser library among a project's own files.
+_LIBRARY_BANNER = re.compile(rb"\A\s*/\*!|@license|\(function ?\((global|root), ?factory")
+_LIBRARY_BYTES = 30_000
 # In these, code uses packages without importing them.
 _AUTOLOADED = (Ecosystem.GEM, Ecosystem.NUGET, Ecosystem.COMPOSER, Ecosystem.CARGO)
 
 
 def read(content: bytes) -> Mentions:
     source, words = words_of(content)
+    if len(source) > _LIBRARY_BYTES and _LIBRARY_BANNER.search(source, 0, 500):
+        return Mentions()
     plain, globs = _trigger_words()
     found = {word for word in words & plain if word not in _COMMON or _is_hinted(source, word)}
     for piece, pattern in globs:
@@ -87,7 +92,12 @@ def rules_for(tree: Tree, path: str) -> list[Rule]:
             own = "\n".join(_imports_of(tree, path))
             wanted.update(at for at in maybe if _is_in(RULES[at].site.needs or "(?!)", own))
     rules = (RULES[position] for position in sorted(wanted & awake))
-    return [rule for rule in rules if re.search(rule.site.in_paths, path)]
+    return [
+        rule
+        for rule in rules
+        if re.search(rule.site.in_paths, path)
+        if not rule.site.in_importers or _is_in(rule.site.needs, "\n".join(_imports_of(tree, path)))
+    ]
 
 
 @cache

@@ -3,6 +3,7 @@
 from repomesh_scanner.frameworks.http import (
     addresses,
     csharp,
+    dapr,
     go,
     javascript_clients,
     javascript_servers,
@@ -23,6 +24,7 @@ _MODULES = (
     rust,
     ruby,
     php,
+    dapr,
     addresses,
 )
 RULES = tuple(rule for module in _MODULES for rule in module.RULES)

@@ -39,12 +39,13 @@ _ADDRESS = re.compile(
 # Settings that name something else than a service which this code calls.
 _OTHER = re.compile(
     r"(?i)cors|success|cancel|password|proxy\.|origin|redirect|callback|issuer|allow"
-    r"|listen|bind|public_?url|front_?end|client_?url"
+    r"|listen|bind|public[_.]?url|front_?end|client_?url"
     r"|(web|site|app|ui)[_.-]?(base[_.-]?)?url|swagger|port\Z|name\Z(?<!hostname)|key"
     r"|token|secret|timeout|version"
     r"|d(ata)?b|database|datasource|sql|postgres|mongo|redis|valkey|kafka|rabbit|amqp|nats"
     r"|broker|smtp"
-    r"|otel|otlp|zipkin|jaeger|grpc|\A(host(name)?|(server|http|app)[_.]?(host|addr(ess)?)"
+    r"|playwright|cypress|e2e|test|otel|otlp|zipkin|jaeger|grpc|\A(host(name)?|(server"
+    r"|http|app)[_.]?(host|addr(ess)?)"
     r"|addr(ess)?)\Z"
 )
 _INNER_URL = re.compile(r"(https?|wss?)://([\w-]+(\.[\w-]+\.svc[\w.]*)?|127\.0\.0\.1)(:\d+)?(/|\Z)")

@@ -37,6 +37,7 @@ from repomesh_scanner.frameworks.selectors import (
     arg,
     args,
     combine,
+    concat,
     path,
 )
 
@@ -69,11 +70,16 @@ _ACTION = combine(
 )
 _GROUPS = chain_prefix({"MapGroup": arg("prefix", 0)})
 _HTTP_CLIENT = {
-    "of": r"\bI?HttpClient(Factory)?\b",
+    "of": r"HttpClient(Factory)?\b",
     "loosely": r"(?i)http_?client\.\w+\Z|\.CreateClient\.\w+\Z",
 }
 _SET_UP = registered("AddHttpClient AddRefitClient For", RECEIVER.made_by("CreateClient").arg(0))
-_BASE = RECEIVER.option("BaseAddress") | _SET_UP.option("BaseAddress")
+_GIVEN_CLIENT = _SET_UP.made_by("For").arg(0)
+_BASE = (
+    RECEIVER.option("BaseAddress")
+    | concat("http://", RECEIVER.made_by("CreateInvokeHttpClient").arg("appId", 0))
+    | _SET_UP.option("BaseAddress")
+)
 _MESSAGE = arg(0).made_by("HttpRequestMessage")
 _CALLS = f"{cased('GetAsync')} GetStringAsync GetStreamAsync GetByteArrayAsync"
 _JSON_CALLS = (
@@ -160,7 +166,7 @@ RULES = (
         annotations(cased("Get"), needs="Refit|RestEase"),
         requests,
         url=arg(0) | "",
-        base=_SET_UP.option("BaseAddress") | _SET_UP.made_by("For").arg(0),
+        base=_SET_UP.option("BaseAddress") | _GIVEN_CLIENT.option("BaseAddress") | _GIVEN_CLIENT,
         method=NAME,
         when=SUBJECT.functions,
     ),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphcore.facts import service_facts
 from graphcore.facts.services import HttpCall
-from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, text, with_defaults
+from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, marked, text, with_defaults
 from repomesh_scanner.evaluator.formatting import is_absolute, path_joined
 from repomesh_scanner.evaluator.values import (
     Class,
@@ -19,7 +19,6 @@ from repomesh_scanner.evaluator.values import (
 from repomesh_scanner.frameworks.rules import Finding, Found, Mounted, Served
 
 _METHOD = re.compile(r"(?i)(get|post|put|delete|del(?![a-z])|patch|head(?!er)|options)")
-_ANY_METHOD = re.compile(r"(?i)(all|any|\*)\Z")
 
 
 def method_of(found: Found) -> str | None:
@@ -40,8 +39,15 @@ def requests(found: Found) -> Iterator[Finding]:
     url, base = found.text("url") or (), found.text("base")
     if base and not is_absolute(with_defaults(url)):
         url = path_joined(base, url)
-    call = HttpCall(_bare(url), method_of(found), found.literal("version"))
-    yield service_facts.http_call(call, found.line, found.symbol)
+    if url:
+        call = HttpCall(_past_sidecar(_bare(url)), method_of(found), found.literal("version"))
+        yield service_facts.http_call(call, found.line, found.symbol)
+
+
+def _past_sidecar(url: Text) -> Text:
+    """Dapr's sidecar passes a request on to the application that its path names."""
+    string, unmarked = marked(url)
+    return unmarked(re.sub(r".*/v1\.0/invoke/([^/]+)/method", r"http://\1", string))
 
 
 def reads_address(found: Found) -> Iterator[Finding]:
@@ -62,6 +68,8 @@ def _bare(url: Text) -> Text:
 def serves(found: Found) -> Iterator[Finding]:
     """Fields: `path`, perhaps `prefix`, `method`, `router`, `handler`, `version`, `target`."""
     path = path_joined(found.text("prefix") or (), found.text("path") or ())
+    if path in (("*",), ("/*",)) and not found.text("target"):
+        return  # what answers when no route does
     handler, line = found.values.get("handler"), found.line
     if isinstance(handler, Function | Class | Instance) and handler.scope.name:
         is_here = handler.scope.module is found.place.scope.module

@@ -41,7 +41,11 @@ _OWN_PREFIX = chain_prefix(
 )
 _ON_ROUTER = {"prefix": _OWN_PREFIX, "router": RECEIVER}
 _PATH = arg(0, "path", "rule", "uri")
-_DJANGO = {"of": r"^django\.(conf\.)?urls\.", "needs": r"django\.(conf\.)?urls"}
+_DJANGO = {
+    "of": r"^django\.(conf\.)?urls\.",
+    "needs": r"django\.(conf\.)?urls(\.(re_)?path|\.url|$)",
+    "in_importers": True,
+}
 _AIOHTTP = {"of": r"^aiohttp\.web", "needs": "aiohttp", "loosely": r"(router|routes)\.\w+\Z"}
 _CLIENTS = r"requests|httpx|niquests|aiohttp|urllib3|locust|curl_cffi|tornado\.httpclient"
 _ON_CLIENT = {
@@ -296,21 +300,21 @@ RULES = (
     ),
     rule(
         "python",
-        calls("urlopen", of=r"^urllib", needs="urllib"),
+        calls("urlopen", of=r"^urllib", needs=r"urllib\.request|urllib2", in_importers=True),
         requests,
         url=arg(0, "url"),
         unless=arg(0, "url").of(r"\.Request\Z"),
     ),
     rule(
         "python",
-        calls("Request", of=r"^urllib", needs="urllib"),
+        calls("Request", of=r"^urllib", needs=r"urllib\.request|urllib2", in_importers=True),
         requests,
         url=arg(0, "url"),
         method=arg("method"),
     ),
     rule(
         "python",
-        calls("request", of=r"^http\.client\.", needs=r"http\.client"),
+        calls("request", of=r"^http\.client\.", needs=r"http\.client", in_importers=True),
         requests,
         url=arg(1, "url"),
         method=arg(0, "method"),
