@@ -44,7 +44,7 @@ from repomesh_scanner.evaluator.values import (
 )
 from repomesh_scanner.linking.tree import Tree
 
-MAX_STEPS = 30_000
+MAX_STEPS = 20_000
 MAX_DEPTH = 70
 # How many times one question goes from a parameter to the callers of its function.
 MAX_HOPS = 5

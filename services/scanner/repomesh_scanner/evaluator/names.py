@@ -117,7 +117,10 @@ def this(evaluator: "Evaluator", expr: This, frame: Frame | None) -> list[Value]
         extended = next((s.extends for s in expr.scope.outwards() if s.extends), None)
         return [bound] if bound else types.declared_as(evaluator, [unknown("this")], extended)
     if expr.is_super:
-        return [each for base in owner.bases for each in types.instances(evaluator, base)]
+        above = (each for base in owner.bases for each in types.instances(evaluator, base))
+        return [
+            replace(each, is_exact=True) if isinstance(each, Instance) else each for each in above
+        ]
     return _receiver(evaluator, owner, frame)
 
 

@@ -180,7 +180,7 @@ def of_field(
     evaluator: "Evaluator", owner: Class | Instance, field: Binding, written: list[Value]
 ) -> list[Value]:
     """A field of a settings object. What the source gives it is the default."""
-    section = _section_of(evaluator, owner)
+    section = section_of(evaluator, owner)
     if section is None or (isinstance(owner, Class) and field.name.isupper()):
         return []
     is_python = owner.scope.module.family == "python"
@@ -220,7 +220,7 @@ def _key_of(field: Binding) -> str:
     return (isinstance(tag, Literal) and tag.text.partition(",")[0]) or field.name
 
 
-def _section_of(evaluator: "Evaluator", owner: Class | Instance) -> str | None:
+def section_of(evaluator: "Evaluator", owner: Class | Instance) -> str | None:
     """What starts the keys of an object's fields. None if it is no settings object."""
     if isinstance(owner, Instance) and owner.section is not None:
         return owner.section

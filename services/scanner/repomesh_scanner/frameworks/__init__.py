@@ -7,6 +7,7 @@ one file, and `placing` gathers a repository's findings. `catalog` lists the rul
 from graphcore.facts import FileFacts
 from repomesh_scanner.code.languages import LANGUAGES, MAX_SOURCE_BYTES
 from repomesh_scanner.evaluator.mentions import Mentions
+from repomesh_scanner.frameworks import wrappers
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader
 
@@ -33,3 +34,4 @@ READER = Reader(
     link=_link,
     max_bytes=MAX_SOURCE_BYTES,
 )
+READERS = (READER, wrappers.READER)

@@ -21,12 +21,15 @@ from repomesh_scanner.frameworks.rules import Finding, Found, On, Rule, Site
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.frameworks.triggers import component_imports
 
+_MAX_GIVE_UPS = 10
+
 # The path of the file that a finding belongs in, and the finding.
 Placed = tuple[str, Finding]
 
 
 def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> list[Placed]:
     found: dict[Placed, None] = {}
+    give_ups = 0
     for rule in rules:
         for match in _SITES[rule.site.on](evaluator, module, rule.site):
             try:
@@ -36,6 +39,12 @@ def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> list[Place
             if evaluator.steps_left <= 0:
                 reason = f"the value given to {match.name} takes too many steps to work out"
                 found[module.path, Blind(reason, match.line)] = None
+                give_ups += 1
+            if give_ups == _MAX_GIVE_UPS:
+                return [
+                    *found,
+                    (module.path, Blind("its other sites are left out for that reason")),
+                ]
             evaluator.steps_left = MAX_STEPS
     return list(found)
 

@@ -10,6 +10,7 @@ from repomesh_scanner.evaluator.core import Evaluator
 from repomesh_scanner.evaluator.mentions import production_sources
 from repomesh_scanner.frameworks import matching
 from repomesh_scanner.frameworks.http.assembly import assembled
+from repomesh_scanner.frameworks.http.named import rules_named_for
 from repomesh_scanner.frameworks.matching import Placed
 from repomesh_scanner.frameworks.triggers import rules_for
 from repomesh_scanner.linking.tree import Tree, query
@@ -40,7 +41,7 @@ def _by_file(tree: Tree, family: str) -> dict[str, FileFacts]:
 @query
 def _found_at(tree: Tree, path: str) -> list[Placed]:
     """The findings of the sites in one file."""
-    evaluator, rules = Evaluator(tree), rules_for(tree, path)
+    evaluator, rules = Evaluator(tree), rules_for(tree, path) + rules_named_for(tree, path)
     try:
         module = evaluator.module(path) if rules else None
         return matching.apply(evaluator, module, rules) if module else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphcore.facts.text import HoleKind, Text, holes, literal, marked
 from repomesh_scanner.code.languages import FAMILIES
-from repomesh_scanner.evaluator import members
+from repomesh_scanner.evaluator import members, settings
 from repomesh_scanner.evaluator.expressions import (
     Kind,
     Literal,
@@ -99,10 +99,9 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
         ):
             yield _settings(evaluator.values(call)), Place(call.scope, call.line)
     for owner in (scope for scope in module.scopes if scope.kind is Kind.CLASS):
+        is_bound = settings.section_of(evaluator, Instance(owner)) is not None
         for name, (field, *_) in owner.bindings.items():
-            if not isinstance(field.value, Scope) and (
-                field.annotations or owner.annotations or owner.bases
-            ):
+            if not isinstance(field.value, Scope) and (is_bound or field.annotations):
                 found = members.of(evaluator, Instance(owner, is_exact=True), name, None, None)
                 yield _settings(found), Place(owner, field.line)
 

@@ -1,16 +1,15 @@
-"""Python's HTTP servers and clients."""
+"""Python's HTTP servers."""
 
 from graphcore.facts.text import Text, literal
 from repomesh_scanner.code.languages import FAMILIES
 from repomesh_scanner.evaluator import imports
 from repomesh_scanner.evaluator.formatting import stripped
 from repomesh_scanner.evaluator.values import Class, String, Value, string
-from repomesh_scanner.frameworks.http.facts import listens, mounts, requests, serves
+from repomesh_scanner.frameworks.http.facts import listens, mounts, serves
 from repomesh_scanner.frameworks.http.selectors import VERBS, cased, chain_prefix
 from repomesh_scanner.frameworks.rules import calls, rule
 from repomesh_scanner.frameworks.selectors import (
     NAME,
-    OWNER,
     RECEIVER,
     SITE,
     SUBJECT,
@@ -19,7 +18,6 @@ from repomesh_scanner.frameworks.selectors import (
     arg,
     args,
     at,
-    concat,
     path,
 )
 
@@ -47,15 +45,6 @@ _DJANGO = {
     "in_importers": True,
 }
 _AIOHTTP = {"of": r"^aiohttp\.web", "needs": "aiohttp", "loosely": r"(router|routes)\.\w+\Z"}
-_CLIENTS = r"requests|httpx|niquests|aiohttp|urllib3|locust|curl_cffi|tornado\.httpclient"
-_ON_CLIENT = {
-    "of": rf"^(?!aiohttp\.web)({_CLIENTS})\w*\.(?!.*\.(json|headers|cookies|params)\.)",
-    "needs": _CLIENTS,
-    "loosely": r"(?i)(http_?client|http_?session|\bhttp)\.\w+\Z",
-}
-_BASE_URL = RECEIVER.option("base_url") | OWNER.of(r"^locust\.").member("host").where(
-    lambda _, v: isinstance(v, String)
-)
 
 
 def _imported(match: Match, value: Value) -> list[Value]:
@@ -280,44 +269,5 @@ RULES = (
         calls("Application", of=r"^tornado\.web", needs="tornado"),
         serves,
         path=arg(0, "handlers").each.member("0"),
-    ),
-    # Clients
-    rule(
-        "python",
-        calls(f"{VERBS} ws_connect fetch", **_ON_CLIENT),
-        requests,
-        url=arg(0, "url"),
-        base=_BASE_URL,
-        method=NAME,
-    ),
-    rule(
-        "python",
-        calls("request stream Request build_request", **_ON_CLIENT),
-        requests,
-        url=arg(1, "url"),
-        base=_BASE_URL,
-        method=arg(0, "method"),
-    ),
-    rule(
-        "python",
-        calls("urlopen", of=r"^urllib", needs=r"urllib\.request|urllib2", in_importers=True),
-        requests,
-        url=arg(0, "url"),
-        unless=arg(0, "url").of(r"\.Request\Z"),
-    ),
-    rule(
-        "python",
-        calls("Request", of=r"^urllib", needs=r"urllib\.request|urllib2", in_importers=True),
-        requests,
-        url=arg(0, "url"),
-        method=arg("method"),
-    ),
-    rule(
-        "python",
-        calls("request", of=r"^http\.client\.", needs=r"http\.client", in_importers=True),
-        requests,
-        url=arg(1, "url"),
-        method=arg(0, "method"),
-        base=concat("http://", RECEIVER.made_by("HTTPConnection HTTPSConnection").arg(0, "host")),
     ),
 )

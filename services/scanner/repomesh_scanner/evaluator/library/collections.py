@@ -1,0 +1,101 @@
+"""The meanings of library functions that make or read collections and objects."""
+
+from typing import TYPE_CHECKING
+
+from graphcore.facts.text import literal
+from repomesh_scanner.evaluator import (
+    imports,
+    members,
+    records,
+    texts,
+)
+from repomesh_scanner.evaluator.expressions import (
+    Collection,
+    Expr,
+    Index,
+    Literal,
+    Pair,
+    Spread,
+)
+from repomesh_scanner.evaluator.library.call import LibraryCall
+from repomesh_scanner.evaluator.values import (
+    Class,
+    Instance,
+    Known,
+    Record,
+    Value,
+    listed,
+    string,
+)
+
+if TYPE_CHECKING:
+    pass
+
+
+def as_list(call: LibraryCall) -> list[Value]:
+    source, frame = call.invocation
+    if len(source.arguments) == 1 and any(isinstance(v, Record) for v in call.argument(0)):
+        return call.argument(0)
+    named = [Pair(Literal(key), value) for key, value in source.named.items()]
+    return [Record(Collection([*source.arguments, *named]), frame)]
+
+
+def as_map(call: LibraryCall) -> list[Value]:
+    source, frame = call.invocation
+    pairs = zip(source.arguments[::2], source.arguments[1::2], strict=False)
+    return [Record(Collection([Pair(*each) for each in pairs]), frame)]
+
+
+def merged(call: LibraryCall) -> list[Value]:
+    spreads: list[Expr] = [
+        Spread(Known(group))
+        for group in [[call.receiver]] * isinstance(call.receiver, Record) + call.all_arguments()
+    ]
+    return [Record(Collection(spreads), None)]
+
+
+def entry(call: LibraryCall) -> list[Value]:
+    source, frame = call.invocation
+    if not source.arguments:
+        return [call.receiver]
+    found = members.indexed(
+        call.evaluator, Index(Known([call.receiver]), source.arguments[0], source.scope), frame
+    )
+    return texts.first_set(call.evaluator, [found, call.argument(1)])
+
+
+def map_values(call: LibraryCall) -> list[Value]:
+    maps = [v for v in (call.receiver, *call.argument(0)) if isinstance(v, Record)]
+    return [listed(records.items(call.evaluator, each, of_maps=True)) for each in maps[:1]]
+
+
+def pairs(call: LibraryCall) -> list[Value]:
+    maps = [v for v in (call.receiver, *call.argument(0)) if isinstance(v, Record)]
+    entries = (entry for each in maps[:1] for entry in records.entries(call.evaluator, each))
+    return [listed([listed([[string(key)], values])] for key, values in entries)] if maps else []
+
+
+def zero_value(call: LibraryCall) -> list[Value]:
+    return [Instance(each.scope) for each in call.argument(0) if isinstance(each, Class)]
+
+
+def injected(call: LibraryCall) -> list[Value]:
+    return zero_value(call) or call.argument(0)
+
+
+def required(call: LibraryCall) -> list[Value]:
+    path = call.invocation.call.scope.module.path
+    names = filter(None, (literal(each.text) for each in call.strings(0)))
+    return [value for name in names for value in imports.required(call.evaluator, path, name)]
+
+
+def attribute(call: LibraryCall) -> list[Value]:
+    source, frame = call.invocation
+    found = (
+        members.indexed(
+            call.evaluator, Index(source.arguments[0], source.arguments[1], source.scope), frame
+        )
+        if len(source.arguments) > 1
+        else []
+    )
+    return texts.first_set(call.evaluator, [found, call.argument(2)])
