@@ -1,0 +1,1 @@
+"""Cross-repo references, held against tools that know each language."""
