@@ -5,6 +5,7 @@ import sysconfig
 from pathlib import Path
 
 import jedi
+import parso.cache
 
 from benchmarks.references.model import Oracle, Reference
 
@@ -14,6 +15,8 @@ def oracle(workspace):
     roots = [str(repo / "src" if (repo / "src").is_dir() else repo) for repo in repos]
     # Not this environment's packages, some of which are releases of the same libraries.
     roots.append(sysconfig.get_path("stdlib"))
+    # Past this many modules parso drops some, and jedi then fails to find those that it holds.
+    parso.cache._CACHED_SIZE_TRIGGER = 1_000_000
     found = Oracle({}, set())
     for repo in repos:
         project = jedi.Project(repo, sys_path=roots)
