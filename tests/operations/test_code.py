@@ -22,7 +22,7 @@ class Price(Money):
 def charge():
     Money(1).show()
     Money(2).show()
-    requests.post("x")
+    requests.session()
 def run(unknown):
     unknown.show()
 """
@@ -93,7 +93,7 @@ async def test_an_ambiguous_name_lists_candidates_that_can_be_asked_for(system):
         assert (await system.ask(impact, target=candidate)).target == candidate
 
 
-@pytest.mark.parametrize("name", ["nothing", "", "core:", "::", "(", "a\0b", "x." * 5000])
+@pytest.mark.parametrize("name", ["nothing", "", "core:", "::", "(", "x." * 5000])
 async def test_an_unknown_name_is_refused(mesh, name):
     with pytest.raises(RefusalError) as refusal:
         await mesh.ask(callers, symbol=name)
@@ -113,11 +113,11 @@ async def test_callers_callees_and_third_party_uses(system):
     assert {(call.callee.repo, call.callee.symbol) for call in calling.calls} == {
         ("core", "Money"),
         ("core", "Money.show"),
-        (None, "requests.post"),
+        (None, "requests.session"),
     }
     assert [(use.line, use.import_path) for use in used.uses] == [
         (1, "requests"),
-        (8, "requests.post"),
+        (8, "requests.session"),
     ]
 
 

@@ -4,7 +4,7 @@ from textwrap import dedent
 import pytest
 
 from repomesh_operations.questions.code.audit import audit
-from repomesh_operations.questions.code.calls import callees
+from repomesh_operations.questions.code.calls import callees, callers
 from repomesh_operations.questions.code.graph import code_graph
 
 POM = "<project><groupId>com.acme</groupId><artifactId>{}</artifactId></project>"
@@ -169,3 +169,21 @@ async def test_undeclared_and_unused_dependencies_are_reported(mesh):
         ("app", "idle", "pyproject.toml")
     ]
     assert ("app", "core", "symbol") in await mesh.edges()
+
+
+async def test_overloads_and_extension_methods_are_told_apart_across_repositories(mesh):
+    log = """namespace Logs;
+        public class Log { public void Put(int a) {} public void Put(int a, int b) {} }"""
+    sink = "namespace Logs; public static class Sinks { public static void File(this Log log) {} }"
+    app = "using Logs; class App { void Run(Log log) { log.Put(1, 2); log.File(); } }"
+    requires = '<ItemGroup><PackageReference Include="Sinks" /></ItemGroup></Project>'
+    mesh.write("logs", {"Logs.csproj": CSPROJ, "Log.cs": log})
+    mesh.write("sinks", {"Sinks.csproj": CSPROJ, "Sinks.cs": sink})
+    mesh.write("app", {"App.csproj": CSPROJ.replace("</Project>", requires), "App.cs": app})
+
+    await mesh.scan()
+
+    calls = (await mesh.ask(callees, symbol="App.Run")).calls
+    assert [call.callee.symbol for call in calls] == ["Log.Put(int,int)", "Sinks.File(this:Log)"]
+    assert (await mesh.ask(callers, symbol="Log.Put(int)")).calls == []
+    assert ("app", "sinks", "symbol") in await mesh.edges()

@@ -1,3 +1,4 @@
+from graphcore.identity.symbols import readable
 from tests.support.code import edges_of, linked
 
 STORE = {
@@ -57,4 +58,36 @@ def test_an_outside_name_keeps_the_namespaces_that_it_may_come_from():
 
     (use,) = linked(files)["App.cs"].uses
 
-    assert (use.key, use.traits.within) == ("__shared__nuget__*.ILogger", ("Acme", "", "Serilog"))
+    assert (readable(use.key), use.traits.within) == ("ILogger", ("Acme", "", "Serilog"))
+
+
+def test_an_extension_method_needs_its_receivers_type_and_its_namespace():
+    files = STORE | {
+        "Ext.cs": """
+            using Acme.Data;
+            using Microsoft.Hosting;
+            namespace Acme.Extras;
+            public static class Ext {
+                public static void Drain(this IStore store) { }
+                public static void Drain(this IHost host, int seconds) { }
+            }
+        """,
+        "App.cs": """
+            using Acme.Data;
+            using Acme.Extras;
+            using Microsoft.Hosting;
+            class App {
+                void A(Store store) { store.Drain(); }
+                void B(IHost host) { host.Drain(1); }
+                void C(AuditAttribute other) { other.Drain(); }
+            }
+        """,
+        "Closed.cs": "using Acme.Data; class Closed { void A(Store store) { store.Drain(); } }",
+    }
+
+    calls = {edge for path in ("App.cs", "Closed.cs") for edge in edges_of(files, path)}
+
+    assert {edge for edge in calls if "Ext.cs" in edge} == {
+        "App.A calls Ext.cs:Ext.Drain(*)",
+        "App.B calls Ext.cs:Ext.Drain(this:IHost,int)",
+    }

@@ -67,10 +67,15 @@ class Symbol(Struct, array_like=True, gc=False):
     exported: bool = False
     # What tells it from others of its name, such as `(int,String)`.
     overload: str = ""
+    # Where there are overloads: the fewest and the most arguments that it takes.
+    arity: tuple[int, int] | None = None
 
     @property
     def unique_name(self) -> str:
         return self.name + self.overload
+
+    def takes(self, arguments: int | None) -> bool:
+        return arguments is None or not self.arity or self.arity[0] <= arguments <= self.arity[1]
 
     def answers_to(self, target: str) -> bool:
         return target == self.name + self.overload or (
@@ -94,6 +99,8 @@ class Edge(Struct, array_like=True, gc=False):
     name: str
     # Pairs of a source symbol's position and a line, flattened.
     flat_sites: list[int]
+    # For a call of something outside that may have overloads: the number of its arguments.
+    arguments: int | None = None
 
     def sites(self) -> Iterator[tuple[int, int]]:
         return zip(self.flat_sites[::2], self.flat_sites[1::2], strict=True)

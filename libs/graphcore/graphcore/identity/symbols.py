@@ -6,6 +6,8 @@ module may hold dots itself, `#` ends it: `github.com/acme/log#Logger.Print`.
 """
 
 import re
+import zlib
+from collections.abc import Sequence
 
 from graphcore.identity.keys import Ecosystem
 
@@ -37,13 +39,25 @@ def split_symbol_key(key: str) -> tuple[str, str]:
 def readable(key: str) -> str:
     """Any key as it is shown to people: that of a symbol as its import path."""
     return (
-        split_symbol_key(key)[1].replace("#", ".").strip("*.") if key.startswith(_PREFIX) else key
+        known_part(split_symbol_key(key)[1]).replace("#", ".").rstrip(".")
+        if key.startswith(_PREFIX)
+        else key
     )
 
 
 def requirement_key(package_key: str) -> str:
     """The key under which a component declares that it requires a package."""
     return f"requires:{package_key}"
+
+
+def anywhere_in(prefixes: Sequence[str]) -> str:
+    """`ANYWHERE`, marked so that one name's uses with different candidates have different keys."""
+    return f"{ANYWHERE}{zlib.crc32(' '.join(prefixes).encode()):08x}"
+
+
+def known_part(import_path: str) -> str:
+    """An import path without what `anywhere_in` starts it with."""
+    return import_path.partition(".")[2] if import_path.startswith(ANYWHERE) else import_path
 
 
 def dotted(prefix: str, name: str) -> str:

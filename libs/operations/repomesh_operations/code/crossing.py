@@ -6,7 +6,7 @@ from uuid import UUID
 
 import asyncpg
 
-from graphcore.code.model import EdgeKind, Resolver
+from graphcore.code.model import Edge, EdgeKind, SymbolKind
 from graphcore.facts.codec import provide_traits
 from graphcore.facts.symbols import Exported
 from graphcore.store.queries import load_queries
@@ -51,7 +51,7 @@ async def dependents_of(store: CodeStore, targets: Collection[Place]) -> list[De
         paths, names = [target.path for target in own], [target.name for target in own]
         seen = set()
         for row in await store.connection.fetch(_SQL["consumers"], repo_id, paths, names):
-            for dependent in _across(await store.repo(row["repo_id"]), repo_id, row):
+            for dependent in await _across(store, repo_id, row):
                 if dependent not in seen:
                     seen.add(dependent)
                     found.append(dependent)
@@ -75,8 +75,8 @@ def _inside(code: RepoCode, target: Place) -> Iterator[Dependent]:
             )
 
 
-def _across(code: RepoCode, provider: UUID, row: asyncpg.Record) -> Iterator[Dependent]:
-    place = Place(code.id, row["path"], row["name"])
+async def _across(store: CodeStore, provider: UUID, row: asyncpg.Record) -> list[Dependent]:
+    place = Place(row["repo_id"], row["path"], row["name"])
     traits = provide_traits(row["traits"])
     use = Dependent(
         place,
@@ -91,21 +91,39 @@ def _across(code: RepoCode, provider: UUID, row: asyncpg.Record) -> Iterator[Dep
         dismissed=row["dismissed"],
     )
     if use.via != Via.SYMBOL:
-        yield use
-        return
-    for kind, resolver, line in sites_of_key(code, place, row["asked_key"]):
-        yield use._replace(line=line, relation=kind, confidence=resolver.confidence)
+        return [use]
+    # A stored use holds only the first line in its symbol. The edges hold all.
+    code, found = await store.repo(place.repo), []
+    rivals = [Definition(Place(provider, *each), row["key"], False) for each in row["rivals"]]
+    for edge in code.edges_outside(place.path, row["asked_key"]):
+        meant = [each.place for each in await fitting(store, rivals, edge)]
+        for owner, line in edge.sites() if use.target in meant else ():
+            if code.name_of(place.path, owner) == place.name:
+                found.append(
+                    use._replace(
+                        line=line,
+                        relation=edge.kind,
+                        confidence=edge.resolver.confidence,
+                        possible=use.possible or (edge.kind is EdgeKind.CALLS and len(meant) > 1),
+                    )
+                )
+    return found
 
 
-def sites_of_key(
-    code: RepoCode, place: Place, key: str
-) -> Iterator[tuple[EdgeKind, Resolver, int]]:
-    """Every line behind a stored use, which itself holds only the first in its symbol."""
-    for edge in code.files[place.path].edges if place.path in code.files else ():
-        if edge.name == key:
-            for owner, line in edge.sites():
-                if code.name_of(place.path, owner) == place.name:
-                    yield edge.kind, edge.resolver, line
+async def fitting(store: CodeStore, definitions: list[Definition], edge: Edge) -> list[Definition]:
+    """Of the definitions that share a key, those that an edge can mean by how it uses it."""
+    if len(definitions) < 2:
+        return definitions
+    found = []
+    for each in definitions:
+        symbols = (await store.repo(each.place.repo)).symbols_at(each.place.path, each.place.name)
+        if any(
+            (symbol.kind is SymbolKind.FUNCTION) == (edge.kind is EdgeKind.CALLS)
+            and symbol.takes(edge.arguments)
+            for symbol in symbols
+        ):
+            found.append(each)
+    return found or definitions
 
 
 async def definitions_behind(

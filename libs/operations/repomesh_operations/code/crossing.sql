@@ -3,7 +3,11 @@
 select wanted.path as to_path, wanted.name as to_name, uses.repo_id, uses.path, uses.line,
        coalesce(uses.symbol, '') as name, questions.via, questions.key as asked_key, links.key,
        questions.role, dismissed, possible,
-       provides.traits
+       provides.traits,
+       array(
+           select array[rival.path, coalesce(rival.symbol, '')] from provides rival
+           where (rival.key, rival.repo_id, rival.component) = (provides.key, $1, provides.component)
+       ) as rivals
 from unnest($2::text[], $3::text[]) as wanted (path, name)
 join provides on provides.repo_id = $1 and provides.path = wanted.path collate "C"
     and coalesce(provides.symbol, '') = wanted.name

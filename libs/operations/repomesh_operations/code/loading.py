@@ -70,6 +70,11 @@ class RepoCode:
         if name:
             yield from self._incoming.get((path, plain_name(name) + ANY_OVERLOAD), ())
 
+    def edges_outside(self, path: str, key: str) -> list[Edge]:
+        """The edges from a file to one key outside the repository."""
+        edges = self.files[path].edges if path in self.files else ()
+        return [edge for edge in edges if edge.name == key]
+
     def component_of(self, path: str) -> str:
         while path and path not in self.components:
             path = path.rpartition("/")[0]

@@ -10,7 +10,7 @@ from graphcore.identity.symbols import dotted, symbol_key
 from graphcore.vocabulary import Via
 from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.code.model import STAR, Is, Target
-from repomesh_scanner.code.resolving import members
+from repomesh_scanner.code.resolving import extensions, members
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.readers.packages.lookup import package_of
@@ -25,7 +25,12 @@ def provides(names: FileNames) -> tuple[Provide, ...]:
     if not module_paths(names.tree, names.path, names.reading.namespace):
         return ()
     exports = _Exports(names)
-    return (*exports.module(), *exports.symbols(), *exports.passed_on())
+    return (
+        *exports.module(),
+        *exports.symbols(),
+        *exports.passed_on(),
+        *exports.extension_methods(),
+    )
 
 
 @query
@@ -115,6 +120,16 @@ class _Exports:
             same_as = self._paths_of([target] if target and target != own else [])
             if same_as and same_as != (import_path,):
                 yield self._provide(import_path, line, Exported(self._package, same_as))
+
+    def extension_methods(self) -> Iterator[Provide]:
+        """Callers reach one as a member of the type that it extends."""
+        symbols = self._reading.symbols if self._language.has_extension_methods else ()
+        for symbol in symbols:
+            extended = extensions.receiver_of(self._names, symbol) if symbol.exported else None
+            for type_path in self._paths_of([extended] if extended else []):
+                same_as = _import_paths(self._tree, self._path, symbol.name)
+                import_path = dotted(type_path, symbol.name.rpartition(".")[2])
+                yield self._provide(import_path, symbol.line, Exported(self._package, same_as))
 
     def _inherits(self, name: str) -> tuple[str, ...]:
         try:

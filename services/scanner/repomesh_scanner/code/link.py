@@ -7,7 +7,7 @@ from graphcore.code import model
 from graphcore.code.model import FILE, Edge, EdgeKind, FileCode, Resolver
 from graphcore.facts import Blind, Use
 from graphcore.facts.symbols import Imported
-from graphcore.identity.symbols import ANYWHERE, dotted, symbol_key
+from graphcore.identity.symbols import anywhere_in, dotted, symbol_key
 from graphcore.vocabulary import Role, Via
 from repomesh_scanner.code.exports import module_paths, provides
 from repomesh_scanner.code.language import Language
@@ -51,7 +51,7 @@ def link(tree: Tree, path: str, reading: Reading) -> Linked:
 class _Edges:
     def __init__(self, names: FileNames) -> None:
         self._names = names
-        self.edges: dict[tuple[EdgeKind, Resolver, str, str], Edge] = {}
+        self.edges: dict[tuple[EdgeKind, Resolver, str, str, int | None], Edge] = {}
         # One use for each key and enclosing symbol. The edges hold every line.
         self.uses: dict[tuple[str, int], Use] = {}
 
@@ -66,10 +66,10 @@ class _Edges:
 
     def add_mentions(self) -> int:
         """Add the edges of all names and calls, and return the number of calls left unresolved."""
-        names, unresolved = self._names, 0
+        names, steps, unresolved = self._names, self._names.reading.steps, 0
         targets = names.all_steps()
         through_value: list[bool] = []
-        for op, operand, _ in names.reading.steps:
+        for op, operand, _ in steps:
             through_value.append(through_value[operand] if op == _MEMBER else op in _GIVE_VALUES)
         for mention in names.reading.mentions:
             target, kind = targets[mention.step], mention.kind
@@ -84,7 +84,9 @@ class _Edges:
                 resolver = _RECEIVER
             else:
                 resolver = _SCOPE if target.place == names.path else _IMPORT
-            self._add(kind or _REFERENCES, resolver, target, mention.flat_sites)
+            self._add(
+                kind or _REFERENCES, resolver, target, mention.flat_sites, steps[mention.step][2]
+            )
         return unresolved
 
     def add_parts(self) -> None:
@@ -98,16 +100,22 @@ class _Edges:
                 if whole and not whole.is_outside and whole.place != names.path:
                     self._add(EdgeKind.MEMBER_OF, Resolver.IMPORT, whole, [position, symbol.line])
 
-    def _add(self, kind: EdgeKind, resolver: Resolver, target: Target, sites: list[int]) -> None:
+    def _add(
+        self, kind: EdgeKind, resolver: Resolver, target: Target, sites: list[int], label: str = ""
+    ) -> None:
         if target.kind == _NAMESPACE:
             return
-        path, name = target.place, target.name
+        path, name, arguments = target.place, target.name, None
         if target.kind in OUTSIDE:
             path, name = "", self._use(kind, target, sites)
-        if edge := self.edges.get((kind, resolver, path, name)):
+            if self._names.language.overloads and (count := label.partition("/")[2]).isdigit():
+                arguments = int(count)
+        if edge := self.edges.get((kind, resolver, path, name, arguments)):
             edge.flat_sites = edge.flat_sites + sites
         else:
-            self.edges[kind, resolver, path, name] = Edge(kind, resolver, path, name, sites)
+            self.edges[kind, resolver, path, name, arguments] = Edge(
+                kind, resolver, path, name, sites, arguments
+            )
 
     def _use(self, kind: EdgeKind, target: Target, sites: list[int]) -> str:
         """Record the uses of something outside, unless it is built in, and return its key."""
@@ -126,7 +134,7 @@ class _Edges:
 def _key_of(language: Language, place: str, name: str) -> tuple[str, tuple[str, ...] | None]:
     """An outside target's key, and its candidate namespaces: None if all are standard."""
     prefixes = place.split(" ")
-    prefix = prefixes[0] if len(prefixes) == 1 else ANYWHERE
+    prefix = prefixes[0] if len(prefixes) == 1 else anywhere_in(prefixes)
     key = symbol_key(language.ecosystem, dotted(prefix, name))
     within = tuple(each for each in prefixes if not language.is_standard(dotted(each, name)))
-    return key, (within if prefix == ANYWHERE else ()) if within else None
+    return key, (within if prefixes[1:] else ()) if within else None

@@ -12,6 +12,8 @@ from graphcore.identity.symbols import dotted
 # In place of a step's position: an expression of which nothing is known.
 UNKNOWN = -1
 STAR = "*"
+# In an overload, before the type that an extension method is called on.
+RECEIVER_MARK = "this:"
 # The name with which a path such as `\Acme\Client` or `::Acme` starts.
 ROOT_NAMESPACE = "::"
 
@@ -72,8 +74,6 @@ class Reading(Struct, array_like=True, dict=True):
     values: dict[int, int] = {}
     # By symbol position: the steps of a type's bases.
     bases: dict[int, list[int]] = {}
-    # By symbol position, where there are overloads: the fewest and most arguments taken.
-    arities: dict[int, tuple[int, int]] = {}
     # The file's first namespace, and by position that of each top-level symbol in another.
     namespace: str = ""
     namespaces: dict[int, str] = {}

@@ -2,11 +2,11 @@
 
 from graphcore.code.model import EdgeKind
 from graphcore.identity.hashes import virtual_node_id
-from graphcore.identity.symbols import split_symbol_key
+from graphcore.identity.symbols import known_part, split_symbol_key
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.vocabulary import Role
-from repomesh_operations.code.crossing import Definition, definitions_behind, dependents_of
+from repomesh_operations.code.crossing import Definition, definitions_behind, dependents_of, fitting
 from repomesh_operations.code.gaps import code_gaps
 from repomesh_operations.code.loading import CodeStore, Place
 from repomesh_operations.code.naming import find_named
@@ -89,12 +89,14 @@ async def _calls_from(store: CodeStore, place: Place) -> list[Call]:
     calls = []
     for edge in file.edges:
         sites = [site for site in edge.sites() if site[0] in inside and edge.kind in _RUNS]
-        reached = linked.get((place.path, edge.name), [])
+        reached = await fitting(store, linked.get((place.path, edge.name), []), edge)
         if sites and edge.path:
             names = [symbol.unique_name for symbol in code.symbols_at(edge.path, edge.name)]
             reached = [Definition(Place(code.id, edge.path, n), "", False) for n in names or [""]]
         ends = [await _end(store, each.place) for each in reached if sites]
-        ends = ends or [End(node=virtual_node_id(edge.name), symbol=split_symbol_key(edge.name)[1])]
+        ends = ends or [
+            End(node=virtual_node_id(edge.name), symbol=known_part(split_symbol_key(edge.name)[1]))
+        ]
         calls += [
             Call(
                 caller=await _end(store, place._replace(name=code.name_of(place.path, owner))),

@@ -3,12 +3,12 @@
 from graphcore.code.model import FILE, Edge, FileCode
 from graphcore.code.nodes import APPLIED, NodeKind, node_id, node_kind, repo_node_id, symbol_ids
 from graphcore.identity import hashes
-from graphcore.identity.symbols import split_symbol_key
+from graphcore.identity.symbols import known_part, split_symbol_key
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Source
-from repomesh_operations.code.crossing import Definition, definitions_behind, dependents_of
+from repomesh_operations.code.crossing import Definition, definitions_behind, dependents_of, fitting
 from repomesh_operations.code.gaps import code_gaps
 from repomesh_operations.code.loading import CodeStore, Place, RepoCode
 from repomesh_operations.code.naming import find_named
@@ -139,7 +139,7 @@ class _Graph:
         if edge.path:
             names = [symbol.unique_name for symbol in self._code.symbols_at(edge.path, edge.name)]
             return [await self._node(Place(self._code.id, edge.path, n)) for n in names or [""]]
-        if not definitions:
+        if not (definitions := await fitting(self._store, definitions, edge)):
             return [self._virtual_node(edge.name, NodeKind.EXTERNAL)]
         shared = [self._virtual_node(each.key, NodeKind.SHARED_SYMBOL) for each in definitions]
         return [*[await self._node(each.place) for each in definitions], *shared]
@@ -172,7 +172,9 @@ class _Graph:
         return self.nodes.setdefault(found, GraphNode(id=found, kind=kind, name=name, **where)).id
 
     def _virtual_node(self, key: str, kind: NodeKind) -> str:
-        node = GraphNode(id=hashes.virtual_node_id(key), kind=kind, name=split_symbol_key(key)[1])
+        node = GraphNode(
+            id=hashes.virtual_node_id(key), kind=kind, name=known_part(split_symbol_key(key)[1])
+        )
         return self.nodes.setdefault(node.id, node).id
 
     def _repo_node(self, url: str, name: str) -> str:

@@ -7,7 +7,7 @@ from pydantic import Field
 from graphcore.code.model import FILE
 from graphcore.facts.codec import use_traits
 from graphcore.facts.symbols import Imported
-from graphcore.identity.symbols import ANYWHERE, dotted, split_symbol_key, spoken
+from graphcore.identity.symbols import dotted, known_part, split_symbol_key, spoken
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
@@ -101,7 +101,7 @@ async def symbol_uses(caller: Caller, request: SymbolUsesRequest, runtime: Runti
 
 def _meaning(wanted: str, written: str, within: Iterable[str]) -> str | None:
     """The import path behind a use, if it is the wanted one or lies in it."""
-    name = written.removeprefix(f"{ANYWHERE}.")
+    name = known_part(written)
     # That a file opens a namespace does not make every unknown name in it a member.
     paths = [dotted(prefix, name) for prefix in within if len(spoken(prefix)) < len(wanted)]
     starts = (f"{wanted}.", f"{wanted}/")

@@ -9,8 +9,8 @@ from graphcore.facts.packages import Required
 from graphcore.facts.symbols import Exported, Imported
 from graphcore.identity.keys import Ecosystem, package_key
 from graphcore.identity.symbols import (
-    ANYWHERE,
     dotted,
+    known_part,
     requirement_key,
     split_import_path,
     split_symbol_key,
@@ -25,7 +25,7 @@ from repomesh_resolver.core.rules.packages import resolve_package
 def resolve_symbol(question: Question, index: Index) -> Answer:
     imported = question.traits if isinstance(question.traits, Imported) else Imported()
     written = split_symbol_key(question.key)[1]
-    name = written.removeprefix(f"{ANYWHERE}.")
+    name = known_part(written)
     candidates = [dotted(prefix, name) for prefix in imported.within] or [written]
     # All are asked at once, so that their lookups are loaded in one round.
     answers = [_Search(question, index, imported).answer(path) for path in candidates]
@@ -116,8 +116,13 @@ class _Search:
         certainty = Certainty.CERTAIN if _traits(entry).package else Certainty.PROPOSED
         if entry.repo in definitions:
             return linked(Link(entry.repo.id, definitions[entry.repo].component, key, certainty))
-        # Passed on from a third repository: a change there is felt, but that is no dependency.
-        links = [Link(o.repo.id, o.component, key, Certainty.INERT) for o in definitions.values()]
+        # From a third repository. A change there is felt, but it is a dependency only if declared.
+        links = [
+            Link(
+                o.repo.id, o.component, key, certainty if self._requirements(o) else Certainty.INERT
+            )
+            for o in definitions.values()
+        ]
         if way_in == import_path or self._imported.is_import:
             links.append(Link(entry.repo.id, entry.component, entry.key, certainty))
         return linked(*links)

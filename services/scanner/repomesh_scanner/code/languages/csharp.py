@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language, text_of
-from repomesh_scanner.code.model import STAR, Import, Is, Target
+from repomesh_scanner.code.model import RECEIVER_MARK, STAR, Import, Is, Target
 from repomesh_scanner.linking.tree import Tree
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class CSharp(Language):
     query_files = ("csharp.scm",)
     super_names = frozenset({"base"})
     implicit_receiver = overloads = splits_types = has_global_imports = True
+    has_extension_methods = True
     decorator_suffix = "Attribute"
     standard_library = re.compile(r"System(\.|\Z)")
 
@@ -55,7 +56,8 @@ class CSharp(Language):
                 written = text_of(parameter.child_by_field_name("type"))
                 words = [text_of(child) for child in parameter.children]
                 # An extension method's first argument may stand before the dot.
-                found.append((f"this:{written}" if "this" in words else written, "=" in words))
+                is_receiver = "this" in words
+                found.append((RECEIVER_MARK * is_receiver + written, is_receiver or "=" in words))
         # The grammar gives a `params` parameter no node of its own.
         return found + [
             (f"{text_of(each)}...", True) for each in node.children_by_field_name("type")

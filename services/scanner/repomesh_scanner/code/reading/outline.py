@@ -208,21 +208,22 @@ class Outline:
         qualified = f"{text_of(match['owner'][0])}.{name}" if "owner" in match else name
         if parent != FILE:
             qualified = f"{symbols[parent].name}.{qualified}"
-        overload, position = "", len(symbols)
+        overload, arity, position = "", None, len(symbols)
         if kind is _FUNCTION and self._language.overloads:
-            overload = self._overload(match, position)
+            overload, arity = self._overload(match)
         elif kind is _FUNCTION and self._language.separates_functions and parent != FILE:
             overload = "()"
         elif kind is _EXTENSION:
             overload = f"(impl {text_of(match['trait'][0])})" if "trait" in match else "(impl)"
         earlier = self._known.setdefault((qualified + overload, kind), position)
         if earlier != position:
-            self.reading.arities.pop(position, None)
             if kind is not _VARIABLE:
                 symbols[earlier].end_line = node.end_point[0] + 1
             return earlier
         line, end_line = match["name"][0].start_point[0] + 1, node.end_point[0] + 1
-        symbols.append(Symbol(qualified, kind, line, end_line, parent, overload=overload))
+        symbols.append(
+            Symbol(qualified, kind, line, end_line, parent, overload=overload, arity=arity)
+        )
         self._describe(symbols[-1], name, node, match)
         self.nodes.append(node)
         if parent == FILE and self._scope.namespace != self.reading.namespace:
@@ -248,11 +249,11 @@ class Outline:
             and self._language.is_exported(name, modifiers.decode(), is_open)
         )
 
-    def _overload(self, match: Match, position: int) -> str:
+    def _overload(self, match: Match) -> tuple[str, tuple[int, int]]:
         parameters = (
             self._language.parameters(match["parameters"][0]) if "parameters" in match else []
         )
         required = sum(not optional for _, optional in parameters)
         is_variadic = any(written.endswith("...") for written, _ in parameters)
-        self.reading.arities[position] = (required, _ANY_NUMBER if is_variadic else len(parameters))
-        return f"({','.join(''.join(written.split()) for written, _ in parameters)})"
+        types = ",".join("".join(written.split()) for written, _ in parameters)
+        return f"({types})", (required, _ANY_NUMBER if is_variadic else len(parameters))

@@ -26,8 +26,7 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
         functions = []
         others = [kind for kind in others if kind in TYPE_KINDS or language.runs_class_bodies]
     elif want.isdigit():
-        count, anything = int(want), (0, int(want))
-        functions = [p for p in functions if _takes(reading.arities.get(p, anything), count)]
+        functions = [p for p in functions if symbols[p].takes(int(want))]
         if functions or language.separates_functions:
             others = []
     if others:
@@ -36,10 +35,6 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
         return None
     overload = symbols[functions[0]].overload if len(functions) == 1 else ANY_OVERLOAD
     return Target(_SYMBOL, language.family, path, name + overload)
-
-
-def _takes(arity: tuple[int, int], count: int) -> bool:
-    return arity[0] <= count <= arity[1]
 
 
 def _is_named_function(symbol: Symbol) -> bool:

@@ -55,7 +55,7 @@ def member(
         return language.submodule(tree, target, short_name)
     if kind == _SUPER:
         return _inherited_member(
-            home if home and home.path == place else _names(tree, place), name, label
+            home if home and home.path == place else names_of(tree, place), name, label
         )
     if home and home.path == place:
         return _own_member(home, name, label) or _inherited_member(home, name, label)
@@ -91,7 +91,7 @@ def one_of(language: Language, prefixes: Iterable[str], name: str) -> Target | N
     return Target(Is.EXTERNAL, language.family, " ".join(candidates), name) if candidates else None
 
 
-def _names(tree: Tree, path: str) -> "FileNames":
+def names_of(tree: Tree, path: str) -> "FileNames":
     return _file_names.FileNames(tree, path)
 
 
@@ -105,7 +105,7 @@ def _value(names: "FileNames", positions: list[int]) -> Target | None:
 
 @query
 def _result(tree: Tree, path: str, name: str) -> Target | None:
-    return _own_result(_names(tree, path), name)
+    return _own_result(names_of(tree, path), name)
 
 
 def _own_result(names: "FileNames", name: str) -> Target | None:
@@ -121,7 +121,7 @@ def _own_result(names: "FileNames", name: str) -> Target | None:
 
 @query
 def _member(tree: Tree, path: str, name: str, label: str) -> Target | None:
-    names = _names(tree, path)
+    names = names_of(tree, path)
     return _own_member(names, name, label) or _inherited_member(names, name, label)
 
 
@@ -150,7 +150,7 @@ def _inherited_member(names: "FileNames", name: str, label: str) -> Target | Non
 
 @query
 def _defined(tree: Tree, path: str, name: str, label: str) -> Target | None:
-    return _own_member(_names(tree, path), name, label)
+    return _own_member(names_of(tree, path), name, label)
 
 
 @query
@@ -238,7 +238,7 @@ def parts_of(tree: Tree, path: str, name: str) -> list[tuple[str, str]]:
 @query
 def extended_types(tree: Tree, path: str, short_name: str) -> list[tuple[str, Target]]:
     """The name of each block in a file that extends a type of this name, and that type."""
-    names, found = _names(tree, path), []
+    names, found = names_of(tree, path), []
     for symbol in names.reading.symbols:
         is_block = symbol.kind is SymbolKind.EXTENSION
         is_named = is_block and symbol.name.rpartition(".")[2] == short_name
@@ -276,7 +276,9 @@ def inherited(names: "FileNames", name: str) -> list[Target]:
         kinds = {reading.symbols[position].kind for position in positions}
         if kinds & TYPE_KINDS:
             for path, part in _parts(names, name):
-                found += _bases_in(names if path == names.path else _names(names.tree, path), part)
+                found += _bases_in(
+                    names if path == names.path else names_of(names.tree, path), part
+                )
         if SymbolKind.MODULE in kinds and names.language.reopens_modules:
             found.append(names.language.outside(name))
         found.append(_value(names, positions))
@@ -285,7 +287,7 @@ def inherited(names: "FileNames", name: str) -> list[Target]:
 
 @query
 def _inherited(tree: Tree, path: str, name: str) -> list[Target]:
-    return inherited(_names(tree, path), name)
+    return inherited(names_of(tree, path), name)
 
 
 def _bases_in(names: "FileNames", owner: str) -> Iterable[Target | None]:

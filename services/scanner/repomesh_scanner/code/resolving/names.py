@@ -16,7 +16,7 @@ from repomesh_scanner.code.model import (
     Reading,
     Target,
 )
-from repomesh_scanner.code.resolving import members
+from repomesh_scanner.code.resolving import extensions, members
 from repomesh_scanner.code.resolving.choice import choose
 from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with
 from repomesh_scanner.linking.tree import Tree
@@ -79,7 +79,10 @@ class FileNames:
 
     def _advance(self, target: Target, op: int, label: str) -> Target | None:
         if op == _MEMBER:
-            return members.member(self.tree, target, label, self)
+            found = members.member(self.tree, target, label, self)
+            if self.language.has_extension_methods and (not found or found.is_outside):
+                return extensions.extension_method(self, target, label) or found
+            return found
         if op == _CALL:
             return members.result(self.tree, target, self)
         if target.kind == Is.SYMBOL:
@@ -167,6 +170,12 @@ class FileNames:
             found = map(self.imported, self.reading.bindings.get((scope, STAR), ()))
             self._stars[scope] = [target for target in found if target]
         return self._stars[scope]
+
+    def open_modules(self) -> list[Target]:
+        """The namespaces whose members the file's top level sees."""
+        opened = self.language.open_namespaces(self.tree, self.path, self.reading.namespace)
+        files = (self, *self._files_importing_for_all())
+        return [*opened, *(target for names in files for target in names.stars(FILE))]
 
     def _is_imported(self, scope: int, label: str) -> bool:
         return (scope, label.partition("/")[0]) in self.reading.bindings

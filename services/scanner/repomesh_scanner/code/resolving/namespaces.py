@@ -6,7 +6,7 @@ from graphcore.code.model import FILE, SymbolKind
 from graphcore.identity.symbols import dotted
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import language_of, reading_of, sources_of
-from repomesh_scanner.code.model import TYPE_KINDS
+from repomesh_scanner.code.model import RECEIVER_MARK, TYPE_KINDS
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.roles import role_of
 
@@ -15,8 +15,9 @@ def namespace_key(name: str) -> str:
     return f"namespace {name}"
 
 
-def extension_key(type_name: str) -> str:
-    return f"extension {type_name.rpartition('.')[2]}"
+def extension_key(name: str) -> str:
+    """The key of the blocks that extend a type of this name, or of extension methods of it."""
+    return f"extension {name.rpartition('.')[2]}"
 
 
 def everywhere_key(component: str) -> str:
@@ -66,7 +67,7 @@ def _keys(tree: Tree, path: str) -> list[str]:
     language, reading = language_of(path), reading_of(tree, path)
     keys = set()
     for position, symbol in enumerate(reading.symbols):
-        if symbol.kind is SymbolKind.EXTENSION:
+        if symbol.kind is SymbolKind.EXTENSION or RECEIVER_MARK in symbol.overload:
             keys.add(extension_key(symbol.name))
         if language.shares_namespaces and (symbol.parent == FILE or symbol.kind in TYPE_KINDS):
             namespace = language.namespace_name(path, reading.namespace_of(position))
