@@ -26,12 +26,14 @@ from repomesh_scanner.evaluator.values import (
     UNTRACED,
     Frame,
     Function,
+    Instance,
     Invocation,
     Namespace,
     Outside,
     Place,
     Record,
     String,
+    Trail,
     Value,
     following,
     given,
@@ -85,9 +87,42 @@ def parameter(evaluator: "Evaluator", binding: Binding, frame: Frame | None) -> 
                 values = _passed(evaluator, binding, Invocation(call, None))
                 known = [value for value in values if _says_something(value)]
                 is_open |= len(known) < len(values)
-                found += given(known, ((question, call),), place)
+                for trail in _contexts(evaluator, function, call) if known else ():
+                    found += given(known, (*trail, (question, call)), place)
     found = found or [each for each in evaluator.values(binding.value) if not is_null(each)]
     return found if found and not is_open else [*found, anything]
+
+
+def _contexts(evaluator: "Evaluator", function: Scope, call: Call) -> list[Trail]:
+    """For each object that a call may be made on, the choices that single it out.
+
+    So the path given to one client is never joined to the address of another of its class.
+    """
+    callees = [each for each in evaluator.values(call.callee) if isinstance(each, Function)]
+    trails = (_singling_out(evaluator, each) for each in callees if each.scope is function)
+    return list(dict.fromkeys(trails)) or [()]
+
+
+def _singling_out(evaluator: "Evaluator", callee: Function) -> Trail:
+    chosen = dict(callee.trail)
+    this, frames = callee.this, [callee.frame]
+    if isinstance(this, Instance) and (
+        this.is_exact or not types.subclasses(evaluator, this.scope)
+    ):
+        call = this.made.call if this.made else None
+        frames += [this.made.frame] if this.made else []
+        for owner in types.lineage(evaluator, this.scope):
+            chosen[owner] = this.scope
+            if call:
+                chosen[owner, CONSTRUCTOR] = call
+            if CONSTRUCTOR in owner.bindings:
+                own = calls.constructors(evaluator, owner)
+                call = own[0].super_call if len(own) == 1 else None
+    for frame in frames:  # grows by the runs that each came from
+        if frame and frame.invocation and not _is_constructor(frame.scope):
+            chosen.setdefault(frame.scope, frame.invocation.call)
+            frames += [frame.outer, frame.invocation.frame]
+    return tuple(chosen.items())
 
 
 def _says_something(value: Value) -> bool:

@@ -9,6 +9,7 @@ from repomesh_scanner.evaluator.expressions import (
     NULL,
     Call,
     Cast,
+    Changed,
     Collection,
     Either,
     Element,
@@ -38,6 +39,7 @@ from repomesh_scanner.evaluator.values import (
     Function,
     Known,
     Record,
+    String,
     Value,
     string,
     unknown,
@@ -133,6 +135,12 @@ def _cast(evaluator: Evaluator, expr: Cast, frame: Frame | None) -> list[Value]:
     return types.declared_as(evaluator, evaluator.values(expr.value, frame), expr.type)
 
 
+def _changed(evaluator: Evaluator, expr: Changed, frame: Frame | None) -> list[Value]:
+    before = evaluator.values(expr.before, frame)
+    is_text = any(isinstance(each, String) for each in before)
+    return evaluator.values(expr.after, frame) if is_text else before
+
+
 def _scope(_: Evaluator, scope: Scope, frame: Frame | None) -> list[Value]:
     return [Class(scope) if scope.kind is Kind.CLASS else Function(scope, frame)]
 
@@ -145,6 +153,7 @@ _FORMS: dict[type[Expr], Callable[[Evaluator, Any, Frame | None], list[Value]]] 
     Index: members.indexed,
     Call: calls.result,
     Output: calls.output,
+    Changed: _changed,
     Template: lambda evaluator, expr, frame: texts.template(evaluator, expr.parts, frame),
     Either: _either,
     Collection: lambda _, expr, frame: [Record(expr, frame)],

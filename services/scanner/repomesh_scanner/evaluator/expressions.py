@@ -8,6 +8,8 @@ from enum import Enum, auto
 CONSTRUCTOR = "<new>"
 DEFAULT_EXPORT = "default"
 ENUM_NAME = "<name>"
+# The name of a call such as `client[method](url)`.
+COMPUTED = "<computed>"
 
 
 class Expr:
@@ -131,7 +133,17 @@ class Call(Expr):
     def name(self) -> str:
         """Empty for a call of a call's result, unless that is a required module."""
         name = name_of(self.callee)
+        if isinstance(self.callee, Index) or (isinstance(self.callee, Call) and name == "getattr"):
+            return COMPUTED
         return "" if isinstance(self.callee, Call) and name != "require" else name
+
+
+@dataclass(eq=False, slots=True)
+class Changed(Expr):
+    """A variable after a statement that changes it in place, if it holds text or a URL."""
+
+    before: Expr
+    after: Expr
 
 
 @dataclass(eq=False, slots=True)

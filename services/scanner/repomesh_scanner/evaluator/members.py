@@ -64,7 +64,12 @@ def indexed(evaluator: "Evaluator", index: Index, frame: Frame | None) -> list[V
         if (name := literal(key.text)) is not None:
             values = of_each(evaluator, targets, name, index.scope, frame)
         else:
-            values = records.any_item(evaluator, targets, index, of_maps=True)
+            values = [
+                outside(evaluator, each, "_")
+                for each in targets
+                if isinstance(each, Outside) and not settings.as_settings(each)
+            ]
+            values = values or records.any_item(evaluator, targets, index, of_maps=True)
         found += given(values, key.trail)
     return found
 
@@ -95,9 +100,8 @@ def of(
 
 
 def outside(evaluator: "Evaluator", value: Outside, name: str) -> Outside:
-    if (value.imported and (target := code.member_of(evaluator.tree, value.imported, name))) and (
-        target.is_outside
-    ):
+    target = code.member_of(evaluator.tree, value.imported, name) if value.imported else None
+    if target and target.is_outside:
         is_default = target == value.imported
         return value if is_default else Outside(target.import_paths, name, value, imported=target)
     return Outside(tuple(dotted(path, name)[:_MAX_PATH] for path in value.paths), name, value)
@@ -218,9 +222,8 @@ def _field(evaluator: "Evaluator", owner: Class | Instance, bindings: list[Bindi
     values = [value for value in texts.any_of(groups) if not is_null(value)]
     if found := settings.of_field(evaluator, owner, first, values):
         return found
-    if (
-        isinstance(owner, Instance) and all(each.scope.kind is Kind.CLASS for each in bindings)
-    ) and (not owner.made or not values):
+    is_open = not values or (isinstance(owner, Instance) and not owner.made)
+    if is_open and all(each.scope.kind is Kind.CLASS for each in bindings):
         elsewhere = _given_elsewhere(evaluator, owner, first.name)
         values = texts.any_of([elsewhere, [v for v in values if not is_untraced(v)]]) or values
     if all(map(is_untraced, values)) and (found := settings.of_unset(evaluator, owner, first)):
@@ -246,13 +249,14 @@ def _given_at_construction(evaluator: "Evaluator", value: Instance, name: str) -
     return types.declared_as(evaluator, evaluator.values(expr, frame), written) if expr else []
 
 
-def _given_elsewhere(evaluator: "Evaluator", value: Instance, name: str) -> list[Value]:
+def _given_elsewhere(evaluator: "Evaluator", value: Class | Instance, name: str) -> list[Value]:
     """What any construction of the class, or any assignment in the repository, gives a field."""
     if not evaluator.hops:
         return []
     found: list[Value] = []
     with evaluator.within_hops(evaluator.hops - 1):
-        made_at = [] if value.made else calls.constructions(evaluator, value.scope)
+        is_any = isinstance(value, Instance) and not value.made
+        made_at = calls.constructions(evaluator, value.scope) if is_any else []
         if len(made_at) > _MAX_CONSTRUCTIONS:
             return []
         for call in made_at:

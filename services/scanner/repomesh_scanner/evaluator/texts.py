@@ -182,4 +182,7 @@ def with_default(value: String, default: Text) -> String:
 def member(evaluator: "Evaluator", value: String, name: str, scope: Scope | None) -> list[Value]:
     if found := settings.below(evaluator, value, name, scope):
         return found
+    if name in ("Path", "pathname"):
+        # A URL's own path is only read to be added to, and the URL already holds it.
+        return [string()]
     return [value] if library.keeps_text(name) else [unknown(name)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from graphcore.facts import Blind
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.core import MAX_STEPS, Evaluator
-from repomesh_scanner.evaluator.expressions import Call, Kind, Module, Scope
+from repomesh_scanner.evaluator.expressions import COMPUTED, Call, Kind, Module, Scope
 from repomesh_scanner.evaluator.values import (
     NOTHING,
     UNTRACED,
@@ -92,7 +92,8 @@ def _calls(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
             for callee in _callees(evaluator, call, site):
                 paths = types.paths_of(evaluator, callee)
                 result = Outside(paths, name, callee, Invocation(call, None), trail=callee.trail)
-                yield Match(evaluator, call.scope, call.line, name, result, call, call.annotates)
+                called = callee.name if name == COMPUTED and isinstance(callee, Outside) else name
+                yield Match(evaluator, call.scope, call.line, called, result, call, call.annotates)
 
 
 def _callees(evaluator: Evaluator, call: Call, site: Site) -> list[Value]:

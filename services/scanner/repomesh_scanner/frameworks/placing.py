@@ -4,6 +4,8 @@ A finding may belong in another file than its site: that of the caller which gav
 address, or that of a route's handler.
 """
 
+from msgspec import Struct
+
 from graphcore.facts import Blind, FileFacts, Provide, Use
 from repomesh_scanner.code.languages import language_of
 from repomesh_scanner.evaluator.core import Evaluator
@@ -12,9 +14,19 @@ from repomesh_scanner.frameworks import matching
 from repomesh_scanner.frameworks.http.assembly import assembled
 from repomesh_scanner.frameworks.http.named import rules_named_for
 from repomesh_scanner.frameworks.matching import Placed
+from repomesh_scanner.frameworks.rules import Mounted, Served
 from repomesh_scanner.frameworks.triggers import rules_for
-from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.linking.tree import ContentLostError, Tree, kept_query, query
 from repomesh_scanner.sources import SourceError
+
+
+class _Findings(Struct, omit_defaults=True):
+    """Those of the sites in one file, each with the path of the file that it belongs in."""
+
+    provides: list[tuple[str, Provide]] = []
+    uses: list[tuple[str, Use]] = []
+    blind: list[tuple[str, Blind]] = []
+    routing: list[tuple[str, Served | Mounted]] = []
 
 
 @query
@@ -24,7 +36,10 @@ def facts_in(tree: Tree, path: str) -> FileFacts:
 
 @query
 def _by_file(tree: Tree, family: str) -> dict[str, FileFacts]:
-    findings = [each for path in production_sources(tree, family) for each in _found_at(tree, path)]
+    findings: list[Placed] = []
+    for path in production_sources(tree, family):
+        found = _found_at(tree, path)
+        findings += [*found.provides, *found.uses, *found.blind, *found.routing]
     grouped: dict[str, list[Provide | Use | Blind]] = {}
     for path, fact in dict.fromkeys(assembled(tree, findings)):
         grouped.setdefault(path, []).append(fact)
@@ -38,14 +53,28 @@ def _by_file(tree: Tree, family: str) -> dict[str, FileFacts]:
     }
 
 
-@query
-def _found_at(tree: Tree, path: str) -> list[Placed]:
-    """The findings of the sites in one file."""
+@kept_query(_Findings)
+def _found_at(tree: Tree, path: str) -> _Findings:
+    found = _Findings()
+    for place, finding in _apply_rules(tree, path):
+        match finding:
+            case Provide():
+                found.provides.append((place, finding))
+            case Use():
+                found.uses.append((place, finding))
+            case Blind():
+                found.blind.append((place, finding))
+            case _:
+                found.routing.append((place, finding))
+    return found
+
+
+def _apply_rules(tree: Tree, path: str) -> list[Placed]:
     evaluator, rules = Evaluator(tree), rules_for(tree, path) + rules_named_for(tree, path)
     try:
         module = evaluator.module(path) if rules else None
         return matching.apply(evaluator, module, rules) if module else []
-    except SourceError:
+    except (SourceError, ContentLostError):
         raise
     except Exception as error:
         # Every file's facts pass through here, and one file's oddity must not cost them all.

@@ -30,6 +30,7 @@ from repomesh_scanner.evaluator.values import (
     String,
     Value,
     following,
+    given,
     is_null,
     string,
 )
@@ -186,8 +187,8 @@ class Selector:
         return self.changed(change)
 
 
-def as_selector(given: Selector | str) -> Selector:
-    return given if isinstance(given, Selector) else Selector(lambda _: [string(given)])
+def as_selector(field: Selector | str) -> Selector:
+    return field if isinstance(field, Selector) else Selector(lambda _: [string(field)])
 
 
 def combine(build: Callable[[list[Text]], Text], *parts: Selector | str) -> Selector:
@@ -272,7 +273,7 @@ def _chained(match: Match) -> list[Value]:
 
 
 SITE = Selector(lambda match: [match.site])
-NAME = Selector(lambda match: [string(match.name)])
+NAME = Selector(lambda match: given([string(match.name)], match.site.trail))
 # What the called method belongs to. For a value that is called itself, that value.
 RECEIVER = Selector(_receiver)
 # Likewise, where that is text or a collection.

@@ -7,7 +7,7 @@ import rustworkx
 from msgspec import Struct
 
 from graphcore.identity.hashes import value_hash
-from repomesh_scanner.linking.tree import Node, Tree, run_query
+from repomesh_scanner.linking.tree import KEPT, Node, Tree, run_query
 
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 
@@ -41,11 +41,15 @@ class Revision:
         self._changed_inputs = changed_inputs
         self._index = {node: position for position, node in enumerate(memo.nodes)}
         self._verdicts: dict[int, bool] = {}
+        tree.stored, tree.is_stale = self._stored, self.is_stale
 
     def is_stale(self, node: Node) -> bool:
         """Whether anything that the node looked at has a different value now."""
         position = self._index.get(node)
         return position is None or self._read_a_change(position)
+
+    def _stored(self, node: Node) -> bytes | None:
+        return self._memo.digests[self._index[node]] if node in self._index else None
 
     def _read_a_change(self, position: int) -> bool:
         return any(map(self._differs, self._memo.reads[position]))
@@ -63,7 +67,7 @@ class Revision:
 
     def _rerun(self, node: Node) -> bytes | None:
         try:
-            return _digest(run_query(self._tree, node))
+            return _digest(node, run_query(self._tree, node))
         except Exception:
             # Its arguments may mean nothing now. If they do, relinking meets the same failure.
             return None
@@ -78,7 +82,7 @@ class Revision:
         for position, node in enumerate(new.nodes):  # grows as reads are discovered
             if node in tree.reads:
                 reads = tree.reads[node]
-                digest = _digest(tree.values[node]) if position >= root_count else b""
+                digest = _digest(node, tree.values[node]) if position >= root_count else b""
             elif (before := self._index.get(node)) is not None:
                 reads = [old.nodes[read] for read in old.reads[before]]
                 digest = old.digests[before]
@@ -93,5 +97,6 @@ class Revision:
         return new
 
 
-def _digest(value: object) -> bytes:
-    return value_hash(_encode(value))[:12]
+def _digest(node: Node, value: object) -> bytes:
+    """That of a kept query is its whole value."""
+    return _encode(value) if node[0] in KEPT else value_hash(_encode(value))[:12]

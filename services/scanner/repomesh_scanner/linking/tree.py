@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
+import msgspec
+
 from graphcore.facts import ROOT
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader
@@ -24,6 +26,12 @@ EXISTS = "exists"
 LISTING = "listing"
 
 _PACKAGE = "repomesh_scanner"
+# The names of the queries whose values are stored whole.
+KEPT: set[str] = set()
+
+
+class ContentLostError(Exception):
+    """A file has a last good reading, and its bytes are needed as well."""
 
 
 class Files(Protocol):
@@ -44,6 +52,9 @@ class Tree:
         # For each node computed so far, its value and what it looked at.
         self.values: dict[Node, Any] = {}
         self.reads: dict[Node, set[Node]] = {}
+        # What an earlier scan stored for a kept query, and whether that may be out of date.
+        self.stored: Callable[[Node], bytes | None] = lambda _: None
+        self.is_stale: Callable[[Node], bool] = lambda _: True
         self._files = files
         self._current: set[Node] = set()
         self._running: set[Node] = set()
@@ -104,6 +115,13 @@ class Tree:
             self._current = outer
         return value
 
+    def _unrecorded(self, look: Callable[[Node], T], node: Node) -> T:
+        outer, self._current = self._current, set()
+        try:
+            return look(node)
+        finally:
+            self._current = outer
+
     def _listing(self) -> Sequence[str]:
         self._current.add((LISTING,))
         return self._files.paths
@@ -116,8 +134,7 @@ def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[T
     only if its result differs. So the result must be deterministic and encodable by msgspec, and
     must not be mutated. A query must not reach itself: follow cycles with a loop in the caller.
     """
-    # The name is stored with every call, so it is kept short.
-    name = f"{function.__module__.removeprefix(_PACKAGE)}:{function.__name__}"
+    name = _name_of(function)
 
     @wraps(function)
     def memoised(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -128,6 +145,42 @@ def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[T
         return tree.evaluate(node, partial(function, tree, *args, **kwargs))
 
     return memoised
+
+
+def kept_query(model: type[T]) -> Callable[[Callable[[Tree, str], T]], Callable[[Tree, str], T]]:
+    """A query whose value is stored for the next scan, which then need not work it out to use it.
+
+    For a costly result that a query of the whole repository gathers from every file. While a
+    file that it needs cannot be read, it keeps its earlier value.
+    """
+    decode = msgspec.msgpack.Decoder(model).decode
+
+    def decorate(function: Callable[[Tree, str], T]) -> Callable[[Tree, str], T]:
+        name = _name_of(function)
+        KEPT.add(name)
+
+        def compute(tree: Tree, node: Node) -> T:
+            try:
+                return function(tree, node[1])
+            except ContentLostError:
+                stored = tree.stored(node)
+                return decode(stored) if stored else model()
+
+        @wraps(function)
+        def recalled(tree: Tree, argument: str) -> T:
+            node = (name, argument)
+            if node not in tree.values and not tree._unrecorded(tree.is_stale, node):
+                tree.values[node] = decode(tree.stored(node) or b"")
+            return tree.evaluate(node, partial(compute, tree, node))
+
+        return recalled
+
+    return decorate
+
+
+def _name_of(function: Callable[..., object]) -> str:
+    # The name is stored with every call, so it is kept short.
+    return f"{function.__module__.removeprefix(_PACKAGE)}:{function.__name__}"
 
 
 def run_query(tree: Tree, node: Node) -> object:

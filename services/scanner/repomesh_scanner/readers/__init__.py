@@ -17,7 +17,7 @@ READERS: tuple[Reader[Any], ...] = (
     *infra.READERS,
     *deploy.READERS,
     *languages.READERS,
-    frameworks.READER,
+    *frameworks.READERS,
 )
 
 BY_NAME = {reader.name: reader for reader in READERS}

@@ -245,6 +245,7 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
         r"Discovery|LoadBalancer|Eureka",
         strings.service,
     ),
+    ("GetRequiredService GetService", "", collections.of_type_argument),
     (
         "keys",
         r"Object\.",

@@ -8,6 +8,7 @@ from repomesh_scanner.evaluator import (
     members,
     records,
     texts,
+    types,
 )
 from repomesh_scanner.evaluator.expressions import (
     Collection,
@@ -99,3 +100,8 @@ def attribute(call: LibraryCall) -> list[Value]:
         else []
     )
     return texts.first_set(call.evaluator, [found, call.argument(2)])
+
+
+def of_type_argument(call: LibraryCall) -> list[Value]:
+    asked = call.invocation.call.types[:1]
+    return [each for written in asked for each in types.instances(call.evaluator, written)]

@@ -6,13 +6,17 @@ from typing import cast
 from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.evaluator.expressions import Module
 from repomesh_scanner.evaluator.syntax.lowering import Dialect, Lowering
-from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.linking.tree import ContentLostError, Tree
 from repomesh_scanner.reader import decode_text
 
 
 def module_of(tree: Tree, path: str) -> Module | None:
     """A source file's expressions. It is parsed when first asked for, once in a scan."""
-    return tree.parsed(path, _Lower(path)) if reading_of(tree, path).line_count else None
+    if not reading_of(tree, path).line_count:
+        return None
+    if module := tree.parsed(path, _Lower(path)):
+        return module
+    raise ContentLostError(path)
 
 
 class _Lower(str):

@@ -15,6 +15,7 @@ from repomesh_scanner.evaluator.expressions import (
     Either,
     Element,
     Expr,
+    Index,
     Kind,
     Literal,
     Member,
@@ -164,7 +165,9 @@ def method_call(target: Pick, method: Pick, arguments: Pick = "arguments") -> Fo
     def lower(lowering: Lowering, node: "Node") -> Expr:
         label, receiver = pick(node, method) or node, pick(node, target)
         callee: Expr = lowering.name(text_of(label), label)
-        if receiver:
+        if receiver and label.type == "variable_name":
+            callee = Index(lowering.lower(receiver), callee, lowering.scope)
+        elif receiver:
             callee = Member(lowering.lower(receiver), text_of(label), lowering.scope)
         result = lowering.call(callee, label, children(pick(node, arguments)))
         result.types = types_in(lowering, pick(node, "type_arguments"))

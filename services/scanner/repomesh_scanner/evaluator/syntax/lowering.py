@@ -13,6 +13,7 @@ from repomesh_scanner.evaluator.expressions import (
     OPAQUE,
     Binding,
     Call,
+    Changed,
     Collection,
     Either,
     Expr,
@@ -38,6 +39,8 @@ Form = Callable[["Lowering", "Node"], Expr]
 Pick = str | int
 
 _MAX_DEPTH = 120
+_BUILDING = frozenset({"append", "Append", "path", "pathSegment", "addPathSegment"})
+_URL_PATHS = frozenset({"Path", "pathname"})
 _ANNOTATION_HOLDERS = frozenset({"modifiers", "attribute_list", "decorator"})
 _is_branch = cache(
     re.compile(r"block|body|compound|case|clause|^(if|then|else|when|unless)").search
@@ -116,9 +119,24 @@ class Lowering:
             for child in node.named_children:
                 if not child.is_extra or child.is_error:
                     result = self.lower(child)
+            if kind == "expression_statement" and isinstance(result, Call):
+                self._note_change(result, node)
         self._depth -= 1
         self._branch_end = branch_end
         return result
+
+    def _note_change(self, last: Call, node: "Node") -> None:
+        """`builder.append(x);` gives the builder a new value."""
+        first = last
+        while isinstance(first.callee, Member) and isinstance(first.callee.target, Call):
+            first = first.callee.target
+        builder = first.callee.target if isinstance(first.callee, Member) else None
+        if (
+            first.name in _BUILDING
+            and isinstance(builder, Name)
+            and builder.name in self.scope.bindings
+        ):
+            self.assign(builder, Changed(builder, last), node)
 
     def get(self, node: "Node | None", which: Pick | None) -> Expr:
         return self.lower(pick(node, which))
@@ -252,6 +270,12 @@ class Lowering:
             return
         if not isinstance(target, Name | Member):
             return
+        if isinstance(target, Member) and target.name in _URL_PATHS and value:
+            change = Call(
+                Member(target.target, "replacePath", self.scope), self.scope, 0, 0, [value]
+            )
+            if isinstance(target.target, Name) and target.target.name in self.scope.bindings:
+                self.assign(target.target, Changed(target.target, change), node)
         is_local = self.dialect.assignments_declare
         if (
             isinstance(target, Name)

@@ -30,6 +30,11 @@ def _conditional(lowering: Lowering, node: "Node") -> Expr:
     return Either([lowering.get(node, 0), lowering.get(node, -1)], is_fallback=True)
 
 
+def _traits(lowering: Lowering, node: "Node") -> Expr:
+    lowering.scope.bases += forms.types_in(lowering, node)
+    return OPAQUE
+
+
 def _enum_case(lowering: Lowering, node: "Node") -> Expr:
     label = text_of(pick(node, "name"))
     lowering.declare(label, node, lowering.maybe(pick(node, "value")) or Literal(label))
@@ -69,6 +74,7 @@ DIALECT = Dialect(
         function_definition__method_declaration__anonymous_function__arrow_function=_function,
         class_declaration__interface_declaration__trait_declaration__enum_declaration=_class,
         enum_case=_enum_case,
+        use_declaration=_traits,
         namespace_use_declaration=forms.skip,
     ),
     assignments_declare=True,

@@ -45,15 +45,17 @@ def requests(found: Found) -> Iterator[Finding]:
 
 
 def _past_sidecar(url: Text) -> Text:
-    """Dapr's sidecar passes a request on to the application that its path names."""
+    """The URL of the service that a load balancer or Dapr's sidecar passes a request on to."""
     string, unmarked = marked(url)
+    string = re.sub(r"\Alb://", "http://", string)
     return unmarked(re.sub(r".*/v1\.0/invoke/([^/]+)/method", r"http://\1", string))
 
 
 def reads_address(found: Found) -> Iterator[Finding]:
     """Fields: `url`."""
     call = HttpCall(found.text("url") or (), weak=True)
-    yield service_facts.http_call(call, found.line, found.symbol)
+    if any(isinstance(part, str) or part.kind is not HoleKind.UNKNOWN for part in call.url):
+        yield service_facts.http_call(call, found.line, found.symbol)
 
 
 def _bare(url: Text) -> Text:

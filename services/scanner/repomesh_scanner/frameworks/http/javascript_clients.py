@@ -1,5 +1,6 @@
 """The HTTP clients of JavaScript and TypeScript."""
 
+from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import (
     Record,
     string,
@@ -125,5 +126,17 @@ RULES = (
         calls("fetchBaseQuery", needs="@reduxjs/"),
         requests,
         url=wildcard(option("baseUrl")),
+    ),
+    rule(
+        "javascript",
+        calls(
+            COMPUTED,
+            of=_CLIENT,
+            in_files_with="axios got ky superagent request HttpClient HttpService",
+        ),
+        requests,
+        url=_URL,
+        base=_BASE,
+        method=NAME,
     ),
 )

@@ -41,6 +41,7 @@ from repomesh_scanner.frameworks.selectors import (
     TARGET,
     arg,
     concat,
+    option,
     path,
     setting,
 )
@@ -222,7 +223,7 @@ RULES = (
             needs=r"io\.ktor\.client|kong\.unirest|com\.mashape",
         ),
         requests,
-        url=arg(0, "urlString").not_objects,
+        url=arg(0, "urlString").not_objects | option("url"),
         base=RECEIVER.option("url"),
         method=NAME,
     ),

@@ -2,6 +2,7 @@
 
 from graphcore.facts.text import literal, marked, with_defaults
 from repomesh_scanner.evaluator import members, records, texts
+from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import (
     Record,
     Value,
@@ -137,5 +138,13 @@ RULES = (
                 else None
             )
         ),
+    ),
+    rule(
+        "php",
+        calls(COMPUTED, in_files_with="Http GuzzleHttp", **_ON_CLIENT),
+        requests,
+        url=arg(0),
+        base=_BASE,
+        method=NAME,
     ),
 )

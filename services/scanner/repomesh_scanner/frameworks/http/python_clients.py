@@ -1,5 +1,6 @@
 """Python's HTTP clients."""
 
+from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import String
 from repomesh_scanner.frameworks.http.facts import requests
 from repomesh_scanner.frameworks.http.selectors import VERBS
@@ -61,5 +62,13 @@ RULES = (
         url=arg(1, "url"),
         method=arg(0, "method"),
         base=concat("http://", RECEIVER.made_by("HTTPConnection HTTPSConnection").arg(0, "host")),
+    ),
+    rule(
+        "python",
+        calls(COMPUTED, in_files_with="getattr", **_ON_CLIENT),
+        requests,
+        url=arg(0, "url"),
+        base=_BASE_URL,
+        method=NAME,
     ),
 )

@@ -29,6 +29,7 @@ from repomesh_scanner.frameworks.rules import (
 from repomesh_scanner.frameworks.selectors import (
     NAME,
     RECEIVER,
+    SITE,
     Match,
     Selector,
     arg,
@@ -152,7 +153,7 @@ RULES = (
         calls(VERBS, **_ON_CLIENT),
         requests,
         url=arg(0).not_objects | option("url"),
-        base=_BASE,
+        base=_BASE | _BASE_URI,
         method=NAME,
     ),
     rule(
@@ -162,6 +163,7 @@ RULES = (
         url=ROUTE_PATH,
         base=_BASE_URI,
         method=NAME,
+        unless=SITE.of(_CLIENTS),
     ),
     rule(
         "ruby",

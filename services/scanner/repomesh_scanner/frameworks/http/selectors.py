@@ -16,6 +16,7 @@ from repomesh_scanner.evaluator.values import (
     Outside,
     String,
     Value,
+    given,
     string,
 )
 from repomesh_scanner.frameworks.selectors import (
@@ -113,8 +114,8 @@ def is_named(pattern: str) -> Callable[[Match, Value], object]:
 
 
 def has_block(match: Match) -> list[Value]:
-    given = match.call.arguments if match.call else []
-    return [Function(each) for each in given if isinstance(each, Scope)]
+    passed = match.call.arguments if match.call else []
+    return [Function(each) for each in passed if isinstance(each, Scope)]
 
 
 def registered(names: str, label: Selector | None = None) -> Selector:
@@ -125,7 +126,7 @@ def registered(names: str, label: Selector | None = None) -> Selector:
     """
 
     def select(match: Match) -> list[Value]:
-        evaluator, module = match.evaluator, match.scope.module
+        evaluator = match.evaluator
         labels = {each.text for each in texts.strings(evaluator, label(match) if label else [])}
         owners = [
             s
@@ -133,27 +134,35 @@ def registered(names: str, label: Selector | None = None) -> Selector:
             if isinstance(o, Instance)
             for s in types.lineage(evaluator, o.scope)
         ]
-        words = [()] if labels else [(each.name,) for each in owners]
-        found: dict[Call, None] = {}
-        for name, word in product(names.split(), words):
-            for other in evaluator.modules_beside(module, name, *word):
-                found.update(
-                    {
-                        c: None
-                        for c in other.calls.get(name, ())
-                        if _is_for(match, c, labels, owners)
-                    }
-                )
-        return [each for call in found for each in CHAIN(replace(match, call=call))]
+        found = _setting_up(match, names, labels, owners)
+        if not found and not labels and owners:
+            for below in types.subclasses(evaluator, owners[0]):
+                own = [each for each in types.lineage(evaluator, below) if each not in owners]
+                found += given(_setting_up(match, names, labels, own), ((owners[0], below),))
+        return found
 
     return Selector(select)
 
 
+def _setting_up(match: Match, names: str, labels: set[Text], owners: list[Scope]) -> list[Value]:
+    words = [()] if labels else [(each.name,) for each in owners]
+    found = {
+        call: None
+        for name, word in product(names.split(), words)
+        for other in match.evaluator.modules_beside(match.scope.module, name, *word)
+        for call in other.calls.get(name, ())
+        if _is_for(match, call, labels, owners)
+    }
+    return [each for call in found for each in CHAIN(replace(match, call=call))]
+
+
 def _is_for(match: Match, call: Call, labels: set[Text], owners: list[Scope]) -> bool:
-    given = [v for each in (*call.types, *call.arguments[:1]) for v in match.evaluator.values(each)]
+    passed = [
+        v for each in (*call.types, *call.arguments[:1]) for v in match.evaluator.values(each)
+    ]
     if labels:
-        return any(isinstance(each, String) and each.text in labels for each in given)
-    return any(isinstance(each, Class) and each.scope in owners for each in given)
+        return any(isinstance(each, String) and each.text in labels for each in passed)
+    return any(isinstance(each, Class) and each.scope in owners for each in passed)
 
 
 ROUTE_PATH = rooted(arg(0))
