@@ -19,7 +19,7 @@ _PLAIN_ENDING = re.compile(
     "url|uri|host|hostname|addr|address|endpoint|port|topic|queue|exchange|subject|channel"
     "|stream|event|destination|path|service"
 )
-_USER_INFO = re.compile(r"(?<=//)[^\s]*@|^[^\s/@:]+:[^\s]*@")
+_USER_INFO = re.compile(r"(?<=//)[^\s]*@|^[^\s/@:]+:(?!//)[^\s]*@")
 _QUERY = re.compile(r"(?:[?;]|[,&# ]\w+=|(?<=\w)=).*", re.DOTALL)
 _VERSION = re.compile(r"[?&]((?:api[-_]?)?version=[\w.-]{1,20})(?:&|$)", re.IGNORECASE)
 # Long runs that mix letters and digits are tokens, such as the end of a webhook's URL.

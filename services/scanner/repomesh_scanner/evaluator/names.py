@@ -102,10 +102,13 @@ def of_binding(evaluator: "Evaluator", binding: Binding, frame: Frame | None) ->
 
 
 def called(value: Value, name: str) -> Value:
-    """Let an untraced value go by the name of the variable that holds it, too."""
-    if not isinstance(value, Outside) or not value.is_untraced:
+    """Let a value from outside go by the name of the variable that holds it, too."""
+    if not isinstance(value, Outside):
         return value
     name = name.lstrip("$")
+    value = replace(value, label=max(value.label, name, key=len))
+    if not value.is_untraced:
+        return value
     paths = tuple(dict.fromkeys((*value.paths[:2], UNTRACED + name)))
     return replace(value, paths=paths, name=value.name if value.parent else name)
 

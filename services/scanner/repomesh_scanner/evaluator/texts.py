@@ -57,7 +57,8 @@ def _as_text(evaluator: "Evaluator", value: Value) -> list[String]:
     if isinstance(value, String):
         return [value]
     if isinstance(value, Outside):
-        return [settings.guessed(value) or string(_hole(value))]
+        is_empty = any(path.lower().endswith("string.empty") for path in value.paths)
+        return [string() if is_empty else settings.guessed(value) or string(_hole(value))]
     if isinstance(value, Class):
         return [string(value.scope.name)]
     if isinstance(value, Instance):
@@ -81,7 +82,7 @@ def _hole(value: Outside) -> Hole:
         if paths:
             path = paths[0] if len(target.import_paths) == 1 else dotted(ANYWHERE, target.name)
             return Hole(HoleKind.CONSTANT, symbol_key(language.ecosystem, path))
-    return Hole(HoleKind.UNKNOWN, value.name)
+    return Hole(HoleKind.UNKNOWN, value.label or value.name)
 
 
 def distinct(values: Iterable[String]) -> list[String]:

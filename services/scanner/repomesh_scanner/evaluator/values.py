@@ -132,6 +132,8 @@ class Outside(Value):
     type: TypeName | None = None
     # The function whose parameter it is.
     origin: Scope | None = None
+    # The most telling name of a variable that holds it, for the hole that it leaves in a text.
+    label: str = ""
 
     @property
     def is_untraced(self) -> bool:

@@ -41,6 +41,8 @@ def _table(**meanings: Meaning) -> dict[str, Meaning]:
     return {name: meaning for names, meaning in meanings.items() for name in names.split("__")}
 
 
+# Text that is not known stays what it was through these.
+_TIDYING = re.compile(r"(?i)trim(_?end|_?start)?(_matches)?|[lr]?strip|remove(suffix|prefix)|chomp")
 _RUST_ACCESS = frozenset({"unwrap", "expect", "clone", "lock", "as_ref", "get_ref", "map_err"})
 _KEEPING = frozenset(
     [
@@ -284,6 +286,8 @@ def method(
         return [string(receiver.scope.name)]
     if isinstance(receiver, Instance) and name in ("getClass", "GetType"):
         return [Class(receiver.scope)]
+    if isinstance(receiver, Outside) and _TIDYING.fullmatch(name):
+        return [receiver]
     is_rust = invocation.call.scope.module.family == "rust"
     return [receiver] if is_rust and name in _RUST_ACCESS else None
 

@@ -39,7 +39,7 @@ def requests(found: Found) -> Iterator[Finding]:
     url, base = found.text("url") or (), found.text("base")
     if base and not is_absolute(with_defaults(url)):
         url = path_joined(base, url)
-    if url:
+    if url and not marked(url)[0].startswith("?"):
         call = HttpCall(_past_sidecar(_bare(url)), method_of(found), found.literal("version"))
         yield service_facts.http_call(call, found.line, found.symbol)
 
