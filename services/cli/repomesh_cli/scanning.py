@@ -11,6 +11,7 @@ from graphcore.store.repos import unannounced_changes
 from repomesh_cli.session import Session
 from repomesh_cli.wiring import local_services
 from repomesh_operations.registry.local import Folder, Registered, register
+from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources.discover import discover
 
 
@@ -32,6 +33,7 @@ async def scan_folders(
     rev: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     folders: Sequence[Folder] | None = None,
+    workers: Workers | None = None,
 ) -> ScanRun:
     """Scan all the repositories under the paths, or just these folders of them."""
     folders = find_folders(paths) if folders is None else folders
@@ -47,7 +49,7 @@ async def scan_folders(
 
     on_progress(0, len(repos))
     observers = [Subscription[Event](kind, each(observe)) for kind in (ScanCompleted, ScanFailed)]
-    async with local_services(session.pool, session.settings, observers) as bus:
+    async with local_services(session.pool, session.settings, observers, workers=workers) as bus:
         await bus.publish(await unannounced_changes(session.pool))
         await bus.publish([ScanRequested(org_id=org_id, repo_id=r.id, rev=rev) for r in repos])
         await bus.drain()

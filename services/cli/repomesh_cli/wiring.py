@@ -25,10 +25,11 @@ async def local_services(
     observers: Iterable[Subscription[Any]] = (),
     patience: float = PATIENCE_SECONDS,
     hosts: Hosts | None = None,
+    workers: Workers | None = None,
 ) -> AsyncIterator[LocalBus]:
     bus = LocalBus(pool, patience)
     own_hosts = Hosts()
-    with closing(Workers(settings.workers)) as workers:
+    with closing(workers or Workers(settings.workers)) as workers:
         services = (
             Scanner(pool, bus, workers, hosts or own_hosts),
             Resolver(pool, bus),

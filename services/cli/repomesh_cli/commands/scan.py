@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graphcore.errors import RepomeshError
+from graphcore.settings import Settings
+from repomesh_cli.embedded.server import store_folder
 from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
 from repomesh_cli.session import open_session
 from repomesh_operations.graph.gaps import GapKind
@@ -20,6 +22,7 @@ from repomesh_operations.questions.status import GraphStatus, StatusRequest, sta
 
 if TYPE_CHECKING:
     from repomesh_cli.scanning import ScanRun
+    from repomesh_scanner.scan.workers import Workers
 
 
 def scan(
@@ -70,17 +73,30 @@ def scan(
 
 async def _scan(paths: list[Path], rev: str | None) -> tuple["ScanRun", GraphStatus, int]:
     """The run, the graph's state after it, and how many events became dead letters."""
+    settings = Settings()
+    is_first = not settings.database_url and not store_folder(settings.home).exists()
     # The services load while the store starts, or is created.
-    loading = asyncio.get_running_loop().run_in_executor(None, import_module, "repomesh_cli.wiring")
-    async with open_session() as session:
-        await loading
+    loading = asyncio.get_running_loop().run_in_executor(None, _load, settings, is_first)
+    async with open_session(settings) as session:
+        workers = await loading
         from repomesh_cli.scanning import scan_folders
 
         before = await session.ask(status, StatusRequest())
         with _progress() as on_progress:
-            run = await scan_folders(session, paths, rev, on_progress)
+            run = await scan_folders(session, paths, rev, on_progress, workers=workers)
         after = await session.ask(status, StatusRequest())
     return run, after, max(0, after.dead_letters - before.dead_letters)
+
+
+def _load(settings: Settings, is_first: bool) -> "Workers":
+    from repomesh_scanner.scan.workers import Workers
+
+    workers = Workers(settings.workers)
+    if is_first:
+        # Nothing is cached, so every file will be read.
+        workers.start()
+    import_module("repomesh_cli.wiring")
+    return workers
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from graphcore.code import model
-from graphcore.code.model import FILE, Edge, EdgeKind, FileCode, Resolver
+from graphcore.code.model import FILE, SITE, Edge, EdgeKind, FileCode, Resolver
 from graphcore.facts import Blind, Use
 from graphcore.facts.symbols import Imported
 from graphcore.identity.symbols import anywhere_in, dotted, symbol_key
@@ -62,7 +62,7 @@ class _Edges:
             return
         if target:
             kind = EdgeKind.EXPORTS if imported.export else EdgeKind.IMPORTS
-            self._add(kind, Resolver.IMPORT, target, [imported.scope, imported.line])
+            self._add(kind, Resolver.IMPORT, target, SITE.pack(imported.scope, imported.line))
 
     def add_mentions(self) -> int:
         """Add the edges of all names and calls, and return the number of calls left unresolved."""
@@ -74,7 +74,7 @@ class _Edges:
         for mention in names.reading.mentions:
             target, kind = targets[mention.step], mention.kind
             if target is None:
-                unresolved += len(mention.flat_sites) // 2 if kind is _CALLS else 0
+                unresolved += len(mention.packed_sites) // SITE.size if kind is _CALLS else 0
                 continue
             if kind is None and target.kind in (_FILE, _PACKAGE):
                 continue
@@ -85,7 +85,7 @@ class _Edges:
             else:
                 resolver = _SCOPE if target.place == names.path else _IMPORT
             self._add(
-                kind or _REFERENCES, resolver, target, mention.flat_sites, steps[mention.step][2]
+                kind or _REFERENCES, resolver, target, mention.packed_sites, steps[mention.step][2]
             )
         return unresolved
 
@@ -98,10 +98,12 @@ class _Edges:
             with suppress(RecursionError):
                 whole = members.whole_of(names, position)
                 if whole and not whole.is_outside and whole.place != names.path:
-                    self._add(EdgeKind.MEMBER_OF, Resolver.IMPORT, whole, [position, symbol.line])
+                    self._add(
+                        EdgeKind.MEMBER_OF, Resolver.IMPORT, whole, SITE.pack(position, symbol.line)
+                    )
 
     def _add(
-        self, kind: EdgeKind, resolver: Resolver, target: Target, sites: list[int], label: str = ""
+        self, kind: EdgeKind, resolver: Resolver, target: Target, sites: bytes, label: str = ""
     ) -> None:
         if target.kind == _NAMESPACE:
             return
@@ -111,19 +113,19 @@ class _Edges:
             if self._names.language.overloads and (count := label.partition("/")[2]).isdigit():
                 arguments = int(count)
         if edge := self.edges.get((kind, resolver, path, name, arguments)):
-            edge.flat_sites = edge.flat_sites + sites
+            edge.packed_sites += sites
         else:
             self.edges[kind, resolver, path, name, arguments] = Edge(
                 kind, resolver, path, name, sites, arguments
             )
 
-    def _use(self, kind: EdgeKind, target: Target, sites: list[int]) -> str:
+    def _use(self, kind: EdgeKind, target: Target, sites: bytes) -> str:
         """Record the uses of something outside, unless it is built in, and return its key."""
         language, symbols = self._names.language, self._names.reading.symbols
         key, within = _key_of(language, target.place, target.name)
         if within is not None:
             traits = Imported(within, is_import=kind in (EdgeKind.IMPORTS, EdgeKind.EXPORTS))
-            for owner, line in zip(sites[::2], sites[1::2], strict=True):
+            for owner, line in SITE.iter_unpack(sites):
                 if (key, owner) not in self.uses or line < self.uses[key, owner].line:
                     symbol = None if owner == FILE else symbols[owner].unique_name
                     self.uses[key, owner] = Use(Via.SYMBOL, key, line, symbol=symbol, traits=traits)

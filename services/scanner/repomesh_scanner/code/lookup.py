@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from graphcore.code.model import FILE, EdgeKind, plain_name
+from graphcore.code.model import FILE, SITE, EdgeKind, plain_name
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.languages import language_of, reading_of, sources_of
@@ -130,21 +130,21 @@ def _calls_in(tree: Tree, path: str, short_name: str) -> list[tuple[Target, str,
     for called, step, sites in _calls(names.reading):
         with suppress(RecursionError):
             if called == short_name and (target := names.step(step)):
-                for owner, line in zip(sites[::2], sites[1::2], strict=True):
+                for owner, line in SITE.iter_unpack(sites):
                     found.append(
                         (target, "" if owner == FILE else symbols[owner].unique_name, line)
                     )
     return found
 
 
-def _calls(reading: Reading) -> Iterator[tuple[str, int, list[int]]]:
+def _calls(reading: Reading) -> Iterator[tuple[str, int, bytes]]:
     renamed = {each.alias: each.name for each in reading.imports if each.name != "default"}
     for mention in reading.mentions:
         if mention.kind in (EdgeKind.CALLS, EdgeKind.USES_DECORATOR):
             op, _, label = reading.steps[mention.step]
             name = label.partition("/")[0]
             original = renamed.get(name) if op == Op.NAME else None
-            yield (original or name).rpartition(".")[2], mention.step, mention.flat_sites
+            yield (original or name).rpartition(".")[2], mention.step, mention.packed_sites
 
 
 @query

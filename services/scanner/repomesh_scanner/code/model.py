@@ -61,7 +61,7 @@ class Mention(Struct, array_like=True, gc=False):
     step: int
     # None for a name that only leads to a member, as `a` does in `a.b`.
     kind: EdgeKind | None
-    flat_sites: list[int]
+    packed_sites: bytes
 
 
 class Reading(Struct, array_like=True, dict=True):

@@ -42,6 +42,11 @@ class Workers:
         while running:
             yield from self._collect(*running.popleft())
 
+    def start(self) -> None:
+        """Start the processes ahead of a scan that is sure to need them."""
+        for _ in range(self._count):
+            self._submit([])
+
     def close(self) -> None:
         with self._lock:
             self._closed = True

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from graphcore.code.model import FILE, EdgeKind, SymbolKind
+from graphcore.code.model import FILE, SITE, EdgeKind, SymbolKind
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import (
     AS_SHADOWED,
@@ -311,13 +311,8 @@ class Expressions:
             self._reading.exports.setdefault(name, step)
 
     def _mentions(self) -> list[Mention]:
-        grouped: dict[EdgeKind | None, dict[int, list[int]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
+        grouped: dict[tuple[int, EdgeKind | None], list[bytes]] = defaultdict(list)
+        pack = SITE.pack
         for step, kind, owner, line in self._sites:
-            grouped[kind][step] += (owner, line)
-        return [
-            Mention(step, kind, sites)
-            for kind, by_step in grouped.items()
-            for step, sites in by_step.items()
-        ]
+            grouped[step, kind].append(pack(owner, line))
+        return [Mention(step, kind, b"".join(sites)) for (step, kind), sites in grouped.items()]
