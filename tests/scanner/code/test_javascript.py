@@ -30,6 +30,8 @@ def test_barrels_aliases_and_defaults_reach_the_definition():
             const d = (client: lib.Client | null) => client?.send();
             function e() { new lib.all.Client().send() }
             function f(C) { new C().send() }
+            function g(other) { let c = new C(); c = other; c.send() }
+            function h() { let c; before(() => { c = new C() }); c.send() }
         """,
     }
 
@@ -38,7 +40,7 @@ def test_barrels_aliases_and_defaults_reach_the_definition():
     callers = {
         edge.split()[0] for edge in found if edge.endswith("calls lib/client.ts:Client.send")
     }
-    assert callers == set("abcde")
+    assert callers == set("abcdeh")
 
 
 @pytest.mark.parametrize(

@@ -144,12 +144,13 @@ def test_a_namespace_package_is_partly_here_and_partly_outside():
 
 
 def test_symbols_and_re_exports_are_provided_under_their_import_paths():
-    facts = linked(SHOP)
+    facts = linked(SHOP | {"src/shop/old.py": "from .models import load"})
     provided = {
         p.key.split("__")[-1]: p for f in facts.values() for p in f.provides if p.via == "symbol"
     }
 
     assert provided["shop.Order"].traits.same_as == ("shop.models.Order",)
+    assert provided["shop.old.load"].traits.same_as == ("shop.models.load",)
     assert provided["shop.models.Order"].traits.inherits == ("shop.models.Base",)
     assert provided["shop.models.Order"].traits.package == "pypi:acme-shop"
     assert provided["shop.models.load"].detail.signature == "def load() -> Order | None"

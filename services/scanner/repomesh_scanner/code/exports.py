@@ -103,10 +103,11 @@ class _Exports:
     def passed_on(self) -> Iterator[Provide]:
         """Names that the file exports and that are defined elsewhere, or under another name."""
         lines = {(FILE, name): 1 for name in self._reading.exports}
-        passes_on_all = self._language.passes_on_imports(self._path)
         for imported in self._reading.imports:
             name = imported.export or imported.alias
-            is_listed = imported.scope == FILE and (passes_on_all or (FILE, name) in lines)
+            is_listed = imported.scope == FILE and (
+                (FILE, name) in lines or self._language.passes_on(self._tree, self._path, imported)
+            )
             if name not in ("", STAR) and (imported.export or is_listed):
                 lines[imported.scope, name] = imported.line
         own = self._language.file(self._path)

@@ -139,8 +139,8 @@ class Language:
         """What a name means when nothing defines or imports it, such as a built-in."""
         return None
 
-    def passes_on_imports(self, path: str) -> bool:
-        """Whether all that a file imports is meant to be imported from it."""
+    def passes_on(self, tree: Tree, path: str, imported: Import) -> bool:
+        """Whether others may take an import from the file, though it is not marked as an export."""
         return False
 
     def module_paths(self, tree: Tree, path: str, namespace: str) -> list[str]:

@@ -80,8 +80,12 @@ class Python(Language):
     def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
         return self.outside(f"builtins.{name}") if name in _BUILTINS else None
 
-    def passes_on_imports(self, path: str) -> bool:
-        return path.endswith((_INIT, f"{_INIT}i"))
+    def passes_on(self, tree: Tree, path: str, imported: Import) -> bool:
+        if path.endswith((_INIT, f"{_INIT}i")):
+            return True
+        # A name that has moved within a project is often still imported from its old module.
+        module = self.locate(tree, path, "", imported.module) if imported.name else None
+        return bool(module and not module.is_outside)
 
     def module_paths(self, tree: Tree, path: str, namespace: str) -> list[str]:
         if path.endswith(".pyi") and tree.exists(path[:-1]):

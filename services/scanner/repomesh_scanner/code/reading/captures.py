@@ -33,7 +33,16 @@ RELATIONS = {
 }
 _STRUCTURE = ("namespace", "import", "scope", "scope.detached", "type_parameter")
 _EXPRESSIONS = ("reference", "reference.type", "reference.path", "access", "call", "same", "cast")
-_SUBJECTS = (*DEFINITIONS, *RELATIONS, *_STRUCTURE, *_EXPRESSIONS, "export", "ignore", "name")
+_SUBJECTS = (
+    *DEFINITIONS,
+    *RELATIONS,
+    *_STRUCTURE,
+    *_EXPRESSIONS,
+    "assignment",
+    "export",
+    "ignore",
+    "name",
+)
 
 
 @dataclass

@@ -52,6 +52,7 @@ class Expressions:
         # By node id: its step, and the site of the name that it ends in.
         self.steps: dict[int, int] = {}
         self._site_of: dict[int, _Site] = {}
+        self._declared: set[int] = set()
         self._sites: list[_Site] = []
         self._lookup_scopes: dict[int, int] = {}
         special = language.self_names | language.super_names | language.own_type_names
@@ -80,6 +81,7 @@ class Expressions:
             "access": self._access,
             "same": self._same,
             "cast": self._cast,
+            "assignment": self._reassign,
             "reference.path": self._path,
         }
         for subject, follow in follows.items():
@@ -263,12 +265,22 @@ class Expressions:
 
     def _value(self, match: Match) -> int:
         if "declared" in match and (step := self.steps.get(match["declared"][0].id)) is not None:
-            return self._step(_INSTANCE, step)
+            self._declared.add(instance := self._step(_INSTANCE, step))
+            return instance
         return self.steps.get(match["value"][0].id, UNKNOWN) if "value" in match else UNKNOWN
 
     def _assign_local(self, node: "Node", detail: tuple[Match, Scope]) -> None:
         match, scope = detail
         scope.locals[match["name"][0].text or b""] = self._value(match)
+
+    def _reassign(self, node: "Node", match: Match) -> None:
+        """A new value for a local of any enclosing scope. One with a declared type keeps that."""
+        name = match["target"][0].text or b""
+        scope: Scope | None = self._outline.scope_at(node.start_byte)
+        while scope and name not in scope.locals:
+            scope = scope.parent
+        if scope and scope.locals[name] not in self._declared:
+            scope.locals[name] = self._value(match)
 
     def _assign_symbol(self, node: "Node", detail: tuple[Match, int]) -> None:
         match, position = detail

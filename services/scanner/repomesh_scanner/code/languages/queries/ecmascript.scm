@@ -34,6 +34,7 @@
 (arrow_function parameter: (identifier) @name @definition.variable)
 (catch_clause parameter: (identifier) @name @definition.variable)
 (for_in_statement left: (identifier) @name @definition.variable)
+(assignment_expression left: (identifier) @target right: (_) @value) @assignment
 (function_expression name: (identifier) @ignore)
 (class name: (_) @ignore)
 
