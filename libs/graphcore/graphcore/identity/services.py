@@ -13,6 +13,7 @@ OWN_GRPC = "__grpc__"
 # Filed under this, a route or a message end has no fixed word by which to be found.
 NO_WORD = ""
 
+_UNQUALIFIED = ("grpc", "graphql", "entity")
 _METHOD_ALIASES = {"DEL": "DELETE", "ALL": ANY_METHOD, "*": ANY_METHOD, "": ANY_METHOD}
 _CATCH_ALL = re.compile(
     r"\*+\w*|\{\*+\w*\}|\{\w+\.\.\.\}|\{\w*:(path|\.[*+])\}|<path:\w+>|\[+\.\.\.\w+\]+"
@@ -130,3 +131,18 @@ def value_bucket(value: str) -> str:
 def fold(name: str) -> str:
     """Relaxed binding: `ORDERS_BASEURL`, `orders.base-url` and `Orders:BaseUrl` are one name."""
     return re.sub(r"[\W_]+", "", name).lower()
+
+
+def split_service_key(key: str) -> tuple[str, str, str]:
+    """The form, the method or protocol if it has one, and the name."""
+    form, _, rest = key.removeprefix("__").partition("__")
+    qualifier, _, name = ("", "", rest) if form in _UNQUALIFIED else rest.partition("__")
+    return form, qualifier, name
+
+
+def spoken(key: str) -> str:
+    """A key as people write it: `POST /orders`, `Cart/GetCart` or the name of a topic."""
+    form, qualifier, name = split_service_key(key)
+    if not key.startswith("__") or not name:
+        return key
+    return f"{qualifier} {name}" if form == "route" else name

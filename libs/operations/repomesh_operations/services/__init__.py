@@ -1,0 +1,1 @@
+"""Routes, topics and tables, and the places at their two ends."""
