@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 import pydantic_core
 import typer
 
+from graphcore.identity.services import spoken
 from graphcore.identity.symbols import readable
 from repomesh_operations.graph.gaps import Gap, GapKind
 
@@ -15,6 +16,9 @@ MAX_GAPS_SHOWN = 10
 
 T = TypeVar("T")
 AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
+Environment = Annotated[
+    str | None, typer.Option("--env", help="Only the service links that hold in this environment.")
+]
 
 
 def printable(text: str) -> str:
@@ -83,7 +87,7 @@ def warn_of(gaps: Sequence[Gap], most: int | None = MAX_GAPS_SHOWN) -> None:
         candidates = f" ({', '.join(gap.candidates)})" if gap.candidates else ""
         note(
             "warning: "
-            + ": ".join(filter(None, (where, readable(gap.key or ""), gap.message)))
+            + ": ".join(filter(None, (where, readable(spoken(gap.key or "")), gap.message)))
             + candidates
         )
     if len(gaps) > len(shown):

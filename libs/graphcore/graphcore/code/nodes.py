@@ -19,6 +19,15 @@ class NodeKind(StrEnum):
     DECORATOR = "decorator"
     # The virtual node on which a use meets its definition in another repository.
     SHARED_SYMBOL = "shared_symbol"
+    # Those on which running services meet. A service is a gRPC method or a GraphQL field.
+    ROUTE = "route"
+    TOPIC = "topic"
+    QUEUE = "queue"
+    SUBJECT = "subject"
+    STREAM = "stream"
+    EVENT = "event"
+    SERVICE = "service"
+    ENTITY = "entity"
     # Something of the standard library or of a third party.
     EXTERNAL = "external"
 

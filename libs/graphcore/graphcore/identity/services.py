@@ -14,6 +14,7 @@ OWN_GRPC = "__grpc__"
 NO_WORD = ""
 
 _UNQUALIFIED = ("grpc", "graphql", "entity")
+_FORMS = (*_UNQUALIFIED, "route", "topic", "queue", "subject", "stream", "event")
 _METHOD_ALIASES = {"DEL": "DELETE", "ALL": ANY_METHOD, "*": ANY_METHOD, "": ANY_METHOD}
 _CATCH_ALL = re.compile(
     r"\*+\w*|\{\*+\w*\}|\{\w+\.\.\.\}|\{\w*:(path|\.[*+])\}|<path:\w+>|\[+\.\.\.\w+\]+"
@@ -143,6 +144,6 @@ def split_service_key(key: str) -> tuple[str, str, str]:
 def spoken(key: str) -> str:
     """A key as people write it: `POST /orders`, `Cart/GetCart` or the name of a topic."""
     form, qualifier, name = split_service_key(key)
-    if not key.startswith("__") or not name:
+    if not key.startswith("__") or form not in _FORMS:
         return key
     return f"{qualifier} {name}" if form == "route" else name

@@ -12,6 +12,7 @@ from graphcore.facts.symbols import Exported
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Role, Via
 from repomesh_operations.code.loading import CodeStore, Place, RepoCode
+from repomesh_operations.services.ends import End, ServiceLink, ServiceStore
 
 _SQL = load_queries(__file__)
 
@@ -32,6 +33,7 @@ class Dependent(NamedTuple):
     package: str | None = None
     possible: bool = False
     dismissed: bool = False
+    environments: tuple[str, ...] = ()
 
 
 class Definition(NamedTuple):
@@ -43,6 +45,7 @@ class Definition(NamedTuple):
 async def dependents_of(store: CodeStore, targets: Collection[Place]) -> list[Dependent]:
     """The direct dependents of some places, in an order that never varies."""
     found: list[Dependent] = []
+    services = ServiceStore(store)
     for repo_id in sorted({target.repo for target in targets}):
         code = await store.repo(repo_id)
         own = sorted(target for target in targets if target.repo == repo_id)
@@ -55,7 +58,17 @@ async def dependents_of(store: CodeStore, targets: Collection[Place]) -> list[De
                 if dependent not in seen:
                     seen.add(dependent)
                     found.append(dependent)
+        wanted = set(own)
+        for end in (await services.ends(repo_id)).provided:
+            if end.place in wanted:
+                found += (service_dependent(end, *user) for user in await services.users_of(end))
     return found
+
+
+def service_dependent(end: End, user: End, link: ServiceLink | None) -> Dependent:
+    """The caller of a route or the consumer of a topic."""
+    found = Dependent(user.place, user.line, end.place, user.via, Role.PRODUCTION, user.via, key=end.key)
+    return found._replace(possible=link.possible, dismissed=link.dismissed, environments=tuple(link.environments)) if link else found
 
 
 def _inside(code: RepoCode, target: Place) -> Iterator[Dependent]:

@@ -15,7 +15,8 @@ join judged_links links on links.to_repo_id = $1 and links.key = provides.key
     and coalesce(to_component, provides.component) = provides.component
 join questions on questions.id = links.question_id and questions.via = provides.via
 join uses on uses.question_id = links.question_id
-where certainty <> 'inert' or questions.via = 'symbol'
+where questions.via = 'symbol'
+   or certainty <> 'inert' and questions.via not in ('http', 'grpc', 'graphql', 'message', 'data')
 order by uses.repo_id, uses.path, uses.line, links.key;
 
 -- name: definitions

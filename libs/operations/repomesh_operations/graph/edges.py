@@ -51,11 +51,12 @@ async def all_edges(
     *,
     status: Status | None = None,
     kind: Kind | None = None,
+    environment: str | None = None,
     offset: int = 0,
     limit: int | None = None,
 ) -> list[ShownEdge]:
-    rows = await connection.fetch(_SQL["all"], org_id, status, kind, offset, limit)
-    return await shown_edges(connection, rows)
+    rows = await connection.fetch(_SQL["all"], org_id, status, kind, offset, limit, environment)
+    return await shown_edges(connection, rows, environment)
 
 
 async def edges_of(connection: Connection, repo_id: UUID) -> list[ShownEdge]:
@@ -63,11 +64,11 @@ async def edges_of(connection: Connection, repo_id: UUID) -> list[ShownEdge]:
     return await shown_edges(connection, await connection.fetch(_SQL["of_repo"], repo_id))
 
 
-async def shown_edges(connection: Connection, rows: Sequence[asyncpg.Record]) -> list[ShownEdge]:
+async def shown_edges(connection: Connection, rows: Sequence[asyncpg.Record], environment: str | None = None) -> list[ShownEdge]:
     """Give rows of `repo_dependencies`, with their ends' names in `from` and `to`, evidence."""
     evidence: dict[UUID, list[Evidence]] = defaultdict(list)
     counts: dict[UUID, int] = {}
-    for row in await connection.fetch(_SQL["evidence"], [row["id"] for row in rows], MAX_EVIDENCE):
+    for row in await connection.fetch(_SQL["evidence"], [row["id"] for row in rows], MAX_EVIDENCE, environment):
         evidence[row["id"]].append(Evidence(**row))
         counts[row["id"]] = row["total"]
     return [

@@ -14,6 +14,7 @@ select * from (
     join questions on questions.id = links.question_id
     join uses on uses.question_id = links.question_id
     where edge.id = any($1::uuid[]) and certainty in ('certain', 'proposed')
+      and ($3::text is null or environments = '{}' or $3 = any(environments))
 ) places
 where position <= $2
 order by via, position;
@@ -24,6 +25,12 @@ from repo_dependencies edge
 join repos dependent on dependent.id = from_repo_id
 join repos target on target.id = to_repo_id
 where edge.org_id = $1 and ($2::text is null or status = $2) and ($3::text is null or kind = $3)
+  and ($6::text is null or source <> 'static' or exists (
+      select from links
+      where (links.from_repo_id, links.to_repo_id, links.kind, links.source)
+              = (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source)
+        and certainty in ('certain', 'proposed') and (environments = '{}' or $6 = any(environments))
+  ))
 order by dependent.name, target.name, kind, source
 offset $4 limit $5;
 

@@ -9,6 +9,7 @@ from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import ShownEdge, all_edges, edges_of
 from repomesh_operations.graph.gaps import Gap, gaps_in
 from repomesh_operations.graph.names import find_repo
+from repomesh_operations.services.ends import checked_environment
 
 MAX_PAGE = 5000
 
@@ -16,6 +17,8 @@ MAX_PAGE = 5000
 class EdgesRequest(Model):
     status: Status | None = None
     kind: Kind | None = None
+    # Leave out the service links that hold only in other environments.
+    env: str | None = None
     offset: int = Field(default=0, ge=0, lt=2**31)
     limit: int = Field(default=500, ge=1, le=MAX_PAGE)
 
@@ -36,6 +39,7 @@ async def edges(caller: Caller, request: EdgesRequest, runtime: Runtime) -> Edge
             caller.org_id,
             status=request.status,
             kind=request.kind,
+            environment=await checked_environment(connection, caller.org_id, request.env),
             offset=request.offset,
             limit=request.limit + 1,
         )

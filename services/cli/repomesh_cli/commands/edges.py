@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
+from graphcore.identity.services import spoken
 from graphcore.identity.symbols import readable
 from graphcore.vocabulary import Kind, Status
-from repomesh_cli.output import AsJson, place, print_json, say, table, warn_of
+from repomesh_cli.output import AsJson, Environment, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.graph.edges import ShownEdge
 from repomesh_operations.questions import edges as questions
@@ -17,6 +18,7 @@ PLACES_SHOWN = 3
 def edges(
     status: Annotated[Status | None, typer.Option(help="Only edges of this status.")] = None,
     kind: Annotated[Kind | None, typer.Option(help="Only edges of this kind.")] = None,
+    env: Environment = None,
     as_json: AsJson = False,
 ) -> None:
     """List the edges between repositories. An edge runs from the dependent."""
@@ -24,7 +26,7 @@ def edges(
     offset: int | None = 0
     while offset is not None:
         request = questions.EdgesRequest(
-            status=status, kind=kind, offset=offset, limit=questions.MAX_PAGE
+            status=status, kind=kind, env=env, offset=offset, limit=questions.MAX_PAGE
         )
         page = ask(questions.edges, request)
         found += page.data
@@ -67,7 +69,7 @@ def _rows(neighbour: str, edge: ShownEdge) -> list[tuple[str, ...]]:
         "" if edge.status is Status.ACTIVE else f", {edge.status}"
     )
     places = [
-        (f"{e.repo}/{place(e.path, e.line)}", f"{readable(e.key)} {e.version or ''}")
+        (f"{e.repo}/{place(e.path, e.line)}", f"{readable(spoken(e.key))} {e.version or ''}")
         for e in edge.evidence[:PLACES_SHOWN]
     ]
     if edge.evidence_count > len(places):

@@ -6,7 +6,7 @@ import typer
 
 from graphcore.vocabulary import Role, Scope
 from repomesh_cli.commands.owners import show_notified
-from repomesh_cli.output import AsJson, counted, place, print_json, say, table, warn_of
+from repomesh_cli.output import AsJson, Environment, counted, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions.impact import operation
 from repomesh_operations.questions.impact.model import Affected, ImpactRequest
@@ -18,14 +18,15 @@ _NEAREST = 10
 
 def impact(
     target: Annotated[
-        str, typer.Argument(help="A repository, an import path, [REPO:]PATH or [REPO:][PATH:]NAME.")
+        str, typer.Argument(help='A repository; or [REPO:] and a path, a symbol, "POST /orders" or a topic.')
     ],
     depth: Annotated[int | None, typer.Option(min=1, help="Follow only this many hops.")] = None,
     show_all: Annotated[bool, typer.Option("--all", help="List far places too.")] = False,
+    env: Environment = None,
     as_json: AsJson = False,
 ) -> None:
     """Show all that depends on a target, nearest first, with the path that leads there."""
-    reply = ask(operation.impact, ImpactRequest(target=target, depth=depth))
+    reply = ask(operation.impact, ImpactRequest(target=target, depth=depth, env=env))
     if as_json:
         print_json(reply)
         return

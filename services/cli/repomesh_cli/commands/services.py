@@ -1,11 +1,14 @@
 """`repomesh trace`, `orphans` and `unresolved`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from repomesh_cli.output import AsJson, Environment, place, print_json, say, table, warn_of
-from repomesh_cli.session import ask, ask_all
+from repomesh_cli.session import ask
+from repomesh_operations.core.fields import MAX_PAGE, PageRequest
+from repomesh_operations.core.operation import Operation
+from repomesh_operations.graph.gaps import Gap
 from repomesh_operations.questions.impact.repos import label
 from repomesh_operations.questions.services import loose_ends
 from repomesh_operations.questions.services import trace as tracing
@@ -44,7 +47,7 @@ def trace(
 
 def orphans(repo: _Repo = None, env: Environment = None, as_json: AsJson = False) -> None:
     """List the routes that nothing calls, and the topics that lack a consumer or a producer."""
-    found, gaps = ask_all(loose_ends.orphans, loose_ends.OrphansRequest(repo=repo, env=env))
+    found, gaps = _all_pages(loose_ends.orphans, loose_ends.OrphansRequest(repo=repo, env=env))
     if as_json:
         print_json({"orphans": found, "gaps": gaps})
         return
@@ -68,7 +71,7 @@ def unresolved(
 ) -> None:
     """List the calls and consumers that could not be linked, each with what stopped it."""
     request = loose_ends.UnresolvedRequest(repo=repo, external=external)
-    found, gaps = ask_all(loose_ends.unresolved, request)
+    found, gaps = _all_pages(loose_ends.unresolved, request)
     if as_json:
         print_json({"unresolved": found, "gaps": gaps})
         return
@@ -83,6 +86,15 @@ def unresolved(
     else:
         say("No call is unresolved or ambiguous.")
     warn_of(gaps)
+
+
+def _all_pages(operation: Operation[Any, Any], request: PageRequest) -> tuple[list[Any], list[Gap]]:
+    found, offset = [], 0
+    while offset is not None:
+        page = ask(operation, request.model_copy(update={"offset": offset, "limit": MAX_PAGE}))
+        found += page.data
+        offset = page.next
+    return found, page.gaps
 
 
 def _at(end: ShownEnd) -> str:

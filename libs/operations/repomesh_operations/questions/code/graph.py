@@ -4,6 +4,9 @@ from graphcore.code.model import FILE, Edge, FileCode
 from graphcore.code.nodes import APPLIED, NodeKind, node_id, node_kind, repo_node_id, symbol_ids
 from graphcore.identity import hashes
 from graphcore.identity.symbols import known_part, split_symbol_key
+from graphcore.identity.services import spoken
+from repomesh_operations.questions.code.service_nodes import kind_of, service_edges
+from repomesh_operations.services.ends import ServiceStore
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
@@ -103,10 +106,21 @@ class _Graph:
             if Place(code.id, path, name or "") in inside:
                 shared = self._virtual_node(key, NodeKind.SHARED_SYMBOL)
                 self._edge("exports", code.node_id(path, name or ""), shared, "import")
+        await self._add_services(inside)
         for each in await dependents_of(self._store, inside):
             if each.place not in inside:
                 ends = code.node_id(*each.target[1:]), await self._node(each.place)
                 self._edge("breaks_if_changed", *ends, each.relation, each.confidence, each.line)
+
+    async def _add_services(self, inside: set[Place]) -> None:
+        for kind, source, target, line in await service_edges(ServiceStore(self._store), self._code, inside):
+            self._edge(kind, self._service_node(source), self._service_node(target), "rule", line=line)
+
+    def _service_node(self, end: Place | str) -> str:
+        if isinstance(end, Place):
+            return self._code.node_id(end.path, end.name)
+        node = GraphNode(id=hashes.virtual_node_id(end), kind=kind_of(end), name=spoken(end))
+        return self.nodes.setdefault(node.id, node).id
 
     def _add_definitions(self, path: str, file: FileCode, positions: set[int]) -> list[str]:
         ids = list(symbol_ids(self._code.url, path, file))

@@ -11,6 +11,8 @@ class ImpactRequest(Model):
     target: str
     # How many hops to follow. All of them if unset.
     depth: int | None = Field(default=None, ge=1)
+    # Leave out the service links that hold only in other environments.
+    env: str | None = None
 
 
 class Affected(Model):
@@ -33,6 +35,8 @@ class Affected(Model):
     possible: bool
     # People dismissed the pair's edge, but the code still states it.
     dismissed: bool
+    # Those in which a service link holds. Empty if it holds in all.
+    environments: list[str] = []
     # For the impact of a symbol or file: all the lines in `symbol`, the first of which is `line`;
     # how that line depends on the last of `through`; the role of the file; the id of the node.
     lines: list[int] = []

@@ -12,6 +12,9 @@ from repomesh_operations.questions.impact.model import Impact, ImpactRequest
 from repomesh_operations.questions.impact.owners import with_owners
 from repomesh_operations.questions.impact.repos import dependents_of
 from repomesh_operations.questions.impact.symbols import impact_of
+from repomesh_operations.questions.impact.services import impact_of_service
+from repomesh_operations.services.ends import checked_environment
+from repomesh_operations.services.naming import looks_like_route, not_found
 
 
 @operation("GET", "/impact")
@@ -21,19 +24,24 @@ async def impact(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Im
 
 
 async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Impact:
+    environment = await checked_environment(runtime.pool, caller.org_id, request.env)
     if not await lookup_repo(runtime.pool, caller.org_id, request.target):
         async with snapshot(runtime.pool) as connection:
             if found := await impact_of_infra(
                 connection, caller.org_id, request.target, request.depth
             ):
                 return found
-            store = CodeStore(runtime, connection, caller.org_id)
+            store = CodeStore(runtime, connection, caller.org_id, environment)
+            if found := await impact_of_service(store, request.target, request.depth):
+                return found
             if named := await lookup_named(store, request.target):
                 return await impact_of(store, named, request.depth)
+        if looks_like_route(request.target):
+            raise not_found(request.target)
     repo = await find_repo(
-        runtime.pool, caller.org_id, request.target, "repository, symbol or file"
+        runtime.pool, caller.org_id, request.target, "repository, symbol, file or topic"
     )
     graph = await component_graph(runtime, caller.org_id)
-    affected, reached = dependents_of(graph, repo.id, request.depth)
+    affected, reached = dependents_of(graph, repo.id, request.depth, environment)
     gaps = await gaps_in(runtime.pool, caller.org_id, about=reached)
     return Impact(target=repo.name, affected=affected, gaps=gaps)

@@ -21,7 +21,7 @@ class _Reached(NamedTuple):
 
 
 def dependents_of(
-    graph: ComponentGraph, target: UUID, max_depth: int | None
+    graph: ComponentGraph, target: UUID, max_depth: int | None, environment: str | None = None
 ) -> tuple[list[Affected], set[UUID]]:
     """Each affected component once, by its surest and then shortest path; and the repositories.
 
@@ -38,7 +38,7 @@ def dependents_of(
         following = []
         for reached in sorted(frontier, key=lambda r: (r.possible, r.through)):
             for arc in _arcs_into(graph, reached):
-                if arc.from_repo == target:
+                if arc.from_repo == target or not _holds_in(arc, environment):
                     continue
                 node = (arc.from_repo, arc.from_component)
                 possible = reached.possible or arc.possible
@@ -58,6 +58,10 @@ def dependents_of(
 
 def label(repo: str, component: str | None) -> str:
     return repo if component in (None, ROOT) else f"{repo}:{component}"
+
+
+def _holds_in(arc: Arc, environment: str | None) -> bool:
+    return not environment or not arc.environments or environment in arc.environments
 
 
 def _arcs_into(graph: ComponentGraph, reached: _Reached) -> Iterator[Arc]:
@@ -82,4 +86,5 @@ def _affected(graph: ComponentGraph, arc: Arc, reached: _Reached) -> Affected:
         scope=arc.scope,
         possible=reached.possible or arc.possible,
         dismissed=arc.dismissed,
+        environments=arc.environments,
     )

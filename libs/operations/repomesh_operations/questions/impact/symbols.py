@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from graphcore.code.model import EdgeKind, SymbolKind, plain_name
 from graphcore.vocabulary import Role, Scope
-from repomesh_operations.code.crossing import Dependent, Versions, dependents_of
+from repomesh_operations.code.crossing import Dependent, Versions, dependents_of, service_dependent
 from repomesh_operations.code.gaps import code_gaps
 from repomesh_operations.code.loading import CodeStore, Place, RepoCode
 from repomesh_operations.code.naming import Named
 from repomesh_operations.graph.gaps import Gap, GapKind
 from repomesh_operations.questions.impact.model import Affected, Impact
+from repomesh_operations.services.ends import ServiceStore
+from repomesh_operations.services.handlers import is_entry, span_of
+from graphcore.identity.services import spoken
 
 # No further hop is followed once this many places are listed. Direct dependents are never cut.
 MAX_AFFECTED = 5000
@@ -33,27 +36,34 @@ class _Hit:
     lines: set[int] = field(default_factory=set)
 
 
-async def impact_of(store: CodeStore, named: Named, max_depth: int | None) -> Impact:
-    """Each symbol that a change can reach, once, by its shortest path."""
+async def impact_of(store: CodeStore, named: Named, max_depth: int | None, direct: Iterable[Dependent] = ()) -> Impact:
+    """Each symbol that a change can reach, once, by its shortest path.
+
+    `direct` are the dependents of a target that is no place, such as a route.
+    """
     changed = {
         p for place in named.places for p in _with_members(await store.repo(place.repo), place)
     }
     frontier = dict.fromkeys(changed, _Way([named.label], possible=False))
+    crossing = [(each, _Way([named.label], each.possible)) for each in direct]
+    services = ServiceStore(store)
     hits: dict[Place, _Hit] = {}
     passed_on, gaps, depth = set(changed), [], 0
-    while frontier and depth != max_depth:
+    while (frontier or crossing) and depth != max_depth:
         if len(hits) >= MAX_AFFECTED:
             message = f"stopped after depth {depth}, with over {MAX_AFFECTED:,} places listed"
             gaps.append(Gap(kind=GapKind.LIMIT, message=message))
             break
         depth += 1
-        found = await _direct(store, frontier, with_overrides=depth == 1)
-        following = {}
+        found = await _direct(store, frontier, with_overrides=depth == 1) + crossing
+        following, crossing = {}, []
         for dependent, way in sorted(found, key=lambda each: (each[1].possible, each[0].line)):
             if dependent.place in changed:
                 continue
             hit = hits.setdefault(dependent.place, _Hit(dependent, way))
             if len(hit.way.through) == depth:
+                if not dependent.place.name and dependent.line not in hit.lines:
+                    crossing += await _callers_of_inline_handler(services, dependent, way)
                 hit.lines.add(dependent.line)
             if dependent.place.name and dependent.place not in passed_on:
                 passed_on.add(dependent.place)
@@ -67,6 +77,20 @@ async def impact_of(store: CodeStore, named: Named, max_depth: int | None) -> Im
     )
     gaps += await code_gaps(store, {place.repo for place in (*named.places, *hits)})
     return Impact(target=named.label, affected=affected, gaps=gaps)
+
+
+async def _callers_of_inline_handler(
+    services: ServiceStore, inside: Dependent, way: _Way
+) -> list[tuple[Dependent, _Way]]:
+    """A handler that is written where a file registers its route has no symbol to pass a change on."""
+    ends = await services.ends(inside.place.repo)
+    repo = (await services.code.repo(inside.place.repo)).name
+    return [
+        (service_dependent(end, user, link), _Way([*way.through, f"{repo}:{spoken(end.key)}"], way.possible or link.possible))
+        for end in ends.provided
+        if end.place == inside.place and is_entry(end) and inside.line in span_of(end, ends).lines
+        for user, link in await services.users_of(end)
+    ]
 
 
 def _with_members(code: RepoCode, place: Place) -> Iterator[Place]:
@@ -170,4 +194,5 @@ async def _affected(store: CodeStore, versions: Versions, hit: _Hit) -> Affected
         role=first.role,
         possible=hit.way.possible,
         dismissed=first.dismissed,
+        environments=list(first.environments),
     )
