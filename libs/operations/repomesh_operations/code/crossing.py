@@ -67,8 +67,16 @@ async def dependents_of(store: CodeStore, targets: Collection[Place]) -> list[De
 
 def service_dependent(end: End, user: End, link: ServiceLink | None) -> Dependent:
     """The caller of a route or the consumer of a topic."""
-    found = Dependent(user.place, user.line, end.place, user.via, Role.PRODUCTION, user.via, key=end.key)
-    return found._replace(possible=link.possible, dismissed=link.dismissed, environments=tuple(link.environments)) if link else found
+    found = Dependent(
+        user.place, user.line, end.place, user.via, Role.PRODUCTION, user.via, key=end.key
+    )
+    return (
+        found._replace(
+            possible=link.possible, dismissed=link.dismissed, environments=tuple(link.environments)
+        )
+        if link
+        else found
+    )
 
 
 def _inside(code: RepoCode, target: Place) -> Iterator[Dependent]:

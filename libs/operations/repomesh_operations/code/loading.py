@@ -95,7 +95,9 @@ class RepoCode:
 class CodeStore:
     """An organisation's code as one connection sees it. Give it a snapshot's connection."""
 
-    def __init__(self, runtime: Runtime, connection: Connection, org_id: UUID, environment: str | None = None) -> None:
+    def __init__(
+        self, runtime: Runtime, connection: Connection, org_id: UUID, environment: str | None = None
+    ) -> None:
         self.connection, self.org_id = connection, org_id
         # Links that hold only in other environments are left out.
         self.environment = environment

@@ -64,11 +64,15 @@ async def edges_of(connection: Connection, repo_id: UUID) -> list[ShownEdge]:
     return await shown_edges(connection, await connection.fetch(_SQL["of_repo"], repo_id))
 
 
-async def shown_edges(connection: Connection, rows: Sequence[asyncpg.Record], environment: str | None = None) -> list[ShownEdge]:
+async def shown_edges(
+    connection: Connection, rows: Sequence[asyncpg.Record], environment: str | None = None
+) -> list[ShownEdge]:
     """Give rows of `repo_dependencies`, with their ends' names in `from` and `to`, evidence."""
     evidence: dict[UUID, list[Evidence]] = defaultdict(list)
     counts: dict[UUID, int] = {}
-    for row in await connection.fetch(_SQL["evidence"], [row["id"] for row in rows], MAX_EVIDENCE, environment):
+    for row in await connection.fetch(
+        _SQL["evidence"], [row["id"] for row in rows], MAX_EVIDENCE, environment
+    ):
         evidence[row["id"]].append(Evidence(**row))
         counts[row["id"]] = row["total"]
     return [

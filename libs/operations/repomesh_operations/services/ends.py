@@ -82,9 +82,13 @@ class ServiceStore:
             self._ends[repo] = RepoEnds(provided, used, asked)
         return self._ends[repo]
 
-    async def links(self, *, leaving: UUID | None = None, reaching: UUID | None = None) -> list[ServiceLink]:
+    async def links(
+        self, *, leaving: UUID | None = None, reaching: UUID | None = None
+    ) -> list[ServiceLink]:
         if (leaving, reaching) not in self._links:
-            rows = await self.code.connection.fetch(SQL["links"], leaving, reaching, self.code.environment)
+            rows = await self.code.connection.fetch(
+                SQL["links"], leaving, reaching, self.code.environment
+            )
             self._links[leaving, reaching] = list(map(ServiceLink._make, rows))
         return self._links[leaving, reaching]
 
@@ -124,7 +128,9 @@ def is_within(end: End, link: ServiceLink) -> bool:
 
 def _is_whole_service(end: End, link: ServiceLink) -> bool:
     """A registration stands for every method of its service."""
-    return end.via == Via.GRPC and end.key == grpc_key(split_service_key(link.key)[2].partition("/")[0])
+    return end.via == Via.GRPC and end.key == grpc_key(
+        split_service_key(link.key)[2].partition("/")[0]
+    )
 
 
 def _may_reach(asked_key: str, route_key: str) -> bool:
@@ -133,11 +139,15 @@ def _may_reach(asked_key: str, route_key: str) -> bool:
     if not asked or not route or not methods_agree(asked[0], route[0]):
         return False
     # The first segment may be a context path, which a route's key does not hold.
-    is_below = overlaps(asked[1], route[1]) or (len(asked[1]) > 2 and overlaps(asked[1][1:], route[1]))
+    is_below = overlaps(asked[1], route[1]) or (
+        len(asked[1]) > 2 and overlaps(asked[1][1:], route[1])
+    )
     return is_below or asked[1][-1:] != (WILDCARD,)
 
 
-async def checked_environment(store: Pool | Connection, org_id: UUID, name: str | None) -> str | None:
+async def checked_environment(
+    store: Pool | Connection, org_id: UUID, name: str | None
+) -> str | None:
     """A misspelt environment would quietly hide every link that names one."""
     if name is None:
         return None
@@ -145,4 +155,6 @@ async def checked_environment(store: Pool | Connection, org_id: UUID, name: str 
     if name in known or name.lower() in known:
         return name if name in known else name.lower()
     hint = f"Links name these: {', '.join(sorted(known)[:30])}." if known else "No link names any."
-    raise RefusalError(404, "ENVIRONMENT_NOT_FOUND", f"There is no environment {name[:200]!r}. {hint}")
+    raise RefusalError(
+        404, "ENVIRONMENT_NOT_FOUND", f"There is no environment {name[:200]!r}. {hint}"
+    )

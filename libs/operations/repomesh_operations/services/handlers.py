@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphcore.code.model import EdgeKind, plain_name
+from graphcore.code.model import EdgeKind, SymbolKind, plain_name
 from graphcore.facts.services import Channel
 from graphcore.vocabulary import Via
 from repomesh_operations.code.loading import Place, RepoCode
@@ -30,12 +30,16 @@ def is_entry(end: End) -> bool:
 
 def span_of(entry: End, ends: RepoEnds) -> Span:
     """Inline handlers share the symbol that registers them, so each runs up to the next."""
-    beside = (e.line for e in (*ends.provided, *ends.used) if e.place == entry.place and is_entry(e))
+    beside = (
+        e.line for e in (*ends.provided, *ends.used) if e.place == entry.place and is_entry(e)
+    )
     lines = sorted({entry.line, *beside})
     # Decorators stacked on one function stand on consecutive lines.
     if entry.place.name and lines[-1] - lines[0] < len(lines):
         return Span(entry.place)
-    return Span(entry.place, range(entry.line, next((n for n in lines if n > entry.line), _LAST_LINE)))
+    return Span(
+        entry.place, range(entry.line, next((n for n in lines if n > entry.line), _LAST_LINE))
+    )
 
 
 def reached_from(entry: End, code: RepoCode, ends: RepoEnds) -> list[End]:
@@ -48,7 +52,11 @@ def reached_from(entry: End, code: RepoCode, ends: RepoEnds) -> list[End]:
             if place not in spans:
                 pending.append(spans.setdefault(place, Span(place)))
     outgoing = [e for e in ends.provided if e.via == Via.MESSAGE] + ends.used
-    return [e for e in outgoing if not is_entry(e) and e.place in spans and e.line in spans[e.place].lines]
+    return [
+        e
+        for e in outgoing
+        if not is_entry(e) and e.place in spans and e.line in spans[e.place].lines
+    ]
 
 
 def _called(code: RepoCode, span: Span) -> Iterator[Place]:
@@ -61,11 +69,12 @@ def _called(code: RepoCode, span: Span) -> Iterator[Place]:
     yield from (span.place._replace(name=code.name_of(path, p)) for p in inside)
     yield from _implementations(code, span.place)
     for edge in code.files[path].edges:
-        if edge.path and edge.name and edge.kind in (EdgeKind.CALLS, EdgeKind.REFERENCES):
-            if any(owner == own and line in span.lines for owner, line in edge.sites()):
-                # Naming or constructing a class runs none of its methods.
-                found = code.symbols_at(edge.path, edge.name)
-                yield from (Place(code.id, edge.path, s.unique_name) for s in found if s.kind in ("function", "variable"))
+        may_run = edge.path and edge.name and edge.kind in (EdgeKind.CALLS, EdgeKind.REFERENCES)
+        if may_run and any(owner == own and line in span.lines for owner, line in edge.sites()):
+            # Naming or constructing a class runs none of its methods.
+            for symbol in code.symbols_at(edge.path, edge.name):
+                if symbol.kind in (SymbolKind.FUNCTION, SymbolKind.VARIABLE):
+                    yield Place(code.id, edge.path, symbol.unique_name)
 
 
 def _implementations(code: RepoCode, place: Place) -> Iterator[Place]:
@@ -74,4 +83,8 @@ def _implementations(code: RepoCode, place: Place) -> Iterator[Place]:
     for path, edge in code.edges_to(place.path, owner) if owner else ():
         for position, _ in edge.sites() if edge.kind in _INHERITS else ():
             name = f"{code.name_of(path, position)}.{method}"
-            yield from (Place(code.id, path, s.unique_name) for s in code.files[path].symbols if s.name == name)
+            yield from (
+                Place(code.id, path, s.unique_name)
+                for s in code.files[path].symbols
+                if s.name == name
+            )

@@ -66,7 +66,11 @@ async def lookup_target(store: ServiceStore, reference: str) -> Target | None:
     label = f"{repo.name}:{name}" if repo else name
     if route:
         method = route[1] and route[1].upper()
-        found = [end for each in repos for end in best_routes((await store.ends(each)).provided, method, path)]
+        found = [
+            end
+            for each in repos
+            for end in best_routes((await store.ends(each)).provided, method, path)
+        ]
         exact = [end for end in found if keys.WILDCARD not in end.key or keys.WILDCARD in path]
         fronts = [end for end in found if getattr(end.traits, "forwards_to", None)]
         if chosen := exact or fronts or found:
@@ -95,14 +99,19 @@ def _is_documented(end: End) -> bool:
 
 
 async def _named(store: ServiceStore, repos: list[UUID], label: str, name: str) -> Target | None:
-    provided, unmatched = [], []
+    provided: list[End] = []
+    unmatched: list[End] = []
     for repo in repos:
         ends = await store.ends(repo)
         filled = {link.key for link in await store.links(reaching=repo) if link.name == name}
         named = [end for end in ends.provided if end.key in filled or _is_called(end, name)]
         registration = keys.grpc_key(name.partition("/")[0])
         provided += named or [end for end in ends.provided if end.key == registration]
-        unmatched += (e for e in ends.used if e.via == Via.MESSAGE and e.outcome != "linked" and _is_called(e, name))
+        unmatched += (
+            e
+            for e in ends.used
+            if e.via == Via.MESSAGE and e.outcome != "linked" and _is_called(e, name)
+        )
     return Target(label, provided, unmatched, name=name) if provided or unmatched else None
 
 
@@ -111,4 +120,7 @@ def _is_called(end: End, name: str) -> bool:
     if end.via == Via.GRPC:
         return keys.fold(name) in (keys.fold(own), keys.fold(own.partition("/")[0]))
     # An AMQP end goes by its exchange and by its routing key too.
-    return end.via != Via.HTTP and name in (own, *(own.split("/", 1) if getattr(end.traits, "exchange", None) else ()))
+    return end.via != Via.HTTP and name in (
+        own,
+        *(own.split("/", 1) if getattr(end.traits, "exchange", None) else ()),
+    )

@@ -18,7 +18,10 @@ _NEAREST = 10
 
 def impact(
     target: Annotated[
-        str, typer.Argument(help='A repository; or [REPO:] and a path, a symbol, "POST /orders" or a topic.')
+        str,
+        typer.Argument(
+            help='A repository; or [REPO:] and a path, a symbol, "POST /orders" or a topic.'
+        ),
     ],
     depth: Annotated[int | None, typer.Option(min=1, help="Follow only this many hops.")] = None,
     show_all: Annotated[bool, typer.Option("--all", help="List far places too.")] = False,

@@ -54,7 +54,13 @@ def orphans(repo: _Repo = None, env: Environment = None, as_json: AsJson = False
     if found:
         table(
             (
-                (label(o.repo, o.component), o.name, o.missing, _at(o), "possibly used" * o.possibly_used)
+                (
+                    label(o.repo, o.component),
+                    o.name,
+                    o.missing,
+                    _at(o),
+                    "possibly used" * o.possibly_used,
+                )
                 for o in found
             ),
             header=("in", "route or topic", "has no", "at", ""),
@@ -66,7 +72,9 @@ def orphans(repo: _Repo = None, env: Environment = None, as_json: AsJson = False
 
 def unresolved(
     repo: _Repo = None,
-    external: Annotated[bool, typer.Option("--external", help="Also list calls to outside hosts.")] = False,
+    external: Annotated[
+        bool, typer.Option("--external", help="Also list calls to outside hosts.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the calls and consumers that could not be linked, each with what stopped it."""
@@ -78,7 +86,13 @@ def unresolved(
     if found:
         table(
             (
-                (c.repo, place(c.path, c.line), c.address or c.name, c.reason, ", ".join(c.candidates))
+                (
+                    c.repo,
+                    place(c.path, c.line),
+                    c.address or c.name,
+                    c.reason,
+                    ", ".join(c.candidates),
+                )
                 for c in found
             ),
             header=("in", "at", "asks for", "stopped because", "candidates"),

@@ -3,10 +3,8 @@
 from graphcore.code.model import FILE, Edge, FileCode
 from graphcore.code.nodes import APPLIED, NodeKind, node_id, node_kind, repo_node_id, symbol_ids
 from graphcore.identity import hashes
-from graphcore.identity.symbols import known_part, split_symbol_key
 from graphcore.identity.services import spoken
-from repomesh_operations.questions.code.service_nodes import kind_of, service_edges
-from repomesh_operations.services.ends import ServiceStore
+from graphcore.identity.symbols import known_part, split_symbol_key
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
@@ -18,6 +16,8 @@ from repomesh_operations.code.naming import find_named
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap
 from repomesh_operations.graph.names import lookup_repo
+from repomesh_operations.questions.code.service_nodes import kind_of, service_edges
+from repomesh_operations.services.ends import ServiceStore
 
 _SQL = load_queries(__file__)
 
@@ -113,8 +113,12 @@ class _Graph:
                 self._edge("breaks_if_changed", *ends, each.relation, each.confidence, each.line)
 
     async def _add_services(self, inside: set[Place]) -> None:
-        for kind, source, target, line in await service_edges(ServiceStore(self._store), self._code, inside):
-            self._edge(kind, self._service_node(source), self._service_node(target), "rule", line=line)
+        for kind, source, target, line in await service_edges(
+            ServiceStore(self._store), self._code, inside
+        ):
+            self._edge(
+                kind, self._service_node(source), self._service_node(target), "rule", line=line
+            )
 
     def _service_node(self, end: Place | str) -> str:
         if isinstance(end, Place):

@@ -26,7 +26,9 @@ def kind_of(key: str) -> NodeKind:
     return _NODE_KINDS.get(form) or NodeKind(form)
 
 
-async def service_edges(store: ServiceStore, code: RepoCode, inside: Collection[Place]) -> list[ServiceEdge]:
+async def service_edges(
+    store: ServiceStore, code: RepoCode, inside: Collection[Place]
+) -> list[ServiceEdge]:
     ends = await store.ends(code.id)
     keys: dict[object, list[str]] = {}
     for link in await store.links(leaving=code.id):
@@ -34,7 +36,11 @@ async def service_edges(store: ServiceStore, code: RepoCode, inside: Collection[
     found: list[ServiceEdge] = []
     for end in (*ends.provided, *ends.used):
         if end.place in inside:
-            sent = [e for e in reached_from(end, code, ends) if e.via == Via.MESSAGE] if is_entry(end) else []
+            sent = (
+                [e for e in reached_from(end, code, ends) if e.via == Via.MESSAGE]
+                if is_entry(end)
+                else []
+            )
             # A use meets its provider on the provider's key.
             for key in keys.get(end.question) or [end.key]:
                 found += _edges(end, key, sent)

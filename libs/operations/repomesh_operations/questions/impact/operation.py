@@ -11,8 +11,8 @@ from repomesh_operations.questions.impact.infra import impact_of_infra
 from repomesh_operations.questions.impact.model import Impact, ImpactRequest
 from repomesh_operations.questions.impact.owners import with_owners
 from repomesh_operations.questions.impact.repos import dependents_of
-from repomesh_operations.questions.impact.symbols import impact_of
 from repomesh_operations.questions.impact.services import impact_of_service
+from repomesh_operations.questions.impact.symbols import impact_of
 from repomesh_operations.services.ends import checked_environment
 from repomesh_operations.services.naming import looks_like_route, not_found
 

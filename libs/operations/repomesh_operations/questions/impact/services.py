@@ -9,7 +9,9 @@ from repomesh_operations.services.ends import ServiceStore
 from repomesh_operations.services.naming import is_link_to, lookup_target
 
 
-async def impact_of_service(code: CodeStore, reference: str, max_depth: int | None) -> Impact | None:
+async def impact_of_service(
+    code: CodeStore, reference: str, max_depth: int | None
+) -> Impact | None:
     """Its callers or consumers, and from there on as for any symbol. None for other targets."""
     store = ServiceStore(code)
     target = await lookup_target(store, reference)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphcore.code.model import EdgeKind, SymbolKind, plain_name
+from graphcore.identity.services import spoken
 from graphcore.vocabulary import Role, Scope
 from repomesh_operations.code.crossing import Dependent, Versions, dependents_of, service_dependent
 from repomesh_operations.code.gaps import code_gaps
@@ -14,7 +15,6 @@ from repomesh_operations.graph.gaps import Gap, GapKind
 from repomesh_operations.questions.impact.model import Affected, Impact
 from repomesh_operations.services.ends import ServiceStore
 from repomesh_operations.services.handlers import is_entry, span_of
-from graphcore.identity.services import spoken
 
 # No further hop is followed once this many places are listed. Direct dependents are never cut.
 MAX_AFFECTED = 5000
@@ -36,7 +36,9 @@ class _Hit:
     lines: set[int] = field(default_factory=set)
 
 
-async def impact_of(store: CodeStore, named: Named, max_depth: int | None, direct: Iterable[Dependent] = ()) -> Impact:
+async def impact_of(
+    store: CodeStore, named: Named, max_depth: int | None, direct: Iterable[Dependent] = ()
+) -> Impact:
     """Each symbol that a change can reach, once, by its shortest path.
 
     `direct` are the dependents of a target that is no place, such as a route.
@@ -82,11 +84,14 @@ async def impact_of(store: CodeStore, named: Named, max_depth: int | None, direc
 async def _callers_of_inline_handler(
     services: ServiceStore, inside: Dependent, way: _Way
 ) -> list[tuple[Dependent, _Way]]:
-    """A handler that is written where a file registers its route has no symbol to pass a change on."""
+    """A handler written where a file registers its route has no symbol to pass a change on."""
     ends = await services.ends(inside.place.repo)
     repo = (await services.code.repo(inside.place.repo)).name
     return [
-        (service_dependent(end, user, link), _Way([*way.through, f"{repo}:{spoken(end.key)}"], way.possible or link.possible))
+        (
+            service_dependent(end, user, link),
+            _Way([*way.through, f"{repo}:{spoken(end.key)}"], way.possible or link.possible),
+        )
         for end in ends.provided
         if end.place == inside.place and is_entry(end) and inside.line in span_of(end, ends).lines
         for user, link in await services.users_of(end)

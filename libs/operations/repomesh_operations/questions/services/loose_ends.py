@@ -66,7 +66,11 @@ async def orphans(caller: Caller, request: OrphansRequest, runtime: Runtime) -> 
 
 async def _orphans_of(store: ServiceStore, repo: UUID, name: str) -> list[Orphan]:
     ends, found = await store.ends(repo), []
-    in_code = {end.key for end in ends.provided if isinstance(end.traits, Route) and not end.traits.documented}
+    in_code = {
+        end.key
+        for end in ends.provided
+        if isinstance(end.traits, Route) and not end.traits.documented
+    }
     for end in filter(lambda end: _can_be_orphan(end, in_code), ends.provided):
         links = await store.links_to(end)
         if all(link.possible for link in links):
@@ -74,7 +78,11 @@ async def _orphans_of(store: ServiceStore, repo: UUID, name: str) -> list[Orphan
             found.append(Orphan(**fields_of(end, name), missing=missing, possibly_used=bool(links)))
     linked = {link.question for link in await store.links(leaving=repo)}
     for end in ends.used:
-        if end.via == Via.MESSAGE and end.outcome != Outcome.UNRESOLVED and end.question not in linked:
+        if (
+            end.via == Via.MESSAGE
+            and end.outcome != Outcome.UNRESOLVED
+            and end.question not in linked
+        ):
             missing = Missing.PRODUCER if is_entry(end) else Missing.HANDLER
             found.append(Orphan(**fields_of(end, name), missing=missing))
     return found
@@ -110,14 +118,18 @@ class Unresolved(Model):
 
 @operation("GET", "/unresolved")
 async def unresolved(caller: Caller, request: UnresolvedRequest, runtime: Runtime) -> Unresolved:
-    """The calls and consumers that are unresolved or ambiguous, each with the hole that stopped it."""
+    """The unresolved and ambiguous calls and consumers, each with the hole that stopped it."""
     outcomes = [Outcome.UNRESOLVED, Outcome.AMBIGUOUS, *[Outcome.EXTERNAL] * request.external]
     async with snapshot(runtime.pool) as connection:
         only = await _repo_id(connection, caller, request.repo)
-        rows = await connection.fetch(_SQL["unresolved"], caller.org_id, only, VIAS, outcomes, *request.window)
+        rows = await connection.fetch(
+            _SQL["unresolved"], caller.org_id, only, VIAS, outcomes, *request.window
+        )
         gaps = await gaps_in(connection, caller.org_id, vias=[])
     page, following = request.cut(rows)
-    data = [OpenCall(**row, name=spoken(row["key"]), address=_address(row["traits"])) for row in page]
+    data = [
+        OpenCall(**row, name=spoken(row["key"]), address=_address(row["traits"])) for row in page
+    ]
     return Unresolved(data=data, next=following, gaps=gaps)
 
 

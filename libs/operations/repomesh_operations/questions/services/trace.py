@@ -1,21 +1,26 @@
 """Follow a request or a message: who sends it, what handles it, and all that this sets off."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 
 from pydantic import Field
 
-from graphcore.addresses import Segments, fit, forwarded, methods_agree, parse_route_key
+from graphcore.addresses import Segments, forwarded, parse_route_key
 from graphcore.facts.services import Route
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.vocabulary import Via
 from repomesh_operations.code.loading import CodeStore
-from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 from repomesh_operations.questions.services.model import ShownEnd, fields_of
-from repomesh_operations.services.ends import VIAS, End, ServiceLink, ServiceStore, checked_environment, is_within
+from repomesh_operations.services.ends import (
+    VIAS,
+    End,
+    ServiceLink,
+    ServiceStore,
+    checked_environment,
+    is_within,
+)
 from repomesh_operations.services.handlers import is_entry, reached_from
 from repomesh_operations.services.naming import best_routes, is_link_to, lookup_target, not_found
 
@@ -63,7 +68,7 @@ class Trace(Model):
 
 @operation("GET", "/trace")
 async def trace(caller: Caller, request: TraceRequest, runtime: Runtime) -> Trace:
-    """A route's or topic's callers and handler, what that publishes and calls, and where it persists."""
+    """A route's or topic's callers and handler, and what that calls, publishes and persists."""
     async with snapshot(runtime.pool) as connection:
         environment = await checked_environment(connection, caller.org_id, request.env)
         store = ServiceStore(CodeStore(runtime, connection, caller.org_id, environment))
@@ -80,12 +85,22 @@ async def trace(caller: Caller, request: TraceRequest, runtime: Runtime) -> Trac
         ]
         for end in (*target.provided, *target.unmatched):
             await walk.visit(end, None, None, 1, target.request)
-        gaps = await gaps_in(connection, caller.org_id, about={e.place.repo for e in walk.seen}, vias=VIAS)
+        gaps = await gaps_in(
+            connection, caller.org_id, about={e.place.repo for e in walk.seen}, vias=VIAS
+        )
     if walk.is_cut:
         message = f"stopped at {request.depth} services or {MAX_STEPS:,} steps"
         gaps.append(Gap(kind=GapKind.LIMIT, message=message))
-    distinct = {(step.repo, step.path, step.line): step for step in sorted(callers, key=lambda s: not s.possible)}
-    return Trace(target=target.label, callers=[distinct[at] for at in sorted(distinct)], steps=walk.steps, gaps=gaps)
+    distinct = {
+        (step.repo, step.path, step.line): step
+        for step in sorted(callers, key=lambda s: not s.possible)
+    }
+    return Trace(
+        target=target.label,
+        callers=[distinct[at] for at in sorted(distinct)],
+        steps=walk.steps,
+        gaps=gaps,
+    )
 
 
 class _Walk:
@@ -98,13 +113,22 @@ class _Walk:
     async def step(self, end: End, link: ServiceLink | None, parent: int | None = None) -> Step:
         fields = fields_of(end, (await self._store.code.repo(end.place.repo)).name)
         if link:
-            fields |= {"environments": link.environments, "possible": link.possible, "indirect": link.indirect}
+            fields |= {
+                "environments": link.environments,
+                "possible": link.possible,
+                "indirect": link.indirect,
+            }
             fields["name"] = link.name or fields["name"]
         level = 0 if parent is None else self.steps[parent].level + 1
         return Step(**fields, relation=_relation(end), parent=parent, level=level)
 
     async def visit(
-        self, end: End, link: ServiceLink | None, parent: int | None, depth: int, request: _Request = None
+        self,
+        end: End,
+        link: ServiceLink | None,
+        parent: int | None,
+        depth: int,
+        request: _Request = None,
     ) -> None:
         if len(self.steps) >= MAX_STEPS or depth > self._max_depth:
             self.is_cut = True
@@ -117,7 +141,10 @@ class _Walk:
         elif _relation(end) is Relation.FORWARDS:
             await self._forward(end, position, depth, request)
         elif is_entry(end):
-            code, ends = await self._store.code.repo(end.place.repo), await self._store.ends(end.place.repo)
+            code, ends = (
+                await self._store.code.repo(end.place.repo),
+                await self._store.ends(end.place.repo),
+            )
             for reached in await self._distinct(reached_from(end, code, ends)):
                 await self.visit(reached, None, position, depth)
         elif end.via != Via.DATA:
@@ -139,7 +166,7 @@ class _Walk:
                 found = [pair for pair in found if pair not in gateways]
             if not found:
                 self._note(position, await self._dead_end(end, links))
-        for other, link in {other: link for other, link in found}.items():
+        for other, link in dict(found).items():
             await self.visit(other, link, position, depth + 1, parse_route_key(end.key))
 
     async def _forward(self, gateway: End, position: int, depth: int, request: _Request) -> None:
@@ -167,7 +194,10 @@ class _Walk:
         for end in ends:
             if end.outcome != "ignored" or end.via == Via.DATA:
                 leads_to = frozenset((x.to_repo, x.key) for x in await self._links_of(end))
-                found.setdefault(end.key if end.via == Via.DATA else (end.place, end.line, leads_to or end.key), end)
+                found.setdefault(
+                    end.key if end.via == Via.DATA else (end.place, end.line, leads_to or end.key),
+                    end,
+                )
         return list(found.values())
 
     async def _dead_end(self, end: End, links: list[ServiceLink]) -> str:
@@ -180,7 +210,9 @@ class _Walk:
         self.steps[position] = self.steps[position].model_copy(update={"note": note})
 
 
-def _fitting(provided: list[End], link: ServiceLink, method: str | None, path: Segments) -> list[End]:
+def _fitting(
+    provided: list[End], link: ServiceLink, method: str | None, path: Segments
+) -> list[End]:
     inside = [end for end in provided if is_within(end, link)]
     # The first segment may be a context path, which a route's key does not hold.
     return best_routes(inside, method, path) or best_routes(inside, method, path[1:])
