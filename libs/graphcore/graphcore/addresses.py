@@ -9,7 +9,7 @@ from graphcore.identity.services import ANY_METHOD, PARAMETER, WILDCARD, path_se
 Segments = tuple[str, ...]
 
 _ADDRESS = re.compile(
-    rf"(?:(?P<scheme>(?:[a-zA-Z][\w+.:-]*?:|{MARK}:?)?)//+)?"
+    rf"(?:(?P<scheme>(?:[a-zA-Z][\w+.:-]*?:|{MARK}:?)?)//)?"
     rf"(?P<host>\[[\da-f:]*\]|[^/:?,]*)(?::(?P<port>[^/?,]*))?[^/?]*(?P<path>[^?]*)(?:\?.*=(?P<version>.*))?"
 )
 _LOCAL = re.compile(
@@ -49,7 +49,7 @@ def parse_address(value: Text) -> Address:
     port = re.match(r"\d+", found["port"] or "")
     return Address(
         scheme=re.sub(MARK, "", found["scheme"] or "").rstrip(":").lower(),
-        host=None if re.search(rf"{MARK}|[{{%]", host) else host,
+        host=None if re.search(rf"{MARK}|[{{%]", host) or (found["scheme"] and not host) else host,
         port=port[0] if port else None,
         # A hole that follows a segment's last letter is most often a query string.
         path=path_segments(shown(unmarked(re.sub(rf"(?<=[a-z]){MARK}+$", "", path)))),

@@ -35,7 +35,8 @@ def http_call(call: HttpCall, line: int, symbol: str | None = None) -> Use:
     call = replace(call, url=without_secrets(call.url), method=_method(call.method))
     string, unmarked = marked(call.url)
     path = shown(unmarked(_ORIGIN.sub("", string)))
-    key = keys.route_key(call.method, keys.WILDCARD if call.weak else path, call.version)
+    is_open = call.weak or (not path and literal(call.url) is None)
+    key = keys.route_key(call.method, keys.WILDCARD if is_open else path, call.version)
     return Use(Via.HTTP, key, line, symbol=symbol, traits=call)
 
 

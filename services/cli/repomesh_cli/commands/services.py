@@ -112,7 +112,7 @@ def _all_pages(operation: Operation[Any, Any], request: PageRequest) -> tuple[li
 
 
 def _at(end: ShownEnd) -> str:
-    return " ".join(filter(None, (place(end.path, end.line), end.symbol)))
+    return place(end.path, end.line)
 
 
 def _marks(step: tracing.Step) -> str:

@@ -22,5 +22,11 @@ join repos on repos.id = questions.repo_id
 join uses on uses.question_id = questions.id
 where org_id = $1 and state = 'active' and ($2::uuid is null or repos.id = $2)
   and via = any($3::text[]) and outcome = any($4::text[])
+  -- The evaluator may read one line in several ways. One that links settles it.
+  and not exists (
+      select from uses same join questions other on other.id = same.question_id
+      where (same.repo_id, same.path, same.line) = (uses.repo_id, uses.path, uses.line)
+        and other.key = questions.key and other.outcome = 'linked'
+  )
 order by repos.name, path, line, questions.key, traits
 offset $5 limit $6;

@@ -8,7 +8,7 @@ from graphcore.addresses import Segments, forwarded, parse_route_key
 from graphcore.facts.services import Route
 from graphcore.model import Model
 from graphcore.store import snapshot
-from graphcore.vocabulary import Via
+from graphcore.vocabulary import Outcome, Via
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
@@ -189,16 +189,21 @@ class _Walk:
         return [link for link in links if link.question == use.question]
 
     async def _distinct(self, ends: list[End]) -> list[End]:
-        """One line may be read in several ways. Keep one for each place that it leads to."""
+        """One line may be read in several ways. Keep one for each handler that it leads to."""
         found: dict[object, End] = {}
+        aimless: dict[object, End] = {}
         for end in ends:
-            if end.outcome != "ignored" or end.via == Via.DATA:
-                leads_to = frozenset((x.to_repo, x.key) for x in await self._links_of(end))
-                found.setdefault(
-                    end.key if end.via == Via.DATA else (end.place, end.line, leads_to or end.key),
-                    end,
-                )
-        return list(found.values())
+            links = await self._links_of(end)
+            handlers = [p for link in links for p in await self._store.providers_of(link)]
+            if end.via == Via.DATA:
+                found.setdefault(end.key, end)
+            elif handlers or end.question is None:
+                found.setdefault((end.place, end.line, *(handlers or [end.key])), end)
+            elif end.outcome != Outcome.IGNORED:
+                aimless.setdefault((end.place, end.line), end)
+        settled = {(end.place, end.line) for end in found.values()}
+        kept = {*found.values(), *(end for at, end in aimless.items() if at not in settled)}
+        return [end for end in ends if end in kept]
 
     async def _dead_end(self, end: End, links: list[ServiceLink]) -> str:
         names = sorted({(await self._store.code.repo(link.to_repo)).name for link in links})
