@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 import httpx
 
 from repomesh_api.app import create_app
+from repomesh_api.server import bind, serving, url_of
 from repomesh_cli.wiring import local_services
 from repomesh_operations.access.members import join_team
 from repomesh_operations.access.teams import create_team
@@ -40,7 +41,7 @@ async def populate(mesh):
     holders |= {"admin": {"admin": True}, "read-only": {"read_only": True}}
     tokens = {role: (await mesh.ask(create_token, **how)).token for role, how in holders.items()}
     other = await open_mesh(mesh.pool, mesh.folder.with_name("elsewhere"), "other")
-    other.write("rival", npm("rival", "@acme/sdk"))
+    other.write("rival", npm("rival", "@acme/sdk", "@rival/wanted"))
     await other.scan()
     return tokens | {"outsider": (await other.ask(create_token, admin=True)).token, "none": None}
 
@@ -73,6 +74,33 @@ class Api:
 
     async def statuses(self, dependent="web", target="sdk"):
         return {(e["kind"], e["source"]): e["status"] for e in await self.edges(dependent, target)}
+
+
+@asynccontextmanager
+async def listening(app):
+    """Serve an application on loopback, and yield its URL."""
+    with bind("127.0.0.1", 0) as listener:
+        async with serving(app, listener):
+            yield url_of(listener)
+
+
+async def checkpoint(runtime):
+    """Copy every table. Returns a function that puts the rows back."""
+    query = "select tablename from pg_tables where schemaname = 'public'"
+    tables = [name for (name,) in await runtime.pool.fetch(query)]
+    copies = "".join(f"create table saved.{name} as table {name};" for name in tables)
+    await runtime.pool.execute(f"create schema saved; {copies}")
+    script = "begin; set local session_replication_role = replica;"
+    for name in tables:
+        script += f"delete from {name};"
+        script += f"insert into {name} overriding system value table saved.{name};"
+
+    async def restore():
+        await runtime.bus.drain()
+        await runtime.pool.execute(f"{script} commit")
+        runtime.caches.clear()
+
+    return restore
 
 
 @asynccontextmanager

@@ -22,7 +22,15 @@ _FAILURES = {
     "404": "The caller's organisation has no such thing.",
     "409": "It conflicts with the present state.",
     "413": "The body is too large.",
+    "4XX": "Another refusal, named by its code.",
     "503": "The database or the bus is unavailable.",
+}
+_REFUSALS = {code: {"$ref": f"#/components/responses/{code}"} for code in _FAILURES}
+# Every service has these, so they are no routes of FastAPI's.
+_PROBES = {
+    "/healthz": "Whether the process is alive.",
+    "/readyz": "Whether it can reach what it needs.",
+    "/metrics": "Prometheus metrics.",
 }
 
 
@@ -43,6 +51,14 @@ def _with_operations(document: Json, operations: Sequence[Operation[Any, Any]]) 
         "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
         "responses": {code: {"description": text, **failure} for code, text in _FAILURES.items()},
     }
+    for methods in document["paths"].values():
+        for described in methods.values():
+            # FastAPI promises its own 422, which errors.py turns into a 400.
+            described["responses"].pop("422", None)
+            described["responses"] |= _REFUSALS
+    for path, summary in _PROBES.items():
+        responses = {"200": {"description": "OK"}, "503": {"description": "Not ready"}}
+        document["paths"][path] = {"get": {"summary": summary, "responses": responses}}
     for each in operations:
         request = found["$defs"][references[each.request, "validation"]["$ref"].rpartition("/")[2]]
         described = _describe(each, references[each.reply, "serialization"]) | _inputs(
@@ -64,7 +80,7 @@ def _describe(operation: Operation[Any, Any], reply: Json) -> Json:
         "x-permission": operation.permission.name,
         "responses": {
             str(operation.status): success | ({} if operation.status == 204 else _content(reply)),
-            **{code: {"$ref": f"#/components/responses/{code}"} for code in _FAILURES},
+            **_REFUSALS,
         },
     }
 

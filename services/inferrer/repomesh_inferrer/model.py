@@ -15,7 +15,7 @@ ATTEMPTS = 4
 MAX_WAIT_SECONDS = 60
 MAX_REPLY_BYTES = 2**20
 
-_BACK_OFF = tenacity.wait_exponential_jitter(0.5, max=MAX_WAIT_SECONDS, jitter=0.25)
+_BACK_OFF = tenacity.wait_exponential(0.5) + tenacity.wait_random(0, 0.25)
 
 
 class _PassingError(ModelError):

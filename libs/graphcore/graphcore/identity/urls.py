@@ -7,9 +7,10 @@ from urllib.parse import unquote, urlsplit
 LOCAL = "local://"
 
 _SCHEMES = {"http", "https", "ssh", "git"}
-_SCP_LIKE = re.compile(r"(?:[^/]*@)?(?P<host>[\w-]{2}[\w.-]*+):(?!//)(?P<path>.+)")
+# The user part is possessive, or `user:password@` could be read as a host and a path.
+_SCP_LIKE = re.compile(r"(?:[^/]*@)?+(?P<host>[\w-]{2}[\w.-]*+):(?!//)(?P<path>.+)")
 # npm writes scp-like addresses behind a scheme: git+ssh://git@host:group/repo.git
-_SCHEME_BEFORE_SCP = re.compile(r"^(ssh://(?:[^/]*@)?[\w.-]+):(?!\d+/)")
+_SCHEME_BEFORE_SCP = re.compile(r"^(ssh://(?:[^/]*@)?+[\w.-]+):(?!\d+/)")
 _SSH_HOSTS = {
     "ssh.github.com": "github.com",
     "altssh.gitlab.com": "gitlab.com",

@@ -25,9 +25,7 @@ PackageNames = Annotated[list[Name], Field(max_length=500)]
 
 _SQL = load_queries(__file__)
 # What can hold a secret: a password, the user of an HTTP URL, a query. SSH needs its user.
-_SECRET_PARTS = re.compile(
-    r"(?<=http://)[^/]*@|(?<=https://)[^/]*@|:(?!//)[^/@]*(?=@)|[?#].*", re.I
-)
+_SECRET_PARTS = re.compile(r"(?<=http://)[^/]*@|(?<=https://)[^/]*@|:(?!//)[^/]*(?=@)|[?#].*", re.I)
 
 
 class OnboardRequest(Model):
