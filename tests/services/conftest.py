@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.hosts.gitea import Owner
 from tests.support.hosts.github import FakeGitHub
 from tests.support.hosts.gitlab import FakeGitLab
 from tests.support.hosts.hosted import config_of, hosted
@@ -28,3 +29,14 @@ async def acme(org, host):
     await org.onboard(f"{host.url}/acme")
     host.calls.clear()
     return org
+
+
+@pytest.fixture
+async def owner(gitea, tmp_path):
+    """The same two repositories on the real Gitea."""
+    owner = Owner(gitea, tmp_path / "clones")
+    owner.push("lib", npm("lib") | {".gitattributes": "package.json export-ignore\n"})
+    owner.push("App", npm("app", "lib"))
+    await owner.published("lib")
+    await owner.published("App")
+    return owner

@@ -307,5 +307,5 @@ async def test_one_id_runs_from_trigger_to_edge_and_no_secret_shows(system, redi
     for replica in cluster.replicas:
         process = psutil.Process(replica.process.pid)
         seen += [" ".join(each.cmdline()) for each in (process, *process.children(recursive=True))]
-    for secret in (system.host.token, system.host.secret, redis.password):
+    for secret in (system.host.token, system.host.secret, redis.password, system.postgres.password):
         assert secret not in "".join(seen)

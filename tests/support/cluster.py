@@ -28,6 +28,16 @@ async def eventually(check, seconds=120):
     return found
 
 
+async def next_event(lines):
+    """The name and data of the next server-sent event."""
+    fields = {}
+    async for line in lines:
+        if not line and "data" in fields:
+            return fields["event"], json.loads(fields["data"])
+        fields.update([line.partition(": ")[::2]])
+    raise AssertionError("the stream ended")
+
+
 class Replica:
     def __init__(self, cluster, service):
         self.service = service

@@ -12,12 +12,13 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from repomesh_cli.embedded.programs import find_programs
+from tests.support.parts.compose import PASSWORDS, compose, on_loopback
 from tests.support.parts.programs import Server, free_port, from_conda, java, kafka_jars, needing
 from tests.support.repos import write_files
 
 
 class Kafka(Server):
-    """One node in KRaft mode. A second listener wants TLS and SCRAM."""
+    """The broker of docker-compose.yml. A second listener wants TLS and SCRAM."""
 
     password = "broker-password"
 
@@ -30,26 +31,22 @@ class Kafka(Server):
         self.secure_url = f"kafkas://127.0.0.1:{secure}"
         self.certificate = self.folder / "certificate.pem"
         key, certificate = _self_signed()
-        clients = f"PLAINTEXT://127.0.0.1:{self.port},SASL_SSL://127.0.0.1:{secure}"
+        ports = {"kafka:9092": self.port, "kafka:9093": controller}
         settings = {
-            "process.roles": "broker,controller",
-            "node.id": 1,
-            "controller.quorum.voters": f"1@127.0.0.1:{controller}",
-            "controller.listener.names": "CONTROLLER",
-            "listeners": f"{clients},CONTROLLER://127.0.0.1:{controller}",
-            "advertised.listeners": clients,
-            "listener.security.protocol.map": "PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,"
-            "CONTROLLER:PLAINTEXT",
+            name.removeprefix("KAFKA_").lower().replace("_", "."): on_loopback(value, ports)
+            for name, value in compose()["services"]["kafka"]["environment"].items()
+        }
+        for name in ("listeners", "advertised.listeners"):
+            settings[name] += f",SASL_SSL://127.0.0.1:{secure}"
+        settings["listener.security.protocol.map"] += ",SASL_SSL:SASL_SSL"
+        settings |= {
             "sasl.enabled.mechanisms": "SCRAM-SHA-512",
             "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": "org.apache.kafka.common."
             "security.scram.ScramLoginModule required;",
             "ssl.keystore.type": "PEM",
             "ssl.keystore.location": self.folder / "keystore.pem",
             "log.dirs": self.folder / "data",
-            "auto.create.topics.enable": "false",
-            "offsets.topic.replication.factor": 1,
             "offsets.topic.num.partitions": 1,
-            "group.initial.rebalance.delay.ms": 0,
             "group.min.session.timeout.ms": 1000,
             "log.cleaner.dedupe.buffer.size": 2**21,
             "log.index.size.max.bytes": 2**16,
@@ -82,13 +79,13 @@ def private_pem(key):
 
 
 class Redis(Server):
-    password = "redis-password"
+    password = PASSWORDS["REDIS_PASSWORD"]
 
     def __init__(self):
         self._program = from_conda("redis-server", "redis-server 8.*")
         super().__init__()
         self.url = f"redis://:{self.password}@127.0.0.1:{self.port}"
-        settings = f'bind 127.0.0.1\nport {self.port}\nsave ""\nrequirepass {self.password}\n'
+        settings = f"bind 127.0.0.1\nport {self.port}\n" + compose()["configs"]["redis"]["content"]
         write_files(self.folder, {"redis.conf": settings})
 
     def command(self):
@@ -98,14 +95,17 @@ class Redis(Server):
 class Postgres(Server):
     """Unlike the embedded one, it keeps its address when it is restarted."""
 
+    password = PASSWORDS["POSTGRES_PASSWORD"]
     drops_root = True
 
     def __init__(self):
         with needing("PostgreSQL"):
             self._programs = find_programs(None, None)
         super().__init__()
-        self.url = f"postgresql://repomesh@127.0.0.1:{self.port}/postgres"
-        options = ["-U", "repomesh", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        self.url = f"postgresql://repomesh:{self.password}@127.0.0.1:{self.port}/postgres"
+        write_files(self.folder, {"password": self.password})
+        options = ["-U", "repomesh", "-A", "scram-sha-256", "--pwfile", "password"]
+        options += ["-E", "UTF8", "--no-locale", "--no-sync"]
         self.run(self._programs / "initdb", "-D", "data", *options)
 
     def command(self):

@@ -125,7 +125,7 @@ class Api:
 
     @tenacity.retry(
         retry=tenacity.retry_if_exception(lambda error: _may_pass(error)),
-        wait=tenacity.wait_exponential_jitter(0.2, jitter=0.2),
+        wait=tenacity.wait_exponential(0.2) + tenacity.wait_random(0, 0.2),
         stop=tenacity.stop_after_attempt(3),
         reraise=True,
     )

@@ -1,13 +1,12 @@
 """Register all that an owner has on a host, or one repository of it."""
 
-from collections import Counter
 from uuid import UUID
 
 from pydantic import Field
 
 from graphcore.hosts import Place, not_configured
 from graphcore.hosts.model import HostedRepo, HostedTeam, HostError, unless
-from graphcore.identity.urls import canonical_url, without_credentials
+from graphcore.identity.urls import canonical_url
 from graphcore.model import Model, Repo, RepoState
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.changes import changing
@@ -15,14 +14,14 @@ from repomesh_operations.core.errors import RefusalError, invalid
 from repomesh_operations.core.operation import Caller, Permission, Runtime, operation
 from repomesh_operations.hosting.registry import HostedRegistry
 from repomesh_operations.hosting.teams import take_teams
-from repomesh_operations.registry.local import default_team
+from repomesh_operations.registry import repos
 
 _SQL = load_queries(__file__)
 
 
-class OnboardRequest(Model):
+class HostRequest(Model):
     # HOST/OWNER, HOST/GROUP/SUBGROUP, or a repository's URL.
-    url: str = Field(max_length=2000)
+    url: str = Field(max_length=490)
 
 
 class Onboarded(Model):
@@ -37,23 +36,23 @@ class Onboarded(Model):
 
 
 @operation("POST", "/onboard", Permission.ADMIN)
-async def onboard_from_host(caller: Caller, request: OnboardRequest, runtime: Runtime) -> Onboarded:
+async def onboard_from_host(caller: Caller, request: HostRequest, runtime: Runtime) -> Onboarded:
     """Register an owner's repositories, teams and members. Later sweeps pick up what is new."""
-    given = without_credentials(request.url.strip())
-    url = canonical_url(given) or canonical_url(f"https://{given}")
+    given = request.url if canonical_url(request.url) else f"https://{request.url.strip()}"
+    url = canonical_url(given)
     if url is None:
         raise invalid("url: give HOST/OWNER, or the URL of a repository.")
     place = await runtime.hosts.locate(runtime.pool, caller.org_id, url)
     if place is None:
         raise RefusalError(400, "HOST_NOT_CONFIGURED", f"Cannot onboard: {not_configured(url)}.")
     if place.config.kind == "git":
-        return Onboarded(url=url, changes=await _take_repo(caller, runtime, place, None, given))
+        async with changing(runtime, caller) as change:
+            await repos.onboard(change, repos.OnboardRequest(url=given))
+        return Onboarded(url=url, changes={"added": 1})
     try:
         client = runtime.hosts.client(place.host)
         if "/" in place.path and (hosted := await unless(404, client.repo(place.path))):
-            if hosted.archived:
-                raise invalid(f"{url} is archived on its host.")
-            return Onboarded(url=url, changes=await _take_repo(caller, runtime, place, hosted))
+            return await _take_repo(caller, runtime, place, hosted)
         return await take_owner(caller, runtime, place)
     except HostError as error:
         status = 404 if error.status == 404 else 502
@@ -63,11 +62,11 @@ async def onboard_from_host(caller: Caller, request: OnboardRequest, runtime: Ru
 async def take_owner(caller: Caller, runtime: Runtime, place: Place) -> Onboarded:
     """A repository that is not listed stays: a token that lost access lists just the same."""
     client, url = runtime.hosts.client(place.host), place.config.url_of(place.path)
-    repos = await client.repos_of(place.path)
+    listed = await client.repos_of(place.path)
     teams: list[HostedTeam] | None = None
     warnings = []
     try:
-        teams = await client.teams_of(place.path, repos)
+        teams = await client.teams_of(place.path, listed)
     except HostError as error:
         warnings.append(f"teams and members were not read: {error}")
     async with changing(runtime, caller) as change:
@@ -75,10 +74,10 @@ async def take_owner(caller: Caller, runtime: Runtime, place: Place) -> Onboarde
             await change.record("owner.onboarded", url)
         owners: dict[int, UUID] = {} if teams is None else await take_teams(change, url, teams)
         registry = HostedRegistry(change, place.config)
-        await registry.update(repos, owners, may_add=True)
+        await registry.update(listed, owners, may_add=True)
     return Onboarded(
         url=url,
-        repos=sum(not repo.archived for repo in repos),
+        repos=sum(not repo.archived for repo in listed),
         teams=len(teams or ()),
         members=len({login for team in teams or () for login in team.members}),
         changes=registry.counts,
@@ -87,21 +86,17 @@ async def take_owner(caller: Caller, runtime: Runtime, place: Place) -> Onboarde
 
 
 async def _take_repo(
-    caller: Caller, runtime: Runtime, place: Place, hosted: HostedRepo | None, given: str = ""
-) -> Counter[str]:
-    path = hosted.path if hosted else place.path
-    url = place.config.url_of(path)
+    caller: Caller, runtime: Runtime, place: Place, hosted: HostedRepo
+) -> Onboarded:
+    url = place.config.url_of(hosted.path)
+    if hosted.archived:
+        raise invalid(f"{url} is archived on its host.")
     if not place.config.path_of(url):
         raise RefusalError(400, "HOST_NOT_CONFIGURED", f"It has moved, and {not_configured(url)}.")
     async with changing(runtime, caller) as change:
-        connection, registry = change.connection, HostedRegistry(change, place.config)
-        await registry.update([hosted] if hosted else [], {}, may_add=True)
-        row = await connection.fetchrow(_SQL["repo"], caller.org_id, url)
-        if row is None:
-            await registry.add(path, await default_team(connection, caller.org_id))
-        elif (repo := Repo.model_validate(dict(row))).state is not RepoState.ACTIVE:
-            await registry.activate(repo, path)
-        if given:
-            spelled = given if canonical_url(given) else f"https://{given}"
-            await connection.execute(_SQL["spell"], caller.org_id, url, spelled.partition("?")[0])
-    return registry.counts
+        registry = HostedRegistry(change, place.config)
+        await registry.update([hosted], {}, may_add=True)
+        (row,) = await change.connection.fetch(_SQL["repo"], caller.org_id, url)
+        if (repo := Repo.model_validate(dict(row))).state is not RepoState.ACTIVE:
+            await registry.activate(repo, hosted.path)
+    return Onboarded(url=url, changes=registry.counts)

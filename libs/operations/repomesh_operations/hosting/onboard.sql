@@ -3,6 +3,3 @@ insert into hosted_owners (org_id, url) values ($1, $2) on conflict do nothing r
 
 -- name: repo
 select * from repos where org_id = $1 and url = $2;
-
--- name: spell
-update repos set clone_url = $3 where org_id = $1 and url = $2;

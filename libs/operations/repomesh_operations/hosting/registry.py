@@ -11,8 +11,10 @@ from graphcore.hosts.model import HostedRepo
 from graphcore.model import Repo, RepoState
 from graphcore.store.owed import owe_scans
 from graphcore.store.queries import load_queries
+from repomesh_operations.access.names import find_team
 from repomesh_operations.core.changes import Change
 from repomesh_operations.registry.local import default_team
+from repomesh_operations.registry.repos import move
 
 if TYPE_CHECKING:
     from graphcore.hosts.settings import HostConfig
@@ -61,19 +63,21 @@ class HostedRegistry:
             if repo is None:
                 if not may_add or hosted.archived:
                     continue
-                repo = await self.add(hosted.path, team_id, hosted.description)
+                repo = await self._add(hosted.path, team_id, hosted.description)
             if repo.url != url:
                 await self._rename(repo, hosted.path, url)
             if repo.team_id == unowned != team_id:
-                await self._connection.execute(_SQL["move"], repo.id, team_id)
-                await self._note("moved", repo, "to the team that its host gives it")
+                team = await find_team(self._connection, self._org_id, str(team_id))
+                await move(self._change, repo, team)
+                self._change.events.append(self._changed(repo.id))
+                self.counts["moved"] += 1
             await self._settle(repo, hosted.id, "archived" if hosted.archived else "present")
 
     async def delete(self, host_id: int) -> None:
         if repo := await self._find("by_id", *self._host(), host_id):
             await self._settle(repo, host_id, "deleted")
 
-    async def add(self, path: str, team_id: UUID, description: str = "") -> Known:
+    async def _add(self, path: str, team_id: UUID, description: str) -> Known:
         url = self._config.url_of(path)
         await self._release_former(url)
         name = await self._free_name(path, None)
@@ -127,6 +131,7 @@ class HostedRegistry:
         change = self._change
         self.counts[what] += 1
         await change.record(f"repo.{what}", repo.name, detail, repos=[repo.id])
+        await change.touch(repo.id)
         change.events.append(self._changed(repo.id))
         if what in ("added", "renamed", "restored"):
             change.events.extend(

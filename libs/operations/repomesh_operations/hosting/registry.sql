@@ -29,24 +29,19 @@ where hosted_repos is distinct from excluded;
 -- name: set_state
 update repos set state = $2, name = coalesce($3, name), registry_pending = true where id = $1;
 
--- name: move
-with voided as (
-    delete from consents using repos
-    where repos.id = $1 and $1 in (from_repo_id, to_repo_id) and consents.team_id = repos.team_id
-)
-update repos set team_id = $2, registry_pending = true where id = $1;
-
 -- name: rename
+-- A URL that `vacate` made up was never the repo's.
 update repos
-set url = $2, name = $3, former_urls = array_append(array_remove(former_urls, $2), url),
-    clone_url = null, registry_pending = true
+set url = $2, name = $3, clone_url = null, registry_pending = true,
+    former_urls = case when url like '%~%' then former_urls else former_urls || url end
 where id = $1;
 
 -- name: vacate
 -- Its URL is another's now. One that the host knows gets its own from the host again; any other
 -- was a second registration of the repo that is moving in.
 update repos
-set url = url || '~' || left(id::text, 8), registry_pending = true,
+set url = url || '~' || left(id::text, 8), name = name || '~' || left(id::text, 8),
+    registry_pending = true,
     state = case when id in (select repo_id from hosted_repos) then state else 'removed' end
 where id = $1;
 

@@ -32,6 +32,7 @@ async def take_teams(change: Change, owner: str, teams: Sequence[HostedTeam]) ->
         known = await connection.fetchval(_SQL["by_handle"], org_id, team.handle)
         if known is None:
             known = await connection.fetchval(_SQL["add"], org_id, team.name, team.handle)
+            await change.touch()
             await change.record("team.added", team.name, f"{team.handle} of {owner}")
         ids[team.handle] = known
     roles = [
@@ -41,7 +42,9 @@ async def take_teams(change: Change, owner: str, teams: Sequence[HostedTeam]) ->
     ]
     columns = [[role[index] for role in roles] for index in range(3)]
     await connection.execute(_SQL["add_members"], org_id, sorted(set(columns[1]), key=str))
-    for member, team_name, role in await connection.fetch(_SQL["roles"], org_id, owner, *columns):
+    if changed := await connection.fetch(_SQL["roles"], org_id, owner, *columns):
+        await change.touch()
+    for member, team_name, role in changed:
         what = f"{role} of {team_name}" if role else f"no longer in {team_name}"
         await change.record("member.changed", member, f"{what}, as {owner} says")
     return {repo_id: ids[team.handle] for repo_id, team in owning_teams(teams).items()}

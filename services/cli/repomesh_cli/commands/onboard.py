@@ -8,7 +8,7 @@ import typer
 from repomesh_cli.output import AsJson, counted, note, print_json, say, warn_of
 from repomesh_cli.session import open_asker
 from repomesh_operations.graph.gaps import Gap
-from repomesh_operations.hosting.onboard import Onboarded, OnboardRequest, onboard_from_host
+from repomesh_operations.hosting.onboard import HostRequest, Onboarded, onboard_from_host
 from repomesh_operations.questions.status import StatusRequest, status
 
 
@@ -37,5 +37,5 @@ def onboard(
 
 async def _onboard(url: str) -> tuple[Onboarded, list[Gap]]:
     async with open_asker() as asker:
-        reply = await asker.ask(onboard_from_host, OnboardRequest(url=url))
+        reply = await asker.ask(onboard_from_host, HostRequest(url=url))
         return reply, (await asker.ask(status, StatusRequest())).gaps
