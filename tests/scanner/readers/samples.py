@@ -1,6 +1,9 @@
 """A small valid file for each kind of reader, for the contract test to damage."""
 
 SAMPLES = {
+    "api.graphql": "type Query { a(b: ID!): C }\nquery { a { ...D } }\nfragment D on C { e }\n",
+    "schema.prisma": 'datasource db { url = env("A") }\nmodel B {\n c Int\n @@map("d")\n}\n',
+    "server.cc": "// grpc\nclass A final : public b::C::Service {};\n",
     "package.json": """{"name": "a", "workspaces": ["p/*"], "repository": {"url": "acme/a"},
 "dependencies": {"b": "npm:c@1", "d": "catalog:", "e": "file:e"}, "overrides": {"b": "2"}}""",
     "pnpm-workspace.yaml": "packages: ['p/*']\ncatalog: {d: ^1}\ncatalogs: {old: {d: '0'}}\n",

@@ -35,6 +35,7 @@ from repomesh_scanner.evaluator.values import (
     identity,
     is_null,
     is_untraced,
+    listed,
     string,
     unknown,
 )
@@ -303,6 +304,10 @@ def _undeclared(evaluator: "Evaluator", value: Class | Instance, name: str) -> l
     if isinstance(value, Instance) and value.section is not None and name.endswith("Value"):
         return [value]
     bases = types.outside_bases(evaluator, value.scope)
+    is_enum = value.scope.is_enum or any(base.name.endswith(("Enum", "Choices")) for base in bases)
+    if isinstance(value, Class) and is_enum and name in ("values", "entries", "cases"):
+        own = (label for label in value.scope.bindings if label[:1].isupper())
+        return [listed(of(evaluator, value, label, None, None) for label in own)]
     paths = [dotted(path, name) for path in types.paths_of(evaluator, value)]
     return [Outside((*paths, UNTRACED + name), name, value)] if bases else []
 

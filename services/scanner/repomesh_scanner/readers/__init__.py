@@ -8,12 +8,13 @@ from repomesh_scanner import frameworks
 from repomesh_scanner.code import languages
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader
-from repomesh_scanner.readers import infra, packages
+from repomesh_scanner.readers import infra, packages, schemas
 from repomesh_scanner.readers.deploy import readers as deploy
 from repomesh_scanner.roles import role_of
 
 READERS: tuple[Reader[Any], ...] = (
     *packages.READERS,
+    *schemas.READERS,
     *infra.READERS,
     *deploy.READERS,
     *languages.READERS,

@@ -152,7 +152,9 @@ def types_in(lowering: Lowering, node: "Node | None") -> list[TypeName]:
 def call(callee: Pick, arguments: Pick = "arguments") -> Form:
     def lower(lowering: Lowering, node: "Node") -> Expr:
         given = pick(node, arguments)
-        result = lowering.call(lowering.get(node, callee), given or node, children(given))
+        # A tagged template is its tag's one argument.
+        passed = [given] if given and given.type == "template_string" else children(given)
+        result = lowering.call(lowering.get(node, callee), given or node, passed)
         result.types = types_in(lowering, pick(node, "type_arguments"))
         return result
 
@@ -191,6 +193,10 @@ def annotation(form: Form) -> Form:
     def lower(lowering: Lowering, node: "Node") -> Expr:
         pending, lowering.pending = lowering.pending, []
         found = form(lowering, node)
+        if node.parent and node.parent.type.startswith(("element_value", "annotation_argument")):
+            # Inside another annotation, it is a value.
+            lowering.pending = pending
+            return found
         lowering.pending = [
             *pending,
             found if isinstance(found, Call) else lowering.call(found, node),

@@ -1,0 +1,21 @@
+"""Rules for brokers' clients, for frameworks on top of them, and for home-made buses."""
+
+from repomesh_scanner.frameworks.messages import (
+    amqp,
+    aws,
+    brokers,
+    buses,
+    frameworks,
+    kafka,
+    nats,
+    redis,
+    shared,
+    tasks,
+)
+
+_OF_LIBRARIES = tuple(
+    rule
+    for module in (amqp, aws, brokers, buses, frameworks, kafka, nats, redis, tasks)
+    for rule in module.RULES
+)
+RULES = (*_OF_LIBRARIES, *shared.rules(_OF_LIBRARIES))

@@ -1,0 +1,258 @@
+"""Buses keyed by the type of the event: those of frameworks, and home-made ones.
+
+No library vouches for most of these sites, so each rule asks for names that only messaging uses,
+and leaves out the mediators and emitters that never leave the process.
+"""
+
+import re
+from typing import Unpack
+
+from graphcore.facts.services import Form, Protocol
+from repomesh_scanner.evaluator import types
+from repomesh_scanner.evaluator.expressions import Kind, TypeName, name_of
+from repomesh_scanner.evaluator.values import Outside, String, Value, string
+from repomesh_scanner.frameworks.conditions import file_mentions
+from repomesh_scanner.frameworks.messages.ends import (
+    Details,
+    Transport,
+    library,
+)
+from repomesh_scanner.frameworks.rules import Rule, Site, annotations, bases, calls
+from repomesh_scanner.frameworks.selectors import (
+    NAME,
+    RECEIVER,
+    SUBJECT,
+    Match,
+    Selector,
+    arg,
+    args,
+    type_arg,
+)
+
+EVENT = Transport(Protocol.UNKNOWN, Form.EVENT)
+
+_IN_PROCESS = re.compile(
+    r"(?i:mediat)|\bI(Sender|Publisher|Notification|Request)\b|ApplicationEvent|ApplicationContext"
+    r"|EventAggregator|IMessenger|MessagingCenter|ILocalEventBus|EventArgs|common\.eventbus"
+)
+_NOT_AN_EVENT = re.compile(
+    r"T[A-Z]?|T[A-Z][a-z]\w*|I?(Integration|Domain|Base)?(Event|Message|Command)(Base)?|[a-z]\w*"
+    r"|String|Object|Guid|UUID|Task|I?(List|Enumerable|Dictionary)|Map|Cancellation\w+"
+    r"|\w*Options|\w*Properties"
+)
+# Sent to one handler, so that the sender is the dependent.
+_ORDER = r"(?:Command|Request|Query)\Z"
+
+
+def _is_local(match: Match, value: Value) -> bool:
+    # Under several `using`s a name has a path in each, so only the last parts say what it is.
+    paths = types.paths_of(match.evaluator, value)
+    own = [path if len(paths) == 1 else ".".join(path.split(".")[-1:]) for path in paths]
+    return any(map(_IN_PROCESS.search, own))
+
+
+def _event_name(match: Match, value: Value) -> list[Value]:
+    name = types.name(value)
+    made = value.invocation if isinstance(value, Outside) else None
+    if made and made.call.types:
+        # `mapper.Map<OrderPlaced>(order)`
+        name = made.call.types[-1].short_name
+    elif isinstance(value, Outside) and value.name in ("class", "java") and value.parent:
+        name = types.name(value.parent) or getattr(value.parent, "name", "")
+    elif isinstance(value, Outside) and not name and not value.parent and not value.origin:
+        name = value.name
+    is_event = name and not _NOT_AN_EVENT.fullmatch(name) and not _is_local(match, value)
+    return [string(name)] if is_event else []
+
+
+def _events(selector: Selector) -> Selector:
+    return selector.each.then(_event_name)
+
+
+def _by_kind(
+    families: str, site: Site, events: Selector, *, is_sender: bool, **only: Unpack[Details]
+) -> tuple[Rule, Rule]:
+    """Both sides tell a command from an event by its name, and so agree on who depends on whom."""
+    names = _events(events)
+    facts = names.matching(rf"\A(?!.*{_ORDER}).*")
+    orders = names.matching(rf".*{_ORDER}")
+    of_event, of_order = (
+        (EVENT.sends, EVENT.requests) if is_sender else (EVENT.receives, EVENT.handles)
+    )
+    details = only | Details(payload=events, quiet=True)
+    return of_event(families, site, facts, **details), of_order(families, site, orders, **details)
+
+
+def _called_on(match: Match) -> list[Value]:
+    target = getattr(match.call and match.call.callee, "target", None)
+    return [string(name_of(target))] if target else []
+
+
+_LOCAL_RECEIVER = RECEIVER.where(_is_local) | Selector(_called_on).matching(
+    r"(?i)mediat|domainEvents?\Z"
+)
+_FRAMEWORKS = (
+    r"MassTransit|NServiceBus|Rebus|Wolverine|EasyNetQ|Convey|Volo\.Abp\.EventBus"
+    r"|SlimMessageBus|RawRabbit"
+)
+_JVM_FRAMEWORKS = r"io\.eventuate|org\.axonframework"
+_BUS = (
+    rf"{_FRAMEWORKS}|{_JVM_FRAMEWORKS}|Dapr|(?!System|org\.spring|com\.google).*(?i:bus|messag"
+    r"|broker|rabbit|IntegrationEvent)"
+)
+_ON_A_BUS = Selector(_called_on).matching(
+    r"(?i)bus|endpoint|session|context|publisher|producer|broker"
+)
+_FIRST_TYPE = type_arg(0) | arg(0)
+
+
+def _is_filled_in(match: Match, _: Value) -> bool:
+    """Consumers construct events too, empty, to read messages into."""
+    return bool(
+        match.call and (match.call.arguments or match.call.named) and not match.call.annotates
+    )
+
+
+def _constructed(match: Match) -> list[Value]:
+    callee = match.call and match.call.callee
+    is_type = isinstance(callee, TypeName) or match.scope.module.path.endswith(".kt")
+    return match.evaluator.values(match.call) if is_type else []
+
+
+def _picks_by_type_name(match: Match, _: Value) -> bool:
+    names = (
+        name
+        for scope in match.scope.outwards()
+        if scope.kind is Kind.FUNCTION
+        for name in scope.bindings
+    )
+    return any(re.fullmatch(r"(?i)(message|event)(type|name)", name) for name in names)
+
+
+_CONSTRUCTED = Selector(_constructed)
+RULES = (
+    *_by_kind(
+        "csharp jvm",
+        calls("Publish* publish publishAll publishEvent", needs=_BUS),
+        type_arg(0) | args(0, 2),
+        is_sender=True,
+        unless=_LOCAL_RECEIVER
+        | RECEIVER.of(r"[Kk]afka|Dapr|CAP\.ICap|\b(NATS|nats|MQTT|mqtt|redis)")
+        | arg(0).where(lambda m, v: isinstance(v, String) and not type_arg(0)(m)),
+    ),
+    *_by_kind(
+        "csharp",
+        calls("Send SendAsync", needs=_FRAMEWORKS),
+        type_arg(0) | args(0, 2),
+        is_sender=True,
+        when=_ON_A_BUS,
+        unless=_LOCAL_RECEIVER,
+    ),
+    # An outbox stands between making an event and publishing it, and hides its type.
+    EVENT.sends(
+        "csharp jvm",
+        calls("*IntegrationEvent"),
+        _events(_CONSTRUCTED),
+        payload=_CONSTRUCTED,
+        when=NAME.where(_is_filled_in),
+    ),
+    EVENT.sends(
+        "csharp",
+        calls("*Event *Eto", needs=r"Volo\.Abp\.EventBus|.*EventBus"),
+        _events(_CONSTRUCTED),
+        payload=_CONSTRUCTED,
+        when=NAME.where(_is_filled_in),
+    ),
+    EVENT.sends(
+        "jvm",
+        calls("*Event *ed", needs=_JVM_FRAMEWORKS, in_files_with="*Event *Events *events"),
+        _events(_CONSTRUCTED),
+        payload=_CONSTRUCTED,
+    ),
+    *_by_kind(
+        "csharp jvm",
+        calls(
+            "Subscribe SubscribeAsync AddSubscription SubscribeEvent SubscribeCommand", needs=_BUS
+        ),
+        type_arg(0),
+        is_sender=False,
+        unless=_LOCAL_RECEIVER
+        | arg(0)
+        .where(lambda _, v: isinstance(v, String))
+        .where(lambda m, _: RECEIVER.of("NATS")(m)),
+    ),
+    *_by_kind(
+        "csharp",
+        bases(
+            "IConsumer IHandleMessages IAmStartedByMessages IAmInitiatedBy IConsumeAsync",
+            needs=_FRAMEWORKS,
+        ),
+        type_arg(0),
+        is_sender=False,
+    ),
+    *_by_kind(
+        "csharp jvm",
+        bases("*IntegrationEventHandler IDistributedEventHandler"),
+        type_arg(0),
+        is_sender=False,
+    ),
+    EVENT.handles(
+        "csharp",
+        bases("IConsumer", needs="MassTransit"),
+        _events(type_arg(0)),
+        when=file_mentions("RespondAsync"),
+        payload=type_arg(0),
+    ),
+    EVENT.requests(
+        "csharp",
+        calls("GetResponse", needs="MassTransit"),
+        _events(RECEIVER.type_arg(0)),
+        payload=arg(0),
+    ),
+    EVENT.receives(
+        "csharp",
+        calls("ToObject Deserialize DeserializeObject", needs=_BUS),
+        _events(type_arg(0)),
+        when=NAME.where(_picks_by_type_name),
+        payload=type_arg(0),
+    ),
+    EVENT.receives(
+        "jvm",
+        calls("onEvent", needs=_JVM_FRAMEWORKS),
+        _events(arg(0)),
+        payload=arg(0),
+        handler=arg(1),
+    ),
+    EVENT.receives(
+        "jvm",
+        annotations("EventHandler SagaEventHandler", **library(r"org\.axonframework")),
+        _events(SUBJECT.parameter(0)),
+    ),
+    EVENT.sends(
+        "jvm",
+        calls("apply", r"AggregateLifecycle", needs=r"org\.axonframework"),
+        _events(arg(0)),
+        payload=arg(0),
+    ),
+    EVENT.handles(
+        "jvm",
+        calls("onMessage", needs=_JVM_FRAMEWORKS),
+        _events(arg(0)),
+        payload=arg(0),
+        handler=arg(1),
+    ),
+    EVENT.handles(
+        "jvm",
+        annotations("CommandHandler QueryHandler", **library(r"org\.axonframework")),
+        _events(SUBJECT.parameter(0)),
+    ),
+    EVENT.requests(
+        "jvm",
+        calls(
+            "send sendAndWait query forCommand",
+            **library(_JVM_FRAMEWORKS, r"\w+Gateway|Command\w+Builder"),
+        ),
+        _events(arg(0)),
+        payload=arg(0),
+    ),
+)

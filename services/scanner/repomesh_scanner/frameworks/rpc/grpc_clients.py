@@ -1,0 +1,232 @@
+"""Calls on gRPC stubs. A stub is known by the names that its language's generator gives it.
+
+Generated code is seldom at hand, and a stub that is only built depends on nothing.
+"""
+
+import re
+from collections.abc import Iterator
+
+from graphcore.facts import service_facts
+from graphcore.facts.services import GrpcCall
+from graphcore.facts.text import Text, literal
+from repomesh_scanner.evaluator import calls as evaluation
+from repomesh_scanner.evaluator.core import MAX_STEPS
+from repomesh_scanner.evaluator.expressions import Call, Expr, Member, Name, name_of
+from repomesh_scanner.evaluator.values import (
+    UNTRACED,
+    Outside,
+    String,
+    Value,
+    is_untraced,
+)
+from repomesh_scanner.frameworks.rules import Finding, Found, calls, files_with, rule, symbol_at
+from repomesh_scanner.frameworks.selectors import NAME, Match, arg, at
+
+GRPC = (
+    r".*(?i:grpc|connectrpc|connect$|bufbuild|twirp|proto|pb\b|go-micro|zrpc)|tonic"
+    r"|@nestjs/microservices"
+)
+
+# What may come between a stub and its method, and after the method.
+_SETTING_UP = r"(?:\.(?:with[A-Z_]\w*|await|unwrap|expect|clone|map_err|lock|max_\w+))*\Z"
+_AFTER_METHOD = frozenset({"future", "with_call", "bind", "call"})
+_NOT_A_METHOD = re.compile(
+    r"with[A-Z_]\w*|With(Host|Interceptor)\w*|[cC]lose|Dispose|getChannel|getCallOptions"
+    r"|waitForReady"
+    r"|new|connect|clone|unwrap|expect|map_err|lock|max_\w+|toString|ToString|then|catch|_\w*"
+)
+# Spellings that nothing but a generator gives.
+_SURE = {
+    "python": r"(\w+)Stub",
+    "jvm": (
+        r"(?:Mutiny|Reactor|Rx)?(\w+?)(?:Grpc(?:Kt)?\.new\w*|Blocking(?:V2)?|Future|Coroutine"
+        r"|)Stub"
+    ),
+    "csharp": r"(\w+)\.\1Client",
+    "rust": r"\w+_client\.(\w+)Client(?:\.\w+)?",
+    "ruby": r"(\w+)\.Stub(?:\.new)?",
+}
+# Spellings that other clients have too.
+_LIKELY = {
+    "go": r"(?:New)?([A-Z]\w*?)(?:Protobuf|JSON)?Client",
+    "javascript": r"([A-Z]\w*?)(?:Promise)?Client(?:Impl)?",
+    "csharp": r"([A-Z]\w*)Client",
+    "rust": r"([A-Z]\w*)Client(?:\.(?:new|connect|with_interceptor))?",
+    "php": r"([A-Z]\w*)Client",
+}
+_GENERATED = re.compile(r"(?i)grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp")
+_OTHERS = re.compile(
+    r"@?(google-cloud|aws|azure)|cloud\.google|go\.opentelemetry|github\.com/(aws|Azure|dapr)/"
+)
+_CHANNEL_ARGUMENT = re.compile(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc")
+_HOLDS_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc")
+_MADE_FROM_A_DEFINITION = ("createClient", "createPromiseClient", "createCallbackClient")
+_DIALS = [
+    "insecure_channel",
+    "secure_channel",
+    "Dial",
+    "DialContext",
+    "NewClient",
+    "forAddress",
+    "forTarget",
+    "ForAddress",
+]
+
+
+def calls_in_file(found: Found) -> Iterator[Finding]:
+    """Any method of a stub is a call, so there is no name to choose the sites by."""
+    match = found.match
+    for listed in match.scope.module.calls.values():
+        for call in listed:
+            match.evaluator.steps_left = MAX_STEPS
+            if (method := _method_in(call)) and not _NOT_A_METHOD.fullmatch(method.name):
+                for service, address in _stubs(match, method.target):
+                    name = re.sub(r"(?<=.)Async\Z", "", method.name)
+                    symbol = symbol_at(match, call.scope, call.line)
+                    yield service_facts.grpc_call(
+                        GrpcCall(service, name, address), call.line, symbol
+                    )
+    match.evaluator.steps_left = MAX_STEPS
+
+
+def _method_in(call: Call) -> Member | None:
+    """Node's callbacks are often wrapped: `promisify(client.getCart)`."""
+    callee = call.arguments[0] if call.name == "promisify" and call.arguments else call.callee
+    if isinstance(callee, Member) and callee.name in _AFTER_METHOD:
+        callee = callee.target
+    has_request = call.arguments or call.named or call.scope.module.family != "go"
+    return callee if isinstance(callee, Member) and has_request else None
+
+
+def _stubs(match: Match, target: Expr) -> Iterator[tuple[str, Text | None]]:
+    evaluator = match.evaluator
+    if service := _injected_service(match, target):
+        yield service, None
+        return
+    with evaluator.within_hops(0):
+        values = evaluator.values(target)
+    is_worth_tracing = _HOLDS_A_STUB.search(name_of(target)) and all(map(is_untraced, values))
+    if is_worth_tracing or any(_service_of(match, value) for value in values):
+        values = evaluator.values(target)
+    addresses: dict[str, set[Text]] = {}
+    for value in values:
+        if isinstance(value, Outside) and (service := _service_of(match, value)):
+            addresses.setdefault(service, set()).update(_addresses(match, value))
+    # A shared dialling function may seem to give a stub every address that it is ever given.
+    for service, found in addresses.items():
+        yield service, found.pop() if len(found) == 1 else None
+
+
+def _service_of(match: Match, stub: Value) -> str | None:
+    if not isinstance(stub, Outside):
+        return None
+    family = match.scope.module.family
+    if family == "javascript" and (service := _made_at_run_time(match, stub)):
+        return service
+    # An untraced path that no call made is only the name of a variable.
+    is_made = any(link.invocation for link in stub.chain())
+    for path in stub.paths:
+        if (path.startswith(UNTRACED) and not is_made) or _OTHERS.match(path):
+            continue
+        if found := _spelled(_SURE, family, path):
+            return found[1]
+        if found := _spelled(_LIKELY, family, path):
+            # In C#, any name may seem to be in a namespace that the file uses.
+            is_generated = _GENERATED.search(path[: found.start()]) or found[1].endswith("Service")
+            if (is_generated and family != "csharp") or _is_given_a_channel(match, stub):
+                return found[1]
+    return None
+
+
+def _spelled(spellings: dict[str, str], family: str, path: str) -> re.Match[str] | None:
+    found = family in spellings and re.search(rf"\b{spellings[family]}{_SETTING_UP}", path)
+    return found if found and found[1][0].isupper() and found[1] != "New" else None
+
+
+def _is_given_a_channel(match: Match, stub: Outside) -> bool:
+    made = next((link.invocation for link in stub.chain() if link.invocation), None)
+    if made is None:
+        return False
+    given = at(made.call).args()
+    if match.scope.module.family == "php":
+        return bool(given.option("credentials")(match))
+    return any(_CHANNEL_ARGUMENT.search(v.paths[0]) for v in given(match) if isinstance(v, Outside))
+
+
+def _made_at_run_time(match: Match, stub: Outside) -> str | None:
+    """Node builds clients from a loaded proto file, or from a service's description."""
+    if not stub.invocation:
+        return None
+    call = stub.invocation.call
+    if stub.name in _MADE_FROM_A_DEFINITION and re.search("connect|grpc", stub.paths[0]):
+        return name_of(next(iter(call.arguments), None)).removesuffix("Definition") or None
+    is_loaded = re.search(r"grpc.*\b(loadPackageDefinition|load)\.", stub.paths[0])
+    if stub.name[:1].isupper() and len(call.arguments) > 1 and not stub.name.endswith("Client"):
+        return stub.name if is_loaded or _is_given_a_channel(match, stub) else None
+    return None
+
+
+def _injected_service(match: Match, target: Expr) -> str | None:
+    """Nest and Quarkus fill a field whose type is a plain interface."""
+    module, name = match.scope.module, name_of(target)
+    if not isinstance(target, Member | Name):
+        return _service_given(match, target)
+    fields = (b for scope in module.scopes for b in scope.bindings.get(name, ()))
+    for binding in (*module.stores.get(name, ()), *fields):
+        if service := _service_given(match, binding.value):
+            return service
+        if binding.type and any(each.name == "GrpcClient" for each in binding.annotations):
+            return (
+                None if binding.type.name.endswith(("Stub", "Channel")) else binding.type.short_name
+            )
+    return None
+
+
+def _service_given(match: Match, made: Expr | None) -> str | None:
+    if (
+        not isinstance(made, Call)
+        or made.name != "getService"
+        or match.scope.module.family != "javascript"
+    ):
+        return None
+    names = (literal(each.text) for each in at(made).arg(0).text(match) if isinstance(each, String))
+    typed = (each.short_name.removesuffix("Client") for each in made.types)
+    return next(filter(None, (*names, *typed)), None)
+
+
+def _addresses(match: Match, stub: Outside) -> Iterator[Text]:
+    made = [
+        link.invocation
+        for link in stub.chain()
+        if link.invocation and re.search("Stub|Client|new|connect|^[A-Z]", link.name)
+    ]
+    for value in evaluation.argument(match.evaluator, made[-1], 0) if made else ():
+        given = [value]
+        for link in value.chain() if isinstance(value, Outside) else ():
+            if link.invocation and link.name in _DIALS:
+                position = int(link.name == "DialContext")
+                given = evaluation.argument(match.evaluator, link.invocation, position)
+        yield from (each.text for each in given if isinstance(each, String))
+
+
+def _proxies(found: Found) -> Iterator[Finding]:
+    """grpc-gateway forwards every method of a service."""
+    call = GrpcCall(found.literal("service") or "", "", found.text("address"))
+    yield service_facts.grpc_call(call, found.line, found.symbol)
+
+
+RULES = (
+    rule("go", files_with("ctx Context Background", needs=GRPC), calls_in_file),
+    rule(
+        "python javascript jvm csharp rust ruby php",
+        files_with("*Client *client *Stub *stub *Grpc *grpc", needs=GRPC),
+        calls_in_file,
+    ),
+    rule(
+        "go",
+        calls("Register*HandlerFromEndpoint", needs=GRPC),
+        _proxies,
+        service=NAME.matching(r"Register(\w+)HandlerFromEndpoint"),
+        address=arg(2),
+    ),
+)

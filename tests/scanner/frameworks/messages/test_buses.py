@@ -1,0 +1,106 @@
+import pytest
+
+from tests.support.marked import expected, found
+
+SAMPLES = {
+    "masstransit": {
+        "App.cs": """
+using MassTransit;
+class Billing : IConsumer<OrderPlaced> { // => receives any OrderPlaced
+  IPublishEndpoint bus;
+  IRequestClient<CheckStock> stock;
+  IMediator mediator;
+  async Task Consume(ConsumeContext<OrderPlaced> context) {
+    await bus.Publish(new OrderBilled(1)); // => sends any OrderBilled
+    await bus.Publish<OrderSeen>(new { Id = 1 }); // => sends any OrderSeen
+    await bus.Publish(mapper.Map<OrderKept>(order)); // => sends any OrderKept
+    await stock.GetResponse<Stock>(new { Id = 1 }); // => requests any CheckStock
+    await mediator.Publish(new CacheStale(1));
+  }
+}
+class Local : INotificationHandler<CacheStale> {}
+"""
+    },
+    "a home-made bus keyed by type": {
+        "App.cs": """
+using Shop.Bus;
+class App {
+  void Run(IEventBus bus, bool paid) {
+    bus.Subscribe<StockLowEvent, StockLowHandler>(); // => receives any StockLowEvent
+    bus.AddSubscription<PriceSet, PriceSetHandler>(); // => receives any PriceSet
+    var sent = new OrderSent(1);
+    bus.PublishAsync(sent); // => sends any OrderSent
+    outbox.Add(new OrderPaidIntegrationEvent(1)); // => sends any OrderPaidIntegrationEvent
+    var empty = new StockLowEvent();
+    throw new OrderLostException(1);
+  }
+}
+"""
+    },
+    "a handler that picks by the name of the type": {
+        "App.cs": """
+using Shop.Messaging;
+class Worker : IMessageHandlerCallback {
+  Task HandleMessageAsync(string messageType, JObject message) {
+    switch (messageType) {
+      case "OrderPlaced":
+        return HandleAsync(message.ToObject<OrderPlaced>()); // => receives any OrderPlaced
+    }
+  }
+  Settings Load(JObject file) => file.ToObject<Settings>();
+}
+"""
+    },
+    "eventuate and axon": {
+        "App.java": """
+import io.eventuate.tram.events.subscriber.DomainEventHandlersBuilder;
+import org.axonframework.commandhandling.CommandHandler;
+import org.axonframework.commandhandling.gateway.CommandGateway;
+import org.axonframework.eventhandling.EventHandler;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.event.EventListener;
+class App {
+  void run(DomainEventHandlersBuilder builder, ApplicationEventPublisher local) {
+    builder.onEvent(OrderPlaced.class, this::placed); // => receives any OrderPlaced
+    local.publishEvent(new CacheStale(1));
+  }
+  @EventHandler // => receives any OrderPaidEvent
+  void on(OrderPaidEvent event, CommandGateway gateway) {
+    gateway.send(new ShipOrder(1)); // => requests any ShipOrder
+  }
+  @CommandHandler // => handles any BillOrder
+  void handle(BillOrder command) {}
+  @EventListener void stale(CacheStale event) {}
+}
+"""
+    },
+    "base classes keyed by a shared constant": {
+        "app.ts": """
+import { Listener, Publisher } from "@shop/common";
+enum Subjects { Placed = "order:placed", Paid = "order:paid" }
+class Placed extends Publisher<PlacedEvent> { // => sends any order:placed
+  readonly subject = Subjects.Placed;
+}
+class Paid extends Listener<PaidEvent> { // => receives any order:paid
+  subject: Subjects.Paid = Subjects.Paid;
+}
+class Welcome extends Mail { subject = "Hello"; }
+"""
+    },
+    "a bus from a shared package, keyed by name": {
+        "app.py": """
+from shop_common import EventBus
+from blinker import signal
+bus = EventBus()
+bus.publish("order.paid", {})  # => sends any order.paid
+bus.subscribe("order.sent", print)  # => receives any order.sent
+def post(article):
+    article.publish("now")
+"""
+    },
+}
+
+
+@pytest.mark.parametrize("files", SAMPLES.values(), ids=SAMPLES)
+def test_buses_are_keyed_by_event_type_or_by_name(files):
+    assert found(files) == expected(files)

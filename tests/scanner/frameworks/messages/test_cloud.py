@@ -1,0 +1,180 @@
+import pytest
+
+from tests.support.marked import expected, found
+
+SAMPLES = {
+    "boto3": {
+        "app.py": """
+import os
+import boto3
+sqs, sns = boto3.client("sqs"), boto3.client("sns")
+sqs.send_message(QueueUrl=os.environ["JOBS"], MessageBody="x")  # => sends sqs ${JOBS}
+url = sqs.get_queue_url(QueueName="done")["QueueUrl"]
+sqs.receive_message(QueueUrl=url)  # => receives sqs done
+sns.publish(TopicArn="arn:aws:sns:eu-west-1:1:news", Message="x")  # => sends sns news
+sns.publish(PhoneNumber="1", Message="x")
+sns.subscribe(TopicArn="news", Protocol="sqs", Endpoint="done")  # => binds news to done
+queue = boto3.resource("sqs").get_queue_by_name(QueueName="mail")
+queue.receive_messages()  # => receives sqs mail
+"""
+    },
+    "aws javascript": {
+        "app.ts": """
+import { PublishCommand } from "@aws-sdk/client-sns";
+import { ReceiveMessageCommand, SendMessageCommand } from "@aws-sdk/client-sqs";
+import AWS from "aws-sdk";
+import { Consumer } from "sqs-consumer";
+new SendMessageCommand({ QueueUrl: "https://sqs.test/1/jobs" }); // => sends sqs jobs
+new ReceiveMessageCommand({ QueueUrl: "done" }); // => receives sqs done
+new PublishCommand({ TopicArn: "news" }); // => sends sns news
+new AWS.SQS().sendMessage({ QueueUrl: "old" }); // => sends sqs old
+Consumer.create({ queueUrl: "mail" }); // => receives sqs mail
+"""
+    },
+    "aws go": {
+        "main.go": """package main
+import (
+    "github.com/aws/aws-sdk-go-v2/aws"
+    "github.com/aws/aws-sdk-go-v2/service/sns"
+    "github.com/aws/aws-sdk-go-v2/service/sqs"
+)
+func run() {
+    _ = &sqs.SendMessageInput{QueueUrl: aws.String("jobs")} // => sends sqs jobs
+    _ = &sqs.ReceiveMessageInput{QueueUrl: aws.String("done")} // => receives sqs done
+    _ = &sns.PublishInput{TopicArn: aws.String("news")} // => sends sns news
+    _ = &sqs.DeleteMessageInput{QueueUrl: aws.String("done")}
+}
+"""
+    },
+    "aws java": {
+        "App.java": """
+import io.awspring.cloud.sqs.annotation.SqsListener;
+import io.awspring.cloud.sqs.operations.SqsTemplate;
+import software.amazon.awssdk.services.sns.model.PublishRequest;
+import software.amazon.awssdk.services.sqs.model.*;
+class App {
+  @SqsListener("mail") // => receives sqs mail
+  void run(SqsTemplate template) {
+    SendMessageRequest.builder().queueUrl("jobs").build(); // => sends sqs jobs
+    ReceiveMessageRequest.builder().queueUrl("done").build(); // => receives sqs done
+    DeleteMessageRequest.builder().queueUrl("done").build();
+    PublishRequest.builder().topicArn("news").build(); // => sends sns news
+    template.send("sms", order); // => sends sqs sms
+  }
+}
+"""
+    },
+    "aws .NET": {
+        "App.cs": """
+using Amazon.SQS.Model;
+class App {
+  void Run() {
+    var send = new SendMessageRequest { QueueUrl = "jobs" }; // => sends sqs jobs
+    var take = new ReceiveMessageRequest("done"); // => receives sqs done
+  }
+}
+"""
+    },
+    "pubsub python": {
+        "app.py": """
+from google.cloud import pubsub_v1
+publisher, subscriber = pubsub_v1.PublisherClient(), pubsub_v1.SubscriberClient()
+topic = publisher.topic_path("project", "orders")
+publisher.publish(topic, b"x")  # => sends pubsub orders
+mail = subscriber.subscription_path("project", "mail")
+subscriber.create_subscription(name=mail, topic=topic)  # => binds orders to mail
+subscriber.subscribe(mail, callback=print)  # => receives pubsub mail
+"""
+    },
+    "pubsub javascript": {
+        "app.js": """
+const { PubSub } = require("@google-cloud/pubsub");
+const pubsub = new PubSub();
+pubsub.topic("orders").publishMessage({ json }); // => sends pubsub orders
+pubsub.topic("orders").createSubscription("mail"); // => binds orders to mail
+pubsub.subscription("mail").on("message", handle); // => receives pubsub mail
+process.on("message", handle);
+"""
+    },
+    "pubsub go": {
+        "main.go": """package main
+import "cloud.google.com/go/pubsub"
+func run(client *pubsub.Client) {
+    topic := client.Topic("orders")
+    topic.Publish(ctx, message) // => sends pubsub orders
+    config := pubsub.SubscriptionConfig{Topic: topic}
+    client.CreateSubscription(ctx, "mail", config) // => binds orders to mail
+    client.Subscription("mail").Receive(ctx, handle) // => receives pubsub mail
+}
+"""
+    },
+    "pubsub java": {
+        "App.java": """
+import com.google.cloud.pubsub.v1.Publisher;
+import com.google.cloud.spring.pubsub.core.PubSubTemplate;
+import com.google.pubsub.v1.TopicName;
+class App {
+  void run(PubSubTemplate template) {
+    Publisher.newBuilder(TopicName.of("project", "orders")); // => sends pubsub orders
+    template.subscribe("mail", handler); // => receives pubsub mail
+  }
+}
+"""
+    },
+    "service bus .NET": {
+        "App.cs": """
+using Azure.Messaging.ServiceBus;
+using Microsoft.Azure.Functions.Worker;
+class App {
+  void Run(ServiceBusClient client,
+      [ServiceBusTrigger("mail")] string body) { // => receives servicebus mail
+    client.CreateSender("orders"); // => sends servicebus orders
+    client.CreateProcessor("paid", "subscription"); // => receives servicebus paid
+  }
+}
+"""
+    },
+    "service bus elsewhere": {
+        "app.py": """
+from azure.servicebus import ServiceBusClient
+client = ServiceBusClient.from_connection_string(secret)
+client.get_topic_sender(topic_name="orders")  # => sends servicebus orders
+client.get_queue_receiver("mail")  # => receives servicebus mail
+""",
+        "app.js": """
+const { ServiceBusClient } = require("@azure/service-bus");
+new ServiceBusClient(secret).createSender("orders"); // => sends servicebus orders
+new ServiceBusClient(secret).createReceiver("mail"); // => receives servicebus mail
+""",
+        "App.java": """
+import com.azure.messaging.servicebus.ServiceBusClientBuilder;
+class App {
+  void run(ServiceBusClientBuilder builder) {
+    builder.sender().queueName("orders"); // => sends servicebus orders
+    builder.processor().topicName("paid"); // => receives servicebus paid
+  }
+}
+""",
+    },
+    "jms": {
+        "App.java": """
+import jakarta.jms.Session;
+import org.springframework.jms.annotation.JmsListener;
+import org.springframework.jms.core.JmsTemplate;
+class App {
+  @JmsListener(destination = "mail") // => receives jms mail
+  void run(JmsTemplate jms, Session session) {
+    jms.convertAndSend("orders", order); // => sends jms orders
+    session.createProducer(session.createQueue("jobs")); // => sends jms jobs
+    session.createConsumer(session.createTopic("news")); // => receives jms news
+    session.createQueue("declared");
+  }
+}
+"""
+    },
+}
+
+
+@pytest.mark.parametrize("files", SAMPLES.values(), ids=SAMPLES)
+def test_cloud_and_jms_clients_give_their_channels(files):
+    assert found(files) == expected(files)

@@ -1,0 +1,251 @@
+import pytest
+
+from tests.support.marked import expected, found
+
+SAMPLES = {
+    "kafka-python": {
+        "app.py": """
+from kafka import KafkaConsumer, KafkaProducer
+producer = KafkaProducer(bootstrap_servers="kafka:9092")
+producer.send("orders", b"x")  # => sends kafka orders
+consumer = KafkaConsumer("paid", "sent")  # => receives kafka paid; receives kafka sent
+consumer.subscribe(pattern="audit.*")  # => receives kafka ~audit.*
+# producer.send("commented", b"x")
+def reply(socket):
+    socket.send("hello")
+"""
+    },
+    "aiokafka": {
+        "app.py": """
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+async def run(producer: AIOKafkaProducer):
+    await producer.send_and_wait("orders", b"x")  # => sends kafka orders
+    AIOKafkaConsumer("paid", group_id="billing")  # => receives kafka paid
+"""
+    },
+    "confluent python": {
+        "app.py": """
+from confluent_kafka import Consumer, Producer
+from confluent_kafka.admin import NewTopic
+NewTopic("declared")
+Producer({}).produce(topic="orders", value=b"x")  # => sends kafka orders
+Consumer({}).subscribe(["paid", "sent"])  # => receives kafka paid; receives kafka sent
+from django.db.models import TextChoices
+class Topics(TextChoices):
+    USERS = "users"
+Consumer({}).subscribe(Topics.values)  # => receives kafka users
+"""
+    },
+    "faust": {
+        "app.py": """
+import faust
+app = faust.App("billing")
+orders, paid = app.topic("orders"), app.topic("paid")
+@app.agent(app.topic("orders"))  # => receives kafka orders
+async def bill(stream):
+    await app.topic("paid").send(value=1)  # => sends kafka paid
+"""
+    },
+    "kafkajs": {
+        "app.js": """
+const { Kafka } = require("kafkajs");
+const kafka = new Kafka({ brokers: ["kafka:9092"] });
+const producer = kafka.producer(), consumer = kafka.consumer({ groupId: "g" });
+producer.send({ topic: "orders", messages: [] }); // => sends kafka orders
+producer.sendBatch({ topicMessages: [{ topic: "bulk" }] }); // => sends kafka bulk
+consumer.subscribe({ topic: "paid" }); // => receives kafka paid
+consumer.subscribe({ topics: ["sent"] }); // => receives kafka sent
+function reply(res) { res.send({ topic: "help" }); }
+"""
+    },
+    "node-rdkafka": {
+        "app.js": """
+const Kafka = require("node-rdkafka");
+new Kafka.Producer({}).produce("orders", null, body); // => sends kafka orders
+new Kafka.KafkaConsumer({}).subscribe(["paid"]); // => receives kafka paid
+"""
+    },
+    "kafka-node": {
+        "app.js": """
+const kafka = require("kafka-node");
+new kafka.Producer(client).send([{ topic: "orders", messages: "x" }]); // => sends kafka orders
+new kafka.Consumer(client, [{ topic: "paid" }]); // => receives kafka paid
+new kafka.ConsumerGroup(options, ["sent"]); // => receives kafka sent
+"""
+    },
+    "sarama": {
+        "main.go": """package main
+import "github.com/IBM/sarama"
+type Note struct{ Topic string }
+func run(group sarama.ConsumerGroup, one sarama.Consumer) {
+    _ = &sarama.ProducerMessage{Topic: "orders"} // => sends kafka orders
+    group.Consume(ctx, []string{"paid"}, handler) // => receives kafka paid
+    one.ConsumePartition("sent", 0, 0) // => receives kafka sent
+    _ = Note{Topic: "help"}
+}
+"""
+    },
+    "kafka-go": {
+        "main.go": """package main
+import "github.com/segmentio/kafka-go"
+func run() {
+    _ = &kafka.Writer{Topic: "orders"} // => sends kafka orders
+    _ = kafka.Message{Topic: "bulk"} // => sends kafka bulk
+    kafka.NewReader(kafka.ReaderConfig{Topic: "paid"}) // => receives kafka paid
+    _ = kafka.ReaderConfig{GroupTopics: []string{"sent"}} // => receives kafka sent
+    _ = kafka.TopicConfig{Topic: "declared"}
+    _ = kafka.Message{Value: body}
+}
+"""
+    },
+    "confluent go": {
+        "main.go": """package main
+import "github.com/confluentinc/confluent-kafka-go/v2/kafka"
+func run(consumer *kafka.Consumer) {
+    topic := "orders"
+    _ = &kafka.Message{TopicPartition: kafka.TopicPartition{Topic: &topic}} // => sends kafka orders
+    consumer.SubscribeTopics([]string{"paid"}, nil) // => receives kafka paid
+}
+"""
+    },
+    "franz-go": {
+        "main.go": """package main
+import "github.com/twmb/franz-go/pkg/kgo"
+func run() {
+    _ = &kgo.Record{Topic: "orders"} // => sends kafka orders
+    kgo.NewClient(kgo.ConsumeTopics("paid")) // => receives kafka paid
+}
+"""
+    },
+    "java client and streams": {
+        "App.java": """
+import java.util.List;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.streams.StreamsBuilder;
+class App {
+  void run(KafkaConsumer<String, String> consumer, StreamsBuilder builder, Mail mail) {
+    new ProducerRecord<>("orders", "x"); // => sends kafka orders
+    consumer.subscribe(List.of("paid")); // => receives kafka paid
+    var raw = builder.stream("raw"); // => receives kafka raw
+    raw.mapValues(v -> v).to("clean"); // => sends kafka clean
+    mail.to("someone");
+  }
+}
+"""
+    },
+    "spring": {
+        "App.java": """
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.kafka.annotation.KafkaListener;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.messaging.handler.annotation.SendTo;
+class App {
+  KafkaTemplate<String, Order> template;
+  @Value("${topics.orders}") String topic;
+  void place(Order order, Mailer mailer) {
+    template.send(topic, order); // => sends kafka ${topics.orders}
+    builder.setHeader(KafkaHeaders.TOPIC, "built"); // => sends kafka built
+    builder.setHeader("other", "value");
+    mailer.send("someone", order);
+  }
+  @KafkaListener(topics = {"paid", "${a.b:sent}"}) // => receives kafka paid; receives kafka sent
+  @SendTo("done") // => sends any done
+  Order paid(Order order) { return order; }
+  @KafkaListener(topicPattern = "audit.*") // => receives kafka ~audit.*
+  void audit(String line) {}
+}
+"""
+    },
+    "kotlin": {
+        "App.kt": """
+import org.apache.kafka.clients.consumer.KafkaConsumer
+import org.springframework.kafka.annotation.KafkaListener
+fun main() {
+    KafkaConsumer<String, String>(props).apply {
+        subscribe(listOf("paid")) // => receives kafka paid
+    }
+}
+class Orders {
+    @KafkaListener(topics = ["orders"]) // => receives kafka orders
+    fun placed(order: Order) {}
+}
+"""
+    },
+    "micronaut": {
+        "App.java": """
+import io.micronaut.configuration.kafka.annotation.*;
+@KafkaClient
+interface Orders {
+  @Topic("orders") void send(Order order); // => sends kafka orders
+}
+@KafkaListener
+class Payments {
+  @Topic("paid") void paid(Order order) {} // => receives kafka paid
+}
+"""
+    },
+    "confluent .NET": {
+        "App.cs": """
+using Confluent.Kafka;
+class App {
+  IProducer<string, string> producer;
+  void Run(ConsumerConfig config, IObservable<string> clicks) {
+    producer.ProduceAsync("orders", message); // => sends kafka orders
+    var consumer = new ConsumerBuilder<string, string>(config).Build();
+    consumer.Subscribe("paid"); // => receives kafka paid
+    clicks.Subscribe("other");
+  }
+}
+"""
+    },
+    "rdkafka": {
+        "src/main.rs": """
+use rdkafka::consumer::StreamConsumer;
+use rdkafka::producer::FutureRecord;
+fn run(consumer: StreamConsumer) {
+    let record = FutureRecord::to("orders").payload("x"); // => sends kafka orders
+    consumer.subscribe(&["paid"]); // => receives kafka paid
+}
+"""
+    },
+    "ruby": {
+        "Gemfile": 'gem "ruby-kafka"\ngem "karafka"',
+        "app.rb": """
+kafka = Kafka.new(["kafka:9092"])
+kafka.deliver_message("x", topic: "orders") # => sends kafka orders
+Karafka.producer.produce_async(topic: "bulk", payload: "x") # => sends kafka bulk
+consumer = kafka.consumer(group_id: "g")
+consumer.subscribe("paid") # => receives kafka paid
+ActiveSupport::Notifications.subscribe("sql")
+""",
+        "karafka.rb": """
+class App < Karafka::App
+  routes.draw do
+    topic "sent" do # => receives kafka sent
+      consumer SentConsumer
+    end
+  end
+end
+""",
+    },
+    "php": {
+        "app.php": """<?php
+use RdKafka\\KafkaConsumer;
+use RdKafka\\Producer;
+use Junges\\Kafka\\Facades\\Kafka;
+$producer = new Producer($conf);
+$producer->newTopic("orders"); // => sends kafka orders
+$consumer = new KafkaConsumer($conf);
+$consumer->subscribe(["paid"]); // => receives kafka paid
+Kafka::publish()->onTopic("bulk"); // => sends kafka bulk
+Kafka::consumer(["sent"]); // => receives kafka sent
+"""
+    },
+}
+
+
+@pytest.mark.parametrize("files", SAMPLES.values(), ids=SAMPLES)
+def test_kafka_clients_give_their_topics(files):
+    assert found(files) == expected(files)

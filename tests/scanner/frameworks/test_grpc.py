@@ -1,0 +1,171 @@
+import pytest
+
+from tests.support.marked import expected, found
+
+SAMPLES = {
+    "python": {
+        "app.py": """
+import grpc
+import shop_pb2_grpc
+class Cart(shop_pb2_grpc.CartServicer):
+    def GetCart(self, request, context):  # => serves Cart/GetCart
+        return prices.Quote(request)  # => calls Prices/Quote
+    def _helper(self): ...
+shop_pb2_grpc.add_CartServicer_to_server(Cart(), server)  # => serves Cart/**
+prices = shop_pb2_grpc.PricesStub(grpc.insecure_channel("prices:50051"))
+unused = shop_pb2_grpc.MailStub(grpc.insecure_channel("mail:50051"))
+"""
+    },
+    "go": {
+        "go.mod": "module shop\nrequire google.golang.org/grpc v1.60.0",
+        "main.go": """package main
+import (
+    pb "shop/gen/shop"
+    "github.com/redis/go-redis/v9"
+    "google.golang.org/grpc"
+)
+type server struct{ prices pb.PricesClient }
+func main() {
+    pb.RegisterCartServer(srv, &server{}) // => serves Cart/**
+    pb.NewStockClient(conn).Reserve(ctx, request) // => calls Stock/Reserve
+    _ = pb.NewMailClient(conn)
+    redis.NewClusterClient(options).Ping(ctx)
+}
+func (s *server) GetCart(ctx context.Context, in *pb.Id) { // => serves Cart/GetCart
+    s.prices.Quote(ctx, in) // => calls Prices/Quote
+}
+""",
+    },
+    "connect go": {
+        "go.mod": "module shop\nrequire connectrpc.com/connect v1.16.0",
+        "main.go": """
+package main
+import "shop/gen/shopv1connect"
+func main() {
+    shopv1connect.NewCartHandler(&server{}) // => serves Cart/**
+    shopv1connect.NewPricesClient(client, url).Quote(ctx, request) // => calls Prices/Quote
+}
+""",
+    },
+    "generated javascript": {
+        "package.json": '{"dependencies": {"@grpc/grpc-js": "1"}}',
+        "app.ts": """
+import * as grpc from "@grpc/grpc-js";
+import { CartService, PricesClient } from "./protos/shop";
+import { MongoClient } from "mongodb";
+const prices = new PricesClient(address, grpc.credentials.createInsecure());
+prices.quote(request, done); // => calls Prices/Quote
+prices.close();
+new MongoClient(url).db("shop");
+new grpc.Server().addService(CartService, { getCart }); // => serves Cart/**; serves Cart/GetCart
+""",
+    },
+    "loaded javascript": {
+        "app.js": """
+const grpc = require("@grpc/grpc-js");
+const shop = grpc.loadPackageDefinition(definition).shop;
+const prices = new shop.Prices(address, grpc.credentials.createInsecure());
+prices.quote(request, done); // => calls Prices/Quote
+server.addService(shop.CartService.service, handlers); // => serves CartService/**
+"""
+    },
+    "connect javascript": {
+        "app.ts": """
+import { ConnectRouter, createClient } from "@connectrpc/connect";
+import { Cart, Prices } from "./gen/shop_pb";
+createClient(Prices, transport).quote({}); // => calls Prices/Quote
+export default (router: ConnectRouter) => router.service(Cart, handlers); // => serves Cart/**
+"""
+    },
+    "nestjs": {
+        "app.ts": """
+import { ClientGrpc, GrpcMethod } from "@nestjs/microservices";
+class Cart {
+  private prices: PricesService;
+  constructor(private client: ClientGrpc) {}
+  onModuleInit() { this.prices = this.client.getService<PricesService>("Prices"); }
+  @GrpcMethod("Cart", "GetCart") // => serves Cart/GetCart
+  get(id) { return this.prices.quote(id); } // => calls Prices/Quote
+  @GrpcMethod() // => serves Cart/Empty
+  empty(id) {}
+}
+"""
+    },
+    "java": {
+        "Cart.java": """
+import shop.CartGrpc;
+import shop.PricesGrpc;
+import shop.StockGrpc;
+class Cart extends CartGrpc.CartImplBase { // => serves Cart/**
+  private PricesGrpc.PricesBlockingStub prices;
+  @Override public void getCart(Id id, StreamObserver<Reply> out) { // => serves Cart/GetCart
+    prices.withDeadlineAfter(1, SECONDS).quote(id); // => calls Prices/Quote
+    StockGrpc.newBlockingStub(channel).reserve(id); // => calls Stock/Reserve
+  }
+  private void helper() {}
+}
+"""
+    },
+    "kotlin": {
+        "Cart.kt": """
+import shop.CartGrpcKt
+import shop.PricesGrpcKt
+class Cart : CartGrpcKt.CartCoroutineImplBase() { // => serves Cart/**
+    private val prices = PricesGrpcKt.PricesCoroutineStub(channel)
+    override suspend fun getCart(id: Id): Reply { // => serves Cart/GetCart
+        return prices.quote(id) // => calls Prices/Quote
+    }
+}
+"""
+    },
+    "c#": {
+        "Cart.cs": """
+using Grpc.Core;
+using Quotes = Shop.Rates.RatesClient;
+class Carts(Prices.PricesClient prices, Quotes rates, HttpClient http) // => serves Cart/**
+    : Cart.CartBase {
+  public override Reply GetCart(Id id, ServerCallContext context) { // => serves Cart/GetCart
+    await prices.QuoteAsync(id); // => calls Prices/Quote
+    rates.Convert(id); // => calls Rates/Convert
+    http.Dispose();
+  }
+}
+class Page : Layout.ComponentBase {}
+"""
+    },
+    "tonic": {
+        "Cargo.toml": '[package]\nname = "cart"\n[dependencies]\ntonic = "0.12"',
+        "src/main.rs": """
+use shop::cart_server::CartServer;
+use shop::prices_client::PricesClient;
+async fn run() {
+    Server::builder().add_service(CartServer::new(cart)); // => serves Cart/**
+    let mut prices = PricesClient::connect("http://prices").await?;
+    prices.get_quote(request).await?; // => calls Prices/GetQuote
+}
+""",
+    },
+    "ruby": {
+        "Gemfile": 'gem "grpc"',
+        "app.rb": """
+class CartServer < Shop::Cart::Service # => serves Cart/**
+  def get_cart(id, call) # => serves Cart/GetCart
+    Shop::Prices::Stub.new("prices:50051", :insecure).quote(id) # => calls Prices/Quote
+  end
+end
+""",
+    },
+    "php": {
+        "composer.json": '{"require": {"grpc/grpc": "1"}}',
+        "app.php": """<?php
+use Shop\\PricesClient;
+$prices = new PricesClient("prices:50051", ["credentials" => $insecure]);
+$prices->Quote($request)->wait(); // => calls Prices/Quote
+""",
+    },
+}
+
+
+@pytest.mark.parametrize("files", SAMPLES.values(), ids=SAMPLES)
+def test_called_stubs_and_registered_servers_are_found(files):
+    assert found(files) == expected(files)
