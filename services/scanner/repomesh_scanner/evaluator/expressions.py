@@ -99,6 +99,8 @@ class TypeName(Expr):
     name: str
     arguments: list["TypeName"]
     scope: "Scope"
+    # Whether it stands in a type that is that of a value, as with TypeScript's `typeof`.
+    is_query: bool = False
 
     @property
     def short_name(self) -> str:

@@ -22,6 +22,7 @@ from repomesh_scanner.evaluator.values import (
     Value,
     unknown,
 )
+from repomesh_scanner.linking.tree import folder_of
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 from graphcore.code.model import plain_name
 from repomesh_scanner.code.model import Import
 from repomesh_scanner.code.resolving.names import FileNames
+
+_ANGULAR_SETTINGS = "environments/environment.ts"
 
 
 def free_name(evaluator: "Evaluator", name: str, scope: Scope) -> list[Value]:
@@ -103,6 +106,10 @@ def _imported(evaluator: "Evaluator", path: str, imported: Import) -> list[Value
     if target is None:
         return []
     values = of_target(evaluator, target)
+    if target.place.endswith(_ANGULAR_SETTINGS):
+        # The build puts one of the files beside it in its place.
+        beside = evaluator.tree.files_in(folder_of(target.place))
+        values = [Namespace(target._replace(place=each)) for each in beside if each.endswith(".ts")]
     module = evaluator.module(target.place) if target.kind == Is.FILE else None
     if not imported.name and module and (whole := _commonjs(evaluator, module, "exports")):
         stores = (b for each in module.stores.values() for b in each)

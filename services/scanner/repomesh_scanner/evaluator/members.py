@@ -242,7 +242,9 @@ def _given_at_construction(evaluator: "Evaluator", value: Instance, name: str) -
     if calls.constructors(evaluator, value.scope) and value.scope.module.family != "csharp":
         name = ENUM_NAME if name == "name" and not declared(evaluator, value.scope, name) else name
         return evaluator.values(call.named.get(name), frame) if name == ENUM_NAME else []
-    fields = list(value.scope.bindings)
+    is_jvm = value.scope.module.family == "jvm"
+    own = ((key, listed[0].value) for key, listed in value.scope.bindings.items())
+    fields = [key for key, first in own if not isinstance(first, Scope) and not (is_jvm and first)]
     expr = call.named.get(name)
     if not expr and name in fields[: len(call.arguments)] and value.scope.module.family != "csharp":
         expr = call.arguments[fields.index(name)]

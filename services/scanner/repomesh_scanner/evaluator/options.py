@@ -146,7 +146,11 @@ def _set_later(
             target = target.target
         return any(members.is_same(value, each) for each in evaluator.values(target, frame))
 
-    for module in dict.fromkeys(filter(None, (reader.module, members.home_of(value)))):
+    modules = [reader.module, members.home_of(value)]
+    if value.imported and not value.parent:
+        # Any file may set the defaults of a library itself.
+        modules += evaluator.modules_beside(reader.module, "defaults", value.name)
+    for module in dict.fromkeys(filter(None, modules)):
         for name, stores in module.stores.items():
             if _plain(name) in keys:
                 found += names.of_bindings(

@@ -41,7 +41,7 @@ _ENVIRONMENTS = re.compile(
 )
 _CONFIGURATIONS = re.compile(
     r"(django\.conf\.settings|(flask\.(current_app|Flask)|quart\.\w+"
-    r"|\?(current_)?app)\.config|config#|nconf#"
+    r"|\?(current_)?app)\.config|config#|nconf#|convict#"
     r"|\bI?Configuration(Manager|Root|Section)?|ConfigurationManager\.AppSettings|\bConfigService"
     r"|springframework\.core\.env\.\w*Environment|com\.typesafe\.config\.Config(Factory\.load)?"
     r"|viper(/v\d)?#(Viper|New|GetViper)?|koanf(/v\d)?#(Koanf|New)|environment\.config"

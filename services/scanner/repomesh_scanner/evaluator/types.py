@@ -21,6 +21,7 @@ from repomesh_scanner.evaluator.values import (
     Function,
     Instance,
     Outside,
+    Record,
     String,
     Value,
     is_untraced,
@@ -124,6 +125,8 @@ def instances(evaluator: "Evaluator", written: TypeName) -> list[Value]:
             found.append(Instance(value.scope))
         elif isinstance(value, Outside):
             found.append(replace(value, imported=None))
+        elif isinstance(value, Record) and written.is_query:
+            found.append(value)
     return found
 
 

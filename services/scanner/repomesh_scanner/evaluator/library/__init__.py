@@ -248,6 +248,7 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
         strings.service,
     ),
     ("GetRequiredService GetService", "", collections.of_type_argument),
+    ("registerAs", "", lambda call: call.result_of(call.argument(1))),
     (
         "keys",
         r"Object\.",

@@ -22,6 +22,6 @@ def parse_type(written: str, scope: Scope) -> TypeName | None:
         elif token in ">]" and len(open_types) > 1:
             open_types.pop()
         elif expects_name and token not in ",>]":
-            siblings.append(TypeName(re.sub(r"::|\\", ".", token), [], scope))
+            siblings.append(TypeName(re.sub(r"::|\\", ".", token), [], scope, "typeof " in written))
         expects_name = token in "<[,"
     return top.arguments[0] if top.arguments else None

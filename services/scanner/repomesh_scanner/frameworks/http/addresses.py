@@ -101,9 +101,23 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
     for owner in (scope for scope in module.scopes if scope.kind is Kind.CLASS):
         is_bound = settings.section_of(evaluator, Instance(owner)) is not None
         for name, (field, *_) in owner.bindings.items():
-            if not isinstance(field.value, Scope) and (is_bound or field.annotations):
+            if (
+                not isinstance(field.value, Scope)
+                and (field.annotations or is_bound)
+                and (not is_bound or _is_read(match, module, name))
+            ):
                 found = members.of(evaluator, Instance(owner, is_exact=True), name, None, None)
                 yield _settings(found), Place(owner, field.line)
+
+
+def _is_read(match: Match, module: Module, field: str) -> bool:
+    """Whether any code asks a settings object for a field."""
+    for name in (field, f"get{field[:1].upper()}{field[1:]}"):
+        for other in match.evaluator.modules_mentioning(module, name):
+            reads = (member for listed in other.reads.values() for member, _ in listed)
+            if name in other.calls or any(member.name == name for member in reads):
+                return True
+    return False
 
 
 def _settings(values: list[Value]) -> list[Value]:

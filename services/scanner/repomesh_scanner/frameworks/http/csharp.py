@@ -1,11 +1,14 @@
 """The HTTP servers, clients and proxies of C#."""
 
 import re
+from dataclasses import replace
 
 from graphcore.facts.text import Text, literal, marked
+from repomesh_scanner.evaluator import options
 from repomesh_scanner.evaluator.formatting import path_joined, stripped
 from repomesh_scanner.evaluator.values import (
     String,
+    Value,
     string,
 )
 from repomesh_scanner.frameworks.http.facts import (
@@ -33,6 +36,7 @@ from repomesh_scanner.frameworks.selectors import (
     SUBJECT,
     SUBJECT_NAME,
     TARGET,
+    Match,
     Selector,
     arg,
     args,
@@ -59,6 +63,15 @@ def _tokens(parts: list[Text]) -> Text:
     )
 
 
+def _versions(match: Match, endpoint: Value) -> list[Value]:
+    """Those of `HasApiVersion(2.0)` and `HasApiVersion(2, 0)` on an endpoint and its groups."""
+    links = options.links(endpoint, ["MapToApiVersion"]) or options.links(
+        endpoint, ["HasApiVersion"]
+    )
+    number = concat(arg(0), ".", arg(1)) | arg(0).matching(".+")
+    return [each for link in links for each in number(replace(match, site=link))]
+
+
 _CONTROLLER_PATH = OWNER.annotation("Route RoutePrefix").arg("template", 0)
 _ACTION_PATH = arg("template", 0) | SUBJECT.annotation("Route").arg("template", 0)
 _ACTION = combine(
@@ -68,6 +81,7 @@ _ACTION = combine(
     OWNER.type_name,
     SUBJECT_NAME,
 )
+_ACTION_VERSION = (SUBJECT.annotation("MapToApiVersion") | OWNER.annotation("ApiVersion")).arg(0)
 _GROUPS = chain_prefix({"MapGroup": arg("prefix", 0)})
 _HTTP_CLIENT = {
     "of": r"HttpClient(Factory)?\b",
@@ -89,7 +103,13 @@ _JSON_CALLS = (
 
 RULES = (
     rule(
-        "csharp", annotations(cased("HttpGet")), serves, path=_ACTION, method=NAME, handler=SUBJECT
+        "csharp",
+        annotations(cased("HttpGet")),
+        serves,
+        path=_ACTION,
+        method=NAME,
+        handler=SUBJECT,
+        version=_ACTION_VERSION,
     ),
     rule(
         "csharp",
@@ -108,6 +128,7 @@ RULES = (
         prefix=_GROUPS,
         method=NAME.matching("Map(?!H)(.*)"),
         handler=arg("handler", 1),
+        version=CHAIN.then(_versions),
     ),
     rule(
         "csharp",

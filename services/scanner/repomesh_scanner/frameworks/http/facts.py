@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphcore.facts import service_facts
 from graphcore.facts.services import HttpCall
-from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, marked, text, with_defaults
+from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, marked, shown, text, with_defaults
 from repomesh_scanner.evaluator.formatting import is_absolute, path_joined
 from repomesh_scanner.evaluator.values import (
     Class,
@@ -83,7 +83,7 @@ def serves(found: Found) -> Iterator[Finding]:
         method_of(found),
         found.line,
         found.symbol,
-        found.literal("version"),
+        None if "apiVersion" in shown(path) else found.literal("version"),
         found.text("target"),
     )
 

@@ -1,15 +1,19 @@
 """The HTTP clients of JavaScript and TypeScript."""
 
+from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import (
     Record,
+    Value,
     string,
 )
 from repomesh_scanner.frameworks.http.facts import (
+    reads_address,
     requests,
 )
 from repomesh_scanner.frameworks.http.selectors import (
     VERBS,
+    VERSION_HEADER,
     cased,
     wildcard,
 )
@@ -19,9 +23,12 @@ from repomesh_scanner.frameworks.rules import (
 )
 from repomesh_scanner.frameworks.selectors import (
     NAME,
+    OWNER,
     RECEIVER,
+    Match,
     Selector,
     arg,
+    at,
     concat,
     option,
 )
@@ -40,7 +47,28 @@ _UNTRACED_CLIENT = (
     r"(?i)(\A|\.)(\$|jquery|\$?http|\$?axios\w*|http_?client|http_?service|\$api"
     r"|api_?client)\.\w+\Z"
 )
-_BASE = RECEIVER.option("baseURL", "prefixUrl", "prefix")
+
+
+def _module_options(match: Match, owner: Value) -> list[Value]:
+    """What `HttpModule` is registered with, in the Nest modules that list a class."""
+    modules = match.evaluator.modules_beside(match.scope.module, "HttpModule", types.name(owner))
+    listed = (
+        call
+        for each in modules
+        for name in ("register", "registerAsync")
+        for call in each.calls.get(name, ())
+    )
+    return [
+        each
+        for call in listed
+        for each in (at(call).option("useFactory").result | at(call).arg(0))(match)
+    ]
+
+
+_IN_NEST = OWNER.where(lambda match, _: RECEIVER.of("^@nestjs/")(match))
+_BASE = RECEIVER.option("baseURL", "prefixUrl", "prefix") | _IN_NEST.then(_module_options).option(
+    "baseURL"
+)
 _SETTINGS = arg(0).where(lambda _, value: isinstance(value, Record))
 _URL = _SETTINGS.option("url", "uri") | arg(0).option("url") | arg(0).not_objects
 _METHOD = option("method", "type")
@@ -60,6 +88,7 @@ RULES = (
         url=_URL,
         base=option("baseURL") | _BASE,
         method=NAME,
+        version=VERSION_HEADER,
     ),
     rule(
         "javascript",
@@ -90,6 +119,7 @@ RULES = (
         requests,
         url=_URL,
         base=option("baseURL"),
+        version=VERSION_HEADER,
         method=_METHOD | Selector(lambda match: [] if arg(1)(match) else [string("GET")]),
     ),
     rule(
@@ -139,4 +169,15 @@ RULES = (
         base=_BASE,
         method=NAME,
     ),
+    rule(
+        "javascript",
+        calls(
+            "io connect withUrl",
+            of=r"^(socket\.io-client|@microsoft/signalr)#",
+            needs=r"socket\.io-client|@microsoft/signalr",
+        ),
+        reads_address,
+        url=arg(0).not_objects,
+    ),
+    rule("javascript", calls("Configuration"), reads_address, url=option("basePath")),
 )

@@ -140,6 +140,7 @@ RULES = (
         prefix=paths_in(CONTROLLER.annotation("RequestMapping")),
         method=MAPPED_METHOD,
         handler=CONTROLLER.then(_handler),
+        version=arg("version") | arg("headers", "params").each.matching(r"(?i)version=(.+)"),
         when=SUBJECT.functions,
     ),
     rule(

@@ -3,7 +3,7 @@
 from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import String
 from repomesh_scanner.frameworks.http.facts import requests
-from repomesh_scanner.frameworks.http.selectors import VERBS
+from repomesh_scanner.frameworks.http.selectors import VERBS, VERSION_HEADER
 from repomesh_scanner.frameworks.rules import calls, rule
 from repomesh_scanner.frameworks.selectors import (
     NAME,
@@ -32,6 +32,7 @@ RULES = (
         url=arg(0, "url"),
         base=_BASE_URL,
         method=NAME,
+        version=VERSION_HEADER,
     ),
     rule(
         "python",

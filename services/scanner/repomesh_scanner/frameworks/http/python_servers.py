@@ -47,6 +47,12 @@ _DJANGO = {
 _AIOHTTP = {"of": r"^aiohttp\.web", "needs": "aiohttp", "loosely": r"(router|routes)\.\w+\Z"}
 
 
+def _decorates(match: Match, _: Value) -> bool:
+    """`@app.get(path)` or `app.get(path)(handler)`, and no lookup or call of a client."""
+    is_applied = any(each.callee is match.call for each in match.scope.module.calls.get("", ()))
+    return is_applied or match.subject is not None
+
+
 def _imported(match: Match, value: Value) -> list[Value]:
     """The module that a dotted name in a string stands for. Other values stay as they are."""
     if not isinstance(value, String):
@@ -119,27 +125,7 @@ RULES = (
         path=_PATH | "",
         method=NAME,
         handler=SUBJECT,
-        when=RECEIVER.where(
-            lambda _, v: (
-                getattr(v, "name", "")
-                not in (
-                    "args",
-                    "form",
-                    "headers",
-                    "cookies",
-                    "session",
-                    "json",
-                    "values",
-                    "files",
-                    "g",
-                    "query_params",
-                    "path_params",
-                    "state",
-                    "extensions",
-                )
-            )
-        ),
-        unless=RECEIVER.of(r"(?i)\.(request|websocket|session|g|\w*TestClient|test_client)\b"),
+        when=SITE.where(_decorates),
         **_ON_ROUTER,
     ),
     rule(

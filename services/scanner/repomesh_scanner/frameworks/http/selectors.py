@@ -28,6 +28,7 @@ from repomesh_scanner.frameworks.selectors import (
     arg,
     as_selector,
     as_value,
+    option,
     path,
 )
 
@@ -166,3 +167,4 @@ def _is_for(match: Match, call: Call, labels: set[Text], owners: list[Scope]) ->
 
 
 ROUTE_PATH = rooted(arg(0))
+VERSION_HEADER = option("headers").option("api-version", "x-api-version", "accept-version")
