@@ -109,6 +109,8 @@ TABLE = [
     Row("GET /api/v1/callees?symbol=pay", MEMBERS, outsider=404),
     Row("GET /api/v1/symbol-uses?symbol=@acme/sdk", MEMBERS),
     Row("GET /api/v1/uses?package=@acme/sdk", MEMBERS),
+    Row("GET /api/v1/check/target?repo={web}", MEMBERS),
+    Row("POST /api/v1/check", MEMBERS, {"repos": [{"trial": {"repo_id": "{sdk}"}}]}),
     Row("POST /api/v1/rules/check", MEMBERS, {"rules": {"no-cycles": True}}),
 ]
 # fmt: on

@@ -119,7 +119,8 @@ async def test_an_overlay_changes_answers_and_saves_nothing(mesh):
 
     async with mesh.pool.acquire() as connection:
         questions = await questions_of(connection, (await mesh.repo("app")).id)
-        load = overlaid(partial(load_offers, connection, mesh.org_id), mesh.org_id, unsaved)
+        stored = partial(load_offers, connection, mesh.org_id, hidden={(design.id, "package.json")})
+        load = overlaid(stored, mesh.org_id, unsaved)
         resolved = await resolve(questions, Index(mesh.org_id), load)
 
     outcomes = {questions[key].key: found.answer.outcome for key, found in resolved.items()}

@@ -109,6 +109,18 @@ class InferenceCompleted(Event):
     failure: str | None = None
 
 
+class Job(Event):
+    """Work whose result the publisher awaits. The store holds its request."""
+
+    job_id: UUID = Field(default_factory=uuid4)
+
+
+class CheckRequested(Job):
+    """Compare the base and the head of trial scans. `repoId` is that of the first."""
+
+    topic = "check.requested"
+
+
 class EdgeChanged(Event):
     """`before` is null for a new edge, and `after` for a retired one."""
 

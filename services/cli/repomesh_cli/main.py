@@ -37,6 +37,7 @@ COMMANDS = {
         "owners": ("owners:owners", "Show who owns a repository or a path."),
         "rules": ("rules:rules", "Check allowed and forbidden dependencies, and cycles."),
         "context": ("context:context", "Show a repository's neighbours, for an agent's prompt."),
+        "check": ("check:check", "Show what a branch would break, before it is merged."),
         "export": ("export:export", "Write the graph to stdout."),
     },
     "Share": {

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from graphcore.bus import Bus
 from graphcore.errors import RepomeshError
-from graphcore.events import Event
+from graphcore.events import Event, Job
 from graphcore.hosts import Hosts
 from graphcore.settings import Settings
 from graphcore.store import Pool, open_store
@@ -42,7 +42,7 @@ class Session:
 
     async def ask(self, operation: Operation[Request, Reply], request: Request) -> Reply:
         """Run an operation, and return once all that it set off is done."""
-        outbox = _Collector()
+        outbox = _Collector(self)
         reply = await operation(self.caller, request, Runtime(self.pool, outbox, hosts=self.hosts))
         await self.handle(outbox.events)
         return reply
@@ -65,11 +65,14 @@ class Session:
 
 
 class _Collector(Bus):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         self.events: list[Event] = []
+        self._session = session
 
     async def publish(self, events: Sequence[Event]) -> None:
-        self.events += events
+        self.events += (event for event in events if not isinstance(event, Job))
+        # The operation waits for these.
+        await self._session.handle([event for event in events if isinstance(event, Job)])
 
 
 @asynccontextmanager

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from graphcore.bus import Bus, Subscription, each
 from graphcore.events import (
+    CheckRequested,
     DependencyDetected,
     Event,
     InferenceCompleted,
@@ -18,17 +19,20 @@ from graphcore.events import (
 )
 from graphcore.facts import FileFacts
 from graphcore.model import Repo, RepoState
-from graphcore.store import Connection, Pool, transaction
+from graphcore.store import Connection, Pool, snapshot, transaction
 from graphcore.store.edges import pairs_of
+from graphcore.store.jobs import do_job
 from graphcore.store.locks import lock_organisation, lock_repo, mark_changed
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import get_repo
 from graphcore.store.statistics import analyse_grown_tables
+from graphcore.trials import Comparison, Trial
 from repomesh_resolver.claims import apply_inference
 from repomesh_resolver.core.model import RepoRef
 from repomesh_resolver.core.registry import REGISTRY_PATH, registry_facts
 from repomesh_resolver.relink import relink
 from repomesh_resolver.storage import answers, facts, staging
+from repomesh_resolver.trial.compare import compare
 
 _SQL = load_queries(__file__)
 
@@ -42,6 +46,7 @@ class Resolver:
         return [
             Subscription(DependencyDetected, self.on_files, batch_size=2000),
             Subscription(ScanCompleted, each(self.on_completed), concurrency=2),
+            Subscription(CheckRequested, each(self.on_check), concurrency=2),
             Subscription(ScanFailed, each(self.on_failed)),
             Subscription(RepoChanged, each(self.on_repo_changed)),
             Subscription(InferenceCompleted, each(partial(apply_inference, self.pool))),
@@ -81,6 +86,13 @@ class Resolver:
             if repo.state is RepoState.ACTIVE:
                 again = event.model_dump(include=set(ScanRequested.model_fields))
                 await self.bus.publish([ScanRequested(**again)])
+
+    async def on_check(self, job: CheckRequested) -> None:
+        async def work(trials: list[Trial]) -> list[Comparison]:
+            async with snapshot(self.pool) as connection:
+                return await compare(connection, job.org_id, trials)
+
+        await do_job(self.pool, job, list[Trial], work)
 
     async def on_failed(self, event: ScanFailed) -> None:
         async with transaction(self.pool) as connection:

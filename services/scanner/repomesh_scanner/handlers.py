@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -15,10 +16,9 @@ from graphcore.identity.hashes import value_hash
 from graphcore.model import RepoState
 from graphcore.store import Pool, owed
 from repomesh_scanner import cache
-from repomesh_scanner.scan.changes import Changes, find_changes, is_unchanged
-from repomesh_scanner.scan.files import ScanFiles
+from repomesh_scanner.scan.examine import examine
 from repomesh_scanner.scan.workers import Workers
-from repomesh_scanner.sources import Source, SourceError
+from repomesh_scanner.sources import SourceError
 from repomesh_scanner.sources.choice import open_source
 from repomesh_scanner.sources.folder import FolderSource
 
@@ -70,8 +70,11 @@ class Scanner:
         )
         if source is None:
             return
+        readings = partial(cache.load_readings, self.pool, base.repo.org_id)
         with closing(source):
-            files, changes = await self.examine(base, source)
+            files, changes = await examine(
+                source, base.repo.url, base.state, readings, self.workers
+            )
         if isinstance(source, FolderSource) and source.stat_cache != base.stat_cache:
             await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
 
@@ -104,14 +107,3 @@ class Scanner:
             files_read=len({blob for blob, _ in files.fresh}),
         )
         await self.bus.publish([*detected, completed])
-
-    async def examine(self, base: cache.Base, source: Source) -> tuple[ScanFiles, Changes]:
-        """Compare a source with a base. Nothing is written."""
-        before, org_id = base.state, base.repo.org_id
-        files = await asyncio.to_thread(ScanFiles, source, base.repo.url, before)
-        if is_unchanged(files, before):
-            return files, Changes([], [], None)
-        blobs = {*files.blobs.values(), *before.blobs.values(), *before.last_good.values()}
-        files.cached = await cache.load_readings(self.pool, org_id, blobs)
-        files.start_reading(self.workers)
-        return files, await asyncio.to_thread(find_changes, files, before)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from graphcore.facts.infra import Built, Charted, Input, OwnerRule, Sourced
 from graphcore.facts.packages import Published, Required
 from graphcore.facts.services import ServiceProvideTraits, ServiceUseTraits
-from graphcore.facts.symbols import Exported, Imported
+from graphcore.facts.symbols import Call, Exported, Imported
 from graphcore.vocabulary import Role, Scope, Via
 
 ROOT = "."
@@ -21,6 +21,8 @@ UseTraits = Required | Imported | ServiceUseTraits | Sourced | Charted
 
 class Detail(Struct, frozen=True, omit_defaults=True):
     signature: str | None = None
+    # How the code around a use calls the symbol.
+    calls: tuple[Call, ...] = ()
     # The version that a lock file holds a required package at.
     locked: str | None = None
     # What a workflow, action, template or module declares, and what one caller passes to it.

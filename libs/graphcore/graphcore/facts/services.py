@@ -116,5 +116,13 @@ class Value(Struct, frozen=True, omit_defaults=True, tag="value"):
     text: Text
 
 
-ServiceProvideTraits = Route | GrpcServer | Channel | Binding | Entity | Value | DeploymentTraits
+class Described(Struct, frozen=True, tag="described"):
+    """A schema lists an RPC or a root field."""
+
+    key: str
+
+
+ServiceProvideTraits = (
+    Described | Route | GrpcServer | Channel | Binding | Entity | Value | DeploymentTraits
+)
 ServiceUseTraits = HttpCall | GrpcCall | GraphqlCall | Channel | Entity

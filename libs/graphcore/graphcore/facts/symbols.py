@@ -14,6 +14,16 @@ class Exported(Struct, frozen=True, omit_defaults=True, tag="exported"):
     is_module: bool = False
 
 
+class Call(Struct, frozen=True, array_like=True, gc=False):
+    """The arguments of one call."""
+
+    line: int
+    positional: int
+    keywords: tuple[str, ...] = ()
+    # It unpacks a sequence or a mapping, and so may pass anything.
+    spreads: bool = False
+
+
 class Imported(Struct, frozen=True, omit_defaults=True, tag="imported"):
     # The namespaces or bases that the name may come from, where the file does not say which.
     within: tuple[str, ...] = ()

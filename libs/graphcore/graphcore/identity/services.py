@@ -68,6 +68,11 @@ def graphql_key(operation: str, field: str) -> str:
     return f"__graphql__{operation.capitalize()}.{field}"
 
 
+def described_key(key: str) -> str:
+    """Of a schema's word on a key. It serves nothing, so no use may find it."""
+    return f"described:{key}"
+
+
 def channel_key(form: str, protocol: str, name: str, exchange: str | None = None) -> str:
     return f"__{form}__{protocol}__{'/'.join(filter(None, (exchange, name)))}"
 

@@ -24,6 +24,13 @@ _DOTTED = (
     Ecosystem.GEM,
     Ecosystem.COMPOSER,
 )
+_NAMED_LIKE_CLASS = (Ecosystem.MAVEN, Ecosystem.NUGET)
+_CONSTRUCTORS: dict[str, list[str]] = {
+    Ecosystem.PYPI: ["__init__"],
+    Ecosystem.NPM: ["constructor"],
+    Ecosystem.GEM: ["initialize"],
+    Ecosystem.COMPOSER: ["__construct"],
+}
 
 
 def symbol_key(ecosystem: Ecosystem | str, import_path: str) -> str:
@@ -86,3 +93,11 @@ def keys_for(typed: str) -> list[str]:
 def spoken(import_path: str) -> str:
     """An import path or a name as people type it, whatever their language's separator."""
     return re.sub(r"::|[#\\]", ".", import_path).strip(".")
+
+
+def constructor_keys(key: str) -> list[str]:
+    """The keys that the constructor of a class may have."""
+    ecosystem, import_path = split_symbol_key(key)
+    own_name = split_import_path(import_path)[-1:] if ecosystem in _NAMED_LIKE_CLASS else []
+    names = _CONSTRUCTORS.get(ecosystem, own_name)
+    return [symbol_key(ecosystem, dotted(import_path, name)) for name in names]

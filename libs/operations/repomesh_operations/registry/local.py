@@ -43,6 +43,12 @@ async def default_team(connection: Connection, org_id: UUID) -> UUID:
     return await ensure_team(connection, org_id, DEFAULT_TEAM)
 
 
+async def repo_in_folder(pool: Pool, org_id: UUID, folder: Path) -> str | None:
+    """The name of the repository that is read from a folder."""
+    name: str | None = await pool.fetchval(_SQL["in_folder"], org_id, os.fsencode(folder))
+    return name
+
+
 async def register(
     pool: Pool, org_id: UUID, roots: Sequence[Path], folders: Sequence[Folder]
 ) -> Registered:

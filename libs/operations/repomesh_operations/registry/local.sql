@@ -17,3 +17,6 @@ set name = excluded.name, url = excluded.url, local_path = excluded.local_path,
     state = case repos.state when 'removed' then 'active' else repos.state end,
     registry_pending = true
 returning *;
+
+-- name: in_folder
+select name from repos where org_id = $1 and local_path = $2 and state <> 'removed';

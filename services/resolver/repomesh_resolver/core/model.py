@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from graphcore.facts import ProvideTraits, UseTraits
 from graphcore.vocabulary import Certainty, Outcome, Role, Scope, Via
@@ -42,6 +43,8 @@ class Link(Struct, frozen=True):
     key: str
     certainty: Certainty = Certainty.CERTAIN
     environments: tuple[str, ...] = ()
+    # Only the nearest thing: the module of a missing name, or a route under another prefix.
+    approximate: bool = False
 
 
 class Answer(Struct, frozen=True):
@@ -57,7 +60,5 @@ def linked(*links: Link) -> Answer:
 
 
 def ambiguous(candidates: list[Link], reason: str) -> Answer:
-    links = (
-        Link(c.repo_id, c.component, c.key, Certainty.POSSIBLE, c.environments) for c in candidates
-    )
+    links = (replace(link, certainty=Certainty.POSSIBLE) for link in candidates)
     return Answer(Outcome.AMBIGUOUS, tuple(links), reason)

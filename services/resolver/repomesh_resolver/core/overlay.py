@@ -10,8 +10,7 @@ from repomesh_resolver.core.resolve import Loader
 
 
 def overlaid(load: Loader, org_id: UUID, provides: Mapping[RepoRef, Iterable[Provide]]) -> Loader:
-    """A loader for which these repositories provide just these facts, whatever is stored."""
-    replaced = {repo.id for repo in provides}
+    """A loader that also finds these facts. `load` must hide the files that they replace."""
     unsaved: dict[Lookup, list[Offer]] = {}
     for repo, facts in provides.items():
         for fact in facts:
@@ -22,7 +21,7 @@ def overlaid(load: Loader, org_id: UUID, provides: Mapping[RepoRef, Iterable[Pro
 
     async def load_with_overlay(lookups: Set[Lookup]) -> dict[Lookup, list[Offer]]:
         return {
-            lookup: [o for o in offers if o.repo.id not in replaced] + unsaved.get(lookup, [])
+            lookup: [*offers, *unsaved.get(lookup, ())]
             for lookup, offers in (await load(lookups)).items()
         }
 

@@ -31,14 +31,14 @@ async def questions_that_looked_up(
 ) -> dict[UUID, Question]:
     """The questions whose answer can change when a repository's offers under these names do."""
     hashes = [lookup_hash(scope, name) for name in names for scope in (org_id, repo_id)]
-    return _questions(await connection.fetch(_SQL["looked_up"], org_id, hashes))
+    return questions_in(await connection.fetch(_SQL["looked_up"], org_id, hashes))
 
 
 async def questions_of(connection: Connection, repo_id: UUID) -> dict[UUID, Question]:
-    return _questions(await connection.fetch(_SQL["of_repo"], repo_id))
+    return questions_in(await connection.fetch(_SQL["of_repo"], repo_id))
 
 
-def _questions(rows: list[asyncpg.Record]) -> dict[UUID, Question]:
+def questions_in(rows: list[asyncpg.Record]) -> dict[UUID, Question]:
     return {
         row["id"]: Question(
             RepoRef(row["repo_id"], row["url"], row["name"]),

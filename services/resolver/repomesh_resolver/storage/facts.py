@@ -7,7 +7,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Struct
 
-from graphcore.facts import FileFacts
+from graphcore.facts import FileFacts, Use
 from graphcore.facts.codec import to_text
 from graphcore.identity.hashes import question_id
 from graphcore.store import Connection, copy_rows
@@ -54,6 +54,15 @@ async def replace_files(
     offered = await _load_provides(connection, repo.id, facts)
     asked = await _load_uses(connection, repo, facts)
     return Difference({filing[0] for filing in offered_before ^ offered}, asked, asked_before)
+
+
+def question_of(repo: RepoRef, use: Use) -> Question:
+    return Question(repo, use.via, use.key, use.component, use.scope, use.role, use.traits)
+
+
+def id_of(question: Question) -> UUID:
+    repo, *asks = msgspec.structs.astuple(question)
+    return question_id(repo.id, msgspec.msgpack.encode(asks))
 
 
 async def all_paths(connection: Connection, repo_id: UUID) -> list[str]:
@@ -109,10 +118,9 @@ async def _load_uses(
     ids: dict[Question, UUID] = {}
     for path, file in facts.items():
         for use in file.uses:
-            asks = (use.via, use.key, use.component, use.scope, use.role, use.traits)
-            question = Question(repo, *asks)
+            question = question_of(repo, use)
             if question not in ids:
-                ids[question] = question_id(repo.id, msgspec.msgpack.encode(asks))
+                ids[question] = id_of(question)
             shown = (use.symbol, use.version, to_text(use.detail))
             rows.append((repo.id, path, use.line, ids[question], *shown))
     await copy_rows(connection, "uses", rows)

@@ -63,6 +63,8 @@ class Language:
     shares_namespaces: ClassVar[bool] = True
     # Whether a module's members are only what it lists as exports.
     lists_exports: ClassVar[bool] = False
+    # Whether a decorator without arguments is called, with what it decorates.
+    calls_decorators: ClassVar[bool] = False
     # What the name of a decorator's class adds to the name as it is written.
     decorator_suffix: ClassVar[str] = ""
     standard_library: ClassVar[re.Pattern[str]]

@@ -3,15 +3,18 @@
 from contextlib import suppress
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from graphcore.code import model
 from graphcore.code.model import FILE, SITE, Edge, EdgeKind, FileCode, Resolver
-from graphcore.facts import Blind, Use
-from graphcore.facts.symbols import Imported
+from graphcore.facts import Blind, Detail, Use
+from graphcore.facts.symbols import Call, Imported
 from graphcore.identity.symbols import anywhere_in, dotted, symbol_key
 from graphcore.vocabulary import Role, Via
 from repomesh_scanner.code.exports import module_paths, provides
 from repomesh_scanner.code.language import Language
-from repomesh_scanner.code.model import OUTSIDE, Import, Is, Op, Reading, Target
+from repomesh_scanner.code.model import NO_CALL, OUTSIDE, Import, Is, Mention, Op, Reading, Target
+from repomesh_scanner.code.reading.arguments import call_of
 from repomesh_scanner.code.resolving import members
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.linking.tree import Tree
@@ -45,7 +48,7 @@ def link(tree: Tree, path: str, reading: Reading) -> Linked:
         unresolved_calls=unresolved_calls,
     )
     provided = provides(names) if role_of(path) is Role.PRODUCTION else ()
-    return Linked(provided, tuple(edges.uses.values()), blind, model.encode(code))
+    return Linked(provided, edges.uses_with_calls(), blind, model.encode(code))
 
 
 class _Edges:
@@ -54,6 +57,7 @@ class _Edges:
         self.edges: dict[tuple[EdgeKind, Resolver, str, str, int | None], Edge] = {}
         # One use for each key and enclosing symbol. The edges hold every line.
         self.uses: dict[tuple[str, int], Use] = {}
+        self._calls: dict[tuple[str, int], list[Call]] = {}
 
     def add_import(self, imported: Import) -> None:
         try:
@@ -87,7 +91,22 @@ class _Edges:
             self._add(
                 kind or _REFERENCES, resolver, target, mention.packed_sites, steps[mention.step][2]
             )
+            if mention.shapes and target.kind in OUTSIDE:
+                self._add_calls(target, mention)
         return unresolved
+
+    def _add_calls(self, target: Target, mention: Mention) -> None:
+        key, within = _key_of(self._names.language, target.place, target.name)
+        for owner, line, shape in mention.sites() if within is not None else ():
+            if shape != NO_CALL:
+                self._calls.setdefault((key, owner), []).append(call_of(shape, line))
+
+    def uses_with_calls(self) -> tuple[Use, ...]:
+        calls = self._calls
+        return tuple(
+            replace(use, detail=Detail(calls=tuple(calls[key]))) if key in calls else use
+            for key, use in self.uses.items()
+        )
 
     def add_parts(self) -> None:
         """Tie what this file adds to a type in another file to that type."""

@@ -1,16 +1,20 @@
 """What is kept of one source file, and what its names resolve to."""
 
+from collections.abc import Iterator
 from enum import IntEnum, StrEnum
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from graphcore.code.model import EdgeKind, Symbol, SymbolKind, plain_name, positions_by_name
+from graphcore.code.model import SITE, EdgeKind, Symbol, SymbolKind, plain_name, positions_by_name
 from graphcore.identity.symbols import dotted
 
 # In place of a step's position: an expression of which nothing is known.
 UNKNOWN = -1
+# In place of the shape of a call's arguments.
+NO_CALL = -1
 STAR = "*"
 # In an overload, before the type that an extension method is called on.
 RECEIVER_MARK = "this:"
@@ -62,6 +66,15 @@ class Mention(Struct, array_like=True, gc=False):
     # None for a name that only leads to a member, as `a` does in `a.b`.
     kind: EdgeKind | None
     packed_sites: bytes
+    # For each site, the arguments that it is called with. Empty if none is a call.
+    shapes: list[int | str] = []
+
+    def sites(self) -> Iterator[tuple[int, int, int | str]]:
+        """The symbol, line and shape of each."""
+        sites = zip(
+            SITE.iter_unpack(self.packed_sites), self.shapes or repeat(NO_CALL), strict=False
+        )
+        return ((owner, line, shape) for (owner, line), shape in sites)
 
 
 class Reading(Struct, array_like=True, dict=True):
@@ -82,6 +95,8 @@ class Reading(Struct, array_like=True, dict=True):
     unresolved_calls: int = 0
     # Why the file, or a part of it, was left out.
     skipped: str = ""
+    # The lines at which the grammar lost its way. The rest of the file is read all the same.
+    syntax_errors: list[int] = []
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:

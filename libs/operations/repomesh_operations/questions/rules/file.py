@@ -1,16 +1,19 @@
-"""Read a file of rules."""
+"""Read a file of rules, or another that people write in YAML."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, TypeVar
 
 import webencodings
 import yaml
 from pydantic import ValidationError
 
 from graphcore.errors import RepomeshError
+from graphcore.model import Model
 from repomesh_operations.questions.rules.model import Rules
 
 DEFAULT_NAME = "repomesh-rules.yaml"
+
+M = TypeVar("M", bound=Model)
 
 
 class _Loader(yaml.SafeLoader):
@@ -31,9 +34,13 @@ class _Loader(yaml.SafeLoader):
 
 
 def parse_rules(name: str, content: bytes) -> Rules:
+    return parse_file(Rules, name, content)
+
+
+def parse_file(model: type[M], name: str, content: bytes) -> M:
     try:
         text = webencodings.decode(content, "utf-8")[0]
-        return Rules.model_validate(yaml.load(text, _Loader) or {})
+        return model.model_validate(yaml.load(text, _Loader) or {})
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         raise RepomeshError(f"{name}{line}: invalid YAML: {error.problem}") from None

@@ -33,10 +33,14 @@ async def check_rules(caller: Caller, request: RulesRequest, runtime: Runtime) -
         teams = await teams_of_repos(connection, caller.org_id)
         edges = await all_edges(connection, caller.org_id, status=Status.ACTIVE)
         gaps = await gaps_in(connection, caller.org_id)
-    if unknown := unmatched(request.rules, teams):
+    refuse_unmatched(request.rules, teams)
+    return Verdict(violations=violations(request.rules, edges, teams), gaps=gaps)
+
+
+def refuse_unmatched(rules: Rules, teams: Teams) -> None:
+    if unknown := unmatched(rules, teams):
         message = f"No scanned repository matches {', '.join(map(repr, unknown[:10]))}."
         raise RefusalError(422, "UNKNOWN_SELECTOR", message)
-    return Verdict(violations=violations(request.rules, edges, teams), gaps=gaps)
 
 
 async def teams_of_repos(connection: Connection, org_id: UUID) -> Teams:

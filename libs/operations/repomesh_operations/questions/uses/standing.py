@@ -87,8 +87,7 @@ class Standing:
         """Whether it is held below the provider's version."""
         if orders := self._orders(newest):
             return None if None in orders else -1 in orders
-        # `2.1.0.dev0` on a provider's main branch stands for the 2.1.0 to come.
-        release = re.sub(r"[-.]?(SNAPSHOT|dev|alpha|beta|rc|pre).*", "", newest)
+        release = release_of(newest)
         accepted = self.accepts(release)
         floor = re.search(r"\d+(\.\d+)*", self.constraint or "")
         if accepted is False and floor and not self._is_ref:
@@ -99,3 +98,8 @@ class Standing:
         # A lock may hold one version for each platform.
         held = self.version.split(", ") if self.version else []
         return [compare(self.ecosystem, each, version) for each in held]
+
+
+def release_of(version: str) -> str:
+    """`2.1.0.dev0` on a provider's main branch stands for the 2.1.0 to come."""
+    return re.sub(r"[-.]?(SNAPSHOT|dev|alpha|beta|rc|pre).*", "", version)

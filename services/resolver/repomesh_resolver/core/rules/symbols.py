@@ -47,9 +47,11 @@ class _Search:
             return self._links(import_path, reached)
         # The version in use may have a name that the provider's present code lacks.
         holder = parent_of(import_path)[0]
-        if self._imported.is_import and holder in self._providers and self._is_expected(holder):
-            found = self._links(holder, Reached(holder, Exported()))
-            return found and replace(found, reason="its module has no such name")
+        is_needed = self._imported.is_import and holder in self._providers
+        is_meant = is_needed and self._is_expected(holder)
+        if is_meant and (found := self._links(holder, Reached(holder, Exported()))):
+            links = tuple(replace(link, approximate=True) for link in found.links)
+            return replace(found, links=links, reason="its module has no such name")
         return None
 
     def _find(self, import_path: str) -> Exported | None:

@@ -31,7 +31,7 @@ class Python(Language):
     query_files = ("python.scm",)
     self_names = frozenset({"self"})
     own_type_names = frozenset({"cls"})
-    hoists = runs_class_bodies = True
+    hoists = calls_decorators = runs_class_bodies = True
     shares_namespaces = False
 
     def imports(self, node: "Node") -> Iterator[Import]:

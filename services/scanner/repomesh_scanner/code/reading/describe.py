@@ -3,6 +3,8 @@
 import re
 
 MAX_SIGNATURE = 400
+# A function's is compared parameter by parameter, so it is kept whole.
+MAX_FUNCTION_SIGNATURE = 4000
 MAX_DOC = 200
 _MAX_COMMENT_LINES = 80
 
@@ -12,6 +14,10 @@ _FLAT = rb""""(?:[^"\\]|\\.)*+"|[^"()\[\]]"""
 _ARGUMENTS = rb"(?:%s|[(\[](?:%s)*+[)\]])*+" % (_FLAT, _FLAT)
 _ATTRIBUTES = re.compile(
     rb"\A(?:(?:@(?!interface)[\w.:]++(?:\(%s\))?|#?\[%s\]|//.*)\s*+)++" % (_ARGUMENTS, _ARGUMENTS)
+)
+_COMMENTS = re.compile(
+    rb"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+    rb"|/\*(?s:.*?)\*/|(?<=\s)(?://|#[ a-z]).*(?=\n)"
 )
 _MARKERS = re.compile(
     r"^[ \t]*(?:/\*+|//[/!]?|\*(?!/)|#+)|\*+/|</?(?:summary|p|para|c|code|inheritdoc)\b[^>]*>", re.M
@@ -25,14 +31,12 @@ def without_attributes(modifiers: bytes) -> bytes:
     return _ATTRIBUTES.sub(b"", modifiers) if modifiers.startswith(_ATTRIBUTE_STARTS) else modifiers
 
 
-def signature(header: bytes) -> str:
-    text = b" ".join(header[: MAX_SIGNATURE * 4].split()).decode(errors="ignore")
-    return (
-        text.replace("( ", "(")
-        .replace(", )", ")")
-        .removesuffix("=>")
-        .rstrip(" :={;")[:MAX_SIGNATURE]
-    )
+def signature(header: bytes, limit: int) -> str:
+    header = header[: limit * 4]
+    if b"#" in header or b"/" in header:
+        header = _COMMENTS.sub(rb"\1", header)
+    text = b" ".join(header.split()).decode(errors="ignore")
+    return text.replace("( ", "(").replace(", )", ")").removesuffix("=>").rstrip(" :={;")[:limit]
 
 
 def doc_string(literal: bytes) -> str:

@@ -16,6 +16,7 @@ from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import (
     AS_SHADOWED,
     AS_TYPE,
+    NO_CALL,
     ROOT_NAMESPACE,
     TYPE_KINDS,
     UNKNOWN,
@@ -23,13 +24,14 @@ from repomesh_scanner.code.model import (
     Op,
     Step,
 )
+from repomesh_scanner.code.reading.arguments import Shape, shape_of
 from repomesh_scanner.code.reading.captures import RELATIONS, Captures, Match
 from repomesh_scanner.code.reading.outline import Outline, Scope
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# [step, kind, owner, line]. What encloses a name tells how it is used, and so changes the kind.
+# [step, kind, owner, line, shape]. What encloses a name tells how it is used, and so the kind.
 _Site = list[Any]
 # Its order, what to do, the node, and what else that needs.
 _Event = tuple[int, Callable[["Node", Any], object], "Node", Any]
@@ -169,7 +171,8 @@ class Expressions:
     def _mention(self, node: "Node", name: "Node", step: Step, scope: Scope) -> _Site:
         key, steps = node.id, self._steps
         position = self.steps[key] = steps.setdefault(step, len(steps))
-        site = self._site_of[key] = [position, _REFERENCES, scope.owner, name.start_point[0] + 1]
+        line = name.start_point[0] + 1
+        site = self._site_of[key] = [position, _REFERENCES, scope.owner, line, NO_CALL]
         self._sites.append(site)
         return site
 
@@ -235,7 +238,9 @@ class Expressions:
             self._reading.unresolved_calls += 1
             return
         if site:
-            site[1] = _CALLS
+            # In `f(x)(y)` the second call is not of `f`.
+            if site[1] is not _CALLS:
+                site[1], site[4] = _CALLS, shape_of(node, match)
             self._site_of[key] = site
         self.steps[key] = steps.setdefault((_CALL, step, ""), len(steps))
 
@@ -297,6 +302,8 @@ class Expressions:
                 if not (site := self._site_of.get(node.id)):
                     continue
                 site[1] = kind
+                if kind is EdgeKind.USES_DECORATOR and self._language.calls_decorators:
+                    site[4] = 1 if site[4] == NO_CALL else site[4]
                 if kind is EdgeKind.USES_DECORATOR and suffix:
                     op, operand, label = steps[site[0]]
                     name = label.partition("/")[0].removesuffix(suffix) + suffix
@@ -324,7 +331,10 @@ class Expressions:
 
     def _mentions(self) -> list[Mention]:
         grouped: dict[tuple[int, EdgeKind | None], list[bytes]] = defaultdict(list)
+        shapes: dict[tuple[int, EdgeKind | None], list[Shape]] = defaultdict(list)
         pack = SITE.pack
-        for step, kind, owner, line in self._sites:
+        for step, kind, owner, line, shape in self._sites:
             grouped[step, kind].append(pack(owner, line))
-        return [Mention(step, kind, b"".join(sites)) for (step, kind), sites in grouped.items()]
+            if kind is not _REFERENCES and kind is not None:
+                shapes[step, kind].append(shape)
+        return [Mention(*key, b"".join(sites), shapes[key]) for key, sites in grouped.items()]

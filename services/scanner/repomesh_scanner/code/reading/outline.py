@@ -219,6 +219,9 @@ class Outline:
         if earlier != position:
             if kind is not _VARIABLE:
                 symbols[earlier].end_line = node.end_point[0] + 1
+            if kind is _FUNCTION and self._is_stub(self.nodes[earlier]):
+                # What follows a function's typed overloads takes all their calls.
+                self._sign(symbols[earlier], node, match)
             return earlier
         line, end_line = match["name"][0].start_point[0] + 1, node.end_point[0] + 1
         symbols.append(
@@ -230,14 +233,27 @@ class Outline:
             self.reading.namespaces[position] = self._scope.namespace
         return position
 
-    def _describe(self, symbol: Symbol, name: str, node: "Node", match: Match) -> None:
+    @staticmethod
+    def _is_stub(function: "Node") -> bool:
+        body = function.child_by_field_name("body")
+        return body is None or body.text == b"..."
+
+    def _sign(self, symbol: Symbol, node: "Node", match: Match) -> bytes:
+        """Set a symbol's signature, and return the modifiers before its name."""
         whole = match["declaration"][0] if "declaration" in match else node
         name_start = match["name"][0].start_byte
         start = min(whole.start_byte, name_start)
         rest = match.get("body") or (symbol.kind is _VARIABLE and match.get("value"))
         end = max(rest[0].start_byte if rest else node.end_byte, match["name"][0].end_byte)
         modifiers = describe.without_attributes(self.source[start:name_start])
-        symbol.signature = describe.signature(modifiers + self.source[name_start:end])
+        is_function = symbol.kind is _FUNCTION
+        limit = describe.MAX_FUNCTION_SIGNATURE if is_function else describe.MAX_SIGNATURE
+        symbol.signature = describe.signature(modifiers + self.source[name_start:end], limit)
+        return modifiers
+
+    def _describe(self, symbol: Symbol, name: str, node: "Node", match: Match) -> None:
+        whole = match["declaration"][0] if "declaration" in match else node
+        modifiers = self._sign(symbol, node, match)
         if "doc" in match:
             symbol.doc = describe.doc_string(match["doc"][0].text or b"")
         else:

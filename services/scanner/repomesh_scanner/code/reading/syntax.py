@@ -36,6 +36,7 @@ class Syntax:
         self.reading = self._outline.reading
         if language.lists_exports:
             _mark_exports(self.reading)
+        self.reading.syntax_errors = _error_lines(self.root)
         if is_too_deep(self.root):
             self.reading.skipped = f"code nested over {MAX_DEPTH} deep is left out"
 
@@ -79,3 +80,13 @@ def _mark_exports(reading: Reading) -> None:
     listed = {label.partition("/")[0] for op, _, label in steps if op == Op.NAME}
     for symbol in reading.symbols:
         symbol.exported = symbol.exported and symbol.name.partition(".")[0] in listed
+
+
+def _error_lines(root: "Node") -> list[int]:
+    faulty, lines = [root] if root.has_error else [], []
+    for node in faulty:
+        inner = [] if node.is_error else [child for child in node.children if child.has_error]
+        faulty += inner
+        if not inner:
+            lines.append(node.start_point[0] + 1)
+    return sorted(lines)

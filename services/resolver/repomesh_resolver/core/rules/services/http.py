@@ -233,12 +233,13 @@ def _reached(index: Index, call: _Call, matches: list[Match]) -> Answer:
     found = []
     for match in matches:
         is_seen_through = match.route.transparent or match.site == call.caller
+        link = replace(link_to(match.site, match.key), approximate=match.loose)
         onward = _beyond(index, call, match)
         if is_seen_through and match.route.forwards_to:
-            passage = linked(link_to(match.site, match.key, Certainty.INDIRECT))
+            passage = linked(replace(link, certainty=Certainty.INDIRECT))
             found += [onward, passage] if onward.links else [onward]
         else:
-            found.append(linked(link_to(match.site, match.key)))
+            found.append(linked(link))
             found.append(_with_certainty(onward, Certainty.INDIRECT))
     return answers.joined(found)
 

@@ -49,6 +49,7 @@ class Match(NamedTuple):
     pattern: Segments
     path: Segments
     closeness: tuple[object, ...]
+    loose: bool
 
 
 def is_distinctive(path: Segments) -> bool:
@@ -130,7 +131,7 @@ def _matches(
                         segment not in (keys.PARAMETER, keys.WILDCARD) for segment in pattern
                     )
                     order = (fixed, score, not route.documented, route.method == request.method)
-                    yield Match(site, offer.key, route, pattern, path, order)
+                    yield Match(site, offer.key, route, pattern, path, order, loosely)
 
 
 def _same_version(one: str, other: str) -> bool:

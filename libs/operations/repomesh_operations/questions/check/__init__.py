@@ -1,0 +1,1 @@
+"""What a change would break, judged before it is merged."""

@@ -1,0 +1,150 @@
+"""Scan the changes in folders of this machine, and have the graph judge them."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from graphcore.errors import RepomeshError
+from graphcore.identity.urls import local_url
+from repomesh_cli.session import Asker, Session
+from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.graph.gaps import Gap, GapKind
+from repomesh_operations.questions.check.model import (
+    WAIVERS_NAME,
+    Checked,
+    CheckedRepo,
+    CheckRequest,
+    Waivers,
+)
+from repomesh_operations.questions.check.operation import GRAPH_MOVED, check
+from repomesh_operations.questions.check.target import Target, TargetRequest, check_target
+from repomesh_operations.questions.rules.file import DEFAULT_NAME, parse_file
+from repomesh_operations.questions.rules.model import Rules
+from repomesh_operations.registry.local import repo_in_folder
+from repomesh_scanner import cache
+from repomesh_scanner.scan.workers import Workers
+from repomesh_scanner.sources import Source, SourceError
+from repomesh_scanner.sources.discover import Found, discover
+from repomesh_scanner.sources.git import is_git
+from repomesh_scanner.sources.local import open_local
+from repomesh_scanner.trial.revisions import find_revisions
+from repomesh_scanner.trial.scan import Stored, scan_trial
+
+# A watcher or a webhook may scan a repository between its trial and the verdict.
+ATTEMPTS = 3
+MAX_FILES_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Wanted:
+    paths: Sequence[Path]
+    # Each `REV`, for all repositories, or `NAME=REV`.
+    bases: Sequence[str]
+    heads: Sequence[str] = ()
+    # What the graph calls the one repository, if its origin does not tell.
+    repo: str | None = None
+    # In place of each repository's own.
+    rules: Rules | None = None
+
+
+async def check_folders(asker: Asker, workers: Workers, wanted: Wanted) -> Checked:
+    folders = {found.folder: found for path in wanted.paths for found in discover(_root(path))}
+    if wanted.repo and len(folders) > 1:
+        raise RepomeshError("--repo names one repository, and the paths hold several.")
+    targets = [(found, await _target(asker, found, wanted.repo)) for found in folders.values()]
+    names = [target.name for _, target in targets]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise RepomeshError(f"Two of the folders are checkouts of {twice}. Give one.")
+    bases, heads = _by_repo(wanted.bases, names), _by_repo(wanted.heads, names)
+    for attempt in reversed(range(ATTEMPTS)):
+        repos, gaps = [], list[Gap]()
+        for found, target in targets:
+            revs = bases.get(target.name), heads.get(target.name)
+            try:
+                repo = await _scan(asker, workers, found.folder, target, *revs, gaps)
+            except SourceError as error:
+                raise RepomeshError(f"{target.name}: {error}") from None
+            repos.append(repo.model_copy(update={"rules": wanted.rules or repo.rules}))
+        try:
+            checked = await asker.ask(check, CheckRequest(repos=repos))
+            break
+        except RefusalError as refusal:
+            if refusal.code != GRAPH_MOVED or not attempt:
+                raise
+    return Checked(findings=checked.findings, gaps=[*gaps, *checked.gaps])
+
+
+def _root(path: Path) -> Path:
+    """The checkout that a folder is in, unless it is a folder of checkouts."""
+    folder = path.resolve()
+    if folder.is_dir() and not any(is_git(found.folder) for found in discover(folder)):
+        return next(filter(is_git, folder.parents), path)
+    return path
+
+
+async def _target(asker: Asker, found: Found, name: str | None) -> Target:
+    if isinstance(asker, Session) and not name and not found.origin:
+        name = await repo_in_folder(asker.pool, asker.caller.org_id, found.folder)
+    reference = name or found.origin or local_url(found.names[0])
+    return await asker.ask(check_target, TargetRequest(repo=reference))
+
+
+def _by_repo(revs: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+    named = {name: rev for name, mark, rev in (each.partition("=") for each in revs) if mark}
+    common = [rev for rev in revs if "=" not in rev]
+    if stranger := next((name for name in named if name not in names), None):
+        raise RepomeshError(f"{stranger!r} is not among the repositories: {', '.join(names)}.")
+    if len(common) > 1:
+        raise RepomeshError("Give one revision for all repositories, and others as NAME=REV.")
+    return (dict.fromkeys(names, common[0]) if common else {}) | named
+
+
+async def _scan(
+    asker: Asker,
+    workers: Workers,
+    folder: Path,
+    target: Target,
+    base: str | None,
+    head: str | None,
+    gaps: list[Gap],
+) -> CheckedRepo:
+    if base is None:
+        raise SourceError(f"it has no base. Add --base {target.name}=REV.")
+    revisions = find_revisions(folder, base, head)
+    stored, stat_cache = None, {}
+    if isinstance(asker, Session):
+        org_id = asker.caller.org_id
+        if kept := await cache.load_base(asker.pool, org_id, target.id):
+            readings = partial(cache.load_readings, asker.pool, org_id)
+            stored, stat_cache = Stored(kept.repo.generation, kept.state, readings), kept.stat_cache
+    with (
+        closing(open_local(folder, revisions.base, {})) as old,
+        closing(open_local(folder, revisions.head, stat_cache)) as new,
+    ):
+        scan = await scan_trial(target.id, target.url, old, new, stored, workers)
+        rules, waivers = _content(new, DEFAULT_NAME), _content(new, WAIVERS_NAME)
+    repo = CheckedRepo(
+        trial=scan.trial,
+        rules=None if rules is None else parse_file(Rules, DEFAULT_NAME, rules),
+        waivers=parse_file(Waivers, WAIVERS_NAME, waivers or b"").waivers,
+    )
+    accepted = {waiver.subject for waiver in repo.waivers if waiver.is_in_force}
+    if unread := [f"  {p}: {why}" for p, why in scan.unreadable.items() if p not in accepted]:
+        raise SourceError(
+            "\n".join(["changed files cannot be read.", *unread[:MAX_FILES_NAMED]])
+            + f"\nMend them or, if they are sound, waive their paths in {WAIVERS_NAME}."
+        )
+    for path, why in (scan.unreadable | scan.doubtful).items():
+        gaps.append(Gap(kind=GapKind.UNREADABLE, message=why, repo=target.name, path=path))
+    if revisions.caveat:
+        gaps.append(Gap(kind=GapKind.LIMIT, message=revisions.caveat, repo=target.name))
+    return repo
+
+
+def _content(source: Source, path: str) -> bytes | None:
+    """Of a source that has been listed."""
+    with suppress(KeyError):
+        return source.content(path)
+    return None

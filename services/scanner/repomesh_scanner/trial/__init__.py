@@ -1,0 +1,1 @@
+"""Scan the base and the head of a change, and save nothing."""

@@ -1,0 +1,111 @@
+"""From two sources to the facts in which they differ."""
+
+import asyncio
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from uuid import UUID
+
+from graphcore.facts import FileFacts
+from graphcore.trials import Trial
+from graphcore.vocabulary import Role
+from repomesh_scanner.code.languages import is_source, reading_of
+from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.roles import role_of
+from repomesh_scanner.scan.changes import Changes
+from repomesh_scanner.scan.examine import Readings, examine
+from repomesh_scanner.scan.files import UNAVAILABLE, CacheKey, ScanFiles
+from repomesh_scanner.scan.state import ScanState
+from repomesh_scanner.scan.workers import Workers
+from repomesh_scanner.sources import Source
+from repomesh_scanner.trial.inside import shifts_inside
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What the store has of a repository, for a trial to start from."""
+
+    generation: int
+    state: ScanState
+    readings: Readings
+
+
+@dataclass(frozen=True)
+class TrialScan:
+    trial: Trial
+    # The paths that came, went or were edited, among those that are read.
+    changed: list[str]
+    # The changed files that leave the result in doubt, with the causes.
+    unreadable: dict[str, str]
+    # Those whose trouble does not: they provide nothing, or the change mends them.
+    doubtful: dict[str, str]
+
+
+async def scan_trial(
+    repo_id: UUID, url: str, base: Source, head: Source, stored: Stored | None, workers: Workers
+) -> TrialScan:
+    """With nothing stored to start from, the base is read whole."""
+    readings = _SharedReadings(stored.readings if stored else None)
+    start = stored.state if stored else ScanState()
+    old, to_base = await examine(base, url, start, readings, workers)
+    base_state = to_base.state or start
+    new, to_head = await examine(head, url, start if stored else base_state, readings, workers)
+    head_state = to_head.state or (start if stored else base_state)
+    old.cached = new.cached = readings.known
+
+    came_or_went = set(old.paths) ^ set(new.paths)
+    changed = sorted(
+        path
+        for path in base_state.blobs.keys() | head_state.blobs.keys()
+        if path in came_or_went
+        or (path in new and new.blob_id(path) != old.blob_id(path))
+        or UNAVAILABLE in (base_state.blobs.get(path), head_state.blobs.get(path))
+    )
+    # A folder that cannot be listed has no blob, and may hold any change.
+    unchanged = head_state.blobs.keys() - set(changed)
+    problems = {path: why for path, why in head_state.problems.items() if path not in unchanged}
+    problems |= await asyncio.to_thread(dict, _misread(old, new, changed))
+    unreadable = {p: why for p, why in problems.items() if role_of(p) is Role.PRODUCTION}
+    doubtful = {p: why for p, why in problems.items() if p not in unreadable}
+    for path in base_state.problems.keys() & set(changed) - problems.keys():
+        # Content that the clone lacks is not a fault that the change mends.
+        kept = unreadable if base_state.blobs.get(path) == UNAVAILABLE else doubtful
+        kept[path] = f"at the base, {base_state.problems[path]}"
+
+    inside = await asyncio.to_thread(shifts_inside, repo_id, old, new, base_state, changed)
+    if stored:
+        trial = Trial(repo_id, stored.generation, {}, _layer(to_base), _layer(to_head), inside)
+    else:
+        trial = Trial(repo_id, None, _layer(to_base), {}, _layer(to_head), inside)
+    return TrialScan(trial, changed, unreadable, doubtful)
+
+
+class _SharedReadings:
+    """Both states see one cache, so that a blob is loaded or read once."""
+
+    def __init__(self, load: Readings | None) -> None:
+        self.known: dict[CacheKey, bytes] = {}
+        self._load = load
+        self._asked: set[str] = set()
+
+    async def __call__(self, blobs: Collection[str]) -> dict[CacheKey, bytes]:
+        if self._load and (wanted := set(blobs) - self._asked):
+            self._asked |= wanted
+            self.known |= await self._load(wanted)
+        return self.known
+
+
+def _layer(changes: Changes) -> dict[str, FileFacts]:
+    edited = {file.path: file.facts for file in changes.files if file.facts is not None}
+    return edited | dict.fromkeys(changes.removed, FileFacts())
+
+
+def _misread(old: ScanFiles, new: ScanFiles, changed: list[str]) -> Iterator[tuple[str, str]]:
+    """Source is read in spite of faults, and what a fault hides would pass for removed."""
+    trees = Tree(old), Tree(new)
+    for path in filter(is_source, changed):
+        was, now = (reading_of(tree, path) for tree in trees)
+        if now.skipped and was.line_count and not was.skipped:
+            yield path, f"it was read at the base, and is now {now.skipped}"
+        elif len(now.syntax_errors) > len(was.syntax_errors):
+            line = next(n for n in (*now.syntax_errors, 0) if n not in was.syntax_errors)
+            yield path, f"it has a syntax error at line {line or now.syntax_errors[0]}"
