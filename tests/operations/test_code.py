@@ -64,10 +64,7 @@ async def test_impact_follows_a_method_to_its_overrides_and_through_two_reposito
     ]
     assert reply.affected[0].version == ">=1.9"
     assert reply.affected[-1].through == ["core:core/money.py:Money.show", "billing:charge"]
-    assert [(gap.repo, gap.message[:6]) for gap in reply.gaps] == [
-        ("billing", "it nam"),
-        ("billing", "1 of i"),
-    ]
+    assert [(gap.repo, gap.message[:6]) for gap in reply.gaps] == [("billing", "1 of i")]
 
 
 async def test_a_constructor_reaches_those_who_construct_and_tests_come_last(system):

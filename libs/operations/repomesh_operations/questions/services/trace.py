@@ -198,7 +198,7 @@ class _Walk:
             if end.via == Via.DATA:
                 found.setdefault(end.key, end)
             elif handlers or end.question is None:
-                found.setdefault((end.place, end.line, *(handlers or [end.key])), end)
+                found.setdefault((end.place, end.line, tuple(handlers) or end.key), end)
             elif end.outcome != Outcome.IGNORED:
                 aimless.setdefault((end.place, end.line), end)
         settled = {(end.place, end.line) for end in found.values()}
