@@ -72,6 +72,7 @@ def test_questions_and_decisions_go_to_the_server(repomesh, tmp_path):
         ada = remote(admin("token", "create", "--member", "ada").stdout)
 
         assert "is proposed" in ada("edge", "declare", "web", "sdk", "--kind", "api").stdout
+        ada("edge", "declare", "web", "sdk", "--kind", "data")
         assert "--kind api --source manual" in ada("edge", "confirm", "web", "sdk", exits=2).stderr
         ada("edge", "dismiss", "web", "sdk", "--reason", "retiring")
         assert {edge["status"] for edge in ada.json("edges")} == {"dismissed"}

@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import pytest
 from fastapi import Response
@@ -127,3 +128,19 @@ async def test_a_silent_server_times_out(model, monkeypatch):
     with pytest.raises(ModelError, match="did not answer in"):
         await calls.ask_model(InferenceSettings(timeout=0.1), Question("", "{}", {}))
     released.set()
+
+
+async def test_interrupting_the_command_frees_the_repository(api, model, repomesh):
+    model.replies.append(released := asyncio.Event())
+    settings = {k: v for k, v in os.environ.items() if k.startswith("REPOMESH_INFERENCE_")}
+    repomesh.env |= settings
+
+    with repomesh.start("infer", "web") as process:
+        while not model.requests and process.poll() is None:
+            await asyncio.sleep(0.05)
+        process.terminate()
+        await asyncio.to_thread(process.wait)
+    released.set()
+
+    (ended,) = (await api("engineer", "GET", "/repositories/web/inferences"))["data"]
+    assert (ended["status"], ended["cause"]) == ("failed", "cancelled by local")

@@ -1,6 +1,5 @@
 """A real Gitea: over its API, and as a plain git server."""
 
-
 import pytest
 
 from graphcore.hosts.api import Api

@@ -55,7 +55,7 @@ class _Watcher:
         while True:
             try:
                 async for changes in watchfiles.awatch(
-                    *self._roots,
+                    *(list(filter(Path.is_dir, self._roots)) or self._roots),
                     watch_filter=lambda _, path: self._matters(Path(path)),
                     force_polling=polling,
                     poll_delay_ms=POLL_MILLISECONDS,
@@ -64,9 +64,9 @@ class _Watcher:
                     self._note({Path(path) for _, path in changes})
             except (OSError, RuntimeError) as error:
                 # Usually the system's limit on watches, or a name that is not UTF-8.
-                if not polling:
+                if not (polling or isinstance(error, FileNotFoundError)):
                     note(f"warning: cannot be told of changes ({error}); polling instead")
-                polling = True
+                    polling = True
                 await asyncio.sleep(RETRY_SECONDS)
                 self._note(set(self._roots))
 

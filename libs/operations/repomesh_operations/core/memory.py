@@ -1,8 +1,7 @@
 """Remember answers until the organisation's graph changes, whichever process changes it."""
 
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable
-from typing import Any, TypeVar
+from typing import TypeVar
 from uuid import UUID
 
 from graphcore.store import Connection, snapshot
@@ -20,17 +19,17 @@ async def remembered(
     runtime: Runtime, org_id: UUID, key: Hashable, compute: Callable[[Connection], Awaitable[T]]
 ) -> T:
     """For an answer that is the same for all of the organisation, and that nobody changes."""
-    answers: OrderedDict[Hashable, tuple[int, Any]]
-    answers = runtime.caches.setdefault(remembered, OrderedDict())
     # Read first, so that an answer is never older than the generation it is filed under.
     generation = await runtime.pool.fetchval(_SQL["generation"], org_id)
-    entry = answers.get((org_id, key))
-    if entry is None or entry[0] != generation:
+    filed_under, answers = runtime.caches.get((remembered, org_id), (-1, {}))
+    if filed_under < generation:
+        answers = {}
+        runtime.caches[remembered, org_id] = generation, answers
+    if key not in answers:
         async with snapshot(runtime.pool) as connection:
-            entry = generation, await compute(connection)
-    answers[org_id, key] = entry
-    answers.move_to_end((org_id, key))
-    if len(answers) > MAX_ANSWERS:
-        answers.popitem(last=False)
-    answer: T = entry[1]
+            computed = await compute(connection)
+        if len(answers) >= MAX_ANSWERS:
+            del answers[next(iter(answers))]
+        answers[key] = computed
+    answer: T = answers[key]
     return answer

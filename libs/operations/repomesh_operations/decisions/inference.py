@@ -10,7 +10,7 @@ from graphcore.model import Model
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.changes import changing
 from repomesh_operations.core.errors import RefusalError
-from repomesh_operations.core.fields import PageRequest
+from repomesh_operations.core.fields import Nothing, PageRequest
 from repomesh_operations.core.operation import Caller, Permission, Runtime, operation
 from repomesh_operations.graph.names import find_repo
 from repomesh_operations.registry.repos import require_active, require_lead
@@ -69,3 +69,14 @@ async def inferences(caller: Caller, request: RunsRequest, runtime: Runtime) -> 
     await runtime.pool.execute(_SQL["expire"], repo.id, LEASE_SECONDS)
     page, following = request.cut(await runtime.pool.fetch(_SQL["runs"], repo.id, *request.window))
     return InferenceRuns(data=[InferenceRun(**row) for row in page], next=following)
+
+
+@operation("POST", "/repositories/{id}/inferences/cancel", Permission.DECIDE, status=204)
+async def cancel_inference(caller: Caller, request: RepoRequest, runtime: Runtime) -> Nothing:
+    """End a repository's running inference, if it has one. A late answer is then discarded."""
+    async with changing(runtime, caller) as change:
+        repo = await find_repo(change.connection, caller.org_id, request.id)
+        require_lead(caller, repo)
+        if await change.connection.fetchval(_SQL["cancel"], repo.id, caller.name):
+            await change.record("inference.cancelled", repo.name, repos=[repo.id])
+    return Nothing()

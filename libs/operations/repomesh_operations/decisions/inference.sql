@@ -10,3 +10,8 @@ returning *;
 
 -- name: runs
 select * from inference_runs where repo_id = $1 order by requested_at desc offset $2 limit $3;
+
+-- name: cancel
+update inference_runs set status = 'failed', finished_at = now(), cause = 'cancelled by ' || $2
+where repo_id = $1 and status = 'running'
+returning true;

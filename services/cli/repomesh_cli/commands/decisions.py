@@ -7,7 +7,7 @@ import typer
 
 from graphcore.errors import RepomeshError
 from graphcore.trust import is_claim
-from graphcore.vocabulary import Kind, Source
+from graphcore.vocabulary import Kind, Source, Status
 from repomesh_cli.output import AsJson, counted, moment, note, report, report_list
 from repomesh_cli.session import ask, ask_all
 from repomesh_operations.core.fields import MAX_PAGE, PageRequest
@@ -49,7 +49,9 @@ def confirm(
     as_json: AsJson = False,
 ) -> None:
     """Give your team's consent to an edge. From TO's team, it also lifts a veto."""
-    edge = _only(_between(dependent, target, kind, source))
+    found = _between(dependent, target, kind, source)
+    # Where none is waiting, consent to any one of them agrees the pair.
+    edge = _only([edge for edge in found if edge.status is Status.PROPOSED] or found[:1])
     request = edges.Decision(id=dependent, edge_id=str(edge.id), status="active", reason=reason)
     _show(ask(edges.decide_edge, request), as_json)
 
@@ -129,18 +131,23 @@ def infer(repo: str, as_json: AsJson = False) -> None:
 
     It is sent the repository's metadata, README excerpt and unresolved references.
     """
-    run_id = ask(inference.infer, RepoRequest(id=repo)).id
-    while True:
-        runs = ask(inference.inferences, inference.RunsRequest(id=repo)).data
-        run = next(run for run in runs if run.id == run_id)
-        if run.status != "running":
-            break
-        time.sleep(POLL_SECONDS)
+    try:
+        run = ask(inference.infer, RepoRequest(id=repo))
+        while (run := _refreshed(repo, run)).status == "running":
+            time.sleep(POLL_SECONDS)
+    except KeyboardInterrupt:
+        ask(inference.cancel_inference, RepoRequest(id=repo))
+        raise
     if run.cause:
         raise RepomeshError(f"The inference failed: {run.cause}")
     for why in run.dropped:
         note(f"dropped: {why}")
     report(run, as_json, f"Kept {counted(run.accepted, 'claim')}. `repomesh deps` shows them.")
+
+
+def _refreshed(repo: str, run: inference.InferenceRun) -> inference.InferenceRun:
+    runs = ask(inference.inferences, inference.RunsRequest(id=repo)).data
+    return next(each for each in runs if each.id == run.id)
 
 
 def _between(

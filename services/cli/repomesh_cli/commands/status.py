@@ -1,5 +1,6 @@
 """`repomesh status`."""
 
+from graphcore.identity.urls import without_credentials
 from graphcore.model import RepoState
 from graphcore.settings import Settings
 from repomesh_cli.embedded.server import store_folder
@@ -12,6 +13,7 @@ def status(as_json: AsJson = False) -> None:
     """Show where the store is, each repository's last scan, and all that the graph cannot see."""
     settings = Settings()
     store = "REPOMESH_DATABASE_URL" if settings.database_url else str(store_folder(settings.home))
+    store = without_credentials(settings.url) if settings.url else store
     reply = ask(question.status, question.StatusRequest())
     if as_json:
         print_json({"store": store, **reply.model_dump()})
