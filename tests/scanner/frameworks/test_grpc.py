@@ -121,13 +121,14 @@ class Cart : CartGrpcKt.CartCoroutineImplBase() { // => serves Cart/**
     "c#": {
         "Cart.cs": """
 using Grpc.Core;
+using System.Net.Http;
 using Quotes = Shop.Rates.RatesClient;
 class Carts(Prices.PricesClient prices, Quotes rates, HttpClient http) // => serves Cart/**
     : Cart.CartBase {
   public override Reply GetCart(Id id, ServerCallContext context) { // => serves Cart/GetCart
     await prices.QuoteAsync(id); // => calls Prices/Quote
     rates.Convert(id); // => calls Rates/Convert
-    http.Dispose();
+    http.SendAsync(request);
   }
 }
 class Page : Layout.ComponentBase {}

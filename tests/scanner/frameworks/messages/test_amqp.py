@@ -95,6 +95,21 @@ func run(ch *amqp.Channel) {
 }
 """
     },
+    "functional options keep each exchange with its key": {
+        "go.mod": "module shop",
+        "main.go": """package main
+import amqp "github.com/rabbitmq/amqp091-go"
+type sender struct{ ch *amqp.Channel; exchange, key string }
+type Option func(*sender)
+func Exchange(name string) Option { return func(s *sender) { s.exchange = name } }
+func Key(key string) Option { return func(s *sender) { s.key = key } }
+func (s *sender) send() { s.ch.Publish(s.exchange, s.key, false, false, body) }
+func main() {
+    configure(Exchange("shop"), Key("paid")) // => sends amqp shop/paid
+    configure(Exchange("logs"), Key("seen")) // => sends amqp logs/seen
+}
+""",
+    },
     "java client": {
         "App.java": """
 import com.rabbitmq.client.Channel;

@@ -87,6 +87,43 @@ class Paid extends Listener<PaidEvent> { // => receives any order:paid
 class Welcome extends Mail { subject = "Hello"; }
 """
     },
+    "a producer from a shared package": {
+        "App.java": """
+import com.shop.kafka.KafkaProducer;
+import com.shop.amqp.RabbitProducer;
+import com.shop.mail.Mailer;
+class App {
+  void run(KafkaProducer<Order> kafka, RabbitProducer rabbit, Mailer mailer, Order order) {
+    kafka.send("orders", order); // => sends any orders
+    rabbit.publish(order, "shop", "paid"); // => sends any shop/paid
+    mailer.send("someone", order);
+  }
+}
+"""
+    },
+    "options of a shared package": {
+        "main.go": """package main
+import (
+    "example.com/kit/kafka"
+    "example.com/kit/rabbit/publisher"
+)
+func main() {
+    publisher.New(publisher.ExchangeName("orders")) // => sends any orders
+    kafka.NewGroup().ConsumeTopic(ctx, []string{"paid"}, work) // => receives any paid
+}
+"""
+    },
+    "a consumer that makes the event it handles": {
+        "App.cs": """
+using Shop.EventBus;
+class App {
+  void Run(IEventBus bus) {
+    bus.Subscribe<PaidIntegrationEvent, Handler>(); // => receives any PaidIntegrationEvent
+    Handle(new PaidIntegrationEvent(1));
+  }
+}
+"""
+    },
     "a bus from a shared package, keyed by name": {
         "app.py": """
 from shop_common import EventBus

@@ -15,7 +15,7 @@ from repomesh_scanner.frameworks.messages import (
 
 _OF_LIBRARIES = tuple(
     rule
-    for module in (amqp, aws, brokers, buses, frameworks, kafka, nats, redis, tasks)
+    for module in (amqp, aws, brokers, frameworks, kafka, nats, redis, tasks)
     for rule in module.RULES
 )
-RULES = (*_OF_LIBRARIES, *shared.rules(_OF_LIBRARIES))
+RULES = (*_OF_LIBRARIES, *buses.RULES, *shared.rules(_OF_LIBRARIES))

@@ -5,11 +5,12 @@ and leaves out the mediators and emitters that never leave the process.
 """
 
 import re
+from collections.abc import Iterator
 from typing import Unpack
 
 from graphcore.facts.services import Form, Protocol
 from repomesh_scanner.evaluator import types
-from repomesh_scanner.evaluator.expressions import Kind, TypeName, name_of
+from repomesh_scanner.evaluator.expressions import Kind, Module, TypeName, name_of
 from repomesh_scanner.evaluator.values import Outside, String, Value, string
 from repomesh_scanner.frameworks.conditions import file_mentions
 from repomesh_scanner.frameworks.messages.ends import (
@@ -31,13 +32,14 @@ from repomesh_scanner.frameworks.selectors import (
 
 EVENT = Transport(Protocol.UNKNOWN, Form.EVENT)
 
-_IN_PROCESS = re.compile(
+IN_PROCESS = re.compile(
     r"(?i:mediat)|\bI(Sender|Publisher|Notification|Request)\b|ApplicationEvent|ApplicationContext"
     r"|EventAggregator|IMessenger|MessagingCenter|ILocalEventBus|EventArgs|common\.eventbus"
 )
 _NOT_AN_EVENT = re.compile(
     r"T[A-Z]?|T[A-Z][a-z]\w*|I?(Integration|Domain|Base)?(Event|Message|Command)(Base)?|[a-z]\w*"
-    r"|String|Object|Guid|UUID|Task|I?(List|Enumerable|Dictionary)|Map|Cancellation\w+"
+    r"|String|J?Object|Json\w+|Long|Integer|Fault|Guid|UUID|Task|I?(List|Enumerable"
+    r"|Dictionary)|Map|Cancellation\w+"
     r"|\w*Options|\w*Properties"
 )
 # Sent to one handler, so that the sender is the dependent.
@@ -48,7 +50,7 @@ def _is_local(match: Match, value: Value) -> bool:
     # Under several `using`s a name has a path in each, so only the last parts say what it is.
     paths = types.paths_of(match.evaluator, value)
     own = [path if len(paths) == 1 else ".".join(path.split(".")[-1:]) for path in paths]
-    return any(map(_IN_PROCESS.search, own))
+    return any(map(IN_PROCESS.search, own))
 
 
 def _event_name(match: Match, value: Value) -> list[Value]:
@@ -103,20 +105,54 @@ _BUS = (
 _ON_A_BUS = Selector(_called_on).matching(
     r"(?i)bus|endpoint|session|context|publisher|producer|broker"
 )
-_FIRST_TYPE = type_arg(0) | arg(0)
-
-
-def _is_filled_in(match: Match, _: Value) -> bool:
-    """Consumers construct events too, empty, to read messages into."""
-    return bool(
-        match.call and (match.call.arguments or match.call.named) and not match.call.annotates
-    )
+_SUBSCRIBING = "Subscribe SubscribeAsync AddSubscription SubscribeEvent SubscribeCommand"
+_READING = "ToObject Deserialize DeserializeObject"
+_MADE = {"in_files_with": "new", "in_text": r"new [A-Z]\w+(ed|Event|Eto)\s*[({]"}
+_LIBRARIES = re.compile(r"(javax?|jakarta|org\.springframework|com\.amazonaws|software\.amazon)\.")
 
 
 def _constructed(match: Match) -> list[Value]:
-    callee = match.call and match.call.callee
-    is_type = isinstance(callee, TypeName) or match.scope.module.path.endswith(".kt")
-    return match.evaluator.values(match.call) if is_type else []
+    """An event that is made here. Its consumers make it too, to read a message into."""
+    call, evaluator = match.call, match.evaluator
+    if not call or call.annotates or not isinstance(call.callee, TypeName):
+        return []
+    if match.scope.module.family == "csharp" and not (call.arguments or call.named):
+        return []
+    component = evaluator.tree.component_of
+    modules = evaluator.modules_beside(match.scope.module, match.name)
+    own = (each for each in modules if component(each.path) == component(match.scope.module.path))
+    if any(match.name in _subscribed_in(module) for module in own):
+        return []
+    return [each for each in evaluator.values(call) if _is_event_class(match, each)]
+
+
+def _subscribed_in(module: Module) -> Iterator[str]:
+    for name in (*_SUBSCRIBING.split(), *_READING.split(), "onEvent"):
+        for call in module.calls.get(name, ()):
+            yield from (each.short_name for each in call.types)
+            yield from (name_of(getattr(each, "target", each)) for each in call.arguments[:1])
+
+
+def _is_event_class(match: Match, event: Value) -> bool:
+    if match.name.endswith(("IntegrationEvent", "Eto")):
+        return True
+    paths = types.paths_of(match.evaluator, event)
+    if isinstance(event, Outside):
+        return match.scope.module.family == "jvm" and not _LIBRARIES.match(paths[0])
+    base = r"(Integration)?Event(Base)?" if match.scope.module.family == "csharp" else r"\w*Event"
+    return any(re.search(rf"\bI?{base}\Z", path) for path in paths[1:])
+
+
+def _is_keyed_by_name(match: Match, first: Value) -> bool:
+    written = name_of(match.call.arguments[0]) if match.call and match.call.arguments else ""
+    is_type_name = re.search("(?i)type|name", written) or type_arg(0)(match)
+    return isinstance(first, String) and not is_type_name
+
+
+def _may_be_sent(match: Match, value: Value) -> bool:
+    """On the JVM, the aggregate or its class is often passed beside its events."""
+    is_named_so = re.search(r"(ed|Event|Message|Command)\Z", types.name(value))
+    return match.scope.module.family == "csharp" or bool(is_named_so)
 
 
 def _picks_by_type_name(match: Match, _: Value) -> bool:
@@ -130,50 +166,37 @@ def _picks_by_type_name(match: Match, _: Value) -> bool:
 
 
 _CONSTRUCTED = Selector(_constructed)
+_SENT = type_arg(0) | args(0, 2).where(_may_be_sent)
 RULES = (
     *_by_kind(
         "csharp jvm",
         calls("Publish* publish publishAll publishEvent", needs=_BUS),
-        type_arg(0) | args(0, 2),
+        _SENT,
         is_sender=True,
         unless=_LOCAL_RECEIVER
         | RECEIVER.of(r"[Kk]afka|Dapr|CAP\.ICap|\b(NATS|nats|MQTT|mqtt|redis)")
-        | arg(0).where(lambda m, v: isinstance(v, String) and not type_arg(0)(m)),
+        | arg(0).where(_is_keyed_by_name),
     ),
     *_by_kind(
         "csharp",
         calls("Send SendAsync", needs=_FRAMEWORKS),
-        type_arg(0) | args(0, 2),
+        _SENT,
         is_sender=True,
         when=_ON_A_BUS,
         unless=_LOCAL_RECEIVER,
     ),
-    # An outbox stands between making an event and publishing it, and hides its type.
-    EVENT.sends(
-        "csharp jvm",
-        calls("*IntegrationEvent"),
-        _events(_CONSTRUCTED),
-        payload=_CONSTRUCTED,
-        when=NAME.where(_is_filled_in),
-    ),
-    EVENT.sends(
-        "csharp",
-        calls("*Event *Eto", needs=r"Volo\.Abp\.EventBus|.*EventBus"),
-        _events(_CONSTRUCTED),
-        payload=_CONSTRUCTED,
-        when=NAME.where(_is_filled_in),
-    ),
-    EVENT.sends(
-        "jvm",
-        calls("*Event *ed", needs=_JVM_FRAMEWORKS, in_files_with="*Event *Events *events"),
-        _events(_CONSTRUCTED),
-        payload=_CONSTRUCTED,
+    # An outbox or an aggregate hides an event's type from the call that publishes it.
+    *(
+        EVENT.sends(families, site, _events(_CONSTRUCTED), payload=_CONSTRUCTED)
+        for families, site in (
+            ("csharp jvm", calls("*IntegrationEvent")),
+            ("csharp", calls("*Event *Eto *ed", needs=_BUS, **_MADE)),
+            ("jvm", calls("*Event *ed", needs=_JVM_FRAMEWORKS, **_MADE)),
+        )
     ),
     *_by_kind(
         "csharp jvm",
-        calls(
-            "Subscribe SubscribeAsync AddSubscription SubscribeEvent SubscribeCommand", needs=_BUS
-        ),
+        calls(_SUBSCRIBING, needs=_BUS),
         type_arg(0),
         is_sender=False,
         unless=_LOCAL_RECEIVER
@@ -211,7 +234,7 @@ RULES = (
     ),
     EVENT.receives(
         "csharp",
-        calls("ToObject Deserialize DeserializeObject", needs=_BUS),
+        calls(_READING, needs=_BUS),
         _events(type_arg(0)),
         when=NAME.where(_picks_by_type_name),
         payload=type_arg(0),

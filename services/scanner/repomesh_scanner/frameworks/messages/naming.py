@@ -4,6 +4,7 @@ import re
 
 from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, literal
 from repomesh_scanner.evaluator import calls, members, records, settings, texts
+from repomesh_scanner.evaluator.expressions import Call, Scope
 from repomesh_scanner.evaluator.values import (
     Function,
     Instance,
@@ -11,6 +12,7 @@ from repomesh_scanner.evaluator.values import (
     String,
     Value,
     following,
+    given,
     is_null,
     string,
 )
@@ -47,9 +49,20 @@ def named(selector: Selector) -> Selector:
 
     def select(match: Match) -> list[Value]:
         found = [each for value in selector.each(match) for each in _names(match, value, 0)]
-        return [*([each for each in found if not is_open(each.text)] or found[:1])]
+        found = [each for each in found if not is_open(each.text)] or found[:1]
+        return [*([each for value in found for each in _as_option(value)] or found)]
 
     return Selector(select)
+
+
+def _as_option(name: String) -> list[String]:
+    """Go's functional options set fields one by one. Those given to one call belong together."""
+    for function, call in name.trail:
+        if isinstance(function, Scope) and isinstance(call, Call) and call.within:
+            kind = function.result_type.short_name if function.result_type else ""
+            if kind.endswith("Option"):
+                return given([name], ((("options", kind), call.within),))
+    return []
 
 
 def is_open(name: Text) -> bool:
@@ -78,8 +91,10 @@ def _names(match: Match, value: Value, depth: int) -> list[String]:
             return [string()]
         is_factory = link.name == "of" and any(map(_NAME_CLASS.search, link.paths))
         if link.invocation and (where := (-1,) if is_factory else _NAMERS.get(link.name)):
-            given = records.flattened(evaluator, calls.argument(evaluator, link.invocation, *where))
-            inner = [each for v in given if not is_null(v) for each in _names(match, v, depth + 1)]
+            passed = records.flattened(
+                evaluator, calls.argument(evaluator, link.invocation, *where)
+            )
+            inner = [each for v in passed if not is_null(v) for each in _names(match, v, depth + 1)]
             return following(value, inner or [string()])
     found = texts.strings(evaluator, [value])
     if match.scope.module.family == "jvm":

@@ -6,29 +6,57 @@ A wrapper in the same repository needs no rule: the evaluator follows its caller
 import re
 from collections.abc import Iterable
 
+from graphcore.facts.text import shown
 from repomesh_scanner.evaluator import types
-from repomesh_scanner.evaluator.values import OWN, UNTRACED, Outside, Value
-from repomesh_scanner.frameworks.messages.ends import ANY_BROKER, FIRST_BUT_CONTEXT
+from repomesh_scanner.evaluator.values import OWN, UNTRACED, Outside, String, Value
+from repomesh_scanner.frameworks.messages.buses import IN_PROCESS
+from repomesh_scanner.frameworks.messages.ends import ANY_BROKER
 from repomesh_scanner.frameworks.rules import Rule, bases, calls
-from repomesh_scanner.frameworks.selectors import OWNER, RECEIVER, Match, Selector, arg, type_arg
+from repomesh_scanner.frameworks.selectors import (
+    OWNER,
+    RECEIVER,
+    SITE,
+    Match,
+    Selector,
+    arg,
+    args,
+    type_arg,
+)
 
 _NAME_FIELDS = (
     "subject topic channel queue routingKey routing_key eventName event_name queueName topicName"
 )
-_CARRIER = re.compile(
-    r"(?i)(event|message)_?bus|broker|messaging|kafka|rabbit|amqp|nats|pubsub"
+_NAME = re.compile(r"[\w.:/*#>${}-]+")
+_CARRIER_WORDS = (
+    r"(event|message)_?bus|broker|messaging|kafka|rabbit|amqp|nats|pubsub"
     r"|publisher|producer|consumer|subscriber"
 )
 # Libraries with such names whose messages stay in the process, or go to browsers and phones.
 _NOT_BETWEEN_SERVICES = re.compile(
     r"@(nestjs|angular|rails)/|graphql|pubsub(-js)?[#.]|firebase|rxjs|django|channels\.|Illuminate"
-    r"|github\.com/asaskevich/"
+    r"|github\.com/asaskevich/|(javax?|jakarta|reactor|org\.(reactivestreams|springframework))\."
 )
-_SCRIPTS = "python javascript go ruby php"
-_SENDING = (
-    "publish Publish produce Produce publishEvent publish_event PublishEvent publishMessage "
-    "publish_message"
-)
+_FAMILIES = "python javascript go jvm csharp ruby php"
+_SENDING = "publish* Publish* produce Produce ProduceAsync send Send sendMessage send_message"
+_RECEIVING = "subscribe* Subscribe* consume Consume ConsumeTopic* consume_* listen Listen"
+_OPTIONS = "ExchangeName WithExchange TopicName WithTopic WithTopics WithSubject"
+
+
+def _given_names(match: Match) -> list[list[Value]]:
+    """The arguments that are names and not messages: texts and shared constants."""
+
+    def is_name(_: Match, value: Value) -> bool:
+        if isinstance(value, String):
+            return bool(value.setting or _NAME.fullmatch(shown(value.text)))
+        return isinstance(value, Outside) and bool(value.imported) and not value.invocation
+
+    keywords = arg("topic", "topics", "subject", "channel", "routing_key", "queue")
+    selectors = (keywords, *map(arg, range(3)))
+    return [*filter(None, (each.each.where(is_name)(match) for each in selectors))]
+
+
+def _name_at(position: int) -> Selector:
+    return Selector(lambda m: [name for names in _given_names(m)[position:][:1] for name in names])
 
 
 def _own_name_field(match: Match) -> list[Value]:
@@ -43,19 +71,25 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
     known = {(family, rule.site.needs) for rule in others for family in rule.families}
 
     def carries_messages(match: Match, bus: Value) -> bool:
-        family, path = (
-            match.scope.module.family,
-            next(iter(types.paths_of(match.evaluator, bus)), OWN),
-        )
-        if path.startswith((OWN, UNTRACED)) or _NOT_BETWEEN_SERVICES.match(path):
+        family, paths = match.scope.module.family, types.paths_of(match.evaluator, bus)
+        if not paths or paths[0].startswith((OWN, UNTRACED)):
             return False
-        libraries = (needs for each, needs in known if each == family and needs)
-        return bool(_CARRIER.search(path)) and not any(
-            re.match(n, path, re.IGNORECASE) for n in libraries
-        )
+        # Under wildcard imports a type has a path in each, and only its own name is certain.
+        name = types.name(bus) if family in ("jvm", "csharp") else paths[0]
+        if (
+            not re.search(_CARRIER_WORDS, name.lower())
+            or IN_PROCESS.search(name)
+            or _NOT_BETWEEN_SERVICES.match(paths[0])
+        ):
+            return False
+        libraries = [needs for each, needs in known if each == family and needs]
+        return not any(re.match(n, path, re.IGNORECASE) for n in libraries for path in paths)
 
-    on_a_bus, name = RECEIVER.where(carries_messages), FIRST_BUT_CONTEXT.each.not_objects
+    on_a_bus, first, second = RECEIVER.where(carries_messages), _name_at(0), _name_at(1)
+    is_routed = RECEIVER.of("(?i)rabbit|amqp").where(lambda match, _: second(match))
     field, classes = Selector(_own_name_field), "python javascript jvm"
+    needs = f".*(?i:{_CARRIER_WORDS}|common|shared)"
+    sending, receiving = calls(_SENDING, needs=needs), calls(_RECEIVING, needs=needs)
     return (
         ANY_BROKER.sends(
             classes, bases("*Publisher *Producer"), field, payload=type_arg(0), quiet=True
@@ -68,14 +102,29 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
             quiet=True,
         ),
         ANY_BROKER.sends(
-            _SCRIPTS, calls(_SENDING), name, payload=arg(-1), when=on_a_bus, quiet=True
+            _FAMILIES, sending, first, payload=arg(-1), when=on_a_bus, unless=is_routed
+        ),
+        ANY_BROKER.sends(
+            _FAMILIES,
+            sending,
+            second,
+            exchange=first,
+            payload=args().where(lambda _, v: not isinstance(v, String)),
+            when=is_routed.where(carries_messages),
+        ),
+        ANY_BROKER.receives(_FAMILIES, receiving, first, handler=arg(-1), when=on_a_bus),
+        ANY_BROKER.sends(
+            "go",
+            calls(_OPTIONS, r"(?i)(publisher|producer)#"),
+            args(),
+            when=SITE.where(carries_messages),
+            quiet=True,
         ),
         ANY_BROKER.receives(
-            _SCRIPTS,
-            calls("subscribe Subscribe consume Consume"),
-            name,
-            handler=arg(-1),
-            when=on_a_bus,
+            "go",
+            calls(_OPTIONS, r"(?i)(consumer|subscriber)#"),
+            args(),
+            when=SITE.where(carries_messages),
             quiet=True,
         ),
     )

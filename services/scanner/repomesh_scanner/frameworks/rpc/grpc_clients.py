@@ -56,7 +56,8 @@ _LIKELY = {
 }
 _GENERATED = re.compile(r"(?i)grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp")
 _OTHERS = re.compile(
-    r"@?(google-cloud|aws|azure)|cloud\.google|go\.opentelemetry|github\.com/(aws|Azure|dapr)/"
+    r"System\.|Microsoft\.|@?(google-cloud|aws|azure)|cloud\.google|go\.opentelemetry"
+    r"|github\.com/(aws|Azure|dapr)/"
 )
 _CHANNEL_ARGUMENT = re.compile(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc")
 _HOLDS_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc")

@@ -44,7 +44,7 @@ from repomesh_scanner.frameworks.selectors import (
 )
 
 # In a handler's parameters, what tells it from the other methods of its class.
-_HANDLER_PARAMETER = re.compile(r"Context|StreamObserver|Server\Z|Request\Z")
+_HANDLER_PARAMETER = re.compile(r"\A(ServerCall)?Context\Z|Server\Z|Request\Z")
 
 
 def _serves(found: Found) -> Iterator[Finding]:
@@ -117,7 +117,15 @@ def _server(
     method = implementation.then(_handlers)
     return (
         rule(families, site, _serves, when=when, service=service),
-        rule(families, site, _serves, when=when, method=method, service=service),
+        rule(
+            families,
+            site,
+            _serves,
+            when=when,
+            method=method,
+            service=service,
+            unless=service.matching(r"\AHealth\Z"),
+        ),
     )
 
 
