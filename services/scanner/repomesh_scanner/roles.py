@@ -7,7 +7,7 @@ from graphcore.vocabulary import Role
 
 _FOLDERS = {
     Role.VENDORED: "vendor vendored _vendor third_party third-party thirdparty node_modules "
-    "bower_components site-packages .venv venv .terraform pods .yarn",
+    "bower_components site-packages .venv venv .terraform pods .yarn .mvn",
     Role.GENERATED: "generated __generated__ generated-sources dist .next",
     Role.FIXTURE: "fixtures __fixtures__ testdata test-data test_data test-fixtures __mocks__ "
     "archetype-resources",
@@ -17,13 +17,15 @@ _FOLDERS = {
     Role.TEST: "test tests __tests__ spec e2e cypress benches benchmark benchmarks",
 }
 _ROLE_OF_FOLDER = {name: role for role, names in _FOLDERS.items() for name in names.split()}
-_TEST_FOLDER = re.compile(r".*[.a-z]Tests?|(?i:(unit|integration|functional|e2e)[-_]?tests?)")
+_TEST_FOLDER = re.compile(
+    r".*[.a-z]Tests?|(?i:(unit|integration|functional|e2e)[-_]?tests?)|test-j\w+"
+)
 _TEST_FILE = re.compile(
     r"test_.*\.py|(conftest|tests)\.py|.*_(test|spec)\.(py|go|rb|exs)"
     r"|.*[.-](test|spec|cy)\.[cm]?[jt]sx?"
 )
 # Below one of these the folders spell a package name, such as com/example/docs.
-_PACKAGE_ROOT = re.compile(r"(?:^|/)src/\w+/(?:java|kotlin|scala|groovy)(?=/|$)")
+_PACKAGE_ROOT = re.compile(r"(?:^|/)src/[\w-]+/(?:java|kotlin|scala|groovy)(?=/|$)")
 # Whole builds kept as the input of a plugin's tests.
 _JVM_FIXTURES = re.compile(
     r"(?:^|/)src/(?:(?:test|\w+Test)/(?:resources|projects)"

@@ -120,15 +120,21 @@ class FileCode(Struct, array_like=True, dict=True):
     unresolved_calls: int
 
     @cached_property
-    def positions(self) -> dict[str, list[int]]:
-        return positions_by_name(self.symbols)
+    def answering(self) -> dict[str, list[int]]:
+        """The positions of the symbols that each target's name stands for."""
+        positions: dict[str, list[int]] = {}
+        for position, symbol in enumerate(self.symbols):
+            for name in filter(symbol.answers_to, {symbol.unique_name, symbol.name + ANY_OVERLOAD}):
+                positions.setdefault(name, []).append(position)
+        return positions
 
-
-def positions_by_name(symbols: list[Symbol]) -> dict[str, list[int]]:
-    positions: dict[str, list[int]] = {}
-    for position, symbol in enumerate(symbols):
-        positions.setdefault(symbol.name, []).append(position)
-    return positions
+    @cached_property
+    def outside_edges(self) -> dict[str, list[Edge]]:
+        by_key: dict[str, list[Edge]] = {}
+        for edge in self.edges:
+            if not edge.path:
+                by_key.setdefault(edge.name, []).append(edge)
+        return by_key
 
 
 encode = msgspec.msgpack.Encoder().encode

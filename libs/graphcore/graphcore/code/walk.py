@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from graphcore.facts.symbols import Exported
-from graphcore.identity.symbols import dotted, split_import_path
+from graphcore.identity.symbols import dotted
 
 # The lookups that one walk may make. It bounds cycles that grow the path as they go round.
 MAX_LOOKUPS = 300
@@ -69,5 +69,6 @@ class Walk:
 
 def parent_of(import_path: str) -> tuple[str, str]:
     """The path of what holds the last name of a path, and that name."""
-    name = split_import_path(import_path)[-1]
-    return import_path.removesuffix(name).removesuffix("."), name
+    module, mark, names = import_path.rpartition("#")
+    outer, _, name = names.rpartition(".")
+    return (module + mark + outer, name) if names else ("", import_path)

@@ -3,13 +3,18 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from graphcore.vocabulary import Via
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 
 
-async def code_gaps(store: CodeStore, repos: Collection[UUID]) -> list[Gap]:
+async def code_gaps(
+    store: CodeStore,
+    repos: Collection[UUID],
+    vias: Collection[str] | None = (Via.SYMBOL, Via.PACKAGE),
+) -> list[Gap]:
     """The gaps that bear on some repositories, with the count of each one's unresolved calls."""
-    gaps = await gaps_in(store.connection, store.org_id, about=repos, with_skipped=True)
+    gaps = await gaps_in(store.connection, store.org_id, about=repos, vias=vias, with_skipped=True)
     for code in sorted([await store.repo(repo) for repo in repos], key=lambda each: each.name):
         if count := sum(file.unresolved_calls for file in code.files.values()):
             message = f"{count:,} of its calls have a target that no import or declared type tells"

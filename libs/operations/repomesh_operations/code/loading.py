@@ -40,12 +40,12 @@ class RepoCode:
 
     def symbols_at(self, path: str, name: str) -> list[Symbol]:
         """The symbols that an edge's target stands for."""
-        symbols = (self.files[path].symbols[p] for p in self._positions(path, name))
-        return [symbol for symbol in symbols if symbol.answers_to(name)]
+        file = self.files.get(path)
+        return [file.symbols[position] for position in file.answering.get(name, ())] if file else []
 
     def position_of(self, path: str, name: str) -> int:
         """The position of the symbol with a unique name, else `FILE`."""
-        return next((p for p in self._positions(path, name) if self.name_of(path, p) == name), FILE)
+        return self.files[path].answering.get(name, [FILE])[0] if path in self.files else FILE
 
     def positions_within(self, place: Place) -> set[int]:
         """The positions of a place and of all that it defines in its file."""
@@ -72,16 +72,12 @@ class RepoCode:
 
     def edges_outside(self, path: str, key: str) -> list[Edge]:
         """The edges from a file to one key outside the repository."""
-        edges = self.files[path].edges if path in self.files else ()
-        return [edge for edge in edges if edge.name == key]
+        return self.files[path].outside_edges.get(key, []) if path in self.files else []
 
     def component_of(self, path: str) -> str:
         while path and path not in self.components:
             path = path.rpartition("/")[0]
         return path or ROOT
-
-    def _positions(self, path: str, name: str) -> list[int]:
-        return self.files[path].positions.get(plain_name(name), []) if path in self.files else []
 
     @cached_property
     def _incoming(self) -> dict[tuple[str, str], list[tuple[str, Edge]]]:

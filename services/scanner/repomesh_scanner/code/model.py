@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from graphcore.code.model import SITE, EdgeKind, Symbol, SymbolKind, plain_name, positions_by_name
+from graphcore.code.model import SITE, EdgeKind, Symbol, SymbolKind, plain_name
 from graphcore.identity.symbols import dotted
 
 # In place of a step's position: an expression of which nothing is known.
@@ -100,7 +100,10 @@ class Reading(Struct, array_like=True, dict=True):
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:
-        return positions_by_name(self.symbols)
+        positions: dict[str, list[int]] = {}
+        for position, symbol in enumerate(self.symbols):
+            positions.setdefault(symbol.name, []).append(position)
+        return positions
 
     @cached_property
     def bindings(self) -> dict[tuple[int, str], list[Import]]:

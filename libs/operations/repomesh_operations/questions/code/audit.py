@@ -5,6 +5,7 @@ from graphcore.identity.symbols import split_symbol_key, symbol_key
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
+from graphcore.vocabulary import Via
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap, gaps_in
 from repomesh_operations.graph.names import find_repo
@@ -54,5 +55,6 @@ async def audit(caller: Caller, request: AuditRequest, runtime: Runtime) -> Audi
             key = symbol_key(ecosystem, name)
             if not await connection.fetchval(_SQL["imports_by_name"], row["repo_id"], key):
                 unused.append(Mismatch(**row, name=name))
-        gaps = await gaps_in(connection, caller.org_id, about=[repo_id] if repo_id else None)
+        about, vias = [repo_id] if repo_id else None, [Via.SYMBOL, Via.PACKAGE]
+        gaps = await gaps_in(connection, caller.org_id, about=about, vias=vias)
     return Audit(undeclared=undeclared, unused=unused, gaps=gaps)

@@ -77,7 +77,7 @@ async def impact_of(
     affected.sort(
         key=lambda a: (a.depth, a.role != Role.PRODUCTION, a.repo, a.path, a.line, a.symbol or "")
     )
-    gaps += await code_gaps(store, {place.repo for place in (*named.places, *hits)})
+    gaps += await code_gaps(store, {place.repo for place in (*named.places, *hits)}, vias=None)
     return Impact(target=named.label, affected=affected, gaps=gaps)
 
 

@@ -1,6 +1,8 @@
 """Find the definition, in another repository, of a name that code imports."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import UUID
 
 from msgspec.structs import replace
 
@@ -16,26 +18,71 @@ from graphcore.identity.symbols import (
     split_symbol_key,
     symbol_key,
 )
-from graphcore.vocabulary import Certainty, Outcome, Via
-from repomesh_resolver.core.index import Index
-from repomesh_resolver.core.model import Answer, Link, Offer, Question, ambiguous, linked
+from graphcore.vocabulary import Certainty, Outcome, Role, Scope, Via
+from repomesh_resolver.core.index import Index, remembered
+from repomesh_resolver.core.model import Answer, Link, Offer, Question, RepoRef, ambiguous, linked
 from repomesh_resolver.core.rules.packages import resolve_package
 
 
 def resolve_symbol(question: Question, index: Index) -> Answer:
     imported = question.traits if isinstance(question.traits, Imported) else Imported()
-    written = split_symbol_key(question.key)[1]
+    ecosystem, written = split_symbol_key(question.key)
     name = known_part(written)
     candidates = [dotted(prefix, name) for prefix in imported.within] or [written]
+    consumer = _Consumer(question.repo, question.component, Ecosystem(ecosystem))
+    flags = (imported.is_import, bool(imported.within))
     # All are asked at once, so that their lookups are loaded in one round.
-    answers = [_Search(question, index, imported).answer(path) for path in candidates]
+    answers = [_answer(index, consumer, path, *flags) for path in candidates]
     return next(filter(None, answers), Answer(Outcome.EXTERNAL))
 
 
+class _Consumer(NamedTuple):
+    repo: RepoRef
+    component: str
+    ecosystem: Ecosystem
+
+
+@remembered
+def _answer(
+    index: Index, consumer: _Consumer, import_path: str, is_import: bool, is_candidate: bool
+) -> Answer | None:
+    return _Search(index, consumer, is_import, is_candidate).answer(import_path)
+
+
+def _plausible(index: Index, consumer: _Consumer, offers: tuple[Offer, ...]) -> tuple[Offer, ...]:
+    """The offers of the packages that a consumer would get, and of those the declared ones."""
+    if own := [offer for offer in offers if offer.repo == consumer.repo]:
+        return tuple(own)
+    declared = [offer for offer in offers if _declarations(index, consumer, _traits(offer).package)]
+    return tuple(
+        offer
+        for offer in declared or offers
+        if not (package := _traits(offer).package)
+        or offer.repo.id in _sources(index, consumer, package)
+    )
+
+
+def _declarations(index: Index, consumer: _Consumer, package: str | None) -> Sequence[Offer]:
+    found = index.find_in(consumer.repo.id, requirement_key(package)) if package else ()
+    return [each for each in found if each.component == consumer.component] or found
+
+
+@remembered
+def _sources(index: Index, consumer: _Consumer, package: str) -> set[UUID]:
+    """The repositories that a consumer gets a package from, or would if it required it."""
+    required = next((each.traits for each in _declarations(index, consumer, package)), None)
+    traits = required if isinstance(required, Required) else None
+    place = (consumer.component, Scope.RUNTIME, Role.PRODUCTION)
+    asked = Question(consumer.repo, Via.PACKAGE, package, *place, traits)
+    return {link.repo_id for link in resolve_package(asked, index).links}
+
+
 class _Search:
-    def __init__(self, question: Question, index: Index, imported: Imported) -> None:
-        self._question, self._index, self._imported = question, index, imported
-        self._ecosystem = Ecosystem(split_symbol_key(question.key)[0])
+    def __init__(
+        self, index: Index, consumer: _Consumer, is_import: bool, is_candidate: bool
+    ) -> None:
+        self._index, self._consumer, self._ecosystem = index, consumer, consumer.ecosystem
+        self._is_import, self._is_candidate = is_import, is_candidate
         # The providers of each path met so far. The first is the way into another repository.
         self._providers: dict[str, Sequence[Offer]] = {}
 
@@ -47,7 +94,7 @@ class _Search:
             return self._links(import_path, reached)
         # The version in use may have a name that the provider's present code lacks.
         holder = parent_of(import_path)[0]
-        is_needed = self._imported.is_import and holder in self._providers
+        is_needed = self._is_import and holder in self._providers
         is_meant = is_needed and self._is_expected(holder)
         if is_meant and (found := self._links(holder, Reached(holder, Exported()))):
             links = tuple(replace(link, approximate=True) for link in found.links)
@@ -56,45 +103,26 @@ class _Search:
 
     def _find(self, import_path: str) -> Exported | None:
         offers = self._index.find(symbol_key(self._ecosystem, import_path))
+        if not offers:
+            return None
         if self._providers:
             # Past the way in, a path is as its provider sees it.
             entered = {offer.repo for offer in next(iter(self._providers.values()))}
             offers = tuple(offer for offer in offers if offer.repo in entered) or offers
-        if not (offers := self._plausible(offers)):
+        if not (offers := _plausible(self._index, self._consumer, offers)):
             return None
         self._providers[import_path] = offers
         traits = [_traits(offer) for offer in offers]
         # Overloads and partial classes are provided several times.
         return replace(traits[0], inherits=tuple(p for each in traits for p in each.inherits))
 
-    def _plausible(self, offers: Sequence[Offer]) -> tuple[Offer, ...]:
-        """The offers of the packages that this repository would get, declared ones first."""
-        if own := [offer for offer in offers if offer.repo == self._question.repo]:
-            return tuple(own)
-        declared = [offer for offer in offers if self._requirements(offer)]
-        return tuple(filter(self._would_be_installed, declared or offers))
-
-    def _requirements(self, offer: Offer) -> Sequence[Offer]:
-        package = _traits(offer).package
-        return self._declarations(package) if package else ()
-
-    def _declarations(self, package: str) -> Sequence[Offer]:
-        found = self._index.find_in(self._question.repo.id, requirement_key(package))
-        return [each for each in found if each.component == self._question.component] or found
-
-    def _would_be_installed(self, offer: Offer) -> bool:
-        if not (package := _traits(offer).package):
-            return True
-        required = next((each.traits for each in self._requirements(offer)), None)
-        traits = required if isinstance(required, Required) else None
-        asked = replace(self._question, via=Via.PACKAGE, key=package, traits=traits)
-        links = resolve_package(asked, self._index).links
-        return any(link.repo_id == offer.repo.id for link in links)
+    def _is_declared(self, package: str | None) -> bool:
+        return bool(_declarations(self._index, self._consumer, package))
 
     def _is_expected(self, import_path: str) -> bool:
         """Whether more than a like name says that an import means this provider."""
         offer = self._providers[import_path][0]
-        if self._requirements(offer) or self._ecosystem in _NAMED_BY_PACKAGE:
+        if self._is_declared(_traits(offer).package) or self._ecosystem in _NAMED_BY_PACKAGE:
             return True
         return _traits(offer).package == self._namesake(import_path)
 
@@ -103,7 +131,7 @@ class _Search:
 
     def _links(self, import_path: str, reached: Reached) -> Answer | None:
         way_in, entries = next(iter(self._providers.items()))
-        if entries[0].repo == self._question.repo:
+        if entries[0].repo == self._consumer.repo:
             # The scanner has seen all of this repository, and found nothing there to choose.
             return Answer(Outcome.IGNORED)
         if not self._is_expected(way_in) and self._is_coincidence(way_in, reached):
@@ -121,19 +149,22 @@ class _Search:
         # From a third repository. A change there is felt, but it is a dependency only if declared.
         links = [
             Link(
-                o.repo.id, o.component, key, certainty if self._requirements(o) else Certainty.INERT
+                o.repo.id,
+                o.component,
+                key,
+                certainty if self._is_declared(_traits(o).package) else Certainty.INERT,
             )
             for o in definitions.values()
         ]
-        if way_in == import_path or self._imported.is_import:
+        if way_in == import_path or self._is_import:
             links.append(Link(entry.repo.id, entry.component, entry.key, certainty))
         return linked(*links)
 
     def _is_coincidence(self, way_in: str, reached: Reached) -> bool:
         """Whether an undeclared provider may only share a name with what is really imported."""
-        is_global_name = self._imported.within and len(split_import_path(way_in)) == 1
-        has_other_source = self._declarations(self._namesake(way_in))
-        return bool(reached.traits.is_module or is_global_name or has_other_source)
+        is_global_name = self._is_candidate and len(split_import_path(way_in)) == 1
+        has_other_source = self._is_declared(self._namesake(way_in))
+        return reached.traits.is_module or is_global_name or has_other_source
 
 
 # Here an import path starts with the name of its package.
