@@ -72,6 +72,7 @@ TABLE = [
     Row("POST /api/v1/repositories/{web}/scan", WRITERS),
     Row("POST /api/v1/repositories/dependencies/scan", ADMIN),
     Row("POST /api/v1/onboard", ADMIN, {"url": "new.test/a"}, status=400),
+    Row("POST /api/v1/onboard/stop", ADMIN, {"url": "new.test/a"}, status=404),
     Row("GET /api/v1/dead-letters", ADMIN),
     Row("POST /api/v1/dead-letters/replay", ADMIN),
     Row("DELETE /api/v1/dead-letters/{letter}", ADMIN),

@@ -3,6 +3,8 @@
 import pytest
 
 from graphcore.hosts.api import Api
+from repomesh_operations.registry.repos import remove_repo
+from repomesh_scanner.sources.hosted.mirror import prune_mirrors
 from tests.support.hosts.hosted import hosted
 from tests.support.repos import commit, git, npm
 
@@ -86,3 +88,7 @@ async def test_any_git_server_is_read_through_a_mirror(mesh, owner, tmp_path):
     async with hosted(mesh, main=config | {"token": "revoked-token"}) as org:
         failure = (await org.rescan("lib")).failure
     assert "git fetch failed" in failure and "revoked-token" not in failure
+
+    await mesh.ask(remove_repo, id="lib")
+    await prune_mirrors(mesh.pool, tmp_path / "home")
+    assert len(list(tmp_path.glob("home/mirrors/*.git"))) == 2

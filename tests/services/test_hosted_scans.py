@@ -198,6 +198,7 @@ async def test_code_is_kept_and_configuration_is_not(acme, host):
     files = {
         "README.md": "Read me",
         "db.py": 'URL = "postgres://me:hunter2@db/shop"\n',
+        "hook.js": 'get("https://x.test/T01abcdefghijklmnopqrstuv?api_key=hunter2&page=1")',
         "shop/settings.py": 'KEY = "hunter2"\n',
         ".env": "KEY=hunter2\n",
     }
@@ -209,7 +210,11 @@ async def test_code_is_kept_and_configuration_is_not(acme, host):
     kept = {
         zlib.decompress(row[0]) for row in await acme.pool.fetch("select value from source_texts")
     }
-    assert kept == {b"Read me", b'URL = "postgres://db/shop"\n'}
+    assert kept == {
+        b"Read me",
+        b'URL = "postgres://db/shop"\n',
+        b'get("https://x.test/HIDDEN?api_key=HIDDEN&page=1")',
+    }
     readme = (await texts.load_tree(acme.pool, repo.id)).entries["README.md"]
     assert await texts.load_text(acme.pool, repo.id, readme.blob_id) == b"Read me"
 

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from graphcore.events import ScanRequested
 from graphcore.hosts.settings import HostConfig, HostSettings
 from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.hosting.onboard import stop_onboarding
 from repomesh_operations.hosting.sweep import Schedule, sweep_if_due
 from repomesh_scanner.handlers import Scanner
 from repomesh_scanner.scan.workers import Workers
@@ -47,6 +48,16 @@ async def test_one_repo_can_be_onboarded_without_its_owner(org, host):
     await org.sweep()
 
     assert await org.states() == {"app": "active"}
+
+
+@only_github
+async def test_an_owner_that_was_stopped_gives_nothing_new(acme, host):
+    await acme.ask(stop_onboarding, url="127.0.0.1/acme")
+    host.push("acme/web", npm("web"))
+
+    await acme.sweep()
+
+    assert await acme.states() == {"app": "active", "lib": "active"}
 
 
 @only_github

@@ -26,12 +26,13 @@ async def local_services(
     patience: float = PATIENCE_SECONDS,
     hosts: Hosts | None = None,
     workers: Workers | None = None,
+    is_server: bool = False,
 ) -> AsyncIterator[LocalBus]:
     bus = LocalBus(pool, patience)
     own_hosts = Hosts()
     with closing(workers or Workers(settings.workers)) as workers:
         services = (
-            Scanner(pool, bus, workers, hosts or own_hosts),
+            Scanner(pool, bus, workers, hosts or own_hosts, is_server),
             Resolver(pool, bus),
             Inferrer(pool, bus),
         )

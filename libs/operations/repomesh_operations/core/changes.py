@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from uuid import UUID, uuid4
 
-from graphcore.events import Event
+from graphcore.events import Event, RepoChanged, ScanRequested
 from graphcore.store import Connection, audit, transaction
 from graphcore.store.locks import lock_organisation, mark_changed
 from repomesh_operations.core.operation import Caller, Runtime
@@ -45,5 +45,13 @@ async def changing(
         await lock_organisation(connection, caller.org_id)
         change = Change(connection, caller, correlation_id or uuid4().hex)
         yield change
-    if change.events:
+    try:
         await runtime.bus.publish(change.events)
+    except ConnectionError:
+        # The change stands, so it must not be reported as failed if nothing of it is lost.
+        if not all(map(_is_sent_again, change.events)):
+            raise
+
+
+def _is_sent_again(event: Event) -> bool:
+    return isinstance(event, RepoChanged) or (isinstance(event, ScanRequested) and event.if_owed)

@@ -37,7 +37,7 @@ async def take_notice(runtime: Runtime, host: str, notice: Notice, correlation_i
         ids = {notice.repo_id, *(row["host_id"] for row in rows if row["host_id"] is not None)}
         try:
             await refresh(runtime, caller, host, ids, correlation_id, may_add=may_add)
-        except (HostError, ConnectionError):
+        except HostError:
             if notice.kind == "changed" or not rows:
                 raise
             get_logger().warning("scanning a repository without asking its host about it", url=url)

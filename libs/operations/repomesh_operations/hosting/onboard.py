@@ -11,6 +11,7 @@ from graphcore.model import Model, Repo, RepoState
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.changes import changing
 from repomesh_operations.core.errors import RefusalError, invalid
+from repomesh_operations.core.fields import Nothing
 from repomesh_operations.core.operation import Caller, Permission, Runtime, operation
 from repomesh_operations.hosting.registry import HostedRegistry
 from repomesh_operations.hosting.teams import take_teams
@@ -22,6 +23,13 @@ _SQL = load_queries(__file__)
 class HostRequest(Model):
     # HOST/OWNER, HOST/GROUP/SUBGROUP, or a repository's URL.
     url: str = Field(max_length=490)
+
+    def spellings(self) -> tuple[str, str]:
+        """As a whole URL, and as a canonical one."""
+        given = self.url if canonical_url(self.url) else f"https://{self.url.strip()}"
+        if url := canonical_url(given):
+            return given, url
+        raise invalid("url: give HOST/OWNER, or the URL of a repository.")
 
 
 class Onboarded(Model):
@@ -38,10 +46,7 @@ class Onboarded(Model):
 @operation("POST", "/onboard", Permission.ADMIN)
 async def onboard_from_host(caller: Caller, request: HostRequest, runtime: Runtime) -> Onboarded:
     """Register an owner's repositories, teams and members. Later sweeps pick up what is new."""
-    given = request.url if canonical_url(request.url) else f"https://{request.url.strip()}"
-    url = canonical_url(given)
-    if url is None:
-        raise invalid("url: give HOST/OWNER, or the URL of a repository.")
+    given, url = request.spellings()
     place = await runtime.hosts.locate(runtime.pool, caller.org_id, url)
     if place is None:
         raise RefusalError(400, "HOST_NOT_CONFIGURED", f"Cannot onboard: {not_configured(url)}.")
@@ -57,6 +62,17 @@ async def onboard_from_host(caller: Caller, request: HostRequest, runtime: Runti
     except HostError as error:
         status = 404 if error.status == 404 else 502
         raise RefusalError(status, "HOST_FAILED", f"Cannot onboard {url}: {error}.") from error
+
+
+@operation("POST", "/onboard/stop", Permission.ADMIN, status=204)
+async def stop_onboarding(caller: Caller, request: HostRequest, runtime: Runtime) -> Nothing:
+    """Take no more repositories, teams or members from an owner. Those that are here stay."""
+    _, url = request.spellings()
+    async with changing(runtime, caller) as change:
+        if await change.connection.fetchval(_SQL["drop_owner"], caller.org_id, url) is None:
+            raise RefusalError(404, "OWNER_NOT_FOUND", f"{url} was not onboarded as an owner.")
+        await change.record("owner.dropped", url)
+    return Nothing()
 
 
 async def take_owner(caller: Caller, runtime: Runtime, place: Place) -> Onboarded:

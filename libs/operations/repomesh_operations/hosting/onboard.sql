@@ -3,3 +3,6 @@ insert into hosted_owners (org_id, url) values ($1, $2) on conflict do nothing r
 
 -- name: repo
 select * from repos where org_id = $1 and url = $2;
+
+-- name: drop_owner
+delete from hosted_owners where org_id = $1 and url = $2 returning true;

@@ -5,21 +5,34 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, counted, note, print_json, say, warn_of
-from repomesh_cli.session import open_asker
+from repomesh_cli.output import AsJson, counted, note, print_json, report, say, warn_of
+from repomesh_cli.session import ask, open_asker
 from repomesh_operations.graph.gaps import Gap
-from repomesh_operations.hosting.onboard import HostRequest, Onboarded, onboard_from_host
+from repomesh_operations.hosting.onboard import (
+    HostRequest,
+    Onboarded,
+    onboard_from_host,
+    stop_onboarding,
+)
 from repomesh_operations.questions.status import StatusRequest, status
 
 
 def onboard(
     url: Annotated[str, typer.Argument(help="HOST/OWNER, HOST/GROUP/SUBGROUP or a git URL.")],
+    stop: Annotated[bool, typer.Option("--stop", help="Take nothing new from this owner.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Register an organisation's repositories, teams and members from its git host, and scan them.
 
     The host and its token are set with REPOMESH_HOSTS__NAME__KIND, __URL and __TOKEN.
     """
+    if stop:
+        report(
+            ask(stop_onboarding, HostRequest(url=url)),
+            as_json,
+            "Stopped. What was onboarded stays.",
+        )
+        return
     reply, gaps = asyncio.run(_onboard(url))
     for warning in reply.warnings:
         note(f"warning: {warning}")

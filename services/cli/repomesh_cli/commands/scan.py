@@ -80,11 +80,15 @@ async def _scan(paths: list[Path], rev: str | None) -> tuple["ScanRun", GraphSta
     async with open_session(settings) as session:
         workers = await loading
         from repomesh_cli.scanning import scan_folders
+        from repomesh_resolver.housekeeping import Retention, keep_house
 
         before = await session.ask(status, StatusRequest())
         with _progress() as on_progress:
             run = await scan_folders(session, paths, rev, on_progress, workers=workers)
         after = await session.ask(status, StatusRequest())
+        # A shared store has services, with their own retention, to do this.
+        if not settings.database_url and not is_first:
+            await keep_house(session.pool, Retention())
     return run, after, max(0, after.dead_letters - before.dead_letters)
 
 

@@ -20,6 +20,7 @@ from repomesh_cli.wiring import local_services
 from repomesh_inferrer.handlers import Inferrer
 from repomesh_operations.core.operation import Runtime
 from repomesh_resolver.housekeeping import keeping_house
+from repomesh_scanner.sources.hosted.mirror import pruning_mirrors
 
 
 def up(
@@ -38,7 +39,12 @@ async def _run(paths: list[Path], listener: socket.socket) -> None:
     async with AsyncExitStack() as stack:
         session = await stack.enter_async_context(open_session())
         services = local_services(
-            session.pool, session.settings, patience=math.inf, hosts=session.hosts
+            session.pool,
+            session.settings,
+            patience=math.inf,
+            hosts=session.hosts,
+            # Other machines may scan their folders into a store that is not the embedded one.
+            is_server=bool(session.settings.database_url),
         )
         bus = await stack.enter_async_context(services)
         if paths:
@@ -47,6 +53,7 @@ async def _run(paths: list[Path], listener: socket.socket) -> None:
         runtime = Runtime(session.pool, bus, hosts=session.hosts)
         await stack.enter_async_context(triggering(runtime))
         await stack.enter_async_context(keeping_house(session.pool))
+        await stack.enter_async_context(pruning_mirrors(session.pool, session.settings.home))
         await stack.enter_async_context(serving(create_app(runtime), listener))
         note(f"Serving on {url_of(listener)}. `repomesh token create --admin` makes a token.")
         await asyncio.Future()

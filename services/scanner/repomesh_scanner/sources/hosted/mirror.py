@@ -6,17 +6,21 @@ import fcntl
 import os
 import re
 import shlex
+import shutil
 import subprocess
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
+from uuid import UUID
 
+from graphcore.background import repeating
 from graphcore.hosts import Place
 from graphcore.hosts.model import Entry, Tree
 from graphcore.hosts.settings import HostConfig
 from graphcore.identity.urls import canonical_url, without_credentials
 from graphcore.model import Repo
 from graphcore.store import Pool, texts
+from graphcore.store.queries import load_queries
 from repomesh_scanner.sources import SourceError
 from repomesh_scanner.sources.git import Git
 from repomesh_scanner.sources.hosted.texts import keep_texts
@@ -24,6 +28,7 @@ from repomesh_scanner.sources.objects import Blobs, CommitSource
 
 FETCH_SECONDS = 1800
 
+_SQL = load_queries(__file__)
 _DEFAULT_BRANCH = "refs/mirror/default"
 _PLAIN_PATH = re.compile(r"(?:\w+://[^/]+/|[^/:]+:/?)((?:[\w~][\w.~+-]*/)*[\w.~+-]+)/?")
 _INHERITED_GIT = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH")
@@ -32,7 +37,7 @@ _INHERITED_GIT = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH")
 async def open_mirror(
     pool: Pool, home: Path, repo: Repo, place: Place, rev: str | None
 ) -> CommitSource:
-    folder = home.expanduser() / "mirrors" / f"{repo.id}.git"
+    folder = _folder_of(home, repo.id)
     has_commits = await asyncio.to_thread(_update, folder, _remote(repo, place), place.config, rev)
     git = Git(folder)
     name = rev or (_DEFAULT_BRANCH if has_commits else None)
@@ -49,6 +54,21 @@ async def open_mirror(
         finally:
             blobs.close()
     return source
+
+
+def pruning_mirrors(pool: Pool, home: Path) -> AbstractAsyncContextManager[None]:
+    return repeating(600, mirrors=lambda: prune_mirrors(pool, home))
+
+
+async def prune_mirrors(pool: Pool, home: Path) -> None:
+    """Delete the mirrors of removed repositories. Each scanner has its own to delete."""
+    for (repo_id,) in await pool.fetch(_SQL["removed"]):
+        if (folder := _folder_of(home, repo_id)).exists():
+            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+
+
+def _folder_of(home: Path, repo_id: UUID) -> Path:
+    return home.expanduser() / "mirrors" / f"{repo_id}.git"
 
 
 def _remote(repo: Repo, place: Place) -> str:

@@ -1,0 +1,2 @@
+-- name: removed
+select id from repos where state = 'removed';
