@@ -34,6 +34,8 @@ def _unauthorised(message: str) -> RefusalError:
 class Identity(Model):
     name: str
     organisation: str
+    # As events on the bus carry it.
+    org_id: UUID
     admin: bool
     operator: bool
     read_only: bool
@@ -47,6 +49,7 @@ async def whoami(caller: Caller, request: Nothing, runtime: Runtime) -> Identity
     return Identity(
         name=caller.name,
         organisation=await runtime.pool.fetchval(_SQL["organisation"], caller.org_id),
+        org_id=caller.org_id,
         admin=caller.is_admin,
         operator=caller.is_operator,
         read_only=caller.read_only,
