@@ -16,7 +16,9 @@ from graphcore.identity.hashes import value_hash
 from graphcore.model import RepoState
 from graphcore.store import Pool, owed
 from repomesh_scanner import cache
+from repomesh_scanner.scan.changes import Changes
 from repomesh_scanner.scan.examine import examine
+from repomesh_scanner.scan.files import ScanFiles
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import SourceError
 from repomesh_scanner.sources.choice import open_source
@@ -78,11 +80,22 @@ class Scanner:
         if isinstance(source, FolderSource) and source.stat_cache != base.stat_cache:
             await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
 
-        hashes = {file.value: value_hash(file.value) for file in changes.files if file.value}
-        saves = [
-            cache.save_values(self.pool, base.repo.id, {h: value for value, h in hashes.items()}),
+        # Nothing waits for the readings, so they are stored while the resolver works.
+        await asyncio.gather(
+            self._publish(base, request, scan, files, changes),
             cache.save_readings(self.pool, base.repo.org_id, files.fresh),
-        ]
+        )
+
+    async def _publish(
+        self,
+        base: cache.Base,
+        request: ScanRequested,
+        scan: dict[str, Any],
+        files: ScanFiles,
+        changes: Changes,
+    ) -> None:
+        hashes = {file.value: value_hash(file.value) for file in changes.files if file.value}
+        saves = [cache.save_values(self.pool, base.repo.id, {h: v for v, h in hashes.items()})]
         if changes.state:
             saves.append(cache.save_state(self.pool, base.repo.id, scan["scanId"], changes.state))
         await asyncio.gather(*saves)

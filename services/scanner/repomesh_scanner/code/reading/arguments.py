@@ -1,5 +1,6 @@
 """How many arguments a call passes, and under which names."""
 
+import re
 from typing import TYPE_CHECKING
 
 from graphcore.facts.symbols import Call
@@ -22,9 +23,11 @@ _SPREADS = frozenset(
 _WRAPPERS = frozenset({"argument", "value_argument"})
 _NOT_PLAIN = _SPREADS | _WRAPPERS | {"keyword_argument", "pair", "block_argument"}
 _NOT_PLAIN |= {"comment", "line_comment", "block_comment"}
+# Without one of these in its text, a list has only plain arguments. That is quicker to tell.
+_MAY_BE_SPECIAL = re.compile(rb"[=*:#&]|\.\.\.|//")
 
 
-def shape_of(call: "Node", match: Match) -> Shape:
+def shape_of(call: "Node", match: Match, source: bytes) -> Shape:
     listed = call.child_by_field_name("arguments")
     if listed is None:
         if call.type.startswith(("jsx", "macro")):
@@ -36,6 +39,8 @@ def shape_of(call: "Node", match: Match) -> Shape:
         return count
     if listed.type not in _LISTS:
         return 1 if listed.type == "generator_expression" else NO_CALL
+    if not _MAY_BE_SPECIAL.search(source, listed.start_byte, listed.end_byte):
+        return count + listed.named_child_count
     names = []
     for argument in listed.named_children:
         if argument.type not in _NOT_PLAIN:

@@ -240,7 +240,7 @@ class Expressions:
         if site:
             # In `f(x)(y)` the second call is not of `f`.
             if site[1] is not _CALLS:
-                site[1], site[4] = _CALLS, shape_of(node, match)
+                site[1], site[4] = _CALLS, shape_of(node, match, self._source)
             self._site_of[key] = site
         self.steps[key] = steps.setdefault((_CALL, step, ""), len(steps))
 
