@@ -18,7 +18,7 @@ _FOLDERS = {
 }
 _ROLE_OF_FOLDER = {name: role for role, names in _FOLDERS.items() for name in names.split()}
 _TEST_FOLDER = re.compile(
-    r".*[.a-z]Tests?|(?i:(unit|integration|functional|e2e)[-_]?tests?)|test-j\w+"
+    r".*[.a-z]Tests?|(?i:(unit|integration|component|functional|e2e)[-_]?tests?)|test-j\w+"
 )
 _TEST_FILE = re.compile(
     r"test_.*\.py|(conftest|tests)\.py|.*_(test|spec)\.(py|go|rb|exs)"

@@ -111,7 +111,7 @@ CASES = {
     ),
     "python: a constant of another package": (
         {"a.py": "from shared.topics import ORDERS\nprobe(ORDERS)"},
-        {"@{__shared__pypi__shared.topics.ORDERS}"},
+        {"@{ORDERS}"},
     ),
     "python: a caller in a test gives nothing": (
         {"a.py": "def f(u):\n  probe(u)", "tests/test_a.py": "from a import f\nf('mock')"},

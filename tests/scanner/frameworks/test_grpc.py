@@ -36,6 +36,17 @@ func (s *server) GetCart(ctx context.Context, in *pb.Id) { // => serves Cart/Get
 }
 """,
     },
+    "go with no module": {
+        "internal/app/app.go": """package app
+import "example.com/shop/cart/pb"
+import "google.golang.org/grpc"
+type App struct{ Prices pb.PricesClient }
+""",
+        "cmd/main.go": """package main
+import "example.com/shop/cart/internal/app"
+func run(a app.App) { a.Prices.Quote(ctx, in) } // => calls Prices/Quote
+""",
+    },
     "connect go": {
         "go.mod": "module shop\nrequire connectrpc.com/connect v1.16.0",
         "main.go": """

@@ -129,14 +129,14 @@ def listens(port: Text, line: int) -> Provide:
     return Provide(Via.DECLARATION, key, line, buckets=buckets, traits=Value(port))
 
 
-def constant(symbol_key: str, value: Text, line: int) -> Provide | None:
+def constant(name: str, value: Text, line: int) -> Provide | None:
     """An exported string of a shared package. None unless it can be an address or a name."""
     value = without_secrets(value)
     usual = literal(with_defaults(value))
-    if is_secret_name(symbol_key.rpartition(".")[2]) or not _NAME.fullmatch(usual or "x"):
+    if is_secret_name(name.rpartition(".")[2]) or not _NAME.fullmatch(usual or "x"):
         return None
     buckets = (keys.value_bucket(keys.channel_name(usual)),) if usual else ()
-    key = keys.constant_key(symbol_key)
+    key = keys.constant_key(name)
     return Provide(Via.DECLARATION, key, line, buckets=buckets, traits=Value(value))
 
 

@@ -11,7 +11,7 @@ class HoleKind(StrEnum):
     ENV = "env"
     # A key of the application's configuration, spelled as the code spells it.
     CONFIG = "config"
-    # A constant of a shared package. The name is its symbol key.
+    # A constant of a shared package, named as `identity.services.constant_name` gives it.
     CONSTANT = "constant"
     # Known only at run time. The name, if any, is what the code calls it.
     UNKNOWN = "unknown"

@@ -125,8 +125,14 @@ def port_key(port: str) -> str:
     return f"port:{port}"
 
 
-def constant_key(symbol_key: str) -> str:
-    return f"constant:{symbol_key}"
+def constant_name(import_path: str) -> str:
+    """A constant with its class or enum, if it has one, however modules pass it on."""
+    *outer, name = import_path.rpartition("#")[2].split(".")
+    return f"{outer[-1]}.{name}" if outer and outer[-1][:1].isupper() else name
+
+
+def constant_key(name: str) -> str:
+    return f"constant:{name}"
 
 
 def value_bucket(value: str) -> str:

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 from msgspec.structs import replace as with_fields
 
-from graphcore.identity.symbols import ANYWHERE, dotted, symbol_key
+from graphcore.identity.services import constant_name
 
 MAX_TEXT_PARTS = 60
 _MAX_LITERAL = 20_000
@@ -80,8 +80,8 @@ def _hole(value: Outside) -> Hole:
         language = FAMILIES[target.language]
         paths = [path for path in target.import_paths if not language.is_standard(path)]
         if paths:
-            path = paths[0] if len(target.import_paths) == 1 else dotted(ANYWHERE, target.name)
-            return Hole(HoleKind.CONSTANT, symbol_key(language.ecosystem, path))
+            path = paths[0] if len(target.import_paths) == 1 else target.name
+            return Hole(HoleKind.CONSTANT, constant_name(path))
     return Hole(HoleKind.UNKNOWN, value.label or value.name)
 
 

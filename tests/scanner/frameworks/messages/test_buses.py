@@ -124,6 +124,19 @@ class App {
 }
 """
     },
+    "events that declare their topics": {
+        "app.py": """
+import aiokafka
+class Paid:
+    topic = "order.paid"
+class Article:
+    title = "news"
+def run(bus, blog):
+    bus.publish([Paid()])  # => sends any order.paid
+    bus.subscribe(Paid, print)  # => receives any order.paid
+    blog.publish(Article())
+"""
+    },
     "a bus from a shared package, keyed by name": {
         "app.py": """
 from shop_common import EventBus

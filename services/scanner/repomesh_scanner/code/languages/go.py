@@ -77,4 +77,15 @@ def _folder(tree: Tree, component: str, module: str) -> str | None:
         folder = join(root, module.removeprefix(name).lstrip("/"))
         if any(path.endswith(".go") for path in tree.files_in(folder)):
             return folder
+    return None if packages_in(tree, Ecosystem.GO) else _folder_without_module(tree, module)
+
+
+def _folder_without_module(tree: Tree, module: str) -> str | None:
+    """With no go.mod, as under GOPATH, an import ends in the path from the repository's root."""
+    parts = module.split("/")
+    for start in range(3 if "." in parts[0] else 1, len(parts)):
+        folder = "/".join(parts[start:])
+        is_distinctive = "/" in folder or parts[start - 1] == tree.url.rpartition("/")[2]
+        if is_distinctive and any(path.endswith(".go") for path in tree.files_in(folder)):
+            return folder
     return None

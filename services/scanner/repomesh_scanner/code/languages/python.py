@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from graphcore.facts import ROOT
 from graphcore.identity.keys import Ecosystem, package_key
+from graphcore.vocabulary import Role
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import STAR, Import, Is, Target
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
 from repomesh_scanner.readers.packages.lookup import package_at, packages_in
+from repomesh_scanner.roles import role_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -149,7 +151,20 @@ def _roots(tree: Tree, folder: str, top: str) -> list[str]:
     if package_key(Ecosystem.PYPI, top) in required:
         return roots
     own = len(_SOURCE_FOLDERS) + 1
-    return list(dict.fromkeys((folder, *roots[:own], *folders_above(folder), *roots[own:])))
+    likely = (folder, *roots[:own], *folders_above(folder), *roots[own:])
+    return list(dict.fromkeys((*likely, *_package_homes(tree, component).get(top, ()))))
+
+
+@query
+def _package_homes(tree: Tree, component: str) -> dict[str, list[str]]:
+    """One distribution may gather its packages from several folders: where each one is."""
+    homes: dict[str, list[str]] = {}
+    for path in tree.glob(_INIT):
+        home, _, name = folder_of(path).rpartition("/")
+        is_own = tree.component_of(path) == component and role_of(path) is Role.PRODUCTION
+        if home and is_own and _import_root(tree, folder_of(path)) == home:
+            homes.setdefault(name, []).append(home)
+    return {name: found for name, found in homes.items() if len(found) == 1}
 
 
 def _file_at(tree: Tree, stem: str, only: str) -> str | None:

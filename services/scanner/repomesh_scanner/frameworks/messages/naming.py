@@ -66,7 +66,8 @@ def _as_option(name: String) -> list[String]:
 
 
 def is_open(name: Text) -> bool:
-    """Whether a name is wholly left to run time. The empty name is not."""
+    """Whether a name is wholly left to run time, an optional prefix aside. The empty one is not."""
+    name = tuple(part for part in name if isinstance(part, str) or part.default != ())
     return (
         bool(name)
         and not any(

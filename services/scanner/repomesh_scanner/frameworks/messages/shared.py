@@ -6,9 +6,18 @@ A wrapper in the same repository needs no rule: the evaluator follows its caller
 import re
 from collections.abc import Iterable
 
-from graphcore.facts.text import shown
-from repomesh_scanner.evaluator import types
-from repomesh_scanner.evaluator.values import OWN, UNTRACED, Outside, String, Value
+from graphcore.facts.text import literal, shown
+from repomesh_scanner.evaluator import members, types
+from repomesh_scanner.evaluator.values import (
+    OWN,
+    UNTRACED,
+    Class,
+    Instance,
+    Outside,
+    String,
+    Value,
+    string,
+)
 from repomesh_scanner.frameworks.messages.buses import IN_PROCESS
 from repomesh_scanner.frameworks.messages.ends import ANY_BROKER
 from repomesh_scanner.frameworks.rules import Rule, bases, calls
@@ -66,6 +75,24 @@ def _own_name_field(match: Match) -> list[Value]:
     return OWNER.member(next(wanted, ""))(match) if is_shared else []
 
 
+def _name_of_event(match: Match, event: Value) -> list[Value]:
+    """The topic that an event's class declares for itself."""
+    if not isinstance(event, Class | Instance):
+        return []
+    fields = (
+        name for name in _EVENT_FIELDS if members.declared(match.evaluator, event.scope, name)
+    )
+    found = members.of(match.evaluator, Class(event.scope), next(fields, ""), None, None)
+    return [
+        string(name) for each in found if isinstance(each, String) and (name := literal(each.text))
+    ]
+
+
+_EVENT_FIELDS = ("topic", "TOPIC", "subject", "routing_key", "routingKey")
+_EVENTS = arg(0).each
+_OWN_CLASSES = "python javascript"
+
+
 def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
     """A library that one of the other rules knows is left to that rule."""
     known = {(family, rule.site.needs) for rule in others for family in rule.families}
@@ -91,6 +118,19 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
     needs = f".*(?i:{_CARRIER_WORDS}|common|shared)"
     sending, receiving = calls(_SENDING, needs=needs), calls(_RECEIVING, needs=needs)
     return (
+        ANY_BROKER.sends(
+            _OWN_CLASSES,
+            calls("publish", needs=needs),
+            _EVENTS.then(_name_of_event),
+            payload=_EVENTS,
+        ),
+        ANY_BROKER.receives(
+            _OWN_CLASSES,
+            calls("subscribe Subscription", needs=needs),
+            _EVENTS.where(lambda _, value: isinstance(value, Class)).then(_name_of_event),
+            payload=_EVENTS,
+            handler=arg(1),
+        ),
         ANY_BROKER.sends(
             classes, bases("*Publisher *Producer"), field, payload=type_arg(0), quiet=True
         ),

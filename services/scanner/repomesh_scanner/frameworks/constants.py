@@ -1,0 +1,45 @@
+"""Constants that other repositories may import as the names of topics, queues and addresses."""
+
+from collections.abc import Iterator
+
+from graphcore.facts import service_facts
+from graphcore.identity.services import constant_name
+from repomesh_scanner.evaluator import names, records
+from repomesh_scanner.evaluator.expressions import Kind, Scope
+from repomesh_scanner.evaluator.values import Record, String
+from repomesh_scanner.frameworks.rules import Finding, Found, files_with, rule
+
+_KINDS = (
+    "subject|topic|queue|exchange|channel|routing|pattern|event|messag|kafka|rabbit|nats"
+    "|const|enum|names|contract|endpoint"
+)
+_DECLARING = "const final enum Enum StrEnum readonly *TOPIC* *QUEUE* *EXCHANGE* *SUBJECT* *CHANNEL*"
+
+
+def _constants(found: Found) -> Iterator[Finding | None]:
+    evaluator = found.match.evaluator
+    for name, (binding, *others) in found.match.scope.module.definitions.items():
+        is_constant = binding.name[:1].isupper() and binding.scope.kind is not Kind.FUNCTION
+        if is_constant and binding.value and not others and not isinstance(binding.value, Scope):
+            with evaluator.within_hops(0):
+                values = names.of_binding(evaluator, binding, None)
+                named = [(name, values)]
+                # An enum of TypeScript's, or an object that stands in for one.
+                if len(values) == 1 and isinstance(values[0], Record):
+                    entries = records.entries(evaluator, values[0])
+                    named = [(f"{name}.{key}", given) for key, given in entries]
+            for label, given in named:
+                if len(given) == 1 and isinstance(value := given[0], String) and value.text:
+                    yield service_facts.constant(constant_name(label), value.text, binding.line)
+
+
+RULES = (
+    rule(
+        "python javascript go jvm csharp rust php",
+        # Only files named for such things are read, by their own name or their folder's.
+        files_with(
+            _DECLARING, in_paths=rf"(?i)({_KINDS})[^/]*(/(index|__init__|mod)\.\w+|/\w+\.go)?\Z"
+        ),
+        _constants,
+    ),
+)
