@@ -5,6 +5,9 @@ from types import SimpleNamespace
 from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
+from msgspec.structs import replace
+
+from graphcore.facts import Use
 from graphcore.vocabulary import Certainty, Via
 from repomesh_resolver.core.index import Index
 from repomesh_resolver.core.model import Question, RepoRef
@@ -89,3 +92,13 @@ def facts_of(files, name="app"):
 
 async def resolve_repos(repos):
     return await resolve_facts({name: facts_of(files, name) for name, files in repos.items()})
+
+
+def repo(*facts, files=None):
+    """The facts of some files, and further ones as a rule on source code would give them."""
+    provides, uses = facts_of(files or {})
+    for fact in facts:
+        (uses if isinstance(fact, Use) else provides).append(
+            replace(fact, component=fact.component or ".")
+        )
+    return provides, uses

@@ -81,7 +81,9 @@ def keepable(name: str, value: Text) -> Text | None:
         return None
     cleared = without_secrets(value)
     usual = marked(with_defaults(cleared))[0].strip()
-    if _ADDRESSES.fullmatch(usual):
+    if _ADDRESSES.fullmatch(usual) and (
+        "//" in usual or words[-1] not in ("login", "username", "auth")
+    ):
         # The path of a webhook is its secret.
         return _origin(cleared) if re.search("hook|dsn", f"{name}{usual}".lower()) else cleared
     names_place = _PLACE_WORD.fullmatch(words[-1]) and not any(

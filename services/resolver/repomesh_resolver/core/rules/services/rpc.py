@@ -84,7 +84,11 @@ def _resolve(
 def _at(question: Question, located: Located, servers: dict[Site, str]) -> Answer | None:
     there = [site for site in servers if any(host.holds(site) for host in located.sites)]
     if len(there) == 1:
-        return linked(link_to(there[0], servers[there[0]]))
+        is_public = located.evidence is Evidence.PUBLIC
+        certainty = Certainty.PROPOSED if is_public else Certainty.CERTAIN
+        return linked(link_to(there[0], servers[there[0]], certainty))
+    if located.evidence is Evidence.PUBLIC:
+        return answers.external("its address is that of an outside host")
     if there or len(located.sites) != 1 or located.evidence is not Evidence.STATED:
         return None
     # The address leads to a proxy or a federating gateway, or to a server that no rule read.

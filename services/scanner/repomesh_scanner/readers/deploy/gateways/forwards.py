@@ -36,7 +36,7 @@ def swapped(path: str, old: str, new: str) -> str:
     old = old.rstrip("/")
     if not path.startswith(old):
         return path
-    return re.sub("//+", "/", f"/{new}/{path[len(old) :]}")
+    return re.sub("//+", "/", f"/{new}/{path[len(old) :]}").rstrip("/") or "/"
 
 
 def paths_of_regex(expression: str) -> list[str]:

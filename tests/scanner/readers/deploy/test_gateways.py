@@ -1,0 +1,82 @@
+"""Each gateway's rules become routes that forward, with the rewrite applied."""
+
+import pytest
+
+from graphcore.facts.services import Route
+from graphcore.facts.text import shown, with_defaults
+from tests.scanner.readers.deploy.samples import GATEWAYS
+from tests.support.services import facts_of
+
+ORDERS = "/api/orders/**"
+
+EXPECTED = {
+    "nginx.conf": {
+        (ORDERS, "http://orders:8080/v1/**"),
+        ("/carts/**", "http://carts/carts/**"),
+        ("/pay/**", "http://${PAY_HOST}/**"),
+        ("/api/users/**", "http://accounts/users/**"),
+        ("/api/teams/**", "http://accounts/teams/**"),
+        ("/login", "http://auth/session"),
+    },
+    "sites/shop.conf": {(ORDERS, "http://orders:8080/v1/**"), ("/img/**", "http://images/**")},
+    "Caddyfile": {(ORDERS, "http://orders:8080/**"), ("/carts/**", "http://carts:80/carts/**")},
+    "haproxy.cfg": {(ORDERS, "http://orders:8080/api/orders/**"), ("/**", "http://web:80/**")},
+    "envoy.yaml": {(ORDERS, "http://${ORDERS_HOST}:8080/v1/**")},
+    "traefik/routes.yml": {(ORDERS, "http://orders:8080/orders/**")},
+    "edge/compose.yaml": {(ORDERS, "http://orders/orders/**")},
+    "kong.yml": {(ORDERS, "http://orders:8080/v1/**")},
+    "krakend.json": {("/api/orders/{id}", "http://orders:8080/v1/{id}")},
+    "appsettings.json": {(ORDERS, "http://orders:8080/orders/**")},
+    "ocelot.json": {(ORDERS, "http://orders:8080/v1/**")},
+    "src/main/resources/application.yml": {
+        (ORDERS, "lb://orders/orders/**"),
+        ("/carts/**", "http://carts:80/v2/**"),
+    },
+    "src/main/resources/application.properties": {
+        (ORDERS, "http://order-service/**"),
+        ("/api/carts/**", "http://carts/carts/**"),
+    },
+    "k8s/routes.yaml": {
+        (ORDERS, "http://orders/**"),
+        ("/api/carts/**", "http://carts.shop/v1/**"),
+        ("/api/pay/**", "http://pay.shop.svc.cluster.local/**"),
+        ("/api/users/**", "http://users/users/**"),
+    },
+    "vite.config.ts": {
+        ("/api/**", "http://localhost:8081/**"),
+        ("/auth/**", "http://auth/auth/**"),
+    },
+    "next.config.js": {(ORDERS, "${ORDERS_URL}/v1/**")},
+    "proxy.conf.json": {("/api/**", "http://localhost:8081/v1/**")},
+}
+
+
+def forwards(files):
+    routes = (fact.traits for fact in facts_of(files)[0] if isinstance(fact.traits, Route))
+    return {(shown(r.path), shown(with_defaults(r.forwards_to))) for r in routes if r.forwards_to}
+
+
+@pytest.mark.parametrize("path", GATEWAYS)
+def test_rules_are_read_with_their_rewrites(path):
+    assert forwards({path: GATEWAYS[path]}) == EXPECTED[path]
+
+
+def test_a_rule_is_a_call_at_its_own_line():
+    _, uses = facts_of({"nginx.conf": "server {\n location /a/ {\n  proxy_pass http://a;\n }\n}"})
+
+    assert [(use.key, use.line) for use in uses] == [("__route__ANY__/a/**", 3)]
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("nginx.conf", "server { location /a { # proxy_pass http://a;\n root /www; } }"),
+        ("site.conf", "ProxyPassReverse /a http://a/\nRewriteRule ^/b http://b/ [R=301]"),
+        (
+            "next.config.js",
+            "x = {rewrites, a: [{source: '/a', destination: 'http://a', permanent: true}]}",
+        ),
+    ],
+)
+def test_comments_and_redirects_forward_nothing(path, content):
+    assert forwards({path: content}) == set()
