@@ -29,7 +29,7 @@ from repo_dependencies join repos dependent on dependent.id = from_repo_id
 left join repos target on target.id = to_repo_id where dependent.org_id = $1
 union all
 select array[repos.name, path, line::text, version, questions.key, component, scope, outcome,
-             target.name, to_component, certainty]
+             target.name, to_component, certainty, environments::text]
 from questions join repos on repos.id = repo_id left join uses on uses.question_id = questions.id
 left join links on links.question_id = questions.id left join repos target on target.id = to_repo_id
 where repos.org_id = $1
@@ -55,6 +55,7 @@ def random_file(rng):
     }
     crates = "".join(f"{crate} = {{ workspace = true }}\n" for crate in wanted)
     shared = "".join(f'{n} = {{ package = "{rng.choice(NAMES)}", version = "1" }}\n' for n in NAMES)
+    workload = {"image": f"acme/{rng.choice(NAMES)}", "environment": [f"PEER_URL=http://{name}"]}
     return rng.choice(
         [
             (f"{folder}package.json", json.dumps(package, indent=rng.choice([None, 2]))),
@@ -79,6 +80,9 @@ def random_file(rng):
             (f"{folder}main.tf", f'module "m" {{ source = "acme/{name}/aws" }}'),
             (f"{folder}Chart.yaml", f"name: {name}\ndependencies: [{{name: kit, repository: x}}]"),
             (f"{folder}Dockerfile", f"FROM acme/{name}"),
+            (f"{folder}call.py", 'import os, requests\nrequests.get(os.getenv("PEER_URL") + "/x")'),
+            (f"{folder}.env", f"PEER_URL=http://{name}"),
+            ("compose.yaml", f"services: {json.dumps(dict.fromkeys(wanted, workload))}"),
             ("push.sh", f"docker push acme/{name}"),
             ("action.yml", f"runs: {{steps: [{{uses: acme/{name}@v1}}]}}"),
             (".gitmodules", f'[submodule "m"]\n\tpath = m\n\turl = ../{name}.git\n'),

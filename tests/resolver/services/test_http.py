@@ -165,7 +165,8 @@ async def test_a_caller_depends_on_a_gateway_and_reaches_the_handler_through_it(
 
 async def test_an_ingress_is_seen_through():
     ingress = """kind: Ingress
-spec: {rules: [{host: shop.acme.com, http: {paths: [{path: /, backend: {serviceName: orders}}]}}]}"""
+spec:
+  rules: [{host: shop.acme.com, http: {paths: [{path: /, backend: {serviceName: orders}}]}}]"""
 
     found = await links_of(
         calls("https://shop.acme.com/orders/7"), deploy=repo(files={"a.yaml": ingress})

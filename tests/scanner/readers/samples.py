@@ -1,5 +1,7 @@
 """A small valid file for each kind of reader, for the contract test to damage."""
 
+from tests.scanner.readers.deploy.samples import GATEWAYS, OTHERS
+
 SAMPLES = {
     "api.graphql": "type Query { a(b: ID!): C }\nquery { a { ...D } }\nfragment D on C { e }\n",
     "schema.prisma": 'datasource db { url = env("A") }\nmodel B {\n c Int\n @@map("d")\n}\n',
@@ -133,4 +135,6 @@ spec: {chart: {spec: {chart: b, sourceRef: {kind: HelmRepository, name: a}}}}
     "CODEOWNERS": "* @a/b\n^[S][2] @c\n/docs/\n!*.md\n",
     "push.sh": 'A=${A:-a/b}\ndocker buildx build --push -f a/Dockerfile --tag="$A:1" .\n',
     ".gitmodules": '[submodule "b"]\n\turl = ../b.git\n',
+    **OTHERS,
+    **GATEWAYS,
 }

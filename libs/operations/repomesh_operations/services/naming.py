@@ -39,7 +39,7 @@ def is_link_to(target: Target, link: ServiceLink) -> bool:
     """A registration has links for all its methods, and a name with holes for all its values."""
     if link.via == Via.GRPC and "/" in target.name:
         return keys.fold(keys.spoken(link.key)) == keys.fold(target.name)
-    return "${" not in link.key or "${" in target.name or link.name in (None, target.name)
+    return link.name in (None, target.name) or target.name in keys.spoken(link.key)
 
 
 async def lookup_target(store: ServiceStore, reference: str) -> Target | None:

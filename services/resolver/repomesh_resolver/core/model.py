@@ -43,6 +43,8 @@ class Link(Struct, frozen=True):
     key: str
     certainty: Certainty = Certainty.CERTAIN
     environments: tuple[str, ...] = ()
+    # The name of a topic whose key has holes, as they were filled.
+    name: str | None = None
     # Only the nearest thing: the module of a missing name, or a route under another prefix.
     approximate: bool = False
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphcore.code.model import EdgeKind, SymbolKind, plain_name
+from graphcore.facts.services import Route
 from graphcore.identity.services import spoken
 from graphcore.vocabulary import Role, Scope
 from repomesh_operations.code.crossing import Dependent, Versions, dependents_of, service_dependent
@@ -94,6 +95,8 @@ async def _callers_of_inline_handler(
         )
         for end in ends.provided
         if end.place == inside.place and is_entry(end) and inside.line in span_of(end, ends).lines
+        # Those who call through a gateway have links of their own to the routes behind it.
+        if not (isinstance(end.traits, Route) and end.traits.forwards_to)
         for user, link in await services.users_of(end)
     ]
 

@@ -23,11 +23,11 @@ _WILDCARDS = {
     Protocol.UNKNOWN: {">": ".+", "#": ".*", "*": ".+", "+": "[^/]+"},
 }
 # Stands for a part of a name that is known only at run time.
-_OPEN = "\0"
+OPEN = "\0"
 
 
 def spelled(name: Text) -> str:
-    return keys.channel_name(re.sub(f"{MARK}+", _OPEN, marked(name)[0]))
+    return keys.channel_name(re.sub(f"{MARK}+", OPEN, marked(name)[0]))
 
 
 def is_known(name: str) -> bool:
@@ -45,7 +45,7 @@ def accepts(receiver: str, sent: str, protocol: Protocol, *, regex: bool = False
         )
         return any(_fits(glob, sent, Protocol.REDIS) for glob in globs)
     return _fits(receiver, sent, protocol) or (
-        _OPEN in sent and is_known(sent) and _fits(sent, receiver, Protocol.KAFKA)
+        OPEN in sent and is_known(sent) and _fits(sent, receiver, Protocol.KAFKA)
     )
 
 
@@ -61,7 +61,7 @@ def _fits(pattern: str, name: str, protocol: Protocol) -> bool:
 
 @lru_cache(maxsize=4096)
 def _compiled(pattern: str, protocol: Protocol) -> re.Pattern[str]:
-    wildcards = {**_WILDCARDS.get(protocol, {}), _OPEN: r"[^./:]+"}
+    wildcards = {**_WILDCARDS.get(protocol, {}), OPEN: r"[^./:]+"}
     pieces = re.split(f"({'|'.join(map(re.escape, wildcards))})", pattern)
     # Many wildcards in one pattern could take exponential time.
     if len(pieces) > 11:
@@ -73,7 +73,7 @@ def ends_near(index: Index, name: str, *, is_pattern: bool) -> list[Offer]:
     """Every provided end whose name or exchange may come to this name, or to one that it fits."""
     words = keys.channel_words(name)
     lookups = [keys.channel_bucket(name), *map(keys.open_channel_bucket, words)]
-    if is_pattern or _OPEN in name:
+    if is_pattern or OPEN in name:
         lookups += map(keys.channel_word_bucket, words)
     found = [offer for key in lookups for offer in index.find(key)]
     return list(dict.fromkeys((*found, *readers_of(index, name))))

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from graphcore.addresses import parse_address
 from graphcore.facts.services import Binding, Channel, Protocol
 from graphcore.facts.text import Text, literal, shown, text
 from graphcore.identity import services as keys
 from graphcore.vocabulary import Certainty, Outcome
 from repomesh_resolver.core.index import Index, remembered
-from repomesh_resolver.core.model import Answer, Offer, Question, ambiguous, linked
+from repomesh_resolver.core.model import Answer, Link, Offer, Question, ambiguous, linked
 from repomesh_resolver.core.rules.services import answers, channels
 from repomesh_resolver.core.rules.services.answers import link_to
 from repomesh_resolver.core.rules.services.channels import accepts, is_known, spelled
@@ -77,7 +79,7 @@ def _answer(index: Index, end: _End) -> Answer:
         return answers.external(f"no scanned repository {'handles' if is_request else 'sends'} it")
     # The same environment if both have it; a name that holds elsewhere may still be the one.
     matches = [
-        answers.in_environment(other.environment, linked(link_to(other.site, offer.key)))
+        answers.in_environment(other.environment, linked(_link(offer, other)))
         for offer, other in found
         if _can_meet(index, end, other)
     ]
@@ -90,9 +92,15 @@ def _answer(index: Index, end: _End) -> Answer:
         # Named tasks and patterns repeat across applications, each of which handles its own.
         own_repo = [(offer, other) for offer, other in found if other.site.repo == end.site.repo]
         if close := [pair for pair in own_repo if pair[1].site == end.site] or own_repo:
-            return answers.joined(linked(link_to(o.site, offer.key)) for offer, o in close)
+            return answers.joined(linked(_link(offer, o)) for offer, o in close)
         return ambiguous(list(answer.links), "several components handle it")
     return answer
+
+
+def _link(offer: Offer, end: _End) -> Link:
+    name = (end.name or end.exchange or "").replace(channels.OPEN, "{}")
+    is_spelled = name in keys.spoken(offer.key) and "${" not in offer.key
+    return replace(link_to(end.site, offer.key), name=None if is_spelled else name)
 
 
 def _can_meet(index: Index, end: _End, other: _End) -> bool:
