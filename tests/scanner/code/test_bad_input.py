@@ -53,11 +53,12 @@ SOURCE = 'import json\nclass Café:\n    """Serves."""\n    def f(self,\n a): js
     "saved",
     [
         SOURCE.replace("\n", "\r\n").encode(),
+        SOURCE.replace("\n", "\r").encode(),
         codecs.BOM_UTF8 + SOURCE.encode(),
         SOURCE.encode("utf-16"),
         SOURCE.encode()[:-1] + b"  # caf\xe9",
     ],
-    ids=["crlf", "bom", "utf-16", "latin-1 comment"],
+    ids=["crlf", "cr", "bom", "utf-16", "latin-1 comment"],
 )
 def test_how_a_file_is_saved_changes_nothing(saved):
     assert linked({"a.py": saved}) == linked({"a.py": SOURCE})

@@ -43,3 +43,9 @@ def test_requires_constants_and_receivers():
         "Acme.App.b calls lib/acme/store.rb:Acme.Store.put",
         "Acme.App.b calls Acme.Billing.charge",
     } <= edges_of(FILES, "app.rb")
+
+
+def test_a_method_defined_in_a_block_is_not_seen_from_other_files():
+    files = {"a.rb": "describe do\n  def request; end\nend", "b.rb": "request.get"}
+
+    assert edges_of(files, "b.rb") == set()

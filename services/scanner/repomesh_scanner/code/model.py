@@ -90,6 +90,8 @@ class Reading(Struct, array_like=True, dict=True):
     # The file's first namespace, and by position that of each top-level symbol in another.
     namespace: str = ""
     namespaces: dict[int, str] = {}
+    # The positions of symbols that stand in a callback or block, where no other file sees them.
+    hidden: list[int] = []
     # The step behind each name that the file lists as exported.
     exports: dict[str, int] = {}
     unresolved_calls: int = 0

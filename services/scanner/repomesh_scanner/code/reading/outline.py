@@ -229,6 +229,9 @@ class Outline:
         )
         self._describe(symbols[-1], name, node, match)
         self.nodes.append(node)
+        if parent == FILE and self._scope.is_local:
+            symbols[-1].exported = False
+            self.reading.hidden.append(position)
         if parent == FILE and self._scope.namespace != self.reading.namespace:
             self.reading.namespaces[position] = self._scope.namespace
         return position

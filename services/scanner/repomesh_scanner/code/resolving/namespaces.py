@@ -66,7 +66,10 @@ def _index(tree: Tree, family: str) -> dict[str, list[str]]:
 def _keys(tree: Tree, path: str) -> list[str]:
     language, reading = language_of(path), reading_of(tree, path)
     keys = set()
+    hidden = set(reading.hidden)
     for position, symbol in enumerate(reading.symbols):
+        if position in hidden:
+            continue
         if symbol.kind is SymbolKind.EXTENSION or RECEIVER_MARK in symbol.overload:
             keys.add(extension_key(symbol.name))
         if language.shares_namespaces and (symbol.parent == FILE or symbol.kind in TYPE_KINDS):

@@ -26,6 +26,7 @@
 [(identifier) (this_expression) (super_expression)] @reference
 (user_type) @reference.path
 (user_type (identifier) @ignore)
+(infix_expression . (_) . (identifier) @ignore)
 (value_argument (identifier) @ignore . "=")
 ((identifier) @ignore (#match? @ignore "^(it|true|false|null)$"))
 (navigation_expression . (_) @object (identifier) @member .) @access
