@@ -10,13 +10,26 @@ import random
 import statistics
 import sys
 import time
+from collections import Counter
 
+import psutil
 from aiokafka import AIOKafkaConsumer
 
 from benchmarks.installation import installation, push
 from tests.support.cluster import is_current
 
 PUSHES = 100
+
+
+def processor_seconds(cluster):
+    """By service. Unlike wall time, it says little of what else the machine is doing."""
+    spent = Counter()
+    for replica in cluster.replicas:
+        process = psutil.Process(replica.process.pid)
+        spent[replica.service] += sum(
+            sum(p.cpu_times()[:2]) for p in (process, *process.children())
+        )
+    return spent
 
 
 async def onboard(cluster, host):
@@ -52,11 +65,14 @@ async def main(repos):
         defaults = {"REPOMESH_BUS_PARTITIONS": 12, "REPOMESH_BUS_SESSION_SECONDS": 30}
         with installation(repos, **defaults) as (cluster, host):
             await cluster.start("api", "resolver", *["scanner"] * scanners)
+            before = processor_seconds(cluster)
             seconds = await onboard(cluster, host)
+            spent = processor_seconds(cluster) - before
             load = f"at load {os.getloadavg()[0]:.1f}"
             print(
                 f"{scanners} scanner(s): {repos / seconds:.1f} repos a second, {load}", flush=True
             )
+            print("  CPU ms a repo:", {name: round(1000 * s / repos) for name, s in spent.items()})
             times = await latencies(cluster, host)
             p50, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
             load = f"at load {os.getloadavg()[0]:.1f}"

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from graphcore.bus import Bus, Subscription, each
+from graphcore.bus import Bus, Subscription, each, newest
 from graphcore.events import (
     CheckRequested,
     DependencyDetected,
@@ -48,7 +48,7 @@ class Resolver:
             Subscription(ScanCompleted, each(self.on_completed), concurrency=2),
             Subscription(CheckRequested, each(self.on_check), concurrency=2),
             Subscription(ScanFailed, each(self.on_failed)),
-            Subscription(RepoChanged, each(self.on_repo_changed)),
+            Subscription(RepoChanged, newest(self.on_repo_changed), batch_size=100),
             Subscription(InferenceCompleted, each(partial(apply_inference, self.pool))),
         ]
 

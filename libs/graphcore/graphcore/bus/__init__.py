@@ -34,3 +34,8 @@ def each(handler: Callable[[E], Awaitable[None]]) -> Callable[[Sequence[E]], Awa
             await handler(event)
 
     return handle
+
+
+def newest(handler: Callable[[E], Awaitable[None]]) -> Callable[[Sequence[E]], Awaitable[None]]:
+    """Adapt a handler that acts on the present state, so that one run answers a whole batch."""
+    return lambda events: handler(events[-1])
