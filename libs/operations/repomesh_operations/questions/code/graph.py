@@ -142,7 +142,9 @@ class _Graph:
     def _add_edge(
         self, path: str, edge: Edge, sites: list[tuple[str, int]], targets: list[str]
     ) -> None:
-        confidence = edge.resolver.confidence
+        # Among overloads that a call may mean, each is as likely as the others.
+        definitions = sum(self.nodes[target].path is not None for target in set(targets))
+        confidence = edge.resolver.confidence / max(definitions, 1)
         for source, line in sites:
             for target in targets:
                 is_shared = self.nodes[target].kind is NodeKind.SHARED_SYMBOL
