@@ -4,6 +4,7 @@ from textwrap import dedent
 
 from graphcore.facts.services import HttpCall, Route
 from graphcore.facts.text import Hole, HoleKind
+from graphcore.identity.services import port_key
 from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.frameworks.placing import facts_in
 from repomesh_scanner.linking.tree import Tree
@@ -41,7 +42,7 @@ def described(fact):
     if isinstance(traits, Route):
         target = f" to {spelled(traits.forwards_to)}" if traits.forwards_to else ""
         return f"serves {traits.method or '*'} {spelled(traits.path)}{target}"
-    return f"listens {spelled(traits.text)}" if "port" in fact.key else None
+    return f"listens {spelled(traits.text)}" if fact.key.startswith(port_key("")) else None
 
 
 def http_of(files):

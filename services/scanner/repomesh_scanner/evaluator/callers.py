@@ -204,6 +204,8 @@ def callers_of(evaluator: "Evaluator", function: Scope) -> list[Call]:
                     c for c in _candidates(evaluator, function) if _runs(evaluator, c, function)
                 ]
         evaluator.notes[key] = [call for call in found if calls.takes(function, call)]
+        if evaluator.steps_left <= 0:
+            return list(evaluator.notes.pop(key))
     return list(evaluator.notes[key])
 
 

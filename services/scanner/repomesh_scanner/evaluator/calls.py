@@ -170,6 +170,8 @@ def constructions(evaluator: "Evaluator", scope: Scope) -> list[Call]:
                     made = evaluator.values(callee)
                 if any(isinstance(value, Class) and value.scope is scope for value in made):
                     found.append(call)
+        if evaluator.steps_left <= 0:
+            return list(evaluator.notes.pop(("constructions", scope)))
     return list(evaluator.notes["constructions", scope])
 
 

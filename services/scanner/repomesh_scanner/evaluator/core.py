@@ -32,7 +32,6 @@ from repomesh_scanner.evaluator.expressions import (
 from repomesh_scanner.evaluator.mentions import files_mentioning
 from repomesh_scanner.evaluator.syntax import module_of
 from repomesh_scanner.evaluator.values import (
-    MAX_ALTERNATIVES,
     NOTHING,
     Class,
     Frame,
@@ -41,6 +40,7 @@ from repomesh_scanner.evaluator.values import (
     Record,
     String,
     Value,
+    fewest,
     string,
     unknown,
 )
@@ -51,6 +51,7 @@ MAX_DEPTH = 70
 # How many times one question goes from a parameter to the callers of its function.
 MAX_HOPS = 5
 MAX_FILES_SEARCHED = 60
+_STEPS_PER_FILE = 25
 
 
 class Evaluator:
@@ -82,7 +83,8 @@ class Evaluator:
         self._depth += 1
         self._open.add((expr, frame))
         try:
-            found = _FORMS[type(expr)](self, expr, frame)[:MAX_ALTERNATIVES]
+            found = fewest(_FORMS[type(expr)](self, expr, frame))
+            self.steps_left -= len(found) // 2
         finally:
             self._depth -= 1
             self._open.discard((expr, frame))
@@ -98,6 +100,16 @@ class Evaluator:
         finally:
             self.hops = before
 
+    @contextmanager
+    def within_steps(self, steps: int) -> Iterator[None]:
+        """For a question that is seldom worth much. What it leaves open is no gap."""
+        kept = max(self.steps_left - steps, 0)
+        self.steps_left -= kept
+        try:
+            yield
+        finally:
+            self.steps_left = max(self.steps_left, 0) + kept
+
     def module(self, path: str) -> Module | None:
         return module_of(self.tree, path)
 
@@ -108,7 +120,9 @@ class Evaluator:
         if len(paths) > MAX_FILES_SEARCHED:
             folders = near.path.split("/")
             paths.sort(key=lambda path: -sum(map(str.__eq__, path.split("/"), folders)))
-        return filter(None, map(self.module, paths[:MAX_FILES_SEARCHED]))
+        paths = paths[: min(MAX_FILES_SEARCHED, max(self.steps_left, 0) // _STEPS_PER_FILE)]
+        self.steps_left -= len(paths) * _STEPS_PER_FILE
+        return filter(None, map(self.module, paths))
 
     def modules_beside(self, near: Module, *words: str) -> list[Module]:
         """Likewise, but only those of the same component if it has any."""

@@ -78,7 +78,8 @@ def indexed(evaluator: "Evaluator", index: Index, frame: Frame | None) -> list[V
 def of(
     evaluator: "Evaluator", value: Value, name: str, scope: Scope | None, frame: Frame | None
 ) -> list[Value]:
-    if is_null(value):
+    evaluator.steps_left -= 1
+    if is_null(value) or evaluator.steps_left <= 0:
         return []
     if isinstance(value, String):
         return texts.member(evaluator, value, name, scope)
@@ -281,6 +282,7 @@ def _of_subclasses(
     """The member as each subclass has it, if any of them differs from the class."""
     is_abstract = not any(b.value and getattr(b.value, "has_body", True) for b in own)
     below = types.subclasses(evaluator, value.scope)
+    evaluator.steps_left -= len(below)
     is_method = any(isinstance(each.value, Scope) for each in own)
     if is_abstract and is_method and value.scope.module.family in ("go", "rust"):
         below = types.implementers(evaluator, value.scope, name)

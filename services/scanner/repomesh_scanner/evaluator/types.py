@@ -85,6 +85,7 @@ _PLAIN = frozenset(
 )
 _DOUBLE = re.compile(r"Mock|Fake|Stub(?=[A-Z])|Dummy")
 _MAX_SUBCLASSES = 60
+_ANCESTRY_STEPS = 500
 
 
 def named(evaluator: "Evaluator", written: TypeName) -> list[Value]:
@@ -178,12 +179,15 @@ def _ancestry(evaluator: "Evaluator", scope: Scope) -> tuple[list[Scope], list[O
     classes: list[Scope] = [scope]
     outside: list[Outside] = []
     evaluator.notes["ancestry", scope] = classes, outside
+    # This is remembered, so it must not depend on how many steps are left.
+    steps_left, evaluator.steps_left = evaluator.steps_left, _ANCESTRY_STEPS
     for each in classes:  # grows as bases are found
         for base in (value for written in each.bases for value in evaluator.values(written)):
             if isinstance(base, Class) and base.scope not in classes:
                 classes.append(base.scope)
             elif isinstance(base, Outside):
                 outside.append(base)
+    evaluator.steps_left = steps_left
     return classes, outside
 
 
@@ -193,6 +197,12 @@ def target_of(scope: Scope) -> Target:
 
 def subclasses(evaluator: "Evaluator", scope: Scope) -> list[Scope]:
     """All below a class, test doubles aside."""
+    if ("subclasses", scope) not in evaluator.notes:
+        evaluator.notes["subclasses", scope] = _subclasses(evaluator, scope)
+    return list(evaluator.notes["subclasses", scope])
+
+
+def _subclasses(evaluator: "Evaluator", scope: Scope) -> list[Scope]:
     names = [(scope.module.path, scope.qualified_name)]
     for path, name in names:  # grows as subclasses are found
         direct = _direct_subclasses(evaluator.tree, path, name) if name else []

@@ -10,6 +10,7 @@ from repomesh_scanner.code.model import Target
 from repomesh_scanner.evaluator.expressions import Call, Collection, Expr, Scope, TypeName
 
 MAX_ALTERNATIVES = 400
+MAX_OBJECTS = 120
 # Starts the path of a value whose origin is not known, and of one defined in the repository.
 UNTRACED = "?"
 OWN = "~"
@@ -194,6 +195,35 @@ def given(values: Iterable[V], trail: Trail, place: Place | None = None) -> list
 def following(source: Value, values: Iterable[V]) -> list[V]:
     """Values derived from another, which rest on its choices."""
     return given(values, source.trail, source.place)
+
+
+def fewest(values: list[Value]) -> list[Value]:
+    """Without repeats, and with no more objects than a person would call alternatives."""
+    if len(values) < 2:
+        return values
+    texts: dict[object, Value] = {}
+    objects: dict[object, Value] = {}
+    for value in values:
+        if isinstance(value, String):
+            texts.setdefault((value.text, value.trail), value)
+        elif is_untraced(value):
+            objects.setdefault((UNTRACED, identity(value) if len(objects) < 2 else ""), value)
+        else:
+            objects.setdefault((_what(value), value.trail), value)
+    return [*texts.values()][:MAX_ALTERNATIVES] + [*objects.values()][:MAX_OBJECTS]
+
+
+def _what(value: Value) -> object:
+    match value:
+        case Outside():
+            return value.paths, tuple(link.invocation for link in value.chain())
+        case Instance():
+            return value.scope, value.made, value.section
+        case Function():
+            return value.scope, value.frame, value.this and _what(value.this)
+        case Record():
+            return value.collection, value.frame
+    return type(value), identity(value) or id(value)
 
 
 def combinations(*groups: list[V]) -> list[tuple[tuple[V, ...], Trail]]:

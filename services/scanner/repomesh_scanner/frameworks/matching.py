@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from graphcore.facts import Blind
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.core import MAX_STEPS, Evaluator
-from repomesh_scanner.evaluator.expressions import COMPUTED, Call, Kind, Module, Scope
+from repomesh_scanner.evaluator.expressions import (
+    COMPUTED,
+    Call,
+    Kind,
+    Literal,
+    Member,
+    Module,
+    Scope,
+    Template,
+    name_of,
+)
 from repomesh_scanner.evaluator.values import (
     NOTHING,
     UNTRACED,
@@ -21,7 +31,9 @@ from repomesh_scanner.frameworks.rules import Finding, Found, On, Rule, Site
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.frameworks.triggers import component_imports
 
-_MAX_GIVE_UPS = 10
+_MAX_GIVE_UPS = 5
+_NEARBY_STEPS, _CALLEE_STEPS = 300, 2500
+_ADDRESSING = re.compile(r"(?i)/|ur[il]|path|endpoint|client|session|http|api|app|route|stub")
 
 # The path of the file that a finding belongs in, and the finding.
 Placed = tuple[str, Finding]
@@ -37,7 +49,9 @@ def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> list[Place
             except RecursionError:
                 evaluator.steps_left = 0
             if evaluator.steps_left <= 0:
-                reason = f"the value given to {match.name} takes too many steps to work out"
+                reason = (
+                    f"the value given to {match.name or 'a call'} takes too many steps to work out"
+                )
                 found[module.path, Blind(reason, match.line)] = None
                 give_ups += 1
             if give_ups == _MAX_GIVE_UPS:
@@ -102,13 +116,26 @@ def _callees(evaluator: Evaluator, call: Call, site: Site) -> list[Value]:
 
     try:
         # Most look-alikes show what they are before any caller is searched for.
-        with evaluator.within_hops(0):
-            nearby = evaluator.values(call.callee)
-        if nearby and not any(fits(value) or is_untraced(value) for value in nearby):
+        with evaluator.within_hops(0), evaluator.within_steps(_NEARBY_STEPS):
+            nearby = evaluator.values(call.callee) or [NOTHING]
+        is_open = any(map(is_untraced, nearby)) and not _is_plain_lookup(call)
+        if not is_open and not any(map(fits, nearby)):
             return []
-        return list(filter(fits, evaluator.values(call.callee) or [NOTHING]))
+        with evaluator.within_steps(_CALLEE_STEPS):
+            found = evaluator.values(call.callee)
+        return list(filter(fits, found)) or list(filter(fits, nearby))
     except RecursionError:
         return []
+
+
+def _is_plain_lookup(call: Call) -> bool:
+    """`table.get(key)`, where neither name suggests a client or a router."""
+    if call.name != "get" or not isinstance(call.callee, Member):
+        return False
+    first = next(iter(call.arguments), None)
+    written = first.text if isinstance(first, Literal) else name_of(first)
+    is_built = isinstance(first, Template) or bool(call.named)
+    return not is_built and not _ADDRESSING.search(f"{name_of(call.callee.target)} {written}")
 
 
 def _fits(evaluator: Evaluator, module: Module, value: Value, site: Site) -> bool:
@@ -145,7 +172,7 @@ def _definitions(evaluator: Evaluator, module: Module, site: Site) -> Iterator[M
 
 
 def _file(evaluator: Evaluator, module: Module, _: Site) -> Iterator[Match]:
-    yield Match(evaluator, module.top, 1, module.path)
+    yield Match(evaluator, module.top, 1, "")
 
 
 _SITES = {

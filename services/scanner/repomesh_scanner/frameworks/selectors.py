@@ -51,6 +51,8 @@ class Match:
     subject: Binding | None = None
 
 
+_FEW_STEPS = 1000
+
 Step = Callable[[Match, Value], Iterable[Value]]
 
 
@@ -133,6 +135,16 @@ class Selector:
             return [v for each in listed[position:][:1] for v in match.evaluator.values(each.type)]
 
         return self.then(step)
+
+    @property
+    def briefly(self) -> "Selector":
+        """Worked out in few steps, for a value that is simple wherever it matters."""
+
+        def select(match: Match) -> list[Value]:
+            with match.evaluator.within_steps(_FEW_STEPS):
+                return self(match)
+
+        return Selector(select)
 
     @property
     def each(self) -> "Selector":

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from graphcore.facts.text import HoleKind, Text, holes, literal, marked
 from repomesh_scanner.code.languages import FAMILIES
 from repomesh_scanner.evaluator import members, settings
+from repomesh_scanner.evaluator.core import MAX_STEPS, Evaluator
 from repomesh_scanner.evaluator.expressions import (
+    Expr,
     Kind,
     Literal,
     Module,
@@ -50,6 +52,7 @@ _OTHER = re.compile(
 )
 _INNER_URL = re.compile(r"(https?|wss?)://([\w-]+(\.[\w-]+\.svc[\w.]*)?|127\.0\.0\.1)(:\d+)?(/|\Z)")
 _SETTINGS = (HoleKind.ENV, HoleKind.CONFIG)
+_STEPS = 200
 _HOLDER = re.compile(r"(?i)env|config|settings")
 _READS = (
     r"""(?i:env|@Value|config|viper)[^\n]{0,50}?(?i:ur[il]|host|addr|endpoint|service|api)"""
@@ -71,7 +74,7 @@ def _addresses(match: Match) -> list[Value]:
     found: dict[object, String] = {}
     with evaluator.within_hops(0):
         written = [
-            (evaluator.values(expr), Place(scope, line)) for expr, scope, line in module.urls
+            (_quickly(evaluator, expr), Place(scope, line)) for expr, scope, line in module.urls
         ]
         for values, place in (*written, *_candidates(match, module)):
             for value in (each for each in values if isinstance(each, String)):
@@ -88,7 +91,7 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
     evaluator = match.evaluator
     for member, line in (read for reads in module.reads.values() for read in reads):
         if _ADDRESS.search(member.name) and _HOLDER.search(name_of(member.target)):
-            yield _settings(evaluator.values(member)), Place(member.scope, line)
+            yield _settings(_quickly(evaluator, member)), Place(member.scope, line)
     for call in (each for listed in module.calls.values() for each in listed):
         key = next(iter(call.arguments), None)
         if (
@@ -97,7 +100,7 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
             and " " not in key.text
             and not call.annotates
         ):
-            yield _settings(evaluator.values(call)), Place(call.scope, call.line)
+            yield _settings(_quickly(evaluator, call)), Place(call.scope, call.line)
     for owner in (scope for scope in module.scopes if scope.kind is Kind.CLASS):
         is_bound = settings.section_of(evaluator, Instance(owner)) is not None
         for name, (field, *_) in owner.bindings.items():
@@ -118,6 +121,12 @@ def _is_read(match: Match, module: Module, field: str) -> bool:
             if name in other.calls or any(member.name == name for member in reads):
                 return True
     return False
+
+
+def _quickly(evaluator: Evaluator, expr: Expr) -> list[Value]:
+    evaluator.steps_left = MAX_STEPS
+    with evaluator.within_steps(_STEPS):
+        return evaluator.values(expr)
 
 
 def _settings(values: list[Value]) -> list[Value]:

@@ -179,7 +179,7 @@ RULES = (
         "javascript",
         calls("listen", needs=rf"{_ROUTERS}|@nestjs/core|(node:)?https?$"),
         listens,
-        port=arg(0).option("port") | arg(0).not_objects,
+        port=(arg(0).option("port") | arg(0).not_objects).briefly,
     ),
     # Nest and other decorated controllers
     rule(

@@ -199,7 +199,7 @@ RULES = (
         "jvm",
         calls("openConnection openStream", in_files_with="URL"),
         requests,
-        url=TARGET.where(lambda _, v: isinstance(v, String)),
+        url=TARGET.briefly.where(lambda _, v: isinstance(v, String)),
     ),
     rule(
         "jvm",
