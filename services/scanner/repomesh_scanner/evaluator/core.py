@@ -52,6 +52,7 @@ MAX_DEPTH = 70
 MAX_HOPS = 5
 MAX_FILES_SEARCHED = 60
 _STEPS_PER_FILE = 25
+_GLANCE_STEPS, _TRACING_STEPS = 300, 4000
 
 
 class Evaluator:
@@ -92,6 +93,16 @@ class Evaluator:
             self._answers[key] = found
         return found
 
+    def at_a_glance(self, expr: Expr) -> list[Value]:
+        """What an expression is worth without asking any caller. It sorts out most look-alikes."""
+        with self.within_hops(0), self.within_steps(_GLANCE_STEPS):
+            return self.values(expr)
+
+    def traced(self, expr: Expr) -> list[Value]:
+        """Where a receiver comes from, as far as that is worth finding out."""
+        with self.within_steps(_TRACING_STEPS):
+            return self.values(expr)
+
     @contextmanager
     def within_hops(self, hops: int) -> Iterator[None]:
         before, self.hops = self.hops, min(hops, self.hops)
@@ -120,9 +131,9 @@ class Evaluator:
         if len(paths) > MAX_FILES_SEARCHED:
             folders = near.path.split("/")
             paths.sort(key=lambda path: -sum(map(str.__eq__, path.split("/"), folders)))
-        paths = paths[: min(MAX_FILES_SEARCHED, max(self.steps_left, 0) // _STEPS_PER_FILE)]
+        paths = paths[:MAX_FILES_SEARCHED]
         self.steps_left -= len(paths) * _STEPS_PER_FILE
-        return filter(None, map(self.module, paths))
+        return filter(None, map(self.module, paths)) if self.steps_left > 0 else ()
 
     def modules_beside(self, near: Module, *words: str) -> list[Module]:
         """Likewise, but only those of the same component if it has any."""

@@ -32,7 +32,7 @@ from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.frameworks.triggers import component_imports
 
 _MAX_GIVE_UPS = 5
-_NEARBY_STEPS, _CALLEE_STEPS = 300, 2500
+
 _ADDRESSING = re.compile(r"(?i)/|ur[il]|path|endpoint|client|session|http|api|app|route|stub")
 
 # The path of the file that a finding belongs in, and the finding.
@@ -115,15 +115,11 @@ def _callees(evaluator: Evaluator, call: Call, site: Site) -> list[Value]:
         return _fits(evaluator, call.scope.module, value, site)
 
     try:
-        # Most look-alikes show what they are before any caller is searched for.
-        with evaluator.within_hops(0), evaluator.within_steps(_NEARBY_STEPS):
-            nearby = evaluator.values(call.callee) or [NOTHING]
+        nearby = evaluator.at_a_glance(call.callee) or [NOTHING]
         is_open = any(map(is_untraced, nearby)) and not _is_plain_lookup(call)
         if not is_open and not any(map(fits, nearby)):
             return []
-        with evaluator.within_steps(_CALLEE_STEPS):
-            found = evaluator.values(call.callee)
-        return list(filter(fits, found)) or list(filter(fits, nearby))
+        return list(filter(fits, evaluator.traced(call.callee))) or list(filter(fits, nearby))
     except RecursionError:
         return []
 

@@ -82,6 +82,7 @@ def _addresses(match: Match) -> list[Value]:
                     (hole.name for hole in holes(value.text) if hole.kind in _SETTINGS), value.text
                 )
                 found.setdefault(first, String(value.text, place=place))
+    evaluator.steps_left = MAX_STEPS
     # The default of a setting is no address of its own.
     defaults = {hole.default for each in found.values() for hole in holes(each.text)}
     return [each for each in found.values() if each.text not in defaults]
@@ -115,6 +116,7 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
 
 def _is_read(match: Match, module: Module, field: str) -> bool:
     """Whether any code asks a settings object for a field."""
+    match.evaluator.steps_left = MAX_STEPS
     for name in (field, f"get{field[:1].upper()}{field[1:]}"):
         for other in match.evaluator.modules_mentioning(module, name):
             reads = (member for listed in other.reads.values() for member, _ in listed)

@@ -104,11 +104,10 @@ def _stubs(match: Match, target: Expr) -> Iterator[tuple[str, Text | None]]:
     if service := _injected_service(match, target):
         yield service, None
         return
-    with evaluator.within_hops(0):
-        values = evaluator.values(target)
+    values = evaluator.at_a_glance(target)
     is_worth_tracing = _HOLDS_A_STUB.search(name_of(target)) and all(map(is_untraced, values))
     if is_worth_tracing or any(_service_of(match, value) for value in values):
-        values = evaluator.values(target)
+        values = evaluator.traced(target)
     addresses: dict[str, set[Text]] = {}
     for value in values:
         if isinstance(value, Outside) and (service := _service_of(match, value)):
@@ -140,6 +139,8 @@ def _service_of(match: Match, stub: Value) -> str | None:
 
 
 def _spelled(spellings: dict[str, str], family: str, path: str) -> re.Match[str] | None:
+    if "Stub" not in path and "Client" not in path:
+        return None
     found = family in spellings and re.search(rf"\b{spellings[family]}{_SETTING_UP}", path)
     return found if found and found[1][0].isupper() and found[1] != "New" else None
 
