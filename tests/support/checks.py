@@ -7,6 +7,11 @@ from tests.support.repos import commit, write_files
 # Starting a process takes longer than a check.
 WORKERS = Workers(1)
 
+KIT = "def pay(amount, currency='EUR'):\n    pass\n\n\ndef spare():\n    pass\n"
+APP = "from kit import pay\n\n\ndef buy():\n    pay(1)\n"
+RENAMED = {"kit/__init__.py": KIT.replace("pay", "charge")}
+BROKEN = [("breaking", "kit.pay", "app/app.py:1", "app/app.py:5")]
+
 
 async def publish(mesh, **repos):
     """Commit each repository's files, and scan them all."""
@@ -39,3 +44,8 @@ def python(name, *requires, version="1.0.0"):
     listed = ", ".join(f'"{each}"' for each in requires)
     manifest = f'[project]\nname = "{name}"\nversion = "{version}"\ndependencies = [{listed}]\n'
     return {"pyproject.toml": manifest}
+
+
+async def shop(mesh, constraint=">=1.0", app=APP, kit=KIT):
+    consumer = python("app", f"kit{constraint}") | {"app.py": app, "CODEOWNERS": "* @acme/shop\n"}
+    await publish(mesh, kit=python("kit") | {"kit/__init__.py": kit}, app=consumer)

@@ -145,3 +145,31 @@ async def test_a_new_dependency_its_cycle_and_the_rule_that_it_breaks(mesh):
     await mesh.scan()
     assert (await checked(mesh, kit={})).findings == findings
     assert await found(mesh, kit=npm("kit", "old"), mid=npm("mid")) == []
+
+
+def kafka(call):
+    return {"app.py": f"from kafka import KafkaConsumer, KafkaProducer\n{call}\n"}
+
+
+async def test_a_topic_needs_a_sender(mesh):
+    sender = kafka('KafkaProducer().send("paid", b"")')
+    renamed = kafka('KafkaProducer().send("settled", b"")')
+    await publish(mesh, shop=sender, till=sender, books=kafka('KafkaConsumer("paid")'))
+
+    assert await found(mesh, shop=renamed) == [("unknown", "paid", "books/app.py:2")]
+    assert {finding[0] for finding in await found(mesh, shop={}, till=renamed)} == {"breaking"}
+
+
+async def test_a_schema_binds_callers_unless_it_is_a_clients_copy(mesh):
+    schema = {"shop.graphql": "type Query {\n  cart: Int\n  spare: Int\n}\n"}
+    caller = schema | {"cart.graphql": "query { cart }\n"}
+    await publish(mesh, schemas=schema, web=caller, other=caller | {"cart.graphql": "{ me }\n"})
+
+    def without(field):
+        return {"shop.graphql": schema["shop.graphql"].replace(field, "other")}
+
+    assert await found(mesh, schemas=without("spare")) == []
+    assert await found(mesh, other=without("cart")) == []
+    assert await found(mesh, schemas=without("cart")) == [
+        ("breaking", "Query.cart", "web/cart.graphql:1")
+    ]

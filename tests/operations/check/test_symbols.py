@@ -1,17 +1,18 @@
 import pytest
 
-from tests.support.checks import brief, checked, found, publish, python
+from tests.support.checks import (
+    APP,
+    BROKEN,
+    KIT,
+    RENAMED,
+    brief,
+    checked,
+    found,
+    publish,
+    python,
+    shop,
+)
 from tests.support.repos import commit, git, npm, write_files
-
-KIT = "def pay(amount, currency='EUR'):\n    pass\n\n\ndef spare():\n    pass\n"
-APP = "from kit import pay\n\n\ndef buy():\n    pay(1)\n"
-RENAMED = {"kit/__init__.py": KIT.replace("pay", "charge")}
-BROKEN = [("breaking", "kit.pay", "app/app.py:1", "app/app.py:5")]
-
-
-async def shop(mesh, constraint=">=1.0", app=APP, kit=KIT):
-    consumer = python("app", f"kit{constraint}") | {"app.py": app, "CODEOWNERS": "* @acme/shop\n"}
-    await publish(mesh, kit=python("kit") | {"kit/__init__.py": kit}, app=consumer)
 
 
 async def test_a_removed_export_names_its_consumer_with_owner_and_version(mesh):

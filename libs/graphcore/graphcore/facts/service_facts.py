@@ -14,6 +14,7 @@ from graphcore.facts.secrets import is_secret_name, without_secrets
 from graphcore.facts.services import (
     Binding,
     Channel,
+    Described,
     Entity,
     GraphqlCall,
     GrpcCall,
@@ -85,6 +86,11 @@ def graphql_call(
 
 def graphql_field(operation: str, field: str, line: int, symbol: str | None = None) -> Provide:
     return Provide(Via.GRAPHQL, keys.graphql_key(operation, field), line, symbol=symbol)
+
+
+def described(key: str, line: int) -> Provide:
+    """An RPC or a root field that a schema lists, whoever serves it."""
+    return Provide(Via.DECLARATION, keys.described_key(key), line, traits=Described(key))
 
 
 def sends(channel: Channel, line: int, symbol: str | None = None) -> Provide | Use:

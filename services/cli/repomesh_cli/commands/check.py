@@ -11,8 +11,9 @@ import typer
 from graphcore.errors import RepomeshError
 from graphcore.settings import Settings
 from repomesh_cli.checking import Wanted, check_folders
-from repomesh_cli.output import AsJson, counted, place, print_json, say, table, warn_of
+from repomesh_cli.output import AsJson, counted, note, place, print_json, say, table, warn_of
 from repomesh_cli.session import open_asker
+from repomesh_operations.graph.gaps import GapKind
 from repomesh_operations.questions.check.model import Checked, Finding, Severity
 from repomesh_operations.questions.check.reports import (
     as_markdown,
@@ -80,7 +81,11 @@ def check(
         for finding in checked.findings:
             _show(finding)
         say(f"{summary(checked)}.")
-        warn_of(checked.gaps)
+        warn_of([gap for gap in checked.gaps if gap.kind is not GapKind.UNRESOLVED])
+        if unresolved := sum(gap.kind is GapKind.UNRESOLVED for gap in checked.gaps):
+            note(
+                f"warning: {counted(unresolved, 'unresolved use')} may hide a consumer; see --json"
+            )
     else:
         typer.echo(_document(checked, shape), nl=False)
     raise typer.Exit(int(any(finding.severity in failing for finding in checked.findings)))
@@ -114,8 +119,8 @@ def _document(checked: Checked, shape: Format) -> bytes:
 def _show(finding: Finding) -> None:
     where = "/".join(filter(None, (finding.repo, place(finding.path, finding.line))))
     say(f"{finding.severity}: {finding.change}  ({where})")
-    if note := waiver_note(finding):
-        say(f"  {note}")
+    if waiver := waiver_note(finding):
+        say(f"  {waiver}")
     rows = []
     for name in dict.fromkeys(consumer.repo for consumer in finding.consumers):
         own = [consumer for consumer in finding.consumers if consumer.repo == name]

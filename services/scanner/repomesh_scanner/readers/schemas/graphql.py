@@ -3,7 +3,7 @@
 import re
 
 from graphcore.facts import FileFacts
-from graphcore.facts.service_facts import graphql_call, graphql_field
+from graphcore.facts.service_facts import described, graphql_call, graphql_field
 from graphcore.identity.keys import Ecosystem
 from repomesh_scanner.formats import or_unreadable
 from repomesh_scanner.formats.graphql import Document, parse_graphql
@@ -39,9 +39,11 @@ def _read(content: bytes) -> Document:
 
 
 def _link(tree: Tree, path: str, document: Document) -> FileFacts:
-    served = document.declared if document.declared and serves_graphql(tree, path) else ()
+    fields = [graphql_field(each.operation, each.name, each.line) for each in document.declared]
+    if fields and not serves_graphql(tree, path):
+        fields = [described(field.key, field.line) for field in fields]
     return FileFacts(
-        provides=tuple(graphql_field(each.operation, each.name, each.line) for each in served),
+        provides=tuple(fields),
         uses=tuple(
             graphql_call(each.operation, each.name, None, each.line) for each in document.selected
         ),
