@@ -28,10 +28,10 @@ def test_a_servers_schema_provides_its_root_fields():
     ]
 
 
-def test_a_clients_copy_of_a_schema_provides_nothing():
+def test_a_clients_copy_of_a_schema_serves_nothing():
     files = {"package.json": '{"dependencies": {"@apollo/client": "3"}}', "api.graphql": SCHEMA}
 
-    assert link_repo(files)["api.graphql"].provides == ()
+    assert {fact.via for fact in link_repo(files)["api.graphql"].provides} == {"declaration"}
 
 
 def test_operations_use_root_fields_through_aliases_and_fragments():
