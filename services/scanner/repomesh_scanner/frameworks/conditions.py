@@ -1,4 +1,4 @@
-"""Selectors for a rule's `when` that ask about the site's surroundings."""
+"""Selectors that ask about a site's surroundings, or keep to them."""
 
 import re
 
@@ -33,3 +33,13 @@ def requires(pattern: str) -> Selector:
         return any(re.search(pattern, each.name) for each in (package.requires if package else ()))
 
     return NAME.where(test)
+
+
+def nearby(selector: Selector) -> Selector:
+    """Without searching callers, which costs too much at calls as common as `find` or `send`."""
+
+    def select(match: Match) -> list[Value]:
+        with match.evaluator.within_hops(0):
+            return selector(match)
+
+    return Selector(select)

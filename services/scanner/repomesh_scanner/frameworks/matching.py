@@ -114,6 +114,8 @@ def _callees(evaluator: Evaluator, call: Call, site: Site) -> list[Value]:
     def fits(value: Value) -> bool:
         return _fits(evaluator, call.scope.module, value, site)
 
+    if not site.is_traced:
+        return [NOTHING]
     try:
         nearby = evaluator.at_a_glance(call.callee) or [NOTHING]
         is_open = any(map(is_untraced, nearby)) and not _is_plain_lookup(call)

@@ -52,6 +52,9 @@ class Site:
     in_text: str = ""
     # A pattern to find in the file's path.
     in_paths: str = ""
+    # False where the names are common and the rule's selectors choose: the callee is not worked
+    # out, so there is no `RECEIVER`.
+    is_traced: bool = True
 
     @cached_property
     def name_pattern(self) -> re.Pattern[str]:

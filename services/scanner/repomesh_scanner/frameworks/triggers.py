@@ -1,6 +1,7 @@
 """Choose the rules worth trying on a file, without parsing it."""
 
 import re
+from collections.abc import Iterator
 from fnmatch import translate
 from functools import cache
 
@@ -39,13 +40,21 @@ def read(content: bytes) -> Mentions:
         return Mentions()
     plain, globs = _trigger_words()
     found = {word for word in words & plain if word not in _COMMON or _is_hinted(source, word)}
+    listed = b" ".join((b"", *words, b""))
     for piece, pattern in globs:
-        if piece in source:
-            found.update(word for word in words if piece in word and pattern.match(word))
+        if piece in listed:
+            found.update(filter(pattern.match, _words_with(listed, piece)))
     for trigger, (needed, pattern) in _trigger_texts().items():
         if not words.isdisjoint(needed) and pattern.search(source):
             found.add(trigger)
     return Mentions(hashed(words), sorted(word.decode() for word in found))
+
+
+def _words_with(listed: bytes, piece: bytes) -> Iterator[bytes]:
+    end = 0
+    while (at := listed.find(piece, end)) >= 0:
+        end = listed.find(b" ", at)
+        yield listed[listed.rfind(b" ", 0, at) + 1 : end]
 
 
 def _is_hinted(source: bytes, word: bytes) -> bool:

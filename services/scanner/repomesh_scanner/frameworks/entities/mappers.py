@@ -1,24 +1,22 @@
 """Models, the functions that read and write them, and the database that they are in."""
 
 import re
-from collections.abc import Iterator, Mapping
 
-from graphcore.facts import service_facts
-from graphcore.facts.services import Entity
-from graphcore.facts.text import Text, literal, text
+from graphcore.facts.text import literal, text
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import Member, name_of
 from repomesh_scanner.evaluator.values import Class, Instance, Outside, String, Value, string
+from repomesh_scanner.frameworks.entities.facts import (
+    address_in,
+    connected_by,
+    django_databases,
+    mapper,
+)
 from repomesh_scanner.frameworks.entities.tables import plural, table_of
 from repomesh_scanner.frameworks.rules import (
-    Finding,
-    Found,
-    Rule,
-    Site,
     annotations,
     calls,
     definitions,
-    rule,
 )
 from repomesh_scanner.frameworks.selectors import (
     SITE,
@@ -28,74 +26,8 @@ from repomesh_scanner.frameworks.selectors import (
     Match,
     Selector,
     arg,
-    as_value,
-    concat,
 )
 from repomesh_scanner.readers.schemas.prisma import stored_models
-
-
-def _maps(found: Found) -> Iterator[Finding]:
-    """Fields: `table`, and perhaps `database`."""
-    if table := found.literal("table"):
-        yield from service_facts.entity(
-            Entity(table, found.text("database")), found.line, found.symbol
-        )
-
-
-def _persists(found: Found) -> Iterator[Finding]:
-    """Likewise."""
-    if table := found.literal("table"):
-        yield service_facts.persists(
-            Entity(table, found.text("database")), found.line, found.symbol
-        )
-
-
-def _connected_by(names: str, address: Selector, word: str = "") -> Selector:
-    """The address in the component's calls of these names, if they all give one and the same."""
-
-    def select(match: Match) -> list[Value]:
-        evaluator, here = match.evaluator, match.scope.module
-        found: dict[Text, Value] = {}
-        component = evaluator.tree.component_of
-        for name in names.split():
-            for module in evaluator.modules_beside(here, name, word or name):
-                for call in (
-                    module.calls.get(name, ())
-                    if component(module.path) == component(here.path)
-                    else ()
-                ):
-                    there = Match(evaluator, call.scope, call.line, name, as_value(call), call)
-                    found |= {
-                        v.text: string(v.text) for v in address(there) if isinstance(v, String)
-                    }
-        return [*found.values()] if len(found) == 1 else []
-
-    return Selector(select)
-
-
-def _address(given: Selector, host: str, name: str) -> Selector:
-    return concat("db://", given.option(host), "/", given.option(name))
-
-
-def _django_databases(match: Match) -> list[Value]:
-    evaluator = match.evaluator
-    modules = evaluator.modules_beside(match.scope.module, "DATABASES")
-    bindings = [each for module in modules for each in module.definitions.get("DATABASES", ())]
-    return evaluator.values(bindings[0].value) if len(bindings) == 1 else []
-
-
-def _mapper(
-    families: str,
-    database: Selector,
-    *,
-    maps: Mapping[Site, Selector],
-    persists: Mapping[Site, Selector],
-) -> list[Rule]:
-    return [
-        rule(families, site, gives, table=table, database=database)
-        for gives, sites in ((_maps, maps), (_persists, persists))
-        for site, table in sites.items()
-    ]
 
 
 def _stored_in_repository(match: Match, repository: Value) -> list[Value]:
@@ -164,7 +96,7 @@ _ARGUMENT = arg(0).each.then(table_of)
 _OF_REPOSITORY = TARGET.then(_stored_in_repository)
 _MANAGED = Selector(_owner_of_manager).then(table_of)
 _SQLALCHEMY = "sqlalchemy|flask_sqlalchemy|sqlmodel"
-_DJANGO_DATABASE = Selector(_django_databases).member("default")
+_DJANGO_DATABASE = Selector(django_databases).member("default")
 _TYPEORM = "typeorm|@nestjs/typeorm"
 _MONGOOSE = "mongoose|@nestjs/mongoose"
 _JPA = r"(javax|jakarta)\.persistence|org\.springframework\.data"
@@ -176,9 +108,9 @@ _SET = TARGET.where(
 _SET_MODEL = SUBJECT_NAME.then(_set_named)
 
 RULES = (
-    *_mapper(
+    *mapper(
         "python",
-        _connected_by("create_engine create_async_engine", arg(0, "url")),
+        connected_by("create_engine create_async_engine", arg(0, "url")),
         maps={
             definitions(
                 "*", needs=_SQLALCHEMY, in_files_with="__tablename__ Column mapped_column"
@@ -200,12 +132,16 @@ RULES = (
             ): _MANAGED,
         },
     ),
-    *_mapper(
+    *mapper(
         "python",
-        _address(_DJANGO_DATABASE, "HOST", "NAME"),
+        address_in(_DJANGO_DATABASE, "HOST", "NAME"),
         maps={
             definitions(
-                "*", needs=r"django\.db", in_files_with="models", in_paths=r"(^|/)models(\.py|/)"
+                "*",
+                needs=r"django\.db",
+                in_files_with="models",
+                in_text=r"models\.\w+(Field|Key)\(|\(models\.Model\)",
+                in_paths=r"(^|/)models(\.py|/)",
             ): _CLASSES
         },
         persists={
@@ -218,7 +154,7 @@ RULES = (
             ): _MANAGED,
         },
     ),
-    *_mapper(
+    *mapper(
         "javascript",
         Selector(_prisma_database),
         maps={},
@@ -230,12 +166,12 @@ RULES = (
             ): Selector(_prisma_model)
         },
     ),
-    *_mapper(
+    *mapper(
         "javascript",
-        _connected_by(
+        connected_by(
             "DataSource createConnection forRoot forRootAsync",
             (given := arg(0) & arg(0).option("useFactory").result).option("url")
-            | _address(given, "host", "database"),
+            | address_in(given, "host", "database"),
             "typeorm",
         ),
         maps={annotations("Entity", rf"^({_TYPEORM})", needs=_TYPEORM): _CLASSES},
@@ -247,9 +183,9 @@ RULES = (
             ): (_OF_REPOSITORY | TARGET.made_by("getRepository").arg(0)).then(table_of),
         },
     ),
-    *_mapper(
+    *mapper(
         "javascript",
-        _connected_by(
+        connected_by(
             "connect createConnection forRoot forRootAsync",
             arg(0).not_objects | arg(0).option("useFactory").result.option("uri"),
             "mongoose",
@@ -268,7 +204,7 @@ RULES = (
             ): _collection(TARGET.of("^mongoose").made_by("model")) | _OF_REPOSITORY.then(table_of),
         },
     ),
-    *_mapper(
+    *mapper(
         "jvm",
         # The framework's own setting names it, which the resolver knows.
         Selector(lambda _: []),
@@ -288,9 +224,9 @@ RULES = (
             calls("persist merge remove find", "EntityManager", needs=_JPA): _ARGUMENT,
         },
     ),
-    *_mapper(
+    *mapper(
         "go",
-        _connected_by(
+        connected_by(
             "Open",
             arg(0).made_by("Open").arg(0)
             | arg(1).where(lambda match, _: arg(0).matching("sql|postgres")(match)),
@@ -305,9 +241,9 @@ RULES = (
             ): _ARGUMENT
         },
     ),
-    *_mapper(
+    *mapper(
         "csharp",
-        _connected_by("UseNpgsql UseSqlServer UseMySql UseMySQL UseOracle", arg(0)),
+        connected_by("UseNpgsql UseSqlServer UseMySql UseMySQL UseOracle", arg(0)),
         maps={
             definitions("*", needs=_EF, in_files_with="DbSet"): _SET_MODEL.then(table_of)
             | SUBJECT_NAME.where(_set_named)

@@ -18,13 +18,14 @@ from repomesh_scanner.evaluator.values import (
     Value,
     string,
 )
+from repomesh_scanner.frameworks.conditions import nearby
 from repomesh_scanner.frameworks.messages.buses import IN_PROCESS
 from repomesh_scanner.frameworks.messages.ends import ANY_BROKER
 from repomesh_scanner.frameworks.rules import Rule, bases, calls
 from repomesh_scanner.frameworks.selectors import (
     OWNER,
-    RECEIVER,
     SITE,
+    TARGET,
     Match,
     Selector,
     arg,
@@ -112,21 +113,24 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
         libraries = [needs for each, needs in known if each == family and needs]
         return not any(re.match(n, path, re.IGNORECASE) for n in libraries for path in paths)
 
-    on_a_bus, first, second = RECEIVER.where(carries_messages), _name_at(0), _name_at(1)
-    is_routed = RECEIVER.of("(?i)rabbit|amqp").where(lambda match, _: second(match))
+    on_a_bus, first, second = nearby(TARGET).where(carries_messages), _name_at(0), _name_at(1)
+    is_routed = nearby(TARGET).of("(?i)rabbit|amqp").where(lambda match, _: second(match))
     field, classes = Selector(_own_name_field), "python javascript jvm"
-    needs = f".*(?i:{_CARRIER_WORDS}|common|shared)"
-    sending, receiving = calls(_SENDING, needs=needs), calls(_RECEIVING, needs=needs)
+    needs = f".*(?i:{_CARRIER_WORDS})"
+    sending, receiving = (
+        calls(_SENDING, needs=needs, is_traced=False),
+        calls(_RECEIVING, needs=needs, is_traced=False),
+    )
     return (
         ANY_BROKER.sends(
             _OWN_CLASSES,
-            calls("publish", needs=needs),
+            calls("publish", needs=needs, is_traced=False),
             _EVENTS.then(_name_of_event),
             payload=_EVENTS,
         ),
         ANY_BROKER.receives(
             _OWN_CLASSES,
-            calls("subscribe Subscription", needs=needs),
+            calls("subscribe Subscription", needs=needs, is_traced=False),
             _EVENTS.where(lambda _, value: isinstance(value, Class)).then(_name_of_event),
             payload=_EVENTS,
             handler=arg(1),

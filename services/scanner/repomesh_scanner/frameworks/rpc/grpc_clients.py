@@ -23,7 +23,7 @@ from repomesh_scanner.frameworks.rules import Finding, Found, calls, files_with,
 from repomesh_scanner.frameworks.selectors import NAME, Match, arg, at
 
 GRPC = (
-    r".*(?i:grpc|connectrpc|connect$|bufbuild|twirp|proto|pb\b|go-micro|zrpc)|tonic"
+    r".*(?i:grpc|connectrpc|\wconnect$|bufbuild|twirp|proto(?!col|type)|pb\b|go-micro|zrpc)|tonic"
     r"|@nestjs/microservices"
 )
 
