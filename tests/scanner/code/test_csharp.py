@@ -91,3 +91,13 @@ def test_an_extension_method_needs_its_receivers_type_and_its_namespace():
         "App.A calls Ext.cs:Ext.Drain(*)",
         "App.B calls Ext.cs:Ext.Drain(this:IHost,int)",
     }
+
+
+def test_a_using_inside_a_namespace_may_be_relative_to_it():
+    files = STORE | {
+        "A.cs": "namespace Acme.Web;\nusing Data;\nclass A : Store { }",
+        "B.cs": "namespace Acme.Web { using Data; class B : Store { } }",
+    }
+
+    assert edges_of(files, "A.cs") == {"A extends Store.cs:Store"}
+    assert edges_of(files, "B.cs") == {"B extends Store.cs:Store"}

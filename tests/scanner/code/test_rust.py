@@ -68,3 +68,14 @@ def test_public_names_are_provided_under_their_type():
     assert provided["acme_store.Speed"].same_as == ("acme_store.store.Mode",)
     assert {"acme_store.store.Store.flush", "acme_store.store.Store.poll"} <= provided.keys()
     assert "acme_store.store.Store.hidden" not in provided
+
+
+def test_a_function_may_be_exported_under_the_name_of_its_module():
+    files = {
+        "src/lib.rs": "mod sleep; pub use sleep::{sleep, Sleep}; fn a(x: Sleep) { sleep() }",
+        "src/sleep.rs": "pub struct Sleep; pub fn sleep() {}",
+    }
+
+    assert {"a calls src/sleep.rs:sleep", "a references src/sleep.rs:Sleep"} <= edges_of(
+        files, "src/lib.rs"
+    )

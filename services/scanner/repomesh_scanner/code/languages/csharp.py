@@ -48,6 +48,11 @@ class CSharp(Language):
         if not alias and "static" not in words:
             module, name = full_name, ""
         yield Import(module, name, alias or STAR, everywhere="global" in words)
+        # Inside a namespace, a `using` may leave out any start of that namespace.
+        parts = _namespace_around(node)
+        if not name and module.partition(".")[0] not in ("System", "Microsoft", *parts[:1]):
+            for end in range(len(parts), 0, -1):
+                yield Import(".".join([*parts[:end], module]), alias=STAR)
 
     def parameters(self, node: "Node") -> list[tuple[str, bool]]:
         found = []
@@ -85,3 +90,10 @@ class CSharp(Language):
             return self.outside(name, Is.PACKAGE)
         found = (ns for ns, names in _IMPLICIT_NAMES.items() if names.fullmatch(name))
         return self.outside(f"{namespace}.{name}") if (namespace := next(found, None)) else None
+
+
+def _namespace_around(using: "Node") -> list[str]:
+    holder = using.parent
+    if holder and holder.type == "declaration_list":
+        holder = holder.parent
+    return re.findall(r"\w+", text_of(holder and holder.child_by_field_name("name")))

@@ -93,6 +93,8 @@ class FileNames:
     def module(self, imported: Import) -> Target | None:
         start = imported.module
         if self.language.module_names and imported.alias != start:
+            if child := self.language.submodule(self.tree, self.language.file(self.path), start):
+                return child
             for position in self._outwards(imported.scope):
                 if found := self.declared(position, f"{start}/{AS_TYPE}"):
                     return found
@@ -110,9 +112,16 @@ class FileNames:
 
     def imported(self, imported: Import, suffix: str = "") -> Target | None:
         target = self.module(imported)
-        for name in (imported.name + suffix).split(".") if imported.name else ():
-            target = target and members.member(self.tree, target, name)
-        return target
+        *outer, last = (imported.name + suffix).split(".")
+        for name in outer:
+            # In Rust a module may export a function under the name of the submodule that holds it.
+            child = (
+                target
+                and self.language.module_names
+                and self.language.submodule(self.tree, target, name)
+            )
+            target = child or (target and members.member(self.tree, target, name))
+        return target and members.member(self.tree, target, last) if imported.name else target
 
     def name(self, scope: int, label: str) -> Target | None:
         """What a name means inside the symbol at a position."""
