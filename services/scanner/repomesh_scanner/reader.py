@@ -47,6 +47,8 @@ class Reader(Generic[T]):
     marks_component: bool = False
     # Whether `read` runs native code that may crash, and so only ever runs in a worker process.
     isolated: bool = False
+    # Whether tests, examples and generated files have nothing to tell it.
+    production_only: bool = False
     max_bytes: int = MAX_FILE_BYTES
 
 

@@ -32,6 +32,7 @@ READER = Reader(
     model=Mentions,
     read=_read,
     link=_link,
+    production_only=True,
     max_bytes=MAX_SOURCE_BYTES,
 )
 READERS = (READER, wrappers.READER)

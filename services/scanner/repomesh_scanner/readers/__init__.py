@@ -27,10 +27,15 @@ COMPONENT_PATTERNS = tuple(p for r in READERS if r.marks_component for p in r.pa
 
 def readers_for(path: str) -> tuple[Reader[Any], ...]:
     """Fixtures, which are often malformed on purpose, and vendored copies are not read."""
-    if role_of(path) in (Role.FIXTURE, Role.VENDORED):
+    if (role := role_of(path)) in (Role.FIXTURE, Role.VENDORED):
         return ()
     extension = path.rpartition("/")[2].rpartition(".")[2]
-    return tuple(reader for reader in _candidates(extension) if matcher(reader.patterns)(path))
+    return tuple(
+        reader
+        for reader in _candidates(extension)
+        if matcher(reader.patterns)(path)
+        and (role is Role.PRODUCTION or not reader.production_only)
+    )
 
 
 @cache
