@@ -104,21 +104,23 @@ async def test_impact_crosses_routes_gateways_and_topics(shop):
     route = await shop.ask(impact, target="orders:POST /orders")
     assert places(route) == {gateway, (1, "web", 7, False), (2, "mobile", 1, False)}
     assert places(await shop.ask(impact, target="GET /orders/42")) == {gateway}
-    assert places(await shop.ask(impact, target="POST /orders", env="qa")) == {gateway}
+    assert places(await shop.ask(impact, target="POST /orders", env="staging")) == {gateway}
 
     topic = await shop.ask(impact, target="order.placed")
     assert [(a.symbol, a.environments) for a in topic.affected] == [("work", ["compose"])]
     symbol = await shop.ask(impact, target="orders:announce")
     assert {a.repo for a in symbol.affected} == {"orders", "billing", "edge", "web", "mobile"}
 
-    in_qa = {(edge.from_, edge.to) for edge in (await shop.ask(edges, env="qa", kind="api")).data}
-    assert in_qa == {("edge", "orders"), ("mobile", "web")}
+    in_staging = {
+        (edge.from_, edge.to) for edge in (await shop.ask(edges, env="staging", kind="api")).data
+    }
+    assert in_staging == {("edge", "orders"), ("mobile", "web")}
 
 
 async def test_unknown_targets_and_environments_are_refused(shop):
     with pytest.raises(RefusalError, match="has a route, method or topic 'web:GET /nothing'"):
         await shop.ask(impact, target="web:GET /nothing")
-    with pytest.raises(RefusalError, match="Links name these: compose, qa"):
+    with pytest.raises(RefusalError, match="Links name these: compose, qa, staging"):
         await shop.ask(trace, target="order.placed", env="prod")
 
 

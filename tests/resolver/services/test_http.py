@@ -200,3 +200,28 @@ async def test_services_of_one_repository_link_to_each_other():
     found = await resolve_facts({"shop": repo(call, files=files | {"compose.yaml": compose})})
 
     assert found.pairs() == {("shop/src/web", "shop/src/sales")}
+
+
+async def test_a_folder_with_a_dockerfile_and_code_is_a_component_without_a_manifest():
+    call = 'import requests\nrequests.get("http://rates/x")'
+    files = {"load/run.py": call, "rates/src/main.cpp": "", "docker/db/seed.py": call}
+    files |= {f"{folder}/Dockerfile": "FROM a" for folder in ("load", "rates", "docker/db")}
+
+    found = await resolve_facts({"shop": repo(files=files)})
+
+    assert found.pairs() == {("shop/load", "shop/rates"), ("shop", "shop/rates")}
+
+
+async def test_a_services_own_ingress_does_not_stand_for_its_routes():
+    ingress = "kind: Ingress\nspec: {defaultBackend: {service: {name: ledger}}}"
+
+    found = await links_of(calls("http://ledger/entries"), ledger=repo(files={"a.yaml": ingress}))
+
+    assert found == {("ledger", "GET__/entries", CERTAIN)}
+
+
+@pytest.mark.parametrize(
+    "url", ["stork://orders/orders/7", "http://localhost:3500/v1.0/invoke/orders/method/orders/7"]
+)
+async def test_discovery_schemes_and_sidecars_name_a_service(url):
+    assert await links_of(calls(url)) == {(*ORDER, CERTAIN)}

@@ -30,6 +30,8 @@ class Route(Struct, frozen=True, omit_defaults=True, tag="route"):
     host: str | None = None
     # A gateway that is part of the deployment and no service: callers depend on its targets.
     transparent: bool = False
+    # Served by the platform, and not by the component whose folder declares it.
+    at_edge: bool = False
     # The application that serves it, where a config repository holds it.
     served_by: str | None = None
     # Known from an API document, which a client may have copied.

@@ -10,7 +10,9 @@ OWN_SCOPE = "own"
 ANY_SCOPE = "any"
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_FILLER = re.compile("(micro)?services?|svc|srv|ms|api|server|app|application|http|grpc|rest")
+_FILLER = re.compile(
+    "(micro)?services?|svc|srv|ms|api|server|app|application|http|grpc|rest|upstream"
+)
 _MAX_SUFFIXES = 5
 
 
@@ -28,7 +30,7 @@ def suffixes(name: str) -> list[str]:
 def stem(name: str) -> str:
     """What `orders`, `order-service` and `Orders.API` share. Empty for a name such as `api`."""
     kept = "".join(word for word in words_of(name) if not _FILLER.fullmatch(word))
-    return re.sub("(micro)?service$", "", kept).removesuffix("s")
+    return re.sub("(?<=..)(ies|es|[eys])$", "", re.sub("(micro)?service$", "", kept))
 
 
 def stem_bucket(name: str) -> str:

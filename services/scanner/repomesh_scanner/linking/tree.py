@@ -13,6 +13,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 import msgspec
 
 from graphcore.facts import ROOT
+from repomesh_scanner.linking.deployables import deployable_folders
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader
 
@@ -86,7 +87,7 @@ class Tree:
         return _files_in(self, folder)
 
     def component_of(self, path: str) -> str:
-        """The nearest folder above a file that holds a manifest."""
+        """The nearest folder above a file that holds a manifest, or a service's Dockerfile."""
         return _component_at(self, folder_of(path))
 
     def component_folders(self) -> frozenset[str]:
@@ -225,7 +226,8 @@ def _files_in(tree: Tree, folder: str) -> tuple[str, ...]:
 
 @query
 def _component_folders(tree: Tree) -> frozenset[str]:
-    return frozenset(map(folder_of, tree.glob(*tree._files.component_patterns)))
+    packages = frozenset(map(folder_of, tree.glob(*tree._files.component_patterns)))
+    return packages | deployable_folders(tree.glob, packages)
 
 
 @query

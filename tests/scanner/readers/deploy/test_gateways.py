@@ -80,3 +80,12 @@ def test_a_rule_is_a_call_at_its_own_line():
 )
 def test_comments_and_redirects_forward_nothing(path, content):
     assert forwards({path: content}) == set()
+
+
+def test_an_upstream_may_be_defined_in_another_file():
+    files = {
+        "nginx.conf": "upstream pool { server orders:80; }",
+        "conf.d/site.conf": "server { location / { proxy_pass http://pool; } }",
+    }
+
+    assert forwards(files) == {("/**", "http://orders:80/**")}

@@ -1,21 +1,23 @@
 """Tell what a data file is, and load it.
 
-These files hold secrets, so a reading keeps only the kind of file. Linking parses it again, and
+These files hold secrets, so their readings keep nothing of them. Linking parses them again, and
 keeps just the values that can be addresses or names.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import cache
 
+from graphcore.facts import ROOT
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.formats.assignments import parse_dotenv, parse_hocon, parse_properties
 from repomesh_scanner.formats.json import parse_json
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.templates import ANY_TEMPLATE, parse_templated_yaml
 from repomesh_scanner.formats.toml import parse_toml
-from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.reader import decode_text
 
 Parser = Callable[[bytes], list[Node]]
@@ -53,6 +55,11 @@ def kind_of(content: bytes) -> Kind:
     return next((kind for kind in Kind if kind in found), Kind.OTHER)
 
 
+@query
+def kind_at(tree: Tree, path: str) -> Kind:
+    return tree.parsed(path, kind_of) or Kind.OTHER
+
+
 def parse_any_yaml(content: bytes) -> list[Node]:
     """A template that is not YAML until it is rendered has no documents."""
     try:
@@ -84,7 +91,7 @@ PARSERS: dict[str, Parser] = {
 
 @cache
 def format_of(name: str) -> str:
-    if name in ("Kustomization", "Procfile"):
+    if name == "Kustomization":
         return "yaml"
     extension = re.sub(r"\.(tmpl|template|example|sample|dist|j2)$", "", name).rpartition(".")[2]
     return {"yml": "yaml", "ini": "properties"}.get(
@@ -102,6 +109,15 @@ def load(tree: Tree, path: str) -> list[Node]:
 
 def load_one(tree: Tree, path: str) -> Node:
     return (load(tree, path) or [Node(None, 1)])[-1]
+
+
+@query
+def yaml_files_under(tree: Tree, folder: str) -> tuple[str, ...]:
+    """With the helper files of charts."""
+    paths = tree.glob("*.yaml", "*.yml", "*.tpl")
+    # In sorted paths, `0` is the character that follows the slash.
+    start, end = (bisect_left(paths, f"{folder}{mark}") for mark in "/0")
+    return paths if folder == ROOT else paths[start:end]
 
 
 def flattened(node: Node, prefix: str = "") -> Iterator[tuple[str, Node]]:

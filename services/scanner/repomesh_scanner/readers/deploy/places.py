@@ -1,6 +1,7 @@
 """Which code a build, an image or a file's name stands for."""
 
 import re
+from collections.abc import Iterable
 
 from graphcore.facts import ROOT
 from graphcore.identity.deployment import stem
@@ -39,6 +40,12 @@ _BASE = re.compile(
 
 def is_environment(label: str) -> bool:
     return bool(_ENVIRONMENT.fullmatch(label))
+
+
+def environment_among(labels: Iterable[str]) -> str:
+    """The last that names one. `k8s` in a path says only what the files are."""
+    found = (x.lower() for x in labels if is_environment(x) and x not in ("k8s", "kubernetes"))
+    return ("", *found)[-1]
 
 
 def telling_name(folder: str) -> str | None:

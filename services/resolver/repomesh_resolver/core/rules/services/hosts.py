@@ -26,6 +26,8 @@ _PUBLIC = re.compile(
     r"|store|run|link|page|tools|network|example|test|invalid|\d+)"
 )
 _USUAL_PORTS = ("80", "443", "3000", "4000", "5000", "5001", "8000", "8080", "8443", "8888", "9000")
+# A port that more repositories use says nothing, and the path decides.
+_MAX_LISTENERS = 30
 
 
 class Evidence(Enum):
@@ -46,7 +48,7 @@ def locate(index: Index, caller: Site, running: Running | None, address: Address
     if not address.host:
         return Located([], Evidence.NONE)
     if address.is_local:
-        return _at_port(index, caller, address.port) if address.port else Located([], Evidence.NONE)
+        return _at_port(index, address.port) if address.port else Located([], Evidence.NONE)
     return _at_host(index, caller, running, address.host)
 
 
@@ -65,7 +67,8 @@ def workloads_at(index: Index, caller: Site, running: Running | None, host: str)
             found = inside or ([] if _PUBLIC.fullmatch(host) else found)
         if found:
             closeness = {r: max((_closeness(r, o) for o in own), default=0) for r in found}
-            return [r for r, close in closeness.items() if close == max(closeness.values())]
+            closest = max(closeness.values())
+            return [r for r, close in closeness.items() if close == closest]
     return []
 
 
@@ -102,8 +105,10 @@ def _at_host(index: Index, caller: Site, running: Running | None, host: str) -> 
 
 
 @remembered
-def _at_port(index: Index, caller: Site, port: str) -> Located:
+def _at_port(index: Index, port: str) -> Located:
     offers = index.find(port_key(port))
+    if len({offer.repo for offer in offers}) > _MAX_LISTENERS:
+        return Located([], Evidence.NONE)
     published = running_in(offers)
     sites = [site for running in published for site in code_run_by(index, running)]
     sites += (site_of(offer) for offer in offers if isinstance(offer.traits, Value))

@@ -23,7 +23,11 @@ from repomesh_resolver.core.rules.services.settings import fillings
 from repomesh_resolver.core.rules.services.sites import Running, Site, names_of, sites_under
 
 _MAX_GATEWAYS = 4
-_SCHEME = re.compile(r"(lb:)?(https?|wss?|h2c|lb|https\+http|http\+https|uwsgi|fcgi|ajp|grpcs?)?")
+_HTTP_SCHEME = re.compile(r"(https?|wss?|lb|https\+http|http\+https)?")
+# Discovery clients invent schemes of their own, so only the known other protocols are refused.
+_OTHER_SCHEME = re.compile(
+    r"(jdbc|r2dbc|postgres|mysql|mariadb|mongo|redis|amqp|kafka|nats|mqtt|smtp|file|unix|s3|db).*"
+)
 # These hold the addresses of those who call, or of pages that a browser is sent to.
 _NOT_CALLED = re.compile(
     r"\b(cors|origins?|redirects?|callback|return|allowed|issuer|audience|front ?end|website|link"
@@ -50,7 +54,7 @@ def resolve_http(question: Question, index: Index) -> Answer:
     caller = answers.caller_of(question)
     found = []
     for (url,), environment, running in fillings(index, caller, _rooted(call.url)):
-        address = parse_address(url)
+        address = _past_sidecar(parse_address(url))
         path = (*address.path, keys.WILDCARD) if call.weak else address.path
         request = Request(call.method, path, call.version or address.version)
         answer = _answer(index, _Call(caller, running, url, address, request, call.weak))
@@ -59,6 +63,14 @@ def resolve_http(question: Question, index: Index) -> Answer:
     if call.weak and answer.outcome is not Outcome.LINKED:
         return IGNORED
     return answers.for_role(question, answer)
+
+
+def _past_sidecar(address: Address) -> Address:
+    """Dapr takes the name of the service in the path."""
+    match address.path:
+        case ("v1.0", "invoke", name, "method", *rest) if name != keys.PARAMETER:
+            return address._replace(host=name.lower(), port=None, path=tuple(rest))
+    return address
 
 
 def _rooted(url: Text) -> Text:
@@ -75,7 +87,10 @@ def _rooted(url: Text) -> Text:
 
 def _answer(index: Index, call: _Call) -> Answer:
     address = call.address
-    if not _SCHEME.fullmatch(address.scheme) or call.url == (SERVED_FORWARDS,):
+    is_other = _OTHER_SCHEME.fullmatch(address.scheme) or (
+        call.weak and not _HTTP_SCHEME.fullmatch(address.scheme)
+    )
+    if is_other or call.url == (SERVED_FORWARDS,):
         return IGNORED
     if address.host and (fronts := routes.routes_of_host(index, address.host, call.request)):
         return _reached(index, call, fronts)
@@ -156,6 +171,9 @@ def _by_path(index: Index, call: _Call) -> Answer:
         if match.site != call.caller:
             by_site.setdefault(match.site, []).append(match)
     sites = _likeliest(index, call, by_site)
+    best = [match for site in sites for match in routes.closest(by_site[site])]
+    if best and all(match.route.transparent for match in best):
+        return _reached(index, call, best)
     if len(sites) > 1:
         links = [link_to(site, routes.closest(by_site[site])[0].key) for site in sites]
         return ambiguous(links, f"several components serve this path, and {_obstacle(call)}")
@@ -235,6 +253,12 @@ def _reached(index: Index, call: _Call, matches: list[Match]) -> Answer:
         is_seen_through = match.route.transparent or match.site == call.caller
         link = replace(link_to(match.site, match.key), approximate=match.loose)
         onward = _beyond(index, call, match)
+        # Each of a gateway's hosts has a rule for all paths, and nothing says which is meant.
+        if (
+            len({m.route.host for m in matches}) > 1
+            and len({m.route.forwards_to for m in matches}) > 1
+        ):
+            onward = _with_certainty(onward, Certainty.POSSIBLE)
         if is_seen_through and match.route.forwards_to:
             passage = linked(replace(link, certainty=Certainty.INDIRECT))
             found += [onward, passage] if onward.links else [onward]

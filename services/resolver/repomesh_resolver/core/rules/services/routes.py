@@ -59,13 +59,17 @@ def is_distinctive(path: Segments) -> bool:
 def routes_at(index: Index, site: Site, request: Request) -> list[Match]:
     """The best routes of a server that is known to be meant."""
     found = [o for key in _buckets(request.path) for o in index.find_in(site.repo.id, key)]
-    served = [(o, site_of(o)) for o in found if site.holds(site_of(o)) and not _holder(o)]
+    served = [(o, site_of(o)) for o in found if site.holds(site_of(o)) and _is_own(o)]
+    # A proxy at the root of a monorepo does not serve the routes of the services below it.
+    if any(at == site and _forwards(offer) for offer, at in served):
+        served = [(offer, at) for offer, at in served if at == site]
     for name in names_of(index, site, Basis.DECLARED):
         served += ((offer, site) for offer in index.find(deployment.served_scope(name)))
     exact = closest(_matches(index, served, request))
-    if any(is_distinctive(match.pattern) or match.route.forwards_to for match in exact):
+    if any(is_distinctive(match.pattern) for match in exact):
         return exact
-    return closest(_matches(index, served, request, loosely=True)) or exact
+    handled = [(offer, at) for offer, at in served if not _forwards(offer)]
+    return closest(_matches(index, handled, request, loosely=True)) or exact
 
 
 def routes_anywhere(index: Index, request: Request) -> list[Match]:
@@ -104,6 +108,14 @@ def _buckets(path: Segments) -> list[str]:
     return [
         keys.route_bucket(s) for s in dict.fromkeys((*path, keys.NO_WORD)) if s != keys.PARAMETER
     ]
+
+
+def _is_own(offer: Offer) -> bool:
+    return isinstance(offer.traits, Route) and not (offer.traits.at_edge or offer.traits.served_by)
+
+
+def _forwards(offer: Offer) -> bool:
+    return isinstance(offer.traits, Route) and bool(offer.traits.forwards_to)
 
 
 def _holder(offer: Offer) -> str | None:

@@ -185,7 +185,8 @@ def _config_maps(index: Index, running: Running, name: str) -> list[Offer]:
         for offer in offers
         if isinstance(home := offer.traits, Setting)
     }
-    closest = [offer for offer, close in closeness.items() if close == max(closeness.values())]
+    best = max(closeness.values(), default=None)
+    closest = [offer for offer, close in closeness.items() if close == best]
     return closest if len({offer.repo for offer in closest}) == 1 else []
 
 

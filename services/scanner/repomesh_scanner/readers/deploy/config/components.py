@@ -48,8 +48,8 @@ def component_names(tree: Tree, path: str) -> Iterator[Provide]:
 
 def image_facts(tree: Tree, path: str, instructions: list[Instruction]) -> Iterator[Provide | Use]:
     component = places.deployable_of(tree, path)
-    if component != tree.component_of(path):
-        yield known_as((component.rpartition("/")[2],), Basis.PLACE, 1, component)
+    if name := places.telling_name(component):
+        yield known_as((name,), Basis.PLACE, 1, component)
     known: dict[str, Text] = {}
     variables = {}
     for keyword, argument, line in instructions:

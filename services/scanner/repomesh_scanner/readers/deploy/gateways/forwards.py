@@ -77,6 +77,7 @@ def forward_facts(
     component: str = "",
     *,
     transparent: bool = False,
+    at_edge: bool = False,
     served_by: str | None = None,
 ) -> Iterator[Provide | Use]:
     """What a config repository holds is a route of the gateway, and no call of its own."""
@@ -86,7 +87,13 @@ def forward_facts(
         target = placeholders(target_of(forward))
         host = forward.host if re.fullmatch(r"[\w-]+(\.[\w-]+)+", forward.host or "") else None
         route = Route(
-            placeholders(forward.path), forward.method, None, target, host, transparent, served_by
+            placeholders(forward.path),
+            forward.method,
+            forwards_to=target,
+            host=host,
+            transparent=transparent or at_edge,
+            at_edge=at_edge,
+            served_by=served_by,
         )
         yield replace(service_facts.route(route, forward.line), component=component)
         if not served_by:

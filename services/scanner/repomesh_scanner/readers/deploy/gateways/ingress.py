@@ -21,7 +21,7 @@ from repomesh_scanner.readers.deploy.gateways.forwards import (
 
 def ingress_facts(objects: Sequence[Node]) -> Iterator[Provide | Use]:
     forwards = (forward for item in objects for forward in _forwards(item, objects))
-    return forward_facts(forwards, transparent=True)
+    return forward_facts(forwards, at_edge=True)
 
 
 def _forwards(item: Node, objects: Sequence[Node]) -> Iterator[Forward]:

@@ -13,6 +13,8 @@ from repomesh_scanner.readers.deploy.gateways.forwards import (
     swapped,
 )
 
+Upstreams = dict[str, list[str]]
+
 _NGINX_PASS = ("proxy_pass", "uwsgi_pass", "fastcgi_pass")
 _SIGN = re.compile(
     r"(?i)\b((proxy|uwsgi|fastcgi)_pass|ProxyPass|RewriteRule|reverse_proxy|\w+_backend)"
@@ -23,8 +25,9 @@ def is_proxy_config(source: str) -> bool:
     return bool(_SIGN.search(source))
 
 
-def server_forwards(source: str) -> Iterator[Forward]:
-    yield from _nginx(parse_directives(source, ";"))
+def server_forwards(source: str, shared: Upstreams | None = None) -> Iterator[Forward]:
+    """`shared` are the nginx upstreams that other files define."""
+    yield from _nginx(parse_directives(source, ";"), (shared or {}) | upstreams_in(source))
     lines = parse_directives(source, "\n")
     yield from _apache(lines)
     for site in lines.children:
@@ -33,14 +36,17 @@ def server_forwards(source: str) -> Iterator[Forward]:
     yield from _haproxy(parse_directives(re.sub(r"(?<=\s)[{}](?=\s)", "", source), "\n"))
 
 
-def _nginx(root: Directive) -> Iterator[Forward]:
-    upstreams = {
+def upstreams_in(source: str) -> Upstreams:
+    return {
         block.arguments[0]: [
             server.arguments[0] for server in block.named("server") if server.arguments
         ]
-        for block in root.walk()
+        for block in parse_directives(source, ";").walk()
         if block.name == "upstream" and block.arguments
     }
+
+
+def _nginx(root: Directive, upstreams: Upstreams) -> Iterator[Forward]:
     for parent in (root, *root.walk()):
         hosts = [name for found in parent.named("server_name") for name in found.arguments]
         for location in parent.named("location"):

@@ -8,6 +8,7 @@ from graphcore.facts import ROOT, Provide, Use
 from graphcore.facts.deployment import Basis, Workload
 from graphcore.facts.deployment_facts import known_as
 from graphcore.facts.text import Text, shown, with_defaults
+from graphcore.vocabulary import Via
 from repomesh_scanner.formats.dockerfile import parse_dockerfile
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.linking.tree import Tree, folder_of, join
@@ -21,7 +22,7 @@ from repomesh_scanner.readers.deploy.workloads import containers
 _NAME = re.compile(
     r"(?:docker-)?compose(?:[._-](.+))?\.ya?ml|(.+?)(?:[._-](?:docker-)?compose)?\.ya?ml"
 )
-_BASE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
+BASE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 _MAX_NESTING = 6
 _PROXY_FILE = re.compile(r".*(\.conf(\.template)?|Caddyfile|haproxy\.cfg|(envoy|kong)[^/]*\.ya?ml)")
 
@@ -36,9 +37,9 @@ def compose_facts(tree: Tree, path: str) -> Iterator[Provide | Use]:
     folder, name = folder_of(path), path.rpartition("/")[2]
     named = _NAME.fullmatch(name)
     label = ((named[1] or named[2] or "") if named else "").lower()
-    base = next((p for n in _BASE_NAMES if tree.exists(p := join(folder, n))), None)
+    base = next((p for n in BASE_NAMES if tree.exists(p := join(folder, n))), None)
     overrides = [
-        p for n in _BASE_NAMES if tree.exists(p := join(folder, n.replace(".", ".override.")))
+        p for n in BASE_NAMES if tree.exists(p := join(folder, n.replace(".", ".override.")))
     ]
     if base and path in overrides:
         return
@@ -56,9 +57,10 @@ def compose_facts(tree: Tree, path: str) -> Iterator[Provide | Use]:
             services[service] = _over(services.get(service), found)
     own = load_one(tree, path)["services"]
     for service, found in services.items():
-        # What a variant leaves alone is the base file's to declare.
-        if path == base or service in own:
-            yield from project.facts(service, found, own[service].line)
+        for fact in project.facts(service, found, own[service].line):
+            # The routes of a service that a variant leaves alone are the base file's to declare.
+            if fact.via is Via.DECLARATION or path == base or service in own:
+                yield fact
 
 
 def _over(base: _Service | None, over: _Service) -> _Service:
@@ -150,7 +152,7 @@ class _Project:
             node["deploy"]["labels"]
         )
         labels = {label: self._plain(value) for label, value in labels.items()}
-        yield from forward_facts(traefik.of_labels(labels, name, line), transparent=True)
+        yield from forward_facts(traefik.of_labels(labels, name, line), at_edge=True)
 
     def _code(self, name: str, node: Node, image: str) -> tuple[str | None, tuple[str, ...]]:
         """The folder that it is built from, or else the names of its code."""

@@ -14,7 +14,7 @@ from repomesh_scanner.formats.yaml import parse_yaml
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.deploy import places
-from repomesh_scanner.readers.deploy.documents import load_one, merged
+from repomesh_scanner.readers.deploy.documents import load_one, merged, yaml_files_under
 from repomesh_scanner.readers.deploy.gateways import ingress
 from repomesh_scanner.readers.deploy.workloads import kubernetes
 from repomesh_scanner.readers.deploy.workloads.helm_functions import FUNCTIONS, deep_merged
@@ -57,32 +57,28 @@ def is_part_of_chart(tree: Tree, path: str) -> bool:
 def chart_file_facts(tree: Tree, path: str) -> list[Provide | Use | Blind]:
     """What a chart says, each fact under the template or values file that it comes from."""
     chart = chart_of(tree, folder_of(path))
-    roots = _roots_of(tree, chart) if chart else ()
-    return [fact for root in roots for fact in _facts_by_path(tree, root).get(path, ())]
+    return _facts_by_path(tree, _root_of(tree, chart)).get(path, []) if chart else []
 
 
 @query
-def _roots_of(tree: Tree, chart: str) -> tuple[str, ...]:
-    """The charts that install this one: those that hold it, or else itself."""
-    holders = {
-        sub: folder_of(p)
-        for p in tree.glob(CHART_FILE)
-        for _, sub in _subcharts(tree, folder_of(p))
-    }
+def _root_of(tree: Tree, chart: str) -> str:
+    """The chart that installs this one, which may be itself."""
     for _ in range(_MAX_NESTING):
-        chart = holders.get(chart, chart)
-    return (chart,)
+        chart = _holders(tree).get(chart, chart)
+    return chart
+
+
+@query
+def _holders(tree: Tree) -> dict[str, str]:
+    charts = map(folder_of, tree.glob(CHART_FILE))
+    return {sub: chart for chart in charts for _, sub in _subcharts(tree, chart) if sub}
 
 
 @query
 def _subcharts(tree: Tree, chart: str) -> list[tuple[str, str | None]]:
     """The key of each dependency's values, and its folder if it is in this repository."""
-    held = {
-        name: folder_of(path)
-        for path in tree.glob(CHART_FILE)
-        if folder_of(folder_of(path)) == join(chart, "charts")
-        for name in [folder_of(path).rpartition("/")[2]]
-    }
+    inner = (folder_of(p) for p in yaml_files_under(tree, chart) if p.endswith(f"/{CHART_FILE}"))
+    held = {f.rpartition("/")[2]: f for f in inner if folder_of(f) == join(chart, "charts")}
     found: list[tuple[str, str | None]] = []
     with suppress(Malformed):
         for dependency in load_one(tree, join(chart, CHART_FILE))["dependencies"]:
@@ -105,7 +101,9 @@ def _facts_by_path(tree: Tree, chart: str) -> dict[str, list[Provide | Use | Bli
                 rendered.setdefault(path, []).extend(outcome)
             else:
                 found.setdefault(path, []).append(outcome)
-        selectors = kubernetes.selectors_in(o for objects in rendered.values() for o in objects)
+        selectors = kubernetes.indexed(
+            kubernetes.selectors_in(o for objects in rendered.values() for o in objects)
+        )
         for path, objects in rendered.items():
             facts = found.setdefault(path, [])
             facts += kubernetes.object_facts(objects, selectors, stack, release.environment)
@@ -117,7 +115,7 @@ def _releases(tree: Tree, chart: str) -> list[_Release]:
     """A values file is named after an environment, or after a service that shares the chart."""
     name = load_one(tree, join(chart, CHART_FILE))["name"].text or "release"
     releases = [_Release(name, "helm", Node(None, 1))]
-    for path in _files_of(tree, chart):
+    for path in yaml_files_under(tree, chart):
         inside = path if chart == ROOT else path.removeprefix(f"{chart}/")
         if (named := _VALUES_FILE.fullmatch(inside)) and not inside.startswith(
             ("charts/", "templates/")
@@ -131,11 +129,6 @@ def _releases(tree: Tree, chart: str) -> list[_Release]:
             else:
                 releases.append(_Release(name, (*environments, *others)[0], values))
     return releases[:_MAX_VARIANTS]
-
-
-@query
-def _files_of(tree: Tree, chart: str) -> tuple[str, ...]:
-    return tuple(p for p in tree.glob("*.yaml", "*.yml", "*.tpl") if places.is_under(p, chart))
 
 
 def _render(
@@ -190,7 +183,9 @@ def _objects(renderer: Renderer, template: list[Action], data: object) -> list[N
 
 
 def _templates_of(tree: Tree, chart: str) -> list[str]:
-    return [p for p in _files_of(tree, chart) if places.is_under(p, join(chart, "templates"))]
+    return [
+        p for p in yaml_files_under(tree, chart) if places.is_under(p, join(chart, "templates"))
+    ]
 
 
 def _parse(content: bytes) -> list[Action]:

@@ -16,6 +16,8 @@ from repomesh_scanner.readers.deploy.workloads import containers, values
 
 # A Service's name and the labels that it selects.
 Selector = tuple[str, dict[str, str]]
+# By one of those labels, or by its name for a Service that selects by none.
+Selectors = dict[str, list[Selector]]
 
 _NAME_LABELS = ("app.kubernetes.io/name", "app", "name", "app.kubernetes.io/component")
 
@@ -33,9 +35,17 @@ def selectors_in(objects: Iterable[Node]) -> list[Selector]:
     return [(name_of(item), _labels(item["spec"]["selector"])) for item in services]
 
 
+def indexed(selectors: Iterable[Selector]) -> Selectors:
+    found: Selectors = {}
+    for name, wanted in selectors:
+        key = next((f"{label}={value}" for label, value in wanted.items()), name)
+        found.setdefault(key, []).append((name, wanted))
+    return found
+
+
 def object_facts(
     objects: Sequence[Node],
-    selectors: Sequence[Selector],
+    selectors: Selectors,
     stack: str,
     environment: str,
     line: int | None = None,
@@ -84,16 +94,12 @@ def pod_of(item: Node) -> Node:
     return spec["template"] or item
 
 
-def _workloads(
-    item: Node, selectors: Sequence[Selector], base: Workload, line: int
-) -> Iterator[Provide]:
+def _workloads(item: Node, selectors: Selectors, base: Workload, line: int) -> Iterator[Provide]:
     pod, name = pod_of(item), name_of(item)
     labels = _labels(pod["metadata"]["labels"])
-    hosts = [
-        service
-        for service, wanted in selectors
-        if (wanted.items() <= labels.items() if wanted else service == name)
-    ]
+    keys = (name, *(f"{label}={value}" for label, value in labels.items()))
+    candidates = (selector for key in keys for selector in selectors.get(key, ()))
+    hosts = [service for service, wanted in candidates if wanted.items() <= labels.items()]
     hosts += texts(pod["metadata"]["annotations"]["dapr.io/app-id"])
     volumes = (v["configMap"]["name"] for v in pod["spec"]["volumes"])
     mounted = [volume.text for volume in volumes if volume.text]

@@ -24,12 +24,9 @@ def overlay_facts(tree: Tree, path: str) -> Iterator[Provide]:
     if is_included(tree, folder) or load_one(tree, path)["kind"].text == "Component":
         return
     names = folder.split("/")
-    labelled = [
-        name for name in names if places.is_environment(name) and name not in ("k8s", "kubernetes")
-    ]
-    environment = names[-1] if "overlays" in names[-2:-1] else next(reversed(labelled), "")
+    environment = names[-1] if "overlays" in names[-2:-1] else places.environment_among(names)
     objects = _Build(tree).objects(path, [], ())
-    selectors = kubernetes.selectors_in(objects)
+    selectors = kubernetes.indexed(kubernetes.selectors_in(objects))
     yield from kubernetes.object_facts(objects, selectors, folder, environment.lower(), line=1)
 
 
