@@ -8,6 +8,7 @@ import pytest
 
 from repomesh_scanner.evaluator import syntax
 from tests.support.frameworks import described, facts_of, http_of
+from tests.support.linking import link_repo
 from tests.support.mesh import open_mesh
 
 WRAPPER = "import requests\ndef fetch(path):\n    return requests.get(BASE + path)\n"
@@ -136,3 +137,24 @@ async def test_a_source_file_that_cannot_be_read_keeps_what_rests_on_it(mesh):
 
     assert before
     assert await mesh.pool.fetch(FACTS, mesh.org_id) == before
+
+
+def test_versions_in_headers_and_attributes_stay_apart():
+    files = {
+        "a.py": "import requests\nrequests.get('/o', headers={'X-Api-Version': '2'})",
+        "A.java": "import org.springframework.web.bind.annotation.*;\n@RestController class A {"
+        '@GetMapping(value = "/o", headers = "X-Api-Version=3") void f() {} }',
+        "P.cs": 'var v = app.MapGroup("/").HasApiVersion(1, 0); v.MapGet("/o", F);',
+    }
+    versions = {path: fact.traits.version for path, fact in facts_of(files)}
+    assert versions == {"a.py": "2", "A.java": "3", "P.cs": "1.0"}
+
+
+def test_a_value_that_takes_too_many_steps_is_a_gap_and_spares_the_other_calls():
+    doubling = "".join(f"def f{n}(x): return f{n + 1}(x) + f{n + 1}(x)\n" for n in range(18))
+    source = f"import requests\n{doubling}requests.get(f0('/a'))\nrequests.get('http://b/c')"
+
+    linked = link_repo({"a.py": source})["a.py"]
+
+    assert [(gap.line, "too many steps" in gap.reason) for gap in linked.blind] == [(20, True)]
+    assert "calls GET http://b/c" in map(described, linked.uses)

@@ -48,7 +48,7 @@ class Site:
     loosely: str = ""
     # Words that a file must hold one of, where the names are too common to choose files by.
     in_files_with: str = ""
-    # A pattern that the text of such a file must hold as well.
+    # A pattern to find on a line that holds one of those words.
     in_text: str = ""
     # A pattern to find in the file's path.
     in_paths: str = ""

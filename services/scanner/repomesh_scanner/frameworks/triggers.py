@@ -1,7 +1,6 @@
 """Choose the rules worth trying on a file, without parsing it."""
 
 import re
-from collections.abc import Iterator
 from fnmatch import translate
 from functools import cache
 
@@ -30,6 +29,7 @@ _HINT = re.compile(
 # A copy of a browser library among a project's own files.
 _LIBRARY_BANNER = re.compile(rb"\A\s*/\*!|@license|\(function ?\((global|root), ?factory")
 _LIBRARY_BYTES = 30_000
+_MAX_JUDGED_WORDS = 300_000
 # In these, code uses packages without importing them.
 _AUTOLOADED = (Ecosystem.GEM, Ecosystem.NUGET, Ecosystem.COMPOSER, Ecosystem.CARGO)
 
@@ -38,23 +38,21 @@ def read(content: bytes) -> Mentions:
     source, words = words_of(content)
     if len(source) > _LIBRARY_BYTES and _LIBRARY_BANNER.search(source, 0, 500):
         return Mentions()
-    plain, globs = _trigger_words()
-    found = {word for word in words & plain if word not in _COMMON or _is_hinted(source, word)}
-    listed = b" ".join((b"", *words, b""))
-    for piece, pattern in globs:
-        if piece in listed:
-            found.update(filter(pattern.match, _words_with(listed, piece)))
+    starting = _STARTERS.among(words)
+    found = {word for word in starting if word not in _COMMON or _is_hinted(source, word)}
     for trigger, (needed, pattern) in _trigger_texts().items():
-        if not words.isdisjoint(needed) and pattern.search(source):
+        if any(_on_a_line_with(word, pattern, source) for word in words & needed):
             found.add(trigger)
     return Mentions(hashed(words), sorted(word.decode() for word in found))
 
 
-def _words_with(listed: bytes, piece: bytes) -> Iterator[bytes]:
+def _on_a_line_with(word: bytes, pattern: re.Pattern[bytes], source: bytes) -> bool:
     end = 0
-    while (at := listed.find(piece, end)) >= 0:
-        end = listed.find(b" ", at)
-        yield listed[listed.rfind(b" ", 0, at) + 1 : end]
+    while (at := source.find(word, end)) >= 0:
+        end = source.find(b"\n", at) + 1 or len(source)
+        if pattern.search(source, source.rfind(b"\n", 0, at) + 1, end):
+            return True
+    return False
 
 
 def _is_hinted(source: bytes, word: bytes) -> bool:
@@ -65,24 +63,41 @@ def _is_hinted(source: bytes, word: bytes) -> bool:
     return False
 
 
-@cache
-def _trigger_words() -> tuple[frozenset[bytes], list[tuple[bytes, re.Pattern[bytes]]]]:
-    """The plain words, and each glob with its longest fixed piece."""
-    sites = (rule.site for rule in RULES if not rule.site.in_text)
-    names = {name for site in sites for name in (site.in_files_with or site.names).split()}
-    globs = [
-        (max(name.split("*"), key=len).encode(), re.compile(translate(name).encode()))
-        for name in sorted(names)
-        if "*" in name
-    ]
-    return frozenset(name.encode() for name in names if "*" not in name), globs
+class _Starters:
+    """The words that start a rule. Files share most of their words, so each is judged once."""
+
+    def __init__(self) -> None:
+        sites = (rule.site for rule in RULES if not rule.site.in_text)
+        names = {name for site in sites for name in (site.in_files_with or site.names).split()}
+        self._starting = {name.encode() for name in names if "*" not in name}
+        self._judged: set[bytes] = set()
+        # Each glob with its longest fixed piece.
+        self._globs = [
+            (max(name.split("*"), key=len).encode(), re.compile(translate(name).encode()))
+            for name in names
+            if "*" in name
+        ]
+        self._any_piece = re.compile(b"|".join(re.escape(piece) for piece, _ in self._globs))
+
+    def among(self, words: set[bytes]) -> set[bytes]:
+        if len(self._judged) > _MAX_JUDGED_WORDS:
+            self._judged.clear()
+        new = words - self._judged
+        self._judged |= new
+        for word in filter(self._any_piece.search, new):
+            if any(piece in word and pattern.match(word) for piece, pattern in self._globs):
+                self._starting.add(word)
+        return words & self._starting
+
+
+_STARTERS = _Starters()
 
 
 @cache
-def _trigger_texts() -> dict[bytes, tuple[list[bytes], re.Pattern[bytes]]]:
+def _trigger_texts() -> dict[bytes, tuple[set[bytes], re.Pattern[bytes]]]:
     return {
         site.text_trigger.encode(): (
-            (site.in_files_with or site.names).encode().split(),
+            set((site.in_files_with or site.names).encode().split()),
             re.compile(site.in_text.encode()),
         )
         for site in (rule.site for rule in RULES)

@@ -68,6 +68,12 @@ CASES = {
         app.use('/api/u', createProxyMiddleware({target: 'http://users', pathRewrite: {'^/api': ''}}));
         app.use('/o', proxy('http://orders')); app.use('/no', other('no'));
     """}, {"serves * /api/u/** to http://users/u/**", "calls * http://users/u/**", "serves * /o/** to http://orders/**", "calls * http://orders/**"}),
+    "defaults and module options that other files set": ({
+        "main.js": "import axios from 'axios'; axios.defaults.baseURL = 'http://d'",
+        "a.js": "import axios from 'axios'; const send = (m, u) => axios[m](u); send('put', '/1'); handlers[kind]('/no')",
+        "m.ts": "import {HttpModule} from '@nestjs/axios'; @Module({imports: [HttpModule.register({baseURL: 'http://n'})], providers: [S]}) class M {}",
+        "s.ts": "import {HttpService} from '@nestjs/axios'; export class S { constructor(private h: HttpService) {} f() { this.h.get('/2') } }",
+        }, {"calls PUT http://d/1", "calls GET http://n/2"}),
 }  # fmt: skip
 
 

@@ -81,6 +81,15 @@ CASES = {
             fun one(id: Int) = rest.getForObject<String>("http://b/$id")
         }
     """}, {"serves GET /k/{id}", "calls GET http://b/{}"}),
+    "a registry, and a builder changed in place": ({"A.java": """import org.springframework.web.client.RestTemplate;
+        import org.springframework.cloud.client.discovery.DiscoveryClient;
+        class A { RestTemplate rest; DiscoveryClient registry; void f() {
+            StringBuilder url = new StringBuilder(registry.getInstances("orders").get(0).getUri()); url.append("/o"); rest.delete(url.toString()); } }"""},
+        {"calls DELETE http://orders/o"}),
+    "of bound addresses, only those that code reads": ({
+        "P.java": '@ConfigurationProperties("app.services") record P(String media, String unused) {}',
+        "A.java": "class A { P p; Object f() { return new Generated(p.media()); } }",
+        }, {"reads #{app.services.media}"}),
 }  # fmt: skip
 
 

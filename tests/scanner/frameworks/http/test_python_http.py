@@ -76,6 +76,11 @@ CASES = {
         zeep.Client(os.environ["BILLING_URL"])
         origins = os.getenv("CORS_ORIGIN_URL"), os.getenv("DATABASE_URL"), os.getenv("API_KEY")
     """}, {"reads ${BILLING_URL}"}),
+    "a method chosen by name": ({"a.py": """
+        import requests
+        def call(method, url): return getattr(requests, method)(url), getattr(table, method)("/no")
+        call("post", "http://a/1")
+    """}, {"calls POST http://a/1"}),
 }  # fmt: skip
 
 

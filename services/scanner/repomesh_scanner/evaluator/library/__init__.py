@@ -44,76 +44,16 @@ def _table(**meanings: Meaning) -> dict[str, Meaning]:
 # Text that is not known stays what it was through these.
 _TIDYING = re.compile(r"(?i)trim(_?end|_?start)?(_matches)?|[lr]?strip|remove(suffix|prefix)|chomp")
 _RUST_ACCESS = frozenset({"unwrap", "expect", "clone", "lock", "as_ref", "get_ref", "map_err"})
-_KEEPING = frozenset(
-    [
-        "toString",
-        "ToString",
-        "String",
-        "to_s",
-        "to_str",
-        "to_string",
-        "to_owned",
-        "to_sym",
-        "into",
-        "as_str",
-        "as_ref",
-        "as_deref",
-        "clone",
-        "unwrap",
-        "expect",
-        "ok",
-        "context",
-        "map_err",
-        "parse",
-        "build",
-        "toUri",
-        "toURI",
-        "toURL",
-        "toUriString",
-        "toASCIIString",
-        "encode",
-        "decode",
-        "freeze",
-        "dup",
-        "href",
-        "value",
-        "Value",
-        "name",
-        "Name",
-        "get",
-        "getValue",
-        "getString",
-        "intern",
-        "AbsoluteUri",
-        "Uri",
-        "origin",
-        "presence",
-        "buildAndExpand",
-        "expand",
-        "newBuilder",
-        "queryParam",
-        "queryParams",
-        "query",
-        "addQueryParameter",
-        "toInt",
-        "to_i",
-        "getBytes",
-        "as_bytes",
-        "rawValue",
-        "get_secret_value",
-        "unicode_string",
-        "geturl",
-        "orElseThrow",
-        "required",
-        "asString",
-        "asUrlString",
-        "asPortNumber",
-        "asInt",
-        "normalize",
-        "unwrap_or_default",
-        "RequestURI getUri getHomePageUrl stream findFirst findAny",
-    ]
+_KEEPING_NAMES = (
+    "toString ToString String to_s to_str to_string to_owned to_sym into as_str as_ref as_deref "
+    "clone unwrap expect ok context map_err parse build toUri toURI toURL toUriString "
+    "toASCIIString encode decode freeze dup href value Value name Name get getValue getString "
+    "intern AbsoluteUri Uri origin presence buildAndExpand expand newBuilder queryParam "
+    "queryParams query addQueryParameter toInt to_i getBytes as_bytes rawValue get_secret_value "
+    "unicode_string geturl orElseThrow required asString asUrlString asPortNumber asInt "
+    "normalize unwrap_or_default RequestURI getUri getHomePageUrl stream findFirst findAny "
 )
+_KEEPING = frozenset(_KEEPING_NAMES.split())
 _TEXT_METHODS = {"%": strings.percent, "/": strings.path} | _table(
     format=strings.either_format,
     formatted=strings.percent,

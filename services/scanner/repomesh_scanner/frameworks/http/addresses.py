@@ -60,7 +60,8 @@ _READS = (
 )
 _READING_WORDS = (
     "getenv Getenv LookupEnv environ env ENV __ENV GetEnvironmentVariable Value Configuration "
-    "IConfiguration ConfigurationProperties BaseSettings ConfigService viper envconfig http"
+    "IConfiguration ConfigurationProperties BaseSettings ConfigService viper envconfig http "
+    "config configService configuration _configuration"
 )
 
 
