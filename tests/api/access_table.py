@@ -103,6 +103,7 @@ TABLE = [
     Row("GET /api/v1/order", MEMBERS),
     Row("GET /api/v1/audit", MEMBERS),
     Row("GET /api/v1/orphans", MEMBERS),
+    Row("GET /api/v1/drift", MEMBERS),
     Row("GET /api/v1/unresolved", MEMBERS),
     Row("GET /api/v1/trace?target={web}", MEMBERS, status=404),
     Row("GET /api/v1/deps?repo={web}", MEMBERS),

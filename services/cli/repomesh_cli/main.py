@@ -26,6 +26,7 @@ COMMANDS = {
         "trace": ("services:trace", "Follow a route or a topic across services."),
         "orphans": ("services:orphans", "List routes and topics with no other side."),
         "unresolved": ("services:unresolved", "List calls that could not be linked, and why."),
+        "drift": ("drift:drift", "Compare what producers send with what consumers need."),
         "uses": ("uses:uses", "Show who is on which version of a package."),
         "callers": ("code:callers", "Show who calls a function, in any repository."),
         "callees": ("code:callees", "Show what a function calls."),

@@ -78,7 +78,9 @@ def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
-def warn_of(gaps: Sequence[Gap], most: int | None = MAX_GAPS_SHOWN) -> None:
+def warn_of(
+    gaps: Sequence[Gap], most: int | None = MAX_GAPS_SHOWN, listed_by: str = "repomesh status"
+) -> None:
     if most is not None:
         gaps = [gap for gap in gaps if gap.kind is not GapKind.SKIPPED]
     shown = gaps[:most]
@@ -91,4 +93,4 @@ def warn_of(gaps: Sequence[Gap], most: int | None = MAX_GAPS_SHOWN) -> None:
             + candidates
         )
     if len(gaps) > len(shown):
-        note(f"warning: {len(gaps) - len(shown)} more gaps; `repomesh status` lists them")
+        note(f"warning: {len(gaps) - len(shown)} more gaps; `{listed_by}` lists them")

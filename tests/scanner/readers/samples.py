@@ -5,6 +5,10 @@ from tests.scanner.readers.deploy.samples import GATEWAYS, OTHERS
 SAMPLES = {
     "api.graphql": "type Query { a(b: ID!): C }\nquery { a { ...D } }\nfragment D on C { e }\n",
     "schema.prisma": 'datasource db { url = env("A") }\nmodel B {\n c Int\n @@map("d")\n}\n',
+    "a.proto": "package a;\nmessage B { repeated B c = 1; oneof d { int32 e = 2; } }\n"
+    "service F { rpc G(B) returns (stream B); }\n",
+    "a.avsc": '{"type": "record", "name": "A", "fields": [{"name": "b", "type": ["null", "A"]}]}',
+    "a.schema.json": '{"type": "object", "properties": {"b": {"$ref": "#"}}, "required": ["b"]}',
     "server.cc": "// grpc\nclass A final : public b::C::Service {};\n",
     "package.json": """{"name": "a", "workspaces": ["p/*"], "repository": {"url": "acme/a"},
 "dependencies": {"b": "npm:c@1", "d": "catalog:", "e": "file:e"}, "overrides": {"b": "2"}}""",

@@ -72,6 +72,8 @@ class Symbol(Struct, array_like=True, gc=False):
     overload: str = ""
     # Where there are overloads: the fewest and the most arguments that it takes.
     arity: tuple[int, int] | None = None
+    # What its attributes, tags and default say of how it is serialised: a mark to a line.
+    wire: str = ""
 
     @property
     def unique_name(self) -> str:

@@ -28,6 +28,8 @@ class NodeKind(StrEnum):
     EVENT = "event"
     SERVICE = "service"
     ENTITY = "entity"
+    # What one place writes to, or reads from, a topic, queue or route.
+    PAYLOAD_CONTRACT = "payload_contract"
     # Something of the standard library or of a third party.
     EXTERNAL = "external"
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from graphcore.facts.infra import Built, Charted, Input, OwnerRule, Sourced
 from graphcore.facts.packages import Published, Required
 from graphcore.facts.services import ServiceProvideTraits, ServiceUseTraits
+from graphcore.facts.shapes import Shape
 from graphcore.facts.symbols import Call, Exported, Imported
 from graphcore.vocabulary import Role, Scope, Via
 
@@ -29,6 +30,14 @@ class Detail(Struct, frozen=True, omit_defaults=True):
     inputs: tuple[Input, ...] = ()
     passed: tuple[str, ...] = ()
     owners: tuple[OwnerRule, ...] = ()
+    # The payload that this end sends, and the one that it takes in. None where that is not known.
+    writes: Shape | None = None
+    reads: Shape | None = None
+
+    @classmethod
+    def of_payloads(cls, writes: Shape, reads: Shape) -> "Detail | None":
+        sent, taken = (shape if shape.is_structured else None for shape in (writes, reads))
+        return cls(writes=sent, reads=taken) if sent or taken else None
 
 
 class Provide(Struct, frozen=True, omit_defaults=True):

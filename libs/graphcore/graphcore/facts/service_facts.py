@@ -7,7 +7,7 @@ import re
 
 from msgspec.structs import replace
 
-from graphcore.facts import Provide, Use
+from graphcore.facts import Detail, Provide, Use
 from graphcore.facts.deployment import Basis
 from graphcore.facts.deployment_facts import known_as
 from graphcore.facts.secrets import is_secret_name, without_secrets
@@ -23,6 +23,7 @@ from graphcore.facts.services import (
     Route,
     Value,
 )
+from graphcore.facts.shapes import Shape
 from graphcore.facts.text import MARK, HoleKind, Text, holes, literal, marked, shown, with_defaults
 from graphcore.identity import services as keys
 from graphcore.identity.deployment import host_bucket, served_scope
@@ -120,6 +121,21 @@ def persists(stored: Entity, line: int, symbol: str | None = None) -> Use:
     """A function that reads or writes a table."""
     traits = replace(stored, database=_safe(stored.database))
     return Use(Via.DATA, keys.entity_key(stored.table), line, symbol=symbol, traits=traits)
+
+
+def schema(name: str, writes: Shape, reads: Shape, line: int) -> Provide:
+    """A message or record of a schema, as one who writes it and one who reads it have it."""
+    detail = Detail(writes=writes, reads=reads)
+    return Provide(Via.DECLARATION, keys.schema_key(name), line, detail=detail)
+
+
+def rpc_schema(
+    service: str, method: str, request: Shape, reply: Shape, line: int
+) -> tuple[Provide, Provide]:
+    key = keys.grpc_key(service, method)
+    sent = schema(keys.rpc_payload_name(key, "request"), request, request, line)
+    returned = schema(keys.rpc_payload_name(key, "reply"), reply, reply, line)
+    return replace(sent, traits=Described(key)), returned
 
 
 def service_name(name: Text, line: int) -> Provide:

@@ -116,6 +116,19 @@ def entity_key(table: str) -> str:
     return f"__entity__{table.lower()}"
 
 
+def schema_key(name: str) -> str:
+    return f"__schema__{name}"
+
+
+def schema_name(key: str) -> str:
+    return key.removeprefix(schema_key(""))
+
+
+def rpc_payload_name(method_key: str, part: str) -> str:
+    """The name under which a method's `request` or `reply` stands among the schemas."""
+    return f"{spoken(method_key)} {part}"
+
+
 def service_key(name: str) -> str:
     """Of a name that a component declares for itself."""
     return f"service:{fold(name)}"

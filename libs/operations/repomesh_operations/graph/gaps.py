@@ -23,6 +23,7 @@ class GapKind(StrEnum):
     UNREADABLE = "unreadable"
     AMBIGUOUS = "ambiguous"
     UNRESOLVED = "unresolved"
+    UNKNOWN_SHAPE = "unknown-shape"
     SKIPPED = "skipped"
     LIMIT = "limit"
 

@@ -25,6 +25,8 @@ NULL = Expr()
 @dataclass(eq=False, slots=True)
 class Literal(Expr):
     text: str
+    # Written with no quotes, as a number is.
+    is_bare: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -72,6 +74,8 @@ class Either(Expr):
 class Pair(Expr):
     key: Expr
     value: Expr
+    # Its path and line.
+    place: tuple[str, int] = ("", 0)
 
 
 @dataclass(eq=False, slots=True)
@@ -101,6 +105,13 @@ class TypeName(Expr):
     scope: "Scope"
     # Whether it stands in a type that is that of a value, as with TypeScript's `typeof`.
     is_query: bool = False
+    # All that was written, which for an argument of another type is not kept.
+    text: str = ""
+
+    @property
+    def spelled(self) -> str:
+        given = ", ".join(each.spelled for each in self.arguments)
+        return self.text or (f"{self.name}<{given}>" if given else self.name)
 
     @property
     def short_name(self) -> str:
@@ -238,6 +249,8 @@ class Module:
     calls: dict[str, list[Call]] = field(default_factory=dict)
     # Assignments to members, and to names that the file does not declare.
     stores: dict[str, list[Binding]] = field(default_factory=dict)
+    # The names of the collections that are assigned to under a computed key.
+    changed: set[str] = field(default_factory=set)
     # Reads of members, by the last name of what they are read from.
     reads: dict[str, list[tuple[Member, int]]] = field(default_factory=dict)
     # Maps by each literal key in them.

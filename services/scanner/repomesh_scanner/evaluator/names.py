@@ -31,7 +31,7 @@ def lookup(evaluator: "Evaluator", name: Name, frame: Frame | None) -> list[Valu
             ):
                 return found
             continue
-        if bindings := _reaching(scope, name.name, at):
+        if bindings := reaching(scope, name.name, at):
             return of_bindings(evaluator, bindings, frame)
         if (scope.kind is Kind.CLASS and family in _IMPLICIT_RECEIVER) and (
             found := _own_member(evaluator, name, scope, frame)
@@ -54,7 +54,7 @@ def _own_member(
     )
 
 
-def _reaching(scope: Scope, name: str, at: int) -> list[Binding]:
+def reaching(scope: Scope, name: str, at: int) -> list[Binding]:
     """The bindings whose value a name may have at a byte. -1 stands for after the whole scope."""
     bindings = scope.bindings.get(name)
     if not bindings or (len(bindings) == 1 and (at < 0 or bindings[0].start <= at)):

@@ -49,6 +49,8 @@ class Value:
 
     trail: Trail = ()
     place: Place | None = None
+    # The expression that it is the value of, for those who ask an evaluator to keep that.
+    source: tuple[Expr, Frame | None] | None = None
 
     def under(self, trail: Trail, place: Place | None = None) -> Self | None:
         """This value given more choices, or None if it cannot arise with them."""

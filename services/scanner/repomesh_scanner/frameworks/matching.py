@@ -30,6 +30,7 @@ from repomesh_scanner.evaluator.values import (
 from repomesh_scanner.frameworks.rules import Finding, Found, On, Rule, Site
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.frameworks.triggers import component_imports
+from repomesh_scanner.payloads.ends import with_payloads
 
 _MAX_GIVE_UPS = 5
 
@@ -83,7 +84,7 @@ def _findings(rule: Rule, match: Match) -> Iterator[Placed]:
         ]
     for values, _ in chosen:
         found = Found(match, dict(zip(rule.fields, values, strict=True)), _place(match, values))
-        findings = [finding for finding in rule.gives(found) if finding]
+        findings = [with_payloads(each, found, rule.gives) for each in rule.gives(found) if each]
         yield from ((found.place.scope.module.path, finding) for finding in findings)
 
 

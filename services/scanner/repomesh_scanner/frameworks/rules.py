@@ -10,7 +10,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from graphcore.facts import Blind, Provide, Use
+from graphcore.facts import Blind, Detail, Provide, Use
 from graphcore.facts.text import Text, literal
 from repomesh_scanner.code.languages import reading_of
 from repomesh_scanner.evaluator import texts
@@ -85,6 +85,7 @@ class Served(Struct, frozen=True, tag=True):
     symbol: str | None
     version: str | None = None
     forwards_to: Text | None = None
+    detail: Detail | None = None
 
 
 class Mounted(Struct, frozen=True, tag=True):

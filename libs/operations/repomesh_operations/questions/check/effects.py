@@ -9,6 +9,7 @@ from uuid import UUID
 
 from graphcore.trials import Comparison, Provided, Reach, Shift
 from graphcore.vocabulary import Certainty
+from repomesh_operations.contracts.types import Types
 from repomesh_operations.questions.check.model import ChangeKind
 
 
@@ -26,8 +27,9 @@ class Effect(NamedTuple):
     # False if the use may well be unharmed.
     is_sure: bool = True
     note: str | None = None
-    # The consumer's line, if not that of the use.
+    # The consumer's line and file, if not those of the use.
     line: int | None = None
+    path: str | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Changed:
     comparison: Comparison
     # The repositories that hold schemas, and neither serve nor call anything.
     schema_only: Set[UUID]
+    # What payloads take from shared packages and schemas.
+    types: Types
 
     @cached_property
     def gone_keys(self) -> dict[tuple[UUID, str], Provided]:

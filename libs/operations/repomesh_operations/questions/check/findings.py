@@ -11,6 +11,7 @@ from repomesh_operations.graph.owners import Ownership
 from repomesh_operations.questions.check.effects import Changed, Compare, Effect, is_certain
 from repomesh_operations.questions.check.inputs import changed_inputs
 from repomesh_operations.questions.check.model import Consumer, Finding, Severity, Waiver
+from repomesh_operations.questions.check.payloads import changed_payloads
 from repomesh_operations.questions.check.signatures import changed_signatures
 from repomesh_operations.questions.check.stranded import behind_wildcards, stranded, undescribed
 from repomesh_operations.questions.check.versions import holding_of
@@ -22,6 +23,7 @@ COMPARISONS: tuple[Compare, ...] = (
     undescribed,
     changed_signatures,
     changed_inputs,
+    changed_payloads,
 )
 MAX_CONSUMERS = 500
 
@@ -34,12 +36,16 @@ class Registry:
     dismissals: Mapping[tuple[UUID, UUID], bool]
 
 
-def findings_of(shifts: Iterable[Shift], changed: Changed, registry: Registry) -> list[Finding]:
+def effects_of(shifts: Iterable[Shift], changed: Changed) -> Iterator[tuple[Shift, Effect]]:
+    for shift in filter(_is_consumer, shifts):
+        for compare in COMPARISONS:
+            yield from ((shift, effect) for effect in compare(shift, changed))
+
+
+def findings_of(found: Iterable[tuple[Shift, Effect]], registry: Registry) -> list[Finding]:
     effects = [
         (shift, effect)
-        for shift in filter(_is_consumer, shifts)
-        for compare in COMPARISONS
-        for effect in compare(shift, changed)
+        for shift, effect in found
         if _crosses(shift, effect) and not registry.dismissals.get(_pair(shift, effect))
     ]
     # Whoever loses a package loses its symbols, and is told once.
@@ -133,10 +139,10 @@ def _finding(shift: Shift, effect: Effect, registry: Registry) -> tuple[Finding,
     return finding, Consumer(
         repo=repo,
         component=shift.use.component,
-        path=shift.path,
+        path=effect.path or shift.path,
         line=effect.line or shift.use.line,
         symbol=shift.use.symbol,
-        owners=registry.owners[repo].of(shift.path),
+        owners=registry.owners[repo].of(effect.path or shift.path),
         version=holding.version,
         constraint=holding.constraint,
         environments=list(effect.reach.environments),

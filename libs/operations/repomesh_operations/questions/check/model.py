@@ -37,6 +37,7 @@ class ChangeKind(StrEnum):
     REMOVED = "removed"
     SIGNATURE = "signature"
     INPUTS = "inputs"
+    PAYLOAD = "payload"
     STRANDED = "stranded"
     DEPENDENCY = "dependency"
     CYCLE = "cycle"

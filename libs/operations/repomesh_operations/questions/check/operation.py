@@ -8,14 +8,26 @@ from graphcore.store import Connection, snapshot
 from graphcore.store.jobs import JobFailedError, await_job
 from graphcore.store.queries import load_queries
 from graphcore.trials import Comparison, Shift, Trial
+from repomesh_operations.code.loading import CodeStore
+from repomesh_operations.contracts.ends import VIAS, load_schemas, stated_shapes
+from repomesh_operations.contracts.schemas import Schemas
+from repomesh_operations.contracts.types import SharedTypes, Types
 from repomesh_operations.core.errors import RefusalError, invalid
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import ShownEdge
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 from repomesh_operations.graph.owners import ownership
-from repomesh_operations.questions.check.effects import Changed
-from repomesh_operations.questions.check.findings import Registry, findings_of, shortened, waived
+from repomesh_operations.questions.check.effects import Changed, Effect
+from repomesh_operations.questions.check.findings import (
+    Registry,
+    effects_of,
+    findings_of,
+    shortened,
+    waived,
+)
 from repomesh_operations.questions.check.model import Checked, CheckRequest, Finding
+from repomesh_operations.questions.check.payloads import ends_of
+from repomesh_operations.questions.check.schemas import schema_effects, touches_schemas
 from repomesh_operations.questions.rules.model import Rules
 
 MAX_BODY = 128 * 2**20
@@ -34,10 +46,10 @@ async def check(caller: Caller, request: CheckRequest, runtime: Runtime) -> Chec
     comparison = await _compare(caller, trials, runtime)
     shifts = [*comparison.shifts, *(shift for trial in trials for shift in trial.inside)]
     async with snapshot(runtime.pool) as connection:
-        registry = await _registry(connection, caller.org_id, comparison, shifts)
-        describing = list({each.repo_id for each in comparison.gone if each.describes})
-        schema_only = {row[0] for row in await connection.fetch(_SQL["schema_only"], describing)}
-        findings = findings_of(shifts, Changed(comparison, schema_only), registry)
+        code = CodeStore(runtime, connection, caller.org_id)
+        effects = await _effects(code, trials, comparison, shifts)
+        registry = await _registry(connection, caller.org_id, comparison, [s for s, _ in effects])
+        findings = findings_of(effects, registry)
         rules = [each.rules for each in request.repos if each.rules]
         findings += await _structural(connection, caller.org_id, comparison, rules, registry)
         gaps = await _gaps(connection, caller.org_id, trials, comparison, findings)
@@ -82,6 +94,25 @@ async def _compare(caller: Caller, trials: Sequence[Trial], runtime: Runtime) ->
         message = "The repository was scanned again during the check. Run the check again."
         raise RefusalError(409, GRAPH_MOVED, message)
     return found[0]
+
+
+async def _effects(
+    code: CodeStore, trials: Sequence[Trial], comparison: Comparison, shifts: Sequence[Shift]
+) -> list[tuple[Shift, Effect]]:
+    connection, stated = code.connection, stated_shapes(ends_of(shifts))
+    is_about_schemas = touches_schemas(trials, comparison.gone)
+    is_needed = is_about_schemas or any(shift.use.via in VIAS for shift in shifts)
+    types = Types(
+        SharedTypes(), await load_schemas(connection, code.org_id) if is_needed else Schemas(())
+    )
+    await types.shared.load(code, stated)
+    describing = [trial.repo_id for trial in trials if is_about_schemas]
+    describing += {each.repo_id for each in comparison.gone if each.describes}
+    schema_only = {row[0] for row in await connection.fetch(_SQL["schema_only"], describing)}
+    effects = list(effects_of(shifts, Changed(comparison, schema_only, types)))
+    if is_about_schemas:
+        effects += await schema_effects(connection, code.org_id, trials, types, schema_only)
+    return effects
 
 
 async def _registry(

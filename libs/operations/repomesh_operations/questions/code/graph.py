@@ -13,6 +13,8 @@ from repomesh_operations.code.crossing import Definition, definitions_behind, de
 from repomesh_operations.code.gaps import code_gaps
 from repomesh_operations.code.loading import CodeStore, Place, RepoCode
 from repomesh_operations.code.naming import find_named
+from repomesh_operations.contracts.ends import load_pairs
+from repomesh_operations.contracts.survey import survey
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap
 from repomesh_operations.graph.names import lookup_repo
@@ -107,6 +109,7 @@ class _Graph:
                 shared = self._virtual_node(key, NodeKind.SHARED_SYMBOL)
                 self._edge("exports", code.node_id(path, name or ""), shared, "import")
         await self._add_services(inside)
+        await self._add_contracts(inside)
         for each in await dependents_of(self._store, inside):
             if each.place not in inside:
                 ends = code.node_id(*each.target[1:]), await self._node(each.place)
@@ -119,6 +122,31 @@ class _Graph:
             self._edge(
                 kind, self._service_node(source), self._service_node(target), "rule", line=line
             )
+
+    async def _add_contracts(self, inside: set[Place]) -> None:
+        """Those of the places, and of the other ends of their links."""
+        pairs = [
+            pair
+            for pair in await load_pairs(self._store.connection, self._store.org_id)
+            if any(
+                Place(end.repo_id, end.path, end.fact.symbol or "") in inside
+                for end in (pair.use, *pair.provides)
+            )
+        ]
+        found = await survey(self._store, pairs)
+        for each in found.contracts.values():
+            self.nodes[each.contract] = GraphNode(
+                id=each.contract,
+                kind=NodeKind.PAYLOAD_CONTRACT,
+                name=f"{each.subject} {each.part}, {each.side}",
+                signature=", ".join(f"{field.name}: {field.type}" for field in each.fields),
+                **each.model_dump(include={"repo", "path", "line"}),
+            )
+            on = self._service_node(each.key)
+            self._edge("contract_on", each.contract, on, "rule", line=each.line)
+        for drift in (each for each in found.findings.values() if each.problem.breaks):
+            ends = drift.consumer.contract, drift.producer.contract
+            self._edge("drifts_from", *ends, "rule", line=drift.consumer.line)
 
     def _service_node(self, end: Place | str) -> str:
         if isinstance(end, Place):

@@ -11,7 +11,8 @@ _MAX_COMMENT_LINES = 80
 _COMMENT_STARTS = (b"//", b"/*", b"*", b"# ", b"##")
 _ATTRIBUTE_STARTS = (b"@", b"#[", b"[")
 _FLAT = rb""""(?:[^"\\]|\\.)*+"|[^"()\[\]]"""
-_ARGUMENTS = rb"(?:%s|[(\[](?:%s)*+[)\]])*+" % (_FLAT, _FLAT)
+_NESTED = rb"(?:%s|[(\[](?:%s)*+[)\]])*+" % (_FLAT, _FLAT)
+_ARGUMENTS = rb"(?:%s|[(\[]%s[)\]])*+" % (_FLAT, _NESTED)
 _ATTRIBUTES = re.compile(
     rb"\A(?:(?:@(?!interface)[\w.:]++(?:\(%s\))?|#?\[%s\]|//.*)\s*+)++" % (_ARGUMENTS, _ARGUMENTS)
 )

@@ -10,7 +10,7 @@ from graphcore.code.model import FILE, Symbol, SymbolKind
 from graphcore.identity.symbols import dotted, spoken
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import TYPE_KINDS, UNKNOWN, Reading
-from repomesh_scanner.code.reading import describe
+from repomesh_scanner.code.reading import describe, wire
 from repomesh_scanner.code.reading.captures import DEFINITIONS, Captures, Match
 
 if TYPE_CHECKING:
@@ -262,6 +262,15 @@ class Outline:
         else:
             symbol.doc = describe.comment_above(self._lines, whole.start_point[0])
         parent = self.reading.symbols[symbol.parent] if symbol.parent != FILE else None
+        is_member = parent is not None and parent.kind in TYPE_KINDS
+        family = self._language.family
+        symbol.wire = wire.marks(
+            family,
+            symbol,
+            node if family == "javascript" else whole,
+            self.source,
+            is_member=is_member,
+        )
         is_open = parent is not None and (parent.kind in _OPEN_KINDS or " " in parent.overload)
         symbol.exported = symbol.kind is _EXTENSION or (
             (parent is None or (parent.exported and parent.kind is not _FUNCTION))

@@ -66,6 +66,18 @@ def _entry(lowering: Lowering, node: "Node") -> Expr:
     return lowering.lower(node)
 
 
+def _anonymous(lowering: Lowering, node: "Node") -> Expr:
+    """`new { Name = value, order.Id }`, whose members have no nodes of their own."""
+    entries: list[Expr] = []
+    for each in children(node):
+        before, following = each.prev_sibling, each.next_sibling
+        if not (following and following.type == "="):
+            label = each.prev_named_sibling if before and before.type == "=" else each
+            key = Literal(text_of(label).rpartition(".")[2])
+            entries.append(lowering.pair(key, lowering.lower(each), each))
+    return Collection(entries)
+
+
 def _creation(lowering: Lowering, node: "Node") -> Expr:
     call = _construction(lowering, node)
     entries = [_entry(lowering, each) for each in children(pick(node, "@initializer_expression"))]
@@ -157,6 +169,7 @@ DIALECT = Dialect(
         element_binding_expression=lambda low, node: low.index(low.subject, low.get(node, 0), node),
         invocation_expression=_invocation,
         object_creation_expression__implicit_object_creation_expression=_creation,
+        anonymous_object_creation_expression=_anonymous,
         constructor_initializer=_base_call,
         argument__attribute_argument=forms.pair("name", -1),
         initializer_expression=_initializer,

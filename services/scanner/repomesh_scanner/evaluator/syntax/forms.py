@@ -51,7 +51,7 @@ def null(_: Lowering, node: "Node") -> Expr:
 
 
 def literal(_: Lowering, node: "Node") -> Expr:
-    return Literal(text_of(node).strip(":"))
+    return Literal(text_of(node).strip(":"), is_bare=True)
 
 
 def name(lowering: Lowering, node: "Node") -> Expr:

@@ -7,6 +7,7 @@ from repomesh_scanner.code.language import text_of
 from repomesh_scanner.evaluator.expressions import (
     OPAQUE,
     Call,
+    Cast,
     Collection,
     Element,
     Expr,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
+_OF_STRUCTS = re.compile(r"[\].*][A-Z]\w*\Z")
 _TAG = re.compile(r'([\w-]+):"([^"]*)"')
 
 
@@ -108,8 +110,12 @@ def _composite(lowering: Lowering, node: "Node") -> Expr:
     if kind and kind.type in ("type_identifier", "qualified_type", "generic_type"):
         return _construction(lowering, node)
     if kind and kind.type == "map_type":
-        return Collection([_map_entry(lowering, each) for each in children(body)])
-    return lowering.lower(body)
+        items: Expr = Collection([_map_entry(lowering, each) for each in children(body)])
+    else:
+        items = lowering.lower(body)
+    # The items of a collection of structs need not repeat their type.
+    written = lowering.type(kind) if _OF_STRUCTS.search(text_of(kind)) else None
+    return Cast(items, written) if written else items
 
 
 def _call(lowering: Lowering, node: "Node") -> Expr:

@@ -164,7 +164,7 @@ class Lowering:
         return Index(target, key, self.scope)
 
     def pair(self, key: Expr, value: Expr, node: "Node") -> Pair:
-        pair = Pair(key, value)
+        pair = Pair(key, value, (self.module.path, self.line(node)))
         if isinstance(key, Literal):
             self.module.maps.setdefault(key.text, []).append((pair, self.scope, self.line(node)))
             if isinstance(value, Scope) and not value.name:
@@ -268,6 +268,8 @@ class Lowering:
                 part = Member(value or OPAQUE, str(position), self.scope)
                 self.assign(item, part, node)
             return
+        if isinstance(target, Index):
+            self.module.changed.add(name_of(target.target))
         if not isinstance(target, Name | Member):
             return
         if isinstance(target, Member) and target.name in _URL_PATHS and value:

@@ -24,4 +24,7 @@ def parse_type(written: str, scope: Scope) -> TypeName | None:
         elif expects_name and token not in ",>]":
             siblings.append(TypeName(re.sub(r"::|\\", ".", token), [], scope, "typeof " in written))
         expects_name = token in "<[,"
-    return top.arguments[0] if top.arguments else None
+    for first in top.arguments[:1]:
+        first.text = written.lstrip(": ")
+        return first
+    return None

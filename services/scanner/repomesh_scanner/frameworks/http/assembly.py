@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from graphcore.facts import Blind, Provide, Use, service_facts
 from graphcore.facts.services import HttpCall, Route
 from graphcore.facts.text import Text, holes
@@ -77,4 +79,4 @@ def _route(prefix: Text, served: Served) -> tuple[Provide | Use, ...]:
             path, served.forwards_to, served.line, served.symbol, served.method
         )
     route = Route(path, served.method, served.version)
-    return (service_facts.route(route, served.line, served.symbol),)
+    return (replace(service_facts.route(route, served.line, served.symbol), detail=served.detail),)

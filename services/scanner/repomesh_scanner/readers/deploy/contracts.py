@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from graphcore.facts import Provide, Use, service_facts
 from graphcore.facts.services import Binding, Channel, Form, Protocol, Route
 from graphcore.facts.text import UNKNOWN, Text, text
 from repomesh_scanner.formats.node import Node
+from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.readers.deploy.documents import texts
 from repomesh_scanner.readers.deploy.gateways.forwards import split_url
+from repomesh_scanner.readers.schemas import documents
+from repomesh_scanner.readers.schemas.json_schema import At
 
 _METHODS = ("get", "put", "post", "delete", "patch", "head", "options")
 # Where a repository keeps the documents of the services that it calls.
@@ -16,18 +21,20 @@ _COPY = re.compile(r"(?i)(^|[/._-])(clients?|external|upstream|remote|connected 
 _FORMS = {Protocol.NATS: Form.SUBJECT, Protocol.SQS: Form.QUEUE}
 
 
-def contract_facts(path: str, document: Node) -> Iterator[Provide | Use]:
+def contract_facts(tree: Tree, path: str, document: Node) -> Iterator[Provide | Use]:
+    top = At(tree, path, document, document)
     if _COPY.search(path):
         return
     if document["asyncapi"]:
-        yield from _channels(document)
+        yield from _channels(top)
     elif document["openapi"] or document["swagger"]:
         urls = [url for server in document["servers"] for url in texts(server["url"])]
         base = document["basePath"].text or (split_url(urls[0])[1] if urls else None) or ""
         for spelled, item in document["paths"].items():
             for method in filter(item.__contains__, _METHODS):
                 route = Route(text(base.rstrip("/") + spelled), method, documented=True)
-                yield service_facts.route(route, item[method].line)
+                detail = documents.of_operation(top.to("paths", spelled, method))
+                yield replace(service_facts.route(route, item[method].line), detail=detail)
     for bound in document["bindings"]:
         queue, exchange, pattern = (
             bound[k].text or "" for k in ("destination", "source", "routing_key")
@@ -38,7 +45,8 @@ def contract_facts(path: str, document: Node) -> Iterator[Provide | Use]:
             )
 
 
-def _channels(document: Node) -> Iterator[Provide | Use]:
+def _channels(top: At) -> Iterator[Provide | Use]:
+    document = top.node
     spoken = {
         (server["protocol"].text or "").partition("-")[0]
         for _, server in document["servers"].items()
@@ -65,7 +73,8 @@ def _channels(document: Node) -> Iterator[Provide | Use]:
         )
     for name, is_sent, node in ends:
         end = Channel(protocol, _FORMS.get(protocol, Form.TOPIC), _with_parameters(name))
-        yield (service_facts.sends if is_sent else service_facts.receives)(end, node.line)
+        fact = (service_facts.sends if is_sent else service_facts.receives)(end, node.line)
+        yield replace(fact, detail=documents.of_messages(top._replace(node=node), is_sent=is_sent))
 
 
 def _with_parameters(name: str) -> Text:

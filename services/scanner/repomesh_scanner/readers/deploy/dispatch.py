@@ -38,7 +38,7 @@ def link_yaml(tree: Tree, path: str) -> Facts:
     if kind is Kind.KUBERNETES:
         return manifest_facts(tree, path)
     if kind is Kind.CONTRACT:
-        return contracts.contract_facts(path, load_one(tree, path))
+        return contracts.contract_facts(tree, path, load_one(tree, path))
     if kind is Kind.GATEWAY:
         return _gateway(tree, path, declared.forwards_in(load_one(tree, path)))
     if kind is Kind.SERVERLESS and name.startswith(("serverless.", "app.")):
@@ -104,7 +104,7 @@ def link_json_or_toml(tree: Tree, path: str) -> Facts:
     elif name == "fly.toml" or document["containerDefinitions"]:
         yield from platforms.platform_facts(tree, path, document)
     elif any(key in document for key in ("openapi", "swagger", "asyncapi", "bindings")):
-        yield from contracts.contract_facts(path, document)
+        yield from contracts.contract_facts(tree, path, document)
     else:
         yield from _gateway(tree, path, declared.forwards_in(document))
         # Azure Functions keeps its variables under `Values`.

@@ -11,7 +11,7 @@
 (function_declaration name: (_) @name (function_body "=" (_) @value))
 
 (enum_entry (identifier) @name) @definition.variable
-(class_parameter (identifier) @name . [(user_type) (nullable_type)]? @declared) @definition.variable
+(class_parameter (identifier) @name ":" [(user_type) (nullable_type)]? @declared) @definition.variable
 (property_declaration (variable_declaration . (identifier) @name)) @definition.variable
 (property_declaration (variable_declaration . (identifier) @name) "=" . (_) @value)
 (variable_declaration . (identifier) @name [(user_type) (nullable_type)]? @declared) @definition.variable
