@@ -82,6 +82,9 @@ class System:
             if ports & {c.laddr.port for c in psutil.Process(replica.process.pid).net_connections()}
         ]
 
+    async def all_scans_published(self):
+        return not await self.query("table owed_scans")
+
     async def whole(self):
         return await assert_nothing_lost(self.cluster, self.host)
 
@@ -143,19 +146,23 @@ async def test_an_api_killed_inside_a_webhook_takes_its_redelivery(system):
 
 
 async def test_two_resolvers_take_providers_and_their_users_at_the_same_moment(system):
-    async def both_wait():
-        return len(await system.blocked("resolver")) == 2
+    pairs = set(zip(NAMES[:8], NAMES[8:], strict=True))
+    # Which resolver applies a scan depends on which of its events comes last.
+    for attempt in range(10):
+        async with system.resolvers_held():
+            for user, provider in pairs:
+                package = f"{provider}-{attempt}"
+                for name, files in (user, npm(user, package)), (provider, npm(package)):
+                    await system.deliver(
+                        system.host.pushed(system.host.push(f"acme/{name}", files))
+                    )
+            await eventually(system.all_scans_published)
+            waiting = await eventually(lambda: system.blocked("resolver"))
+        assert pairs <= {edge[:2] for edge in await system.whole()}
+        if len(waiting) == 2:
+            break
 
-    async with system.resolvers_held():
-        for user, provider in zip(NAMES[:8], NAMES[8:], strict=True):
-            for name, files in (
-                (user, npm(user, f"new-{provider}")),
-                (provider, npm(f"new-{provider}")),
-            ):
-                await system.deliver(system.host.pushed(system.host.push(f"acme/{name}", files)))
-        await eventually(both_wait)
-
-    assert set(zip(NAMES[:8], NAMES[8:], strict=True)) <= {e[:2] for e in await system.whole()}
+    assert len(waiting) == 2
     for name in NAMES[8:]:
         await system.deliver(system.host.pushed(system.host.push(f"acme/{name}", npm(name))))
     await system.whole()
@@ -167,7 +174,7 @@ async def test_two_scans_from_one_base(system):
     async with system.resolvers_held():
         for _ in range(2):
             await system.deliver(system.edit())
-            await eventually(lambda: system.query("select 1 where not exists (table owed_scans)"))
+            await eventually(system.all_scans_published)
 
     await system.whole()
     assert await system.query(dropped) > [before]

@@ -181,6 +181,13 @@ async def test_a_page_that_is_not_the_api_fails_the_scan(acme, host):
 
 
 @only_github
+async def test_a_scanner_with_nowhere_to_download_to_marks_the_repo_stale(acme, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(acme.folder / "missing"))
+
+    assert "cannot store" in (await acme.rescan("app")).failure
+
+
+@only_github
 async def test_an_app_gets_one_installation_token_and_uses_it(mesh, host):
     key = rsa.generate_private_key(65537, 2048)
     host.app_key = key.public_key()

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from graphcore.hosts import Hosts, not_configured
+from graphcore.hosts import Hosts, Place, not_configured
 from graphcore.model import Repo
-from graphcore.store import Pool
+from graphcore.store import Pool, is_outage
 from repomesh_scanner.sources import Source, SourceError
 from repomesh_scanner.sources.folder import StatCache
 from repomesh_scanner.sources.local import open_local
@@ -23,6 +23,17 @@ async def open_source(
         if folder is None:
             raise SourceError(not_configured(repo.url))
         return None if is_server else open_local(folder, rev, known)
+    try:
+        return await _open_hosted(pool, hosts, repo, place, rev)
+    except OSError as error:
+        if is_outage(error):
+            raise
+        raise SourceError(f"the scanner cannot store what it downloads: {error}") from error
+
+
+async def _open_hosted(
+    pool: Pool, hosts: Hosts, repo: Repo, place: Place, rev: str | None
+) -> Source:
     # Imported here so that a scan of folders does not load httpx.
     if place.config.kind == "git":
         from repomesh_scanner.sources.hosted.mirror import open_mirror
