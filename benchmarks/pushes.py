@@ -1,6 +1,6 @@
 """Onboard an organisation on Kafka, then time pushes from the webhook to a subscriber.
 
-./run python -m benchmarks.pushes [REPOS]
+./run python -m benchmarks.pushes [REPOS [SCANNERS...]]
 """
 
 import asyncio
@@ -60,8 +60,8 @@ async def latencies(cluster, host):
     return found
 
 
-async def main(repos):
-    for scanners in (1, 2):
+async def main(repos=1000, *counts):
+    for scanners in counts or (1, 2):
         defaults = {"REPOMESH_BUS_PARTITIONS": 12, "REPOMESH_BUS_SESSION_SECONDS": 30}
         with installation(repos, **defaults) as (cluster, host):
             await cluster.start("api", "resolver", *["scanner"] * scanners)
@@ -82,4 +82,4 @@ async def main(repos):
 
 
 if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 1000))
+    asyncio.run(main(*map(int, sys.argv[1:])))
