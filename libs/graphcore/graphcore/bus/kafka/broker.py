@@ -107,7 +107,8 @@ async def open_kafka(pool: Pool, settings: BusSettings) -> AsyncIterator[KafkaBu
         client_id="repomesh",
         acks="all",
         max_batch_size=256 * 1024,
-        logger=logging.getLogger("faststream"),
+        # Its own logger prints coloured text, whatever the process has set up.
+        logger=logging.getLogger(__name__),
     )
     bus = KafkaBus(broker, pool, settings)
     try:
