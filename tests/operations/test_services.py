@@ -107,7 +107,9 @@ async def test_impact_crosses_routes_gateways_and_topics(shop):
     assert places(await shop.ask(impact, target="POST /orders", env="staging")) == {gateway}
 
     topic = await shop.ask(impact, target="order.placed")
-    assert [(a.symbol, a.environments) for a in topic.affected] == [("work", ["compose", "staging"])]
+    assert [(a.symbol, a.environments) for a in topic.affected] == [
+        ("work", ["compose", "staging"])
+    ]
     symbol = await shop.ask(impact, target="orders:announce")
     assert {a.repo for a in symbol.affected} == {"orders", "billing", "edge", "web", "mobile"}
 

@@ -187,3 +187,19 @@ async def test_overloads_and_extension_methods_are_told_apart_across_repositorie
     assert [call.callee.symbol for call in calls] == ["Log.Put(int,int)", "Sinks.File(this:Log)"]
     assert (await mesh.ask(callers, symbol="Log.Put(int)")).calls == []
     assert ("app", "sinks", "symbol") in await mesh.edges()
+
+
+async def test_an_extension_on_a_third_partys_value_is_possible_and_not_unused(mesh):
+    defaults = "public static class Defaults { public static void AddDefaults(this IHost host) {} }"
+    requires = '<ItemGroup><PackageReference Include="Kit" /></ItemGroup></Project>'
+    call = "using Web; class App { void Run() { Builder.Create().AddDefaults(); } }"
+    mesh.write("kit", {"Kit.csproj": CSPROJ, "Defaults.cs": defaults})
+    mesh.write("app", {"App.csproj": CSPROJ.replace("</Project>", requires), "App.cs": call})
+    mesh.write("other", {"Other.csproj": CSPROJ, "App.cs": call})
+
+    await mesh.scan()
+
+    calls = (await mesh.ask(callers, symbol="AddDefaults")).calls
+    assert [(each.caller.repo, each.possible) for each in calls] == [("app", True)]
+    assert (await mesh.ask(audit)).unused == []
+    assert await mesh.edges() == {("app", "kit", "package")}

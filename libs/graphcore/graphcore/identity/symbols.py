@@ -62,6 +62,11 @@ def anywhere_in(prefixes: Sequence[str]) -> str:
     return f"{ANYWHERE}{zlib.crc32(' '.join(prefixes).encode()):08x}"
 
 
+def on_any_receiver(name: str) -> str:
+    """The import path of an extension method for callers whose receiver's type is not known."""
+    return f"this.{name}"
+
+
 def known_part(import_path: str) -> str:
     """An import path without what `anywhere_in` starts it with."""
     return import_path.partition(".")[2] if import_path.startswith(ANYWHERE) else import_path

@@ -6,10 +6,10 @@ from graphcore.code.model import FILE, SymbolKind, plain_name
 from graphcore.facts import Detail, Provide
 from graphcore.facts.symbols import Exported
 from graphcore.identity.keys import package_key
-from graphcore.identity.symbols import dotted, symbol_key
+from graphcore.identity.symbols import dotted, on_any_receiver, symbol_key
 from graphcore.vocabulary import Via
 from repomesh_scanner.code.languages import language_of, reading_of
-from repomesh_scanner.code.model import STAR, Is, Target
+from repomesh_scanner.code.model import RECEIVER_MARK, STAR, Is, Target
 from repomesh_scanner.code.resolving import extensions, members
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.linking.tree import Tree, query
@@ -126,10 +126,15 @@ class _Exports:
         """Callers reach one as a member of the type that it extends."""
         symbols = self._reading.symbols if self._language.has_extension_methods else ()
         for symbol in symbols:
-            extended = extensions.receiver_of(self._names, symbol) if symbol.exported else None
-            for type_path in self._paths_of([extended] if extended else []):
-                same_as = _import_paths(self._tree, self._path, symbol.name)
-                import_path = dotted(type_path, symbol.name.rpartition(".")[2])
+            if not symbol.exported or RECEIVER_MARK not in symbol.overload:
+                continue
+            name, extended = (
+                symbol.name.rpartition(".")[2],
+                extensions.receiver_of(self._names, symbol),
+            )
+            same_as = _import_paths(self._tree, self._path, symbol.name)
+            types = self._paths_of([extended] if extended else [])
+            for import_path in (*(dotted(each, name) for each in types), on_any_receiver(name)):
                 yield self._provide(import_path, symbol.line, Exported(self._package, same_as))
 
     def _inherits(self, name: str) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from graphcore.identity.keys import Ecosystem, package_key
 from graphcore.identity.symbols import (
     dotted,
     known_part,
+    on_any_receiver,
     requirement_key,
     split_import_path,
     split_symbol_key,
@@ -33,6 +34,8 @@ def resolve_symbol(question: Question, index: Index) -> Answer:
     flags = (imported.is_import, bool(imported.within))
     # All are asked at once, so that their lookups are loaded in one round.
     answers = [_answer(index, consumer, path, *flags) for path in candidates]
+    if consumer.ecosystem is Ecosystem.NUGET and "." in name and not imported.is_import:
+        answers.append(_possible_extension(index, consumer, parent_of(name)[1]))
     return next(filter(None, answers), Answer(Outcome.EXTERNAL))
 
 
@@ -47,6 +50,20 @@ def _answer(
     index: Index, consumer: _Consumer, import_path: str, is_import: bool, is_candidate: bool
 ) -> Answer | None:
     return _Search(index, consumer, is_import, is_candidate).answer(import_path)
+
+
+@remembered
+def _possible_extension(index: Index, consumer: _Consumer, name: str) -> Answer | None:
+    """A declared package's extension method, called on a value of a third party's making."""
+    links = [
+        Link(
+            offer.repo.id, offer.component, symbol_key(consumer.ecosystem, path), Certainty.POSSIBLE
+        )
+        for offer in index.find(symbol_key(consumer.ecosystem, on_any_receiver(name)))
+        if offer.repo == consumer.repo or _declarations(index, consumer, _traits(offer).package)
+        for path in _traits(offer).same_as
+    ]
+    return linked(*dict.fromkeys(links)) if links else None
 
 
 def _plausible(index: Index, consumer: _Consumer, offers: tuple[Offer, ...]) -> tuple[Offer, ...]:
