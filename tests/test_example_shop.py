@@ -14,3 +14,9 @@ async def test_the_example_gives_its_known_edges(mesh):
         ("storefront", "ui-kit"),
         ("catalog", "gokit"),
     }
+    assert {edge for edge in await mesh.edges() if edge[2] in ("http", "message")} == {
+        ("billing", "orders", "message"),
+        ("orders", "catalog", "http"),
+        ("storefront", "catalog", "http"),
+        ("storefront", "orders", "http"),
+    }

@@ -202,6 +202,7 @@ OWN_FILES = {
         {"appsettings.Staging.json": '{"A": {"Url": "http://orders"}}'},
         {("orders", "staging")},
     ),
+    "INI": ("${a.url}", {"config.ini": '[a]\nurl = "http://orders"'}, {("orders",)}),
     "HOCON": (
         "${a.url}",
         {"application.conf": 'a {\n url = "http://orders"\n url = ${?A}\n}'},

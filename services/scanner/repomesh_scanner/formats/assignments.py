@@ -36,7 +36,9 @@ def parse_properties(content: bytes) -> list[Node]:
         elif heading := _SECTION.fullmatch(line):
             section = f"{heading[1]}."
         elif found := _PROPERTY.fullmatch(line):
-            documents[-1][section + found[1]] = Node(re.sub(r"\\(?=[:=#])", "", found[2]), number)
+            documents[-1][section + found[1]] = Node(
+                re.sub(r"\\(?=[:=#])", "", found[2]).strip("\"'"), number
+            )
     return [Node(entries, 1) for entries in documents]
 
 

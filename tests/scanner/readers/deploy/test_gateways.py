@@ -89,3 +89,9 @@ def test_an_upstream_may_be_defined_in_another_file():
     }
 
     assert forwards(files) == {("/**", "http://orders:80/**")}
+
+
+def test_evidence_in_a_file_with_bare_carriage_returns_is_on_the_one_line_that_git_sees():
+    _, uses = facts_of({"nginx.conf": "server {\r location /a/ {\r  proxy_pass http://a;\r }\r}"})
+
+    assert [use.line for use in uses] == [1]

@@ -162,4 +162,4 @@ def test_a_name_and_version_that_setup_py_loads_are_found_in_the_package():
 
 
 def test_lone_carriage_returns_are_refused_and_not_read_as_one_line():
-    assert "carriage return" in reading_of("requirements.txt", "# tools\rclock\r").reason
+    assert "carriage return" in reading_of("requirements.txt", "# tools\rclock\n").reason
