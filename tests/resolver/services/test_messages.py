@@ -162,3 +162,13 @@ operations: {a: {action: receive, channel: {$ref: '#/channels/paid'}}}"""
     )
 
     assert found.pairs() == {("b", "a")}
+
+
+async def test_a_name_with_a_part_known_only_at_run_time_links_in_the_store(mesh):
+    client = "import redis\n\ndef run(region):\n    redis.Redis()"
+    mesh.write("a", {"app.py": f"{client}.publish(f'orders.paid.{{region}}', 1)\n"})
+    mesh.write("b", {"app.py": f"{client}.pubsub().subscribe(f'orders.paid.{{region}}')\n"})
+
+    await mesh.scan()
+
+    assert await mesh.pairs() == {("b", "a")}

@@ -22,8 +22,8 @@ _WILDCARDS = {
     Protocol.JMS: {">": ".+", "#": ".*", "*": "[^.]+"},
     Protocol.UNKNOWN: {">": ".+", "#": ".*", "*": ".+", "+": "[^/]+"},
 }
-# Stands for a part of a name that is known only at run time.
-OPEN = "\0"
+# Stands for a part of a name that is known only at run time. It gets into queries, so is no NUL.
+OPEN = "\x01"
 
 
 def spelled(name: Text) -> str:
