@@ -91,6 +91,16 @@ TABLE = [
     Row("DELETE /api/v1/dismissals/{billing}/{sdk}", TO),
     Row("GET /api/v1/audit-log", MEMBERS),
     Row("GET /api/v1/events", MEMBERS),
+    # Snapshots
+    Row("GET /api/v1/roots", MEMBERS),
+    Row("GET /api/v1/snapshots?repo={web}", MEMBERS),
+    Row("GET /api/v1/snapshots/diff?repo={web}", MEMBERS),
+    Row("GET /api/v1/changes?repo={web}", MEMBERS),
+    Row("GET /api/v1/proofs/depends?dependent={web}&provider={sdk}", MEMBERS),
+    Row("GET /api/v1/proofs/absent?repo={web}&key=npm:nothing", MEMBERS),
+    Row("GET /api/v1/bundle?repo={web}", MEMBERS),
+    Row("GET /api/v1/governance", MEMBERS),
+    Row("POST /api/v1/fsck", ADMIN),
     # Agents
     Row("GET /api/v1/repositories/{web}/neighbours", MEMBERS),
     Row("GET /api/v1/repositories/{web}/prompt", MEMBERS),

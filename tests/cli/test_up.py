@@ -76,7 +76,7 @@ def test_questions_and_decisions_go_to_the_server(repomesh, tmp_path):
         assert "--kind api --source manual" in ada("edge", "confirm", "web", "sdk", exits=2).stderr
         ada("edge", "dismiss", "web", "sdk", "--reason", "retiring")
         assert {edge["status"] for edge in ada.json("edges")} == {"dismissed"}
-        assert re.search(r"ada +pair.dismissed +web -> sdk +retiring", ada("log").stdout)
+        assert re.search(r"ada +pair.dismissed +web -> sdk +retiring", ada("decisions").stdout)
         assert "Only a LEAD" in ada("repo", "delete", "web", exits=2).stderr
     assert "Cannot reach" in ada("whoami", exits=2).stderr
     assert not (tmp_path / "none").exists()

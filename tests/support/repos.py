@@ -2,6 +2,9 @@
 
 import json
 import subprocess
+from pathlib import Path
+
+SHOP = Path(__file__).parents[2] / "examples/shop"
 
 
 def git(folder, *arguments):

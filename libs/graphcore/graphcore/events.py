@@ -64,8 +64,12 @@ class ScanCompleted(Event):
     # How many `dependency.detected` events the scan sent.
     file_count: int
     removed_paths: list[str]
+    # It sent every file that has facts, so any other stored file is gone.
+    is_whole: bool = False
     rev: str | None = None
     commit: str | None = None
+    # The files differ from the commit's, or there is no commit.
+    dirty: bool = False
     files_read: int = 0
 
 
@@ -119,6 +123,18 @@ class CheckRequested(Job):
     """Compare the base and the head of trial scans. `repoId` is that of the first."""
 
     topic = "check.requested"
+
+
+class ProofRequested(Job):
+    """Prove a link from this repository to another."""
+
+    topic = "proof.requested"
+
+
+class FsckRequested(Job):
+    """Check the whole organisation, whose id stands as `repoId` too."""
+
+    topic = "fsck.requested"
 
 
 class EdgeChanged(Event):

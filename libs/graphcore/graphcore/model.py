@@ -45,6 +45,10 @@ class Repo(Model):
     scanned_at: datetime | None
     failure: str | None
     clone_url: str | None = None
+    # The server or bundle that its facts come from, if it is not scanned here.
+    imported_from: str | None = None
+    # The server that says what its team and `packageNames` are.
+    synced_from: str | None = None
 
 
 class Edge(Model):

@@ -55,7 +55,23 @@ COMMANDS = {
     "Decide": {
         "edge": ("decisions:app", "Declare, confirm, dismiss and delete edges."),
         "infer": ("decisions:infer", "Ask a model for the edges that no file states."),
-        "log": ("decisions:log", "Show who decided what, when and why."),
+        "decisions": ("decisions:log", "Show who decided what, when and why."),
+    },
+    "Look back and prove": {
+        "log": ("snapshots:log", "Show a repository's snapshots, and what each changed."),
+        "diff": ("snapshots:diff", "Show what changed between two snapshots or dates."),
+        "changes": ("snapshots:changes", "Show what changed lately upstream of a repository."),
+        "roots": ("proofs:roots", "Show each repository's root."),
+        "prove": ("proofs:prove", "Prove a dependency, or its absence."),
+        "verify": ("verify:verify", "Check a proof against trusted roots, offline."),
+    },
+    "Keep the store": {
+        "sync": ("exchange:sync", "Pull a server's graph and decisions."),
+        "bundle": ("exchange:bundle", "Export and import one repository's facts."),
+        "fsck": ("upkeep:fsck", "Check the store, and repair it."),
+        "gc": ("upkeep:gc", "Delete old snapshots and unused caches."),
+        "backup": ("upkeep:backup", "Write the whole store to a file."),
+        "restore": ("upkeep:restore", "Fill an empty store from a backup."),
     },
 }
 

@@ -11,13 +11,14 @@ from graphcore.events import (
     CheckRequested,
     DependencyDetected,
     Event,
+    FsckRequested,
     InferenceCompleted,
+    ProofRequested,
     RepoChanged,
     ScanCompleted,
     ScanFailed,
     ScanRequested,
 )
-from graphcore.facts import FileFacts
 from graphcore.model import Repo, RepoState
 from graphcore.store import Connection, Pool, snapshot, transaction
 from graphcore.store.edges import pairs_of
@@ -27,11 +28,14 @@ from graphcore.store.queries import load_queries
 from graphcore.store.repos import get_repo
 from graphcore.store.statistics import analyse_grown_tables
 from graphcore.trials import Comparison, Trial
+from graphcore.vocabulary import Via
 from repomesh_resolver.claims import apply_inference
-from repomesh_resolver.core.model import RepoRef
-from repomesh_resolver.core.registry import REGISTRY_PATH, registry_facts
+from repomesh_resolver.core.registry import REGISTRY_PATH
+from repomesh_resolver.integrity.fsck import fsck
+from repomesh_resolver.integrity.prove import prove_link
 from repomesh_resolver.relink import relink
-from repomesh_resolver.storage import answers, facts, staging
+from repomesh_resolver.storage import answers, facts, history, staging
+from repomesh_resolver.storage.registry import ref_of, registry_change
 from repomesh_resolver.trial.compare import compare
 
 _SQL = load_queries(__file__)
@@ -47,6 +51,8 @@ class Resolver:
             Subscription(DependencyDetected, self.on_files, batch_size=2000),
             Subscription(ScanCompleted, each(self.on_completed), concurrency=2),
             Subscription(CheckRequested, each(self.on_check), concurrency=2),
+            Subscription(ProofRequested, each(self.on_proof)),
+            Subscription(FsckRequested, each(self.on_fsck)),
             Subscription(ScanFailed, each(self.on_failed)),
             Subscription(RepoChanged, newest(self.on_repo_changed), batch_size=100),
             Subscription(InferenceCompleted, each(partial(apply_inference, self.pool))),
@@ -94,6 +100,17 @@ class Resolver:
 
         await do_job(self.pool, job, list[Trial], work)
 
+    async def on_proof(self, job: ProofRequested) -> None:
+        async def work(link: tuple[UUID, Via | None]) -> str:
+            async with snapshot(self.pool) as connection:
+                proof = await prove_link(connection, job.org_id, job.repo_id, *link)
+            return proof.model_dump_json() if proof else ""
+
+        await do_job(self.pool, job, tuple[UUID, Via | None], work)
+
+    async def on_fsck(self, job: FsckRequested) -> None:
+        await do_job(self.pool, job, bool, partial(fsck, self.pool, job.org_id, job.correlation_id))
+
     async def on_failed(self, event: ScanFailed) -> None:
         async with transaction(self.pool) as connection:
             if repo := await _locked_repo(connection, event):
@@ -120,14 +137,23 @@ async def _locked_repo(connection: Connection, event: Event) -> Repo | None:
 
 async def _apply(connection: Connection, repo: Repo, event: ScanCompleted) -> None:
     changes = await staging.take_files(connection, event.scan_id)
+    removed = event.removed_paths
+    if event.is_whole:
+        sent = {REGISTRY_PATH, *(change.path for change in changes)}
+        removed = [path for path in await facts.all_paths(connection, repo.id) if path not in sent]
+    hashing = None
+    if changes or removed or not await history.is_at(connection, repo, event):
+        hashing = await history.start_hashing(connection, repo, changes, removed)
     if repo.scanned_at is None:
-        changes.append(await _registry_change(connection, repo, scanned=True))
-    difference = await facts.replace_files(connection, _ref(repo), changes, event.removed_paths)
+        changes = [*changes, await registry_change(connection, repo, scanned=True)]
+    difference = await facts.replace_files(connection, ref_of(repo), changes, removed)
+    if hashing:
+        await history.append(connection, event, await hashing, removed)
 
     await lock_organisation(connection, repo.org_id)
     await connection.execute(_SQL["record_scan"], repo.id, event.commit)
     resolved = 0
-    if changes or event.removed_paths or repo.failure or repo.commit != event.commit:
+    if hashing or repo.failure:
         resolved = await relink(connection, repo, difference, event.correlation_id)
     await staging.close(connection, event.scan_id, repo.id, "applied", resolved)
 
@@ -138,12 +164,13 @@ async def _apply_registry(connection: Connection, repo: Repo, correlation_id: st
     if repo.state is RepoState.REMOVED:
         changes, removed = [], await facts.all_paths(connection, repo.id)
         await connection.execute(_SQL["forget_scans"], repo.id)
+        await history.forget(connection, repo.id)
     else:
         changes, removed = (
-            [await _registry_change(connection, repo, scanned=repo.scanned_at is not None)],
+            [await registry_change(connection, repo, scanned=repo.scanned_at is not None)],
             [],
         )
-    difference = await facts.replace_files(connection, _ref(repo), changes, removed)
+    difference = await facts.replace_files(connection, ref_of(repo), changes, removed)
     difference.names |= names
     await relink(
         connection,
@@ -154,14 +181,3 @@ async def _apply_registry(connection: Connection, repo: Repo, correlation_id: st
         also_pairs=await pairs_of(connection, repo.id),
     )
     await connection.execute(_SQL["registry_seen"], repo.id)
-
-
-async def _registry_change(
-    connection: Connection, repo: Repo, *, scanned: bool
-) -> facts.FileChange:
-    handle = await connection.fetchval(_SQL["team_handle"], repo.team_id)
-    return facts.FileChange(REGISTRY_PATH, FileFacts(registry_facts(repo, handle, scanned=scanned)))
-
-
-def _ref(repo: Repo) -> RepoRef:
-    return RepoRef(repo.id, repo.url, repo.name)

@@ -14,11 +14,9 @@ with states as (
     delete from stat_caches where repo_id = $1
 )
 update repos
-set generation = nextval('generations'), commit = null, scanned_at = null, failure = null
+set generation = nextval('generations'), commit = null, scanned_at = null, failure = null,
+    imported_from = null, synced_from = null
 where id = $1;
 
 -- name: registry_seen
 update repos set registry_pending = false where id = $1;
-
--- name: team_handle
-select codeowners_handle from teams where id = $1;

@@ -64,3 +64,14 @@ async def save_state(pool: Pool, repo_id: UUID, scan_id: UUID, state: ScanState)
 
 async def save_stat_cache(pool: Pool, repo_id: UUID, stat_cache: StatCache) -> None:
     await pool.execute(_SQL["save_stat_cache"], repo_id, msgspec.msgpack.encode(stat_cache))
+
+
+async def drop_unused_readings(pool: Pool, org_id: UUID) -> int:
+    """Delete the readings that no repository's last scan rests on. Returns how many."""
+    blobs: set[str] = set()
+    async with snapshot(pool) as connection:
+        async for row in connection.cursor(_SQL["states"], org_id):
+            state = decode_state(row[0])
+            blobs.update(state.blobs.values(), state.last_good.values())
+    dropped: int = await pool.fetchval(_SQL["drop_readings"], org_id, reader_version(), list(blobs))
+    return dropped

@@ -22,3 +22,17 @@ insert into scan_states (scan_id, repo_id, value) values ($1, $2, $3);
 -- name: save_stat_cache
 insert into stat_caches (repo_id, value) values ($1, $2)
 on conflict (repo_id) do update set value = excluded.value;
+
+-- name: states
+select value from scan_states join repos on repos.id = repo_id where org_id = $1;
+
+-- name: drop_readings
+with dropped as (
+    delete from readings
+    where org_id = $1 and (
+        reader_version <> $2
+        or not exists (select from unnest($3::text[]) as used (id) where used.id = blob_id)
+    )
+    returning 1
+)
+select count(*) from dropped;

@@ -16,6 +16,7 @@ from graphcore.identity.hashes import value_hash
 from graphcore.model import RepoState
 from graphcore.store import Pool, owed
 from repomesh_scanner import cache
+from repomesh_scanner.readers import readers_for
 from repomesh_scanner.scan.changes import Changes
 from repomesh_scanner.scan.examine import examine
 from repomesh_scanner.scan.files import ScanFiles
@@ -54,7 +55,7 @@ class Scanner:
         repo = base.repo
         scan = {**request.model_dump(include=set(Event.model_fields)), "scanId": uuid4()}
         try:
-            if repo.state is RepoState.ACTIVE:
+            if repo.state is RepoState.ACTIVE and not repo.imported_from:
                 await self._scan(base, request, scan)
         except (SourceError, HostError) as error:
             failed = ScanFailed(**scan, base_generation=repo.generation, reason=str(error))
@@ -77,12 +78,15 @@ class Scanner:
             files, changes = await examine(
                 source, base.repo.url, base.state, readings, self.workers
             )
+            dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
+                source.is_dirty, readers_for
+            )
         if isinstance(source, FolderSource) and source.stat_cache != base.stat_cache:
             await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
 
         # Nothing waits for the readings, so they are stored while the resolver works.
         await asyncio.gather(
-            self._publish(base, request, scan, files, changes),
+            self._publish(base, request, scan, files, changes, dirty),
             cache.save_readings(self.pool, base.repo.org_id, files.fresh),
         )
 
@@ -93,6 +97,7 @@ class Scanner:
         scan: dict[str, Any],
         files: ScanFiles,
         changes: Changes,
+        dirty: bool,
     ) -> None:
         hashes = {file.value: value_hash(file.value) for file in changes.files if file.value}
         saves = [cache.save_values(self.pool, base.repo.id, {h: v for v, h in hashes.items()})]
@@ -115,6 +120,8 @@ class Scanner:
             base_generation=base.repo.generation,
             file_count=len(detected),
             removed_paths=changes.removed,
+            is_whole=not base.state.version,
+            dirty=dirty,
             rev=request.rev,
             commit=files.listing.commit,
             files_read=len({blob for blob, _ in files.fresh}),

@@ -35,7 +35,9 @@ async def _connect(*arguments: Any, **options: Any) -> "asyncpg.Connection[Any]"
 
 
 @asynccontextmanager
-async def open_store(url: str, max_connections: int = 10) -> AsyncIterator[Pool]:
+async def open_store(
+    url: str, max_connections: int = 10, *, migrated: bool = True
+) -> AsyncIterator[Pool]:
     """Connect, and bring the schema up to date."""
     try:
         pool = await asyncpg.create_pool(
@@ -52,8 +54,9 @@ async def open_store(url: str, max_connections: int = 10) -> AsyncIterator[Pool]
     except (OSError, asyncpg.PostgresError) as error:
         raise RepomeshError(f"Cannot connect to PostgreSQL: {error}") from error
     try:
-        async with pool.acquire() as connection:
-            await migrate(connection)
+        if migrated:
+            async with pool.acquire() as connection:
+                await migrate(connection)
         yield pool
     finally:
         pool.terminate()

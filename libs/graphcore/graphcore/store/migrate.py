@@ -16,8 +16,12 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 _SQL = load_queries(__file__)
 
 
-async def migrate(connection: "Connection", folder: Path = MIGRATIONS) -> None:
-    known = {int(path.name.partition("_")[0]): path for path in folder.glob("*.sql")}
+def known_migrations() -> dict[int, Path]:
+    return {int(path.name.partition("_")[0]): path for path in MIGRATIONS.glob("*.sql")}
+
+
+async def migrate(connection: "Connection") -> None:
+    known = known_migrations()
     try:
         if await _applied(connection) == known.keys():
             return

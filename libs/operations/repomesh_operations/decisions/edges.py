@@ -20,7 +20,7 @@ from repomesh_operations.core.fields import Nothing, Text
 from repomesh_operations.core.operation import Caller, Permission, Runtime, operation
 from repomesh_operations.decisions.dependencies import Dependency, show_dependency
 from repomesh_operations.graph.names import find_repo
-from repomesh_operations.registry.repos import require_active
+from repomesh_operations.registry.repos import require_active, require_own
 from repomesh_operations.registry.shown import RepoRequest
 
 _SQL = load_queries(__file__)
@@ -171,7 +171,13 @@ async def lift_dismissal(caller: Caller, request: LiftRequest, runtime: Runtime)
 
 async def _pair(change: Change, dependent: str, target: str) -> _Pair:
     store = change.connection, change.caller.org_id
-    return _Pair(change, await find_repo(*store, dependent), await find_repo(*store, target))
+    return await _open(change, await find_repo(*store, dependent), await find_repo(*store, target))
+
+
+async def _open(change: Change, dependent: Repo, target: Repo) -> _Pair:
+    server = await change.connection.fetchval(_SQL["synced_from"], dependent.id, target.id)
+    require_own(server, f"What is decided about {dependent.name} -> {target.name}")
+    return _Pair(change, dependent, target)
 
 
 async def _edge(change: Change, request: EdgeRequest) -> tuple[Repo, Edge, _Pair]:
@@ -187,7 +193,7 @@ async def _edge(change: Change, request: EdgeRequest) -> tuple[Repo, Edge, _Pair
     dependent = await get_repo(*store, edge.from_repo_id)
     target = await get_repo(*store, edge.to_repo_id)
     assert dependent and target
-    return repo, edge, _Pair(change, dependent, target)
+    return repo, edge, await _open(change, dependent, target)
 
 
 def _as_id(text: str) -> UUID | None:

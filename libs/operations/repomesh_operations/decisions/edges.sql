@@ -31,3 +31,11 @@ delete from claims where (from_repo_id, to_repo_id, kind, source) = ($1, $2, $3,
 -- name: has_grounds
 select exists (select from links where (from_repo_id, to_repo_id) = ($1, $2))
     or exists (select from claims where (from_repo_id, to_repo_id) = ($1, $2));
+
+-- name: synced_from
+select max(synced_from) from (
+    select from_repo_id, to_repo_id, synced_from from dismissals
+    union all select from_repo_id, to_repo_id, synced_from from consents
+    union all select from_repo_id, to_repo_id, synced_from from claims
+) decisions
+where (from_repo_id, to_repo_id) = ($1, $2);

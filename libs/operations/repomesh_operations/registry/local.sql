@@ -14,6 +14,7 @@ insert into repos (org_id, team_id, id, name, url, local_path)
 values ($1, $2, coalesce($3, gen_random_uuid()), $4, $5, $6)
 on conflict (id) do update
 set name = excluded.name, url = excluded.url, local_path = excluded.local_path,
+    imported_from = null,
     state = case repos.state when 'removed' then 'active' else repos.state end,
     registry_pending = true
 returning *;

@@ -116,6 +116,7 @@ async def edit_repo(caller: Caller, request: RepoEdit, runtime: Runtime) -> Repo
     async with changing(runtime, caller) as change:
         repo = await find_repo(change.connection, caller.org_id, request.id)
         require_lead(caller, repo)
+        require_own(repo.synced_from, repo.name)
         if request.team is not None:
             await move(change, repo, await _led_team(change, request.team))
         if request.name and request.name != repo.name:
@@ -160,6 +161,14 @@ async def remove_repo(caller: Caller, request: RepoRequest, runtime: Runtime) ->
 def require_lead(caller: Caller, repo: Repo) -> None:
     if not caller.leads(repo.team_id):
         raise forbidden(f"Only a LEAD of {repo.name}'s team, or an ADMIN, may do this.")
+
+
+def require_own(server: str | None, what: str) -> None:
+    """What came with a sync is read-only."""
+    if server:
+        raise RefusalError(
+            409, "READ_ONLY", f"{what} is kept in step with {server}. Change it there."
+        )
 
 
 def require_active(repo: Repo) -> None:

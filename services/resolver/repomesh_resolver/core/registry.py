@@ -6,25 +6,28 @@ from graphcore.facts.deployment_facts import known_as
 from graphcore.identity.infra import team_key
 from graphcore.identity.keys import PUBLISHED, bare_name_key, declared_name_key, repo_key
 from graphcore.model import Repo
+from graphcore.snapshots.proofs import Root
 from graphcore.vocabulary import Via
 
 # No file has this path.
 REGISTRY_PATH = ""
 
 
-def registry_facts(repo: Repo, team_handle: str | None, *, scanned: bool) -> tuple[Provide, ...]:
+def registry_facts(
+    name: str, repo: Repo | Root, team_handle: str | None, *, scanned: bool
+) -> tuple[Provide, ...]:
     keys = [repo_key(url) for url in (repo.url, *repo.former_urls)]
     if team_handle:
         keys.append(team_key(team_handle))
     # Before its first scan, nobody knows that a repository publishes nothing.
     if scanned:
         keys.append(bare_name_key(repo.url))
-    names = dict.fromkeys((repo.name, repo.url.rpartition("/")[2]))
+    names = dict.fromkeys((name, repo.url.rpartition("/")[2]))
     return (
-        *(known_as((name,), Basis.PLACE, 0, ROOT) for name in names),
+        *(known_as((each,), Basis.PLACE, 0, ROOT) for each in names),
         *(Provide(Via.DECLARATION, key, 0, ROOT) for key in keys),
         *(
-            Provide(Via.DECLARATION, declared_name_key(name), 0, ROOT, buckets=(PUBLISHED,))
-            for name in repo.package_names
+            Provide(Via.DECLARATION, declared_name_key(package), 0, ROOT, buckets=(PUBLISHED,))
+            for package in repo.package_names
         ),
     )

@@ -4,13 +4,13 @@ import errno
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from graphcore.identity.hashes import blob_id
 from repomesh_scanner.sources import Listing, SourceError, shown_path
 from repomesh_scanner.sources.git import Git
-from repomesh_scanner.sources.objects import REGULAR_FILE, Blobs
+from repomesh_scanner.sources.objects import REGULAR_FILE, Blobs, committed_files
 from repomesh_scanner.sources.walk import walk
 
 # Size, inode, and the times of modification and of change.
@@ -29,6 +29,7 @@ class FolderSource:
         self._root = os.fsencode(folder) + b"/"
         self._git = git
         self._known = known
+        self._commit: str | None = None
         self._settled_before = time.time_ns() - SETTLING_NANOSECONDS
         self._files: dict[str, tuple[bytes, Stamp]] = {}
         self._hashed: dict[str, str] = {}
@@ -38,7 +39,8 @@ class FolderSource:
         self._blobs = Blobs(git) if git else None
 
     def listing(self) -> Listing:
-        listing = Listing(commit=self._git.commit_of("HEAD") if self._git else None)
+        self._commit = self._git.commit_of("HEAD") if self._git else None
+        listing = Listing(commit=self._commit)
         try:
             paths = list(
                 self._tracked(self._git) if self._git else walk(self._folder, listing.unlisted)
@@ -107,6 +109,14 @@ class FolderSource:
         descriptor = os.open(self._root + raw, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
         with os.fdopen(descriptor, "rb") as file:
             return file.read(size + 1)
+
+    def is_dirty(self, is_read: Callable[[str], object]) -> bool:
+        """Whether a file that the scan looked at, or would have, differs from the commit's."""
+        if not self._git or not self._commit:
+            return True
+        committed = {path: blob for path, blob, _ in committed_files(self._git, self._commit)}
+        gone = committed.keys() - self._files.keys() - self._sparse.keys()
+        return not self._hashed.items() <= committed.items() or any(map(is_read, gone))
 
     def close(self) -> None:
         if self._blobs:

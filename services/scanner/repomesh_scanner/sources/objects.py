@@ -2,11 +2,25 @@
 
 import errno
 import subprocess
+from collections.abc import Iterator
 
 from repomesh_scanner.sources import Listing, SourceError, shown_path
 from repomesh_scanner.sources.git import Git
 
 REGULAR_FILE = b"100"  # how git's modes for a file begin, unlike a symlink's or a submodule's
+
+
+def committed_files(git: Git, commit: str, *options: str) -> Iterator[tuple[str, str, int]]:
+    """Each regular file's path and blob id, and with `--long` its size."""
+    for row in git.run("ls-tree", "-r", "-z", "--full-tree", *options, commit).split(b"\0"):
+        if row.startswith(REGULAR_FILE):
+            meta, _, raw = row.partition(b"\t")
+            _, _, blob_id, *size = meta.split()
+            yield (
+                shown_path(raw),
+                blob_id.decode(),
+                int(size[0]) if size and size[0].isdigit() else 0,
+            )
 
 
 class Blobs:
@@ -52,13 +66,9 @@ class CommitSource:
                 raise SourceError("its HEAD names no commit; choose a branch with --rev")
             return Listing()
         listing = Listing(commit=commit)
-        for row in self._git.run("ls-tree", "-r", "-l", "-z", "--full-tree", commit).split(b"\0"):
-            if row.startswith(REGULAR_FILE):
-                meta, _, raw = row.partition(b"\t")
-                _, _, blob_id, size = meta.split()
-                path = shown_path(raw)
-                listing.sizes[path] = int(size) if size.isdigit() else 0
-                self._ids[path] = blob_id.decode()
+        for path, blob_id, size in committed_files(self._git, commit, "--long"):
+            listing.sizes[path] = size
+            self._ids[path] = blob_id
         return listing
 
     def blob_id(self, path: str) -> str:

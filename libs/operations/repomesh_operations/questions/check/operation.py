@@ -5,7 +5,7 @@ from uuid import UUID
 
 from graphcore.events import CheckRequested
 from graphcore.store import Connection, snapshot
-from graphcore.store.jobs import JobFailedError, await_job
+from graphcore.store.jobs import JobFailedError
 from graphcore.store.queries import load_queries
 from graphcore.trials import Comparison, Shift, Trial
 from repomesh_operations.code.loading import CodeStore
@@ -13,6 +13,7 @@ from repomesh_operations.contracts.ends import VIAS, load_schemas, stated_shapes
 from repomesh_operations.contracts.schemas import Schemas
 from repomesh_operations.contracts.types import SharedTypes, Types
 from repomesh_operations.core.errors import RefusalError, invalid
+from repomesh_operations.core.jobs import ask_resolver
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import ShownEdge
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
@@ -81,12 +82,9 @@ def _refuse_strangers(trials: Sequence[Trial], names: Mapping[UUID, str]) -> Non
 async def _compare(caller: Caller, trials: Sequence[Trial], runtime: Runtime) -> Comparison:
     job = CheckRequested(org_id=caller.org_id, repo_id=trials[0].repo_id)
     try:
-        found: list[Comparison] = await await_job(
-            runtime.pool, runtime.bus, job, trials, list[Comparison], PATIENCE_SECONDS
+        found: list[Comparison] = await ask_resolver(
+            runtime, job, trials, list[Comparison], PATIENCE_SECONDS
         )
-    except TimeoutError:
-        message = f"No resolver answered in {PATIENCE_SECONDS} s. See that one is running."
-        raise RefusalError(503, "NO_RESOLVER", message) from None
     except JobFailedError as error:
         message = f"These facts cannot be resolved ({error}). Use the server's version of repomesh."
         raise RefusalError(422, "UNUSABLE_FACTS", message) from None

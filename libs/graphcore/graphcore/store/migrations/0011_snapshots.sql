@@ -1,0 +1,44 @@
+create table snapshots (
+    repo_id uuid not null references repos,
+    number integer not null,
+    -- The hash of the parent's id, the root, the commit and `dirty`.
+    id text not null,
+    parent text,
+    root text not null,
+    -- JSON: what the root is computed from.
+    header text not null,
+    commit text,
+    dirty boolean not null,
+    created_at timestamptz not null default clock_timestamp(),
+    primary key (repo_id, number)
+);
+
+-- A file's facts in the snapshots from `since` up to, and not including, `until`.
+create table file_versions (
+    repo_id uuid not null,
+    path text collate "C" not null,
+    since integer not null,
+    until integer,
+    record bytea not null,
+    -- Its entries in the three trees, so that a new root needs no unchanged record.
+    files bytea not null,
+    provides bytea not null,
+    uses bytea not null,
+    is_gap boolean not null
+);
+create unique index one_current_version on file_versions (repo_id, path) where until is null;
+create index versions_by_start on file_versions (repo_id, since);
+create index versions_by_end on file_versions (repo_id, until) where until is not null;
+alter table file_versions
+    alter record set storage external,
+    alter provides set storage external,
+    alter uses set storage external;
+
+-- The server or bundle that its facts come from. Null for a repo that is scanned here.
+alter table repos add imported_from text;
+-- The server whose team, description and packageNames it has. They cannot be edited here.
+alter table repos add synced_from text;
+-- Likewise for decisions and claims.
+alter table claims add synced_from text;
+alter table consents add synced_from text;
+alter table dismissals add synced_from text;

@@ -1,0 +1,20 @@
+"""Have the resolver do some work, and wait for it."""
+
+from typing import TypeVar
+
+from graphcore.events import Job
+from graphcore.store.jobs import await_job
+from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.core.operation import Runtime
+
+T = TypeVar("T")
+
+
+async def ask_resolver(
+    runtime: Runtime, job: Job, request: object, result: type[T], seconds: float = 240
+) -> T:
+    try:
+        return await await_job(runtime.pool, runtime.bus, job, request, result, seconds)
+    except TimeoutError:
+        message = f"No resolver answered in {seconds} s. See that one is running."
+        raise RefusalError(503, "NO_RESOLVER", message) from None

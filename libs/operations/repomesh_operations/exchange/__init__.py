@@ -1,0 +1,1 @@
+"""Move facts and decisions between stores."""

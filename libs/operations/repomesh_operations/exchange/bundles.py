@@ -1,0 +1,115 @@
+"""One repository's facts as a file: gzipped JSON, with no source text."""
+
+import asyncio
+import gzip
+import io
+import zlib
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from pydantic import Base64Bytes
+
+from graphcore.errors import RepomeshError
+from graphcore.identity.hashes import value_hash
+from graphcore.model import Model
+from graphcore.snapshots import records
+from graphcore.snapshots.proofs import header_of
+from graphcore.snapshots.records import Record
+from graphcore.store import snapshot, snapshots
+from graphcore.store.queries import load_queries
+from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.core.operation import Caller, Runtime, operation
+from repomesh_operations.graph.names import find_repo
+
+MAX_UNPACKED_BYTES = 2**30
+
+_SQL = load_queries(__file__)
+
+
+class Bundle(Struct, frozen=True, forbid_unknown_fields=True):
+    format: Literal["repomesh-bundle/1"]
+    name: str
+    url: str
+    root: str
+    commit: str | None
+    dirty: bool
+    files: list[Record]
+    # Nodes and edges, by their hash.
+    graphs: dict[str, bytes]
+
+
+class BundleRequest(Model):
+    repo: str
+
+
+class PackedBundle(Model):
+    repo: str
+    root: str
+    content: Base64Bytes
+
+
+@operation("GET", "/bundle")
+async def export_bundle(caller: Caller, request: BundleRequest, runtime: Runtime) -> PackedBundle:
+    """A repository's newest snapshot, for another store to import."""
+    async with snapshot(runtime.pool) as connection:
+        repo = await find_repo(connection, caller.org_id, request.repo)
+        if (found := await snapshots.latest(connection, repo.id)) is None:
+            raise RefusalError(404, "SNAPSHOT_NOT_FOUND", f"{repo.name} has no snapshot yet.")
+        stored = await snapshots.current_records(connection, repo.id)
+        values = {row[0].hex(): row[1] for row in await connection.fetch(_SQL["values"], repo.id)}
+    newest, header = found
+
+    def packed() -> bytes:
+        files = list(map(records.decode, stored))
+        graphs = {
+            file.graph: records.graph_of(values[file.value])
+            for file in files
+            if file.graph and file.value and not file.problem
+        }
+        about = (repo.name, header.url, newest.root, newest.commit, newest.dirty)
+        bundle = Bundle("repomesh-bundle/1", *about, list(map(_covered, files)), graphs)
+        return gzip.compress(records.encode(bundle), compresslevel=3, mtime=0)
+
+    content = await asyncio.to_thread(packed)
+    return PackedBundle.model_construct(repo=repo.name, root=newest.root, content=content)
+
+
+def open_bundle(packed: bytes, trusted_root: str | None) -> Bundle:
+    """Unpack a bundle, and refuse it unless its facts give its root."""
+    try:
+        text = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_UNPACKED_BYTES + 1)
+        if len(text) > MAX_UNPACKED_BYTES:
+            raise RepomeshError(f"The bundle unpacks to over {MAX_UNPACKED_BYTES >> 20:,} MiB.")
+        bundle = msgspec.json.decode(text, type=Bundle)
+        are_graphs_whole = all(
+            value_hash(graph).hex() == name and records.graph_of(graph) == graph
+            for name, graph in bundle.graphs.items()
+        )
+    except (OSError, EOFError, zlib.error, ValueError, RecursionError) as error:
+        raise RepomeshError(f"The bundle is truncated, altered or not a bundle: {error}") from error
+    paths = {file.path for file in bundle.files}
+    is_whole = (
+        are_graphs_whole
+        and b"\\u0000" not in text.replace(b"\\\\", b"")
+        and "" not in (bundle.name, bundle.url, *paths)
+        and len(paths) == len(bundle.files)
+        and all(file == _covered(file) for file in bundle.files)
+        and bundle.graphs.keys() == {file.graph for file in bundle.files if file.graph}
+    )
+    entries = (records.entries_of(records.encode(file)) for file in bundle.files)
+    if not is_whole or header_of(bundle.url, entries).root != bundle.root:
+        raise RepomeshError(
+            "The bundle's facts do not give its root. It was altered, or another version of "
+            "repomesh made it."
+        )
+    if trusted_root not in (None, bundle.root):
+        raise RepomeshError(f"The bundle has the root {bundle.root}, not {trusted_root}.")
+    return bundle
+
+
+def _covered(file: Record) -> Record:
+    """Just what the root covers: no stale facts, and no value but the graph."""
+    if file.problem is not None:
+        return Record(file.path, problem=file.problem)
+    return Record(file.path, file.provides, file.uses, file.blind, file.graph, file.graph)

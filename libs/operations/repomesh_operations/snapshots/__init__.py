@@ -1,0 +1,1 @@
+"""Questions about snapshots: roots, proofs, history and the health of the store."""

@@ -1,0 +1,1 @@
+"""Prove links, verify proofs, and check the store against its own snapshots."""

@@ -1,0 +1,21 @@
+-- name: others
+select files, provides, uses, is_gap from file_versions
+where repo_id = $1 and until is null and path not in (select unnest($2::text[]));
+
+-- name: records
+select path, record from file_versions
+where repo_id = $1 and until is null and path = any($2::text[]);
+
+-- name: values
+select hash, value from file_values where repo_id = $1 and hash = any($2::bytea[]);
+
+-- name: retire
+update file_versions set until = $3 where repo_id = $1 and until is null and path = any($2::text[]);
+
+-- name: add
+insert into snapshots (repo_id, number, id, parent, header, root, commit, dirty)
+values ($1, $2, $3, $4, $5, $6, $7, $8);
+
+-- name: forget
+with versions as (delete from file_versions where repo_id = $1)
+delete from snapshots where repo_id = $1;
