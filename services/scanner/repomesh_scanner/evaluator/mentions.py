@@ -4,22 +4,14 @@ import re
 from array import array
 from zlib import crc32
 
-from msgspec import Struct
-
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import sources_of
+from repomesh_scanner.frameworks.readers import READER, Mentions
 from repomesh_scanner.linking.tree import Tree, query
-from repomesh_scanner.reader import Reader, decode_text
+from repomesh_scanner.reader import decode_text
 from repomesh_scanner.roles import role_of
 
 _WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
-
-
-class Mentions(Struct, array_like=True):
-    # Four bytes of hash for each distinct word. The words themselves may be secrets.
-    hashes: bytes = b""
-    # The names in the file that start a rule.
-    triggers: list[str] = []
 
 
 def words_of(content: bytes) -> tuple[bytes, set[bytes]]:
@@ -35,11 +27,7 @@ def hashed(words: set[bytes]) -> bytes:
 
 
 def mentions_of(tree: Tree, path: str) -> Mentions:
-    # The reader's facts come from the rules, which evaluate through this module.
-    from repomesh_scanner.frameworks import READER
-
-    reader: Reader[Mentions] = READER
-    return tree.read(path, reader) or Mentions()
+    return tree.read(path, READER) or Mentions()
 
 
 def mentions(tree: Tree, path: str, word: str) -> bool:

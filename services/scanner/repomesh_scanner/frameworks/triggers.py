@@ -8,7 +8,6 @@ from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.languages import FAMILIES, language_of, reading_of
 from repomesh_scanner.evaluator.mentions import (
-    Mentions,
     hashed,
     mentions,
     mentions_of,
@@ -16,6 +15,7 @@ from repomesh_scanner.evaluator.mentions import (
     words_of,
 )
 from repomesh_scanner.frameworks.catalog import RULES
+from repomesh_scanner.frameworks.readers import Mentions
 from repomesh_scanner.frameworks.rules import Rule
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.readers.packages.lookup import packages_in

@@ -4,8 +4,8 @@ from functools import cache
 from typing import Any
 
 from graphcore.vocabulary import Role
-from repomesh_scanner import frameworks
 from repomesh_scanner.code import languages
+from repomesh_scanner.frameworks import readers as frameworks
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers import infra, packages, schemas

@@ -1,0 +1,43 @@
+"""The reader that notes which words a source file holds, and links it by the rules."""
+
+from msgspec import Struct
+
+from graphcore.facts import FileFacts
+from repomesh_scanner.code.languages import LANGUAGES, MAX_SOURCE_BYTES
+from repomesh_scanner.frameworks import wrappers
+from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import Reader
+
+
+class Mentions(Struct, array_like=True):
+    # Four bytes of hash for each distinct word. The words themselves may be secrets.
+    hashes: bytes = b""
+    # The names in the file that start a rule.
+    triggers: list[str] = []
+
+
+# The rules are imported only by a scan that has source files to read or link.
+
+
+def _read(content: bytes) -> Mentions:
+    from repomesh_scanner.frameworks.triggers import read
+
+    return read(content)
+
+
+def _link(tree: Tree, path: str, _: Mentions) -> FileFacts:
+    from repomesh_scanner.frameworks.placing import facts_in
+
+    return facts_in(tree, path)
+
+
+READER = Reader(
+    name="frameworks",
+    patterns=tuple(pattern for language in LANGUAGES for pattern in language.patterns),
+    model=Mentions,
+    read=_read,
+    link=_link,
+    production_only=True,
+    max_bytes=MAX_SOURCE_BYTES,
+)
+READERS = (READER, wrappers.READER)
