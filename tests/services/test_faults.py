@@ -306,7 +306,9 @@ async def test_one_id_runs_from_trigger_to_edge_and_no_secret_shows(system, redi
     await system.whole()
 
     cluster = system.cluster
-    lines = [json.loads(line) for line in cluster.logs().splitlines()]
+    # Python's own tracker of semaphores writes a plain warning after a `kill -9`.
+    own = [line for line in cluster.logs().splitlines() if "resource_tracker" not in line]
+    lines = [json.loads(line) for line in own]
     steps = {x.get("topic", x["event"]) for x in lines if x.get("correlation_id") == correlation_id}
     assert steps >= {"webhook", "scan.requested", "scan.completed", "edge.changed"}
     topics = ("scan.requested", "scan.failed", "scan.completed", "dependency.detected")
