@@ -172,3 +172,15 @@ async def test_contracts_are_nodes_of_the_typed_graph(mesh):
         ("order.placed message, consumer", "contract_on", "order.placed"),
         ("order.placed message, consumer", "drifts_from", "order.placed message, producer"),
     }
+
+
+async def test_a_setter_gives_a_field_another_name(mesh):
+    listener = """import org.springframework.kafka.annotation.KafkaListener;
+class Bill { private long sum; public void setTotal(long total) { sum = total; } }
+class Bills { @KafkaListener(topics = "order.placed") void take(Bill bill) {} }
+"""
+    await publish(mesh, orders=producer("total: int"), billing={"Bills.java": listener})
+
+    reply = await mesh.ask(drift)
+
+    assert (reply.findings, reply.compared) == ([], 1)

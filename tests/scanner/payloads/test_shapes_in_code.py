@@ -449,6 +449,17 @@ func main() { http.HandleFunc("GET /a", get) }
     "a task takes arguments, which are no payload": (
         {"app.py": "from celery import shared_task\n@shared_task\ndef bill(order): order['id']"},
     ),
+    "a field that would be left at zero is needed only if it is used": (
+        {
+            "Order.java": "public record Order(String id, String email, int total) {}",
+            "Mailer.java": "class Mailer { void send(Order order) { order.email(); } }",
+            "Orders.java": """
+import org.springframework.kafka.annotation.KafkaListener;
+class Orders { @KafkaListener(topics = "a") void take(Order order, Ack ack) { order.id(); } }
+""",
+        },
+        "reads {id~:string email~:string total?:integer}",
+    ),
     "a Feign client": (
         {
             "Stock.java": """

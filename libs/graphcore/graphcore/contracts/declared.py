@@ -28,6 +28,7 @@ from graphcore.facts.shapes import (
 _MAX_DEPTH = 8
 _MAX_TYPES = 60
 _POLICIES = r"(?i)camel|pascal|snake|kebab|lower|upper"
+_SETTER = re.compile(r"\Apublic void set([A-Z])(\w*)\((?:final )?(.*) \w+\)")
 _GETTER = re.compile(r"\Apublic (?!static)(.*) (?:get|is)([A-Z])(\w*)\(\)")
 _TYPE_PARAMETERS = re.compile(r"(?:\A[\w ]+|\bGeneric)([<\[][^<>\[\]]*[>\]])")
 
@@ -269,11 +270,22 @@ def _with_getters(declared: Declaration, *, is_reader: bool) -> list[Symbol]:
             signature = f"{getter[1]} {name}"
         elif "computed" in marks_of(member):
             signature = f"{name}: {member.signature.rpartition('->')[2]}"
+        elif is_reader and (setter := _SETTER.search(member.signature)):
+            fields |= _set_by(setter[1].lower() + setter[2], setter[3], fields)
         if signature and name in fields:
             fields[name] = replace(fields[name], wire=f"{fields[name].wire}\n{member.wire}")
         elif signature and not is_reader:
             fields[name] = replace(member, name=name, kind=SymbolKind.VARIABLE, signature=signature)
     return list(fields.values())
+
+
+def _set_by(name: str, written: str, fields: dict[str, Symbol]) -> dict[str, Symbol]:
+    """A setter that is named after no field is taken to fill those of its type."""
+    alike = (each for each in fields.items() if f" {written} " in f" {each[1].signature}")
+    return {
+        own: replace(field, wire=f"also={name}\n{field.wire}")
+        for own, field in (() if name in fields else alike)
+    }
 
 
 def _from_constructor(declared: Declaration, spelling: Spelling) -> list[Shape]:

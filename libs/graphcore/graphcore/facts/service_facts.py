@@ -131,11 +131,11 @@ def schema(name: str, writes: Shape, reads: Shape, line: int) -> Provide:
 
 def rpc_schema(
     service: str, method: str, request: Shape, reply: Shape, line: int
-) -> tuple[Provide, Provide]:
+) -> tuple[Provide, ...]:
     key = keys.grpc_key(service, method)
     sent = schema(keys.rpc_payload_name(key, "request"), request, request, line)
     returned = schema(keys.rpc_payload_name(key, "reply"), reply, reply, line)
-    return replace(sent, traits=Described(key)), returned
+    return described(key, line), sent, returned
 
 
 def service_name(name: Text, line: int) -> Provide:

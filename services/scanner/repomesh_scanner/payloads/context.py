@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterable
 from copy import copy
 
+from msgspec.structs import replace
+
 from graphcore.code.model import plain_name
 from graphcore.contracts.declared import Declaration, Shapes
-from graphcore.facts.shapes import ANY, Outside, Shape, Style
+from graphcore.facts.shapes import ANY, Field, Outside, Presence, Shape, Style
 from graphcore.identity.symbols import ANYWHERE, dotted, symbol_key
 from repomesh_scanner.code import lookup as code
 from repomesh_scanner.code.languages import language_of, reading_of
@@ -91,8 +93,8 @@ class Context:
     def __init__(self, evaluator: Evaluator, near: Scope, *, is_reader: bool) -> None:
         self.evaluator, self.tree = evaluator, evaluator.tree
         self._shapes = Shapes(RepoNames(self.tree), is_reader)
-        module = near.module
-        styles = _policies(self.tree, module.family, self.tree.component_of(module.path))
+        self._family, self._component = near.module.family, self.tree.component_of(near.module.path)
+        styles = _policies(self.tree, self._family, self._component)
         self.rejects_unknown = Style.REJECTS_UNKNOWN in styles
         self._styles = [Style(each) for each in styles if each != Style.REJECTS_UNKNOWN]
 
@@ -120,6 +122,27 @@ class Context:
         paths = {field.path for field in shape.fields}
         imported = (name for path in paths for name in code.imported_paths(self.tree, path))
         return any(name.startswith("class-validator") for name in imported)
+
+    def as_used(self, shape: Shape) -> Shape:
+        """A field that is only expected is not needed if the code names others and never it."""
+        unused = [f for f in shape.fields if f.presence is Presence.EXPECTED and not self._uses(f)]
+        spared = unused if unused and any(map(self._uses, shape.fields)) else []
+        fields = (
+            replace(f, presence=Presence.OPTIONAL)
+            if f in spared
+            else replace(f, shape=self.as_used(f.shape))
+            for f in shape.fields
+        )
+        return replace(shape, fields=tuple(fields), item=shape.item and self.as_used(shape.item))
+
+    def _uses(self, field: Field) -> bool:
+        name = field.attribute or field.name
+        spellings = (name, *(f"{verb}{name[:1].upper()}{name[1:]}" for verb in ("get", "is")))
+        return field.is_read or any(
+            path != field.path and self.tree.component_of(path) == self._component
+            for word in spellings
+            for path in files_mentioning(self.tree, self._family, word)
+        )
 
     def bindings(self, expr: Expr) -> list[Binding]:
         """Where a variable, or a field of the object at hand, gets its value."""

@@ -88,7 +88,7 @@ class Read:
             shape = declared if declared.is_structured else next(iter(whole.values()))
             if any(calls_within(scope, ["DisallowUnknownFields"]) for scope in self._scopes):
                 shape = styled(shape, [Style.REJECTS_UNKNOWN])
-            return with_usage(shape, list(self._usage()))
+            return self._context.as_used(with_usage(shape, list(self._usage())))
         return ANY if whole else _assembled([*typed, *read])
 
     def _way(self, expr: Expr | None) -> Way | None:
@@ -266,8 +266,8 @@ class Read:
     def _is_from_payload(self, expr: Expr | None) -> bool:
         """Through getters too, which are not followed where a field's way is wanted."""
         for _ in range(_MAX_LINKS):
-            if expr is None or self._way(expr) is not None:
-                return expr is not None
+            if expr is None or (way := self._way(expr)) is not None:
+                return expr is not None and way != ENVELOPE
             values = (each.value for each in self._context.bindings(expr))
             held = getattr(expr, "collection", None) or next(values, None)
             expr = (

@@ -44,7 +44,7 @@ _JVM_AND_DOTNET = (
     ("case", r"typeof\((\w+)NamingStrategy"),
     ("closed", r"ignoreUnknown ?= ?false|Handling\.(?:Disallow|Error)"),
     ("custom", r"Json(?:Serialize|Deserialize)\(using|JsonConverter|JsonAdapter|JsonSubTypes"),
-    ("default", r"(?<![=!<>])=(?![=>]) *+(?!null!|default!|string\.Empty)[^\n]*\Z(?<!\})"),
+    ("default", r"(?<![=!<>])=(?![=>]) *+(?!null\b|default!|string\.Empty)[^\n]*\Z(?<!\})"),
 )
 _MARKS = {
     "python": (
