@@ -17,6 +17,6 @@ READERS: tuple[Reader[Any], ...] = (
     *grpc_servers.READERS,
     *prisma.READERS,
     avro.READER,
-    json_schema.READER,
+    *json_schema.READERS,
     protobuf.READER,
 )

@@ -1,5 +1,6 @@
 """JSON Schema, in files of its own and inside OpenAPI and AsyncAPI documents."""
 
+import re
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -23,9 +24,10 @@ from repomesh_scanner.formats.json import parse_json
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml_document
 from repomesh_scanner.linking.tree import Tree, folder_of, join
-from repomesh_scanner.reader import Reader, decode_text
+from repomesh_scanner.reader import Reader, Unreadable, decode_text
 
 _KINDS = {"string": Is.STRING, "boolean": Is.BOOLEAN, "integer": Is.INTEGER, "number": Is.NUMBER}
+_SIGN = re.compile(r'json-schema\.org|"type"\s*:\s*"object"')
 _MAX_DEPTH = 12
 _MAX_STEPS = 2000
 _MAX_HOPS = 10
@@ -133,13 +135,14 @@ def _parse_or_nothing(content: bytes) -> Node:
 
 @or_unreadable
 def _read(content: bytes) -> bool:
-    text = decode_text(content)
-    if "properties" not in text or not ("json-schema.org" in text or "object" in text):
-        return False
     document = _parse(content)
-    return any(
-        map(document.__contains__, ("properties", "allOf", "$defs", "definitions"))
-    ) and not (document["swagger"] or document["openapi"])
+    is_schema = any(key in document for key in ("properties", "allOf", "$defs", "definitions"))
+    return is_schema and not (document["swagger"] or document["openapi"])
+
+
+def _read_if_signed(content: bytes) -> bool | Unreadable:
+    """A folder of schemas may hold data too, which need not even be JSON."""
+    return bool(_SIGN.search(decode_text(content))) and _read(content)
 
 
 def _link(tree: Tree, path: str, is_schema: bool) -> FileFacts:
@@ -163,13 +166,8 @@ def _link(tree: Tree, path: str, is_schema: bool) -> FileFacts:
 
 
 _FOLDERS = ("schema", "schemas", "schemas/*", "schemas/*/*", "jsonschema", "contracts", "events")
-READER = Reader(
-    "schemas.json",
-    (
-        *(f"*.schema.{extension}" for extension in ("json", "yaml", "yml")),
-        *(f"{folder}/*.json" for folder in _FOLDERS),
-    ),
-    bool,
-    _read,
-    _link,
+_NAMED = tuple(f"*.schema.{extension}" for extension in ("json", "yaml", "yml"))
+READERS = (
+    Reader("schemas.json", _NAMED, bool, _read, _link),
+    Reader("schemas.folder", tuple(f"{f}/*.json" for f in _FOLDERS), bool, _read_if_signed, _link),
 )
