@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from graphcore.facts import FileFacts, Provide, Use
 from graphcore.facts.services import Described, Route
-from graphcore.vocabulary import Certainty, Kind, Outcome, Source
+from graphcore.vocabulary import Certainty, HostBasis, Kind, Source
 
 
 class Provided(Struct, frozen=True):
@@ -46,8 +46,9 @@ class Shift(Struct, frozen=True, omit_defaults=True):
     use: Use
     before: tuple[Reach, ...]
     after: tuple[Reach, ...]
-    outcome: Outcome = Outcome.LINKED
-    reason: str | None = None
+    # By environment, in each state: how firmly its host is known.
+    hosts_before: dict[str, HostBasis] = {}
+    hosts_after: dict[str, HostBasis] = {}
     # What its file asked under the same key at the base. None if the change leaves the file alone.
     earlier: tuple[Use, ...] | None = None
     # What its answer at the base looked at and the head lacks.

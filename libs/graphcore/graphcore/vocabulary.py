@@ -1,6 +1,6 @@
 """The closed sets of words that facts, links and edges are described in."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 
 class Via(StrEnum):
@@ -74,6 +74,15 @@ class Outcome(StrEnum):
     UNRESOLVED = "unresolved"  # something stopped it; reported as a gap
     EXTERNAL = "external"  # no repository provides it
     IGNORED = "ignored"
+
+
+class HostBasis(IntEnum):
+    """What vouches for the host of an address. A higher one is firmer."""
+
+    OUTSIDE = -1  # it is none of the organisation's
+    NONE = 0  # nothing, or only a like name
+    NAMED = 1  # a component goes by the name
+    DEPLOYED = 2  # a deployment runs something under it
 
 
 class Kind(StrEnum):

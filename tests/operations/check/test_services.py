@@ -173,3 +173,26 @@ async def test_a_schema_binds_callers_unless_it_is_a_clients_copy(mesh):
     assert await found(mesh, schemas=without("cart")) == [
         ("breaking", "Query.cart", "web/cart.graphql:1")
     ]
+
+
+async def test_a_repository_of_the_hosts_name_does_not_stand_in_for_its_service(mesh):
+    await shop(mesh, "/orders", "get /orders")
+
+    async def after(compose):
+        return [finding[:2] for finding in await found(mesh, deploy={"compose.yaml": compose})]
+
+    assert await after(COMPOSE.replace("  orders:", "  sales:")) == [("breaking", "service orders")]
+    assert await after(COMPOSE.replace("ORDERS_URL", "URL")) == [("breaking", "setting ORDERS_URL")]
+    assert await after(COMPOSE.replace("web\n", "web:2\n")) == []
+    assert [severity for severity, _ in await after(None)] == ["unknown"]
+
+
+async def test_a_link_can_be_lost_in_one_environment_alone(mesh):
+    await shop(mesh, "/orders", "get /orders")
+    await publish(mesh, deploy={"staging/compose.yaml": COMPOSE})
+    misspelt = {"staging/compose.yaml": COMPOSE.replace("//orders", "//odrers")}
+
+    (finding,) = (await checked(mesh, deploy=misspelt)).findings
+
+    assert (finding.severity, finding.path) == ("breaking", "staging/compose.yaml")
+    assert await found(mesh, deploy={"staging/compose.yaml": None}) == []

@@ -177,3 +177,14 @@ async def test_what_the_base_gained_since_the_fork_is_not_taken_for_removed(mesh
     write_files(kit, {"kit/more.py": "y = 1\n"})
     commit(kit)
     assert await found(mesh, base="main", head="feature", kit={}) == []
+
+
+async def test_an_export_is_its_name_and_not_that_of_the_function_behind_it(mesh):
+    app = npm("app", "kit") | {"app.js": 'import { pay } from "kit";\n'}
+    await publish(mesh, kit=npm("kit") | {"index.js": "export function pay() {}\n"}, app=app)
+
+    assert await found(mesh, kit={"index.js": "function f() {}\nexport { f as pay };\n"}) == []
+    for source in ("export default function pay() {}", "function pay() {}\nexport { pay as f };"):
+        assert await found(mesh, kit={"index.js": source}) == [
+            ("breaking", "kit.pay", "app/app.js:1")
+        ]

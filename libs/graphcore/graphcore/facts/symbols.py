@@ -12,6 +12,8 @@ class Exported(Struct, frozen=True, omit_defaults=True, tag="exported"):
     # function's result, or what a module re-exports wholesale.
     inherits: tuple[str, ...] = ()
     is_module: bool = False
+    # Its module exports it under other names only, and those lead here.
+    is_renamed: bool = False
 
 
 class Call(Struct, frozen=True, array_like=True, gc=False):

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from graphcore.facts import ProvideTraits, UseTraits
-from graphcore.vocabulary import Certainty, Outcome, Role, Scope, Via
+from graphcore.vocabulary import Certainty, HostBasis, Outcome, Role, Scope, Via
 
 
 class RepoRef(Struct, frozen=True):
@@ -55,6 +55,8 @@ class Answer(Struct, frozen=True):
     reason: str | None = None
     # The reference whose repository is worth onboarding.
     suggestion: str | None = None
+    # Each environment in which it was answered, linked or not, and how its host stands there.
+    environments: tuple[tuple[str, HostBasis], ...] = ()
 
 
 def linked(*links: Link) -> Answer:

@@ -11,7 +11,7 @@ from graphcore.facts import Use
 from graphcore.facts.symbols import Exported
 from graphcore.store import Connection
 from graphcore.trials import Comparison, EdgeShift, Provided, Reach, Shift, Trial
-from graphcore.vocabulary import Certainty, Role, Via, edge_class
+from graphcore.vocabulary import Certainty, HostBasis, Role, Via, edge_class
 from repomesh_resolver.core.index import Index, Lookup
 from repomesh_resolver.core.model import Offer, Question, RepoRef
 from repomesh_resolver.core.overlay import overlaid
@@ -154,18 +154,19 @@ class _Comparer:
             question = self._question((repo_id, path, use))
             earlier = self._earlier(repo_id, path, use)
             is_new = earlier is not None and all(x.detail != use.detail for x in earlier)
+            hosts = _hosts(before[question]), _hosts(after[question])
             is_shifted = _substance(was[question]) != _substance(now[question])
             # A call may reach, or be described by, something that it is not linked to.
-            if is_shifted or use.via in _CALLS or (is_new and now[question]):
-                answer = after[question].answer
-                causes = (x for name in before[question].lookups for x in gone.get(name, ()))
-                shifts.append(
-                    Shift(
-                        *(repo_id, path, use, was[question], now[question]),
-                        *(answer.outcome, answer.reason, earlier),
-                        tuple(sorted(set(causes), key=lambda x: (x.path, x.fact.line, x.fact.key))),
-                    )
-                )
+            if (
+                is_shifted
+                or hosts[0] != hosts[1]
+                or use.via in _CALLS
+                or (is_new and now[question])
+            ):
+                causes = {x for name in before[question].lookups for x in gone.get(name, ())}
+                ordered = tuple(sorted(causes, key=lambda x: (x.path, x.fact.line, x.fact.key)))
+                links = was[question], now[question]
+                shifts.append(Shift(repo_id, path, use, *links, *hosts, earlier, ordered))
         return shifts
 
     async def _reaches(
@@ -203,6 +204,11 @@ class _Comparer:
             )
 
         return [completed(s, p) if p else s for s, p in zip(shifts, packages, strict=True)]
+
+
+def _hosts(found: Resolution) -> dict[str, HostBasis]:
+    """Of several deployments in one environment, the weakest."""
+    return dict(sorted(found.answer.environments, reverse=True))
 
 
 def _substance(reaches: Iterable[Reach]) -> set[object]:

@@ -97,6 +97,11 @@ class _Exports:
             if symbol.kind is SymbolKind.MODULE and self._language.reopens_modules:
                 continue  # any package may open it, so it stands for none of them
             traits = Exported(self._package, inherits=inherits) if inherits else plain
+            if (
+                self._language.lists_exports
+                and symbol.name.partition(".")[0] not in reading.exports
+            ):
+                traits = Exported(self._package, inherits=inherits, is_renamed=True)
             detail = Detail(signature=symbol.signature)
             yield self._provide(import_path, symbol.line, traits, symbol.unique_name, detail)
 

@@ -48,7 +48,8 @@ class Changed:
 
     @cached_property
     def came_keys(self) -> set[tuple[UUID, str]]:
-        return {(each.repo_id, each.fact.key) for each in self.comparison.came}
+        came = (x for x in self.comparison.came if not getattr(x.fact.traits, "is_renamed", False))
+        return {(each.repo_id, each.fact.key) for each in came}
 
     @cached_property
     def removed(self) -> dict[tuple[UUID, str], Provided]:

@@ -58,13 +58,18 @@ def findings_of(found: Iterable[tuple[Shift, Effect]], registry: Registry) -> li
         if shift.use.via is Via.SYMBOL and _pair(shift, effect) in packageless:
             continue
         finding, consumer = _finding(shift, effect, registry)
-        group = (finding.severity, finding.change, finding.repo)
+        group: tuple[object, ...] = (finding.severity, finding.change, finding.repo)
         groups.setdefault(group, finding)
         consumers[group].setdefault((consumer.repo, consumer.path, consumer.line), consumer)
-    return [
-        with_consumers(finding, [found for _, found in sorted(consumers[group].items())])
-        for group, finding in groups.items()
-    ]
+    findings = []
+    for group, finding in groups.items():
+        listed = [consumer for _, consumer in sorted(consumers[group].items())]
+        if finding.severity is Severity.UNKNOWN:
+            # That a change may also break a repository which it does break is no news.
+            broken = {place[0] for place in consumers.get((Severity.BREAKING, *group[1:]), ())}
+            listed = [consumer for consumer in listed if consumer.repo not in broken]
+        findings += [with_consumers(finding, listed)] if listed else []
+    return findings
 
 
 def with_consumers(finding: Finding, consumers: Sequence[Consumer], **fields: object) -> Finding:

@@ -1,23 +1,24 @@
 """Uses that reach something at the base, and no longer do at the head."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
 
 from graphcore.addresses import fit, methods_agree, overlaps, parse_route_key
 from graphcore.code.walk import parent_of
+from graphcore.facts.deployment import Workload
 from graphcore.facts.services import Channel
 from graphcore.facts.symbols import Exported
 from graphcore.identity.services import WILDCARD
 from graphcore.identity.symbols import split_symbol_key, symbol_key
 from graphcore.trials import Provided, Reach, Shift
-from graphcore.vocabulary import Outcome, Via
+from graphcore.vocabulary import HostBasis, Via
 from repomesh_operations.questions.check.effects import Changed, Effect, is_certain
 from repomesh_operations.questions.check.model import ChangeKind
 from repomesh_operations.questions.check.wording import cause_of, noun_of, subject_of
 
 # A table outlives the models that map it, and a team the handle that names it.
 _NEVER_STRANDED = (Via.DATA, Via.CODEOWNERS)
-_AT_RUN_TIME = (Via.HTTP, Via.GRPC, Via.GRAPHQL, Via.MESSAGE)
 _EXACTLY = 3
 
 
@@ -25,11 +26,55 @@ def stranded(shift: Shift, changed: Changed) -> Iterator[Effect]:
     if shift.use.via is Via.SYMBOL:
         yield from _lost_symbol(shift, changed)
     elif shift.use.via not in _NEVER_STRANDED:
-        lost = [reach for reach in shift.before if not _is_served(reach, shift, changed)]
-        # What lies behind a gateway's rule that is gone has not changed itself.
-        removed = [r for r in lost if _gone(r, changed)]
-        for reach in removed or lost[:1]:
-            yield _lost_link(reach, shift, changed)
+        yield from (
+            list(_lost_links(shift, changed))
+            or _lost_somewhere(shift, changed)
+            or _lost_host(shift, changed)
+        )
+
+
+def _lost_links(shift: Shift, changed: Changed) -> Iterator[Effect]:
+    lost = [reach for reach in shift.before if not _is_served(reach, shift, changed)]
+    # What lies behind a gateway's rule that is gone has not changed itself.
+    removed = [reach for reach in lost if _gone(reach, changed)]
+    return (_lost_link(reach, shift, changed) for reach in removed or lost[:1])
+
+
+def _lost_somewhere(shift: Shift, changed: Changed) -> list[Effect]:
+    """A link that holds in one environment can be lost in another."""
+
+    def within(name: str, reaches: Iterable[Reach]) -> tuple[Reach, ...]:
+        return tuple(x for x in reaches if not x.environments or name in x.environments)
+
+    effects: dict[str, tuple[Effect, list[str]]] = {}
+    for name in filter(None, shift.hosts_after):
+        there = replace(shift, before=within(name, shift.before), after=within(name, shift.after))
+        for effect in _lost_links(there, changed):
+            effects.setdefault(effect.change, (effect, []))[1].append(name)
+    return [
+        effect._replace(reach=replace(effect.reach, environments=tuple(names)))
+        for effect, names in effects.values()
+    ]
+
+
+def _lost_host(shift: Shift, changed: Changed) -> list[Effect]:
+    """The graph still finds a server by its like name or its routes, which no network does."""
+    was, now = shift.hosts_before, shift.hosts_after
+    known = [name for name in was if was[name] > HostBasis.NONE]
+    weakened = [name for name in known if name in now and now[name] < was[name]]
+    is_unset = known and all(basis <= HostBasis.NONE for basis in now.values())
+    targets = {reach.repo_id for reach in shift.before}
+    if not (weakened or is_unset) or targets.isdisjoint(x.repo_id for x in shift.after):
+        return []
+    reach = replace(shift.before[0], environments=tuple(filter(None, weakened)))
+    doubt = _goes_outside(shift)
+    note = doubt or "nothing declares its host any more"
+    # A deployment that is only taken out of a repository may live on where no scan sees it.
+    came = (each.fact.traits for each in changed.comparison.came)
+    is_moved = any(isinstance(each.fact.traits, Workload) for each in shift.causes) and not (
+        any(weakened) or any(isinstance(traits, Workload) for traits in came)
+    )
+    return [_lost_link(reach, shift, changed)._replace(is_sure=not (doubt or is_moved), note=note)]
 
 
 def behind_wildcards(shift: Shift, changed: Changed) -> Iterator[Effect]:
@@ -195,10 +240,14 @@ def _doubt(reach: Reach, shift: Shift) -> str | None:
         return "another repository provides the same"
     if reach.approximate and any(x.approximate for x in shift.after):
         return "its prefix is not known"
-    is_outside = shift.outcome is Outcome.EXTERNAL and re.search("outside host", shift.reason or "")
-    if is_outside and shift.use.via in _AT_RUN_TIME:
-        return shift.reason
-    return None
+    return _goes_outside(shift)
+
+
+def _goes_outside(shift: Shift) -> str | None:
+    outside = [
+        {*hosts.values()} & {HostBasis.OUTSIDE} for hosts in (shift.hosts_before, shift.hosts_after)
+    ]
+    return "it now goes to an outside host" if outside[1] - outside[0] else None
 
 
 def _remoteness(cause: Provided, reach: Reach) -> tuple[bool, ...]:

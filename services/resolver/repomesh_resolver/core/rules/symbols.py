@@ -1,6 +1,7 @@
 """Find the definition, in another repository, of a name that code imports."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
@@ -162,7 +163,8 @@ class _Search:
         entry = entries[0]
         certainty = Certainty.CERTAIN if _traits(entry).package else Certainty.PROPOSED
         if entry.repo in definitions:
-            return linked(Link(entry.repo.id, definitions[entry.repo].component, key, certainty))
+            link = Link(entry.repo.id, definitions[entry.repo].component, key, certainty)
+            return linked(replace(link, approximate=self._is_renamed(import_path)))
         # From a third repository. A change there is felt, but it is a dependency only if declared.
         links = [
             Link(
@@ -176,6 +178,12 @@ class _Search:
         if way_in == import_path or self._is_import:
             links.append(Link(entry.repo.id, entry.component, entry.key, certainty))
         return linked(*links)
+
+    def _is_renamed(self, import_path: str) -> bool:
+        """Whether the imported name was found only as its module's own word for another export."""
+        name = split_import_path(import_path)[1:2]
+        named = (o for p, o in self._providers.items() if split_import_path(p)[1:2] == name)
+        return bool(name) and any(_traits(offers[0]).is_renamed for offers in islice(named, 1))
 
     def _is_coincidence(self, way_in: str, reached: Reached) -> bool:
         """Whether an undeclared provider may only share a name with what is really imported."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from graphcore.vocabulary import Certainty, Outcome, Role
+from graphcore.vocabulary import Certainty, HostBasis, Outcome, Role
 from repomesh_resolver.core.model import Answer, Link, Question
 from repomesh_resolver.core.rules.services.sites import Site
 
@@ -29,7 +29,8 @@ def external(reason: str) -> Answer:
     return Answer(Outcome.EXTERNAL, reason=reason)
 
 
-def in_environment(environment: str, found: Answer) -> Answer:
+def in_environment(environment: str, found: Answer, host: HostBasis = HostBasis.NONE) -> Answer:
+    found = replace(found, environments=((environment, host),))
     if not environment:
         return found
     links = tuple(replace(link, environments=(environment,)) for link in found.links)
@@ -47,7 +48,8 @@ def joined(answers: Iterable[Answer]) -> Answer:
         link if "" in places else replace(link, environments=tuple(sorted(places)))
         for link, places in environments.items()
     )
-    return replace(best, links=tuple(links))
+    answered = {each for answer in found for each in answer.environments}
+    return replace(best, links=tuple(links), environments=tuple(sorted(answered)))
 
 
 def for_role(question: Question, found: Answer) -> Answer:

@@ -8,6 +8,7 @@ from graphcore.addresses import Address
 from graphcore.facts.services import Value
 from graphcore.identity import deployment as keys
 from graphcore.identity.services import port_key, service_key
+from graphcore.vocabulary import HostBasis
 from repomesh_resolver.core.index import Index, remembered
 from repomesh_resolver.core.rules.services.sites import (
     Running,
@@ -42,6 +43,14 @@ class Evidence(Enum):
 class Located(NamedTuple):
     sites: list[Site]
     evidence: Evidence
+    is_deployed: bool = False
+
+    @property
+    def basis(self) -> HostBasis:
+        if self.is_deployed:
+            return HostBasis.DEPLOYED
+        bases = {Evidence.STATED: HostBasis.NAMED, Evidence.OUTSIDE: HostBasis.OUTSIDE}
+        return bases.get(self.evidence, HostBasis.NONE)
 
 
 def locate(index: Index, caller: Site, running: Running | None, address: Address) -> Located:
@@ -83,7 +92,7 @@ def _at_host(index: Index, caller: Site, running: Running | None, host: str) -> 
     workloads = workloads_at(index, caller, running, host)
     run = outermost(site for found in workloads for site in code_run_by(index, found))
     if chosen or run or index.missing:
-        return Located(chosen or run, Evidence.STATED)
+        return Located(chosen or run, Evidence.STATED, bool(workloads))
     if workloads and not any(found.workload.runs for found in workloads):
         return Located([], Evidence.OUTSIDE)
     label = host.partition(".")[0]
@@ -100,7 +109,7 @@ def _at_host(index: Index, caller: Site, running: Running | None, host: str) -> 
         *((keys.stem_bucket(end), Evidence.FAINT) for end in keys.suffixes(label)),
     ):
         if sites := sites_under(index, key, caller.repo):
-            return Located(sites, evidence)
+            return Located(sites, evidence, bool(workloads))
     return Located([], Evidence.OUTSIDE if workloads else Evidence.NONE)
 
 

@@ -58,7 +58,8 @@ def resolve_http(question: Question, index: Index) -> Answer:
         path = (*address.path, keys.WILDCARD) if call.weak else address.path
         request = Request(call.method, path, call.version or address.version)
         answer = _answer(index, _Call(caller, running, url, address, request, call.weak))
-        found.append(answers.in_environment(environment, answer))
+        host = locate(index, caller, running, address).basis
+        found.append(answers.in_environment(environment, answer, host))
     answer = answers.joined(found)
     if call.weak and answer.outcome is not Outcome.LINKED:
         return IGNORED
@@ -107,7 +108,7 @@ def _answer(index: Index, call: _Call) -> Answer:
 
 
 def _at_sites(index: Index, call: _Call, located: Located) -> Answer | None:
-    sites, evidence = located
+    sites, evidence, _ = located
     matches = {site: routes.routes_at(index, site, call.request) for site in sites}
     if evidence is not Evidence.STATED or len(sites) > 1:
         matches = {

@@ -77,7 +77,7 @@ def _resolve(
             answer = _at(question, located, servers) or _by_name(
                 question, index, filled, servers, choose
             )
-        found.append(answers.in_environment(environment, answer))
+        found.append(answers.in_environment(environment, answer, located.basis))
     return answers.for_role(question, answers.joined(found))
 
 
