@@ -196,3 +196,15 @@ async def test_a_link_can_be_lost_in_one_environment_alone(mesh):
 
     assert (finding.severity, finding.path) == ("breaking", "staging/compose.yaml")
     assert await found(mesh, deploy={"staging/compose.yaml": None}) == []
+
+
+async def test_a_rust_client_needs_no_use_declaration_to_be_a_caller(mesh):
+    manifest = '[package]\nname = "cli"\n[dependencies]\nreqwest = "0.12"\n'
+    source = 'fn main() { reqwest::get("http://orders:8000/count"); }\n'
+    await shop(
+        mesh, "/all", "get /all", "get /count", cli={"Cargo.toml": manifest, "src/main.rs": source}
+    )
+
+    assert await found(mesh, orders=server("get /all")) == [
+        ("breaking", "GET /count", "cli/src/main.rs:1")
+    ]

@@ -29,7 +29,7 @@ class Parameter:
 @dataclass(frozen=True)
 class Signature:
     parameters: tuple[Parameter, ...]
-    # All that follows the parameters or, where the result's type comes first, that.
+    # All that follows the parameters, in a language that checks it.
     result: str
     # JavaScript drops arguments that a function does not take.
     drops_extra: bool = False

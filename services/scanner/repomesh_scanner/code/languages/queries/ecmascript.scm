@@ -55,7 +55,8 @@
 (call_expression function: (identifier) @_require (#eq? @_require "require")) @import
 (call_expression function: (import)) @import
 
-(export_statement "export" . declaration: (_ name: (_) @export))
+((export_statement "export" . declaration: (_ name: (_) @export)) @_statement
+  (#not-match? @_statement "^export\\s+default\\s"))
 (export_statement "default" @default declaration: (_ name: (_) @export))
 (export_statement declaration: (_ (variable_declarator name: (identifier) @export)))
 (export_statement declaration: (_ (variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @export))))
