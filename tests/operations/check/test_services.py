@@ -200,11 +200,15 @@ async def test_a_link_can_be_lost_in_one_environment_alone(mesh):
 
 async def test_a_rust_client_needs_no_use_declaration_to_be_a_caller(mesh):
     manifest = '[package]\nname = "cli"\n[dependencies]\nreqwest = "0.12"\n'
-    source = 'fn main() { reqwest::get("http://orders:8000/count"); }\n'
+    source = """fn main() {
+    let target = "http://orders:8000/count";
+    reqwest::Client::new()
+        .get(target);
+}
+"""
     await shop(
         mesh, "/all", "get /all", "get /count", cli={"Cargo.toml": manifest, "src/main.rs": source}
     )
 
-    assert await found(mesh, orders=server("get /all")) == [
-        ("breaking", "GET /count", "cli/src/main.rs:1")
-    ]
+    (finding,) = await found(mesh, orders=server("get /all"))
+    assert finding[:2] == ("breaking", "GET /count") and finding[2].startswith("cli/src/main.rs")

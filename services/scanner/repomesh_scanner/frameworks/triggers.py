@@ -7,6 +7,7 @@ from functools import cache
 from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.languages import FAMILIES, language_of, reading_of
+from repomesh_scanner.code.lookup import names_in
 from repomesh_scanner.evaluator.mentions import (
     hashed,
     mentions,
@@ -113,7 +114,9 @@ def rules_for(tree: Tree, path: str) -> list[Rule]:
     for word in map(bytes.decode, sorted(_COMMON)):
         maybe = [at for at in _started_by(family, word) if at in awake and at not in wanted]
         if maybe and mentions(tree, path, word):
-            own = "\n".join(_imports_of(tree, path))
+            # A Rust file names a crate at the start of any path, with no `use`.
+            crates = names_in(reading_of(tree, path)) if family == "rust" else ()
+            own = "\n".join((*_imports_of(tree, path), *crates))
             wanted.update(at for at in maybe if _is_in(RULES[at].site.needs or "(?!)", own))
     rules = (RULES[position] for position in sorted(wanted & awake))
     return [
