@@ -115,6 +115,9 @@ async def test_a_new_major_version_of_a_go_module_needs_an_upgrade(mesh):
     assert await found(mesh, log={"go.mod": "module github.com/acme/log/v2\n"}) == [
         ("upgrade-needed", "github.com/acme/log", "app/go.mod:2")
     ]
+    assert await found(mesh, log={"go.mod": "module github.com/acme/logs\n"}) == [
+        ("breaking", "github.com/acme/log", "app/go.mod:2")
+    ]
 
 
 async def test_a_class_stands_for_its_members_and_has_its_bases_constructor(mesh):

@@ -1,5 +1,6 @@
 """Answer, at the base and at the head, every question that some trials can bear on."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -200,10 +201,19 @@ class _Comparer:
             return replace(
                 shift,
                 requirement=min(entries, key=lambda x: _remoteness(x, shift.use), default=None),
-                version=next(filter(None, versions), None),
+                version=next(filter(None, versions), None) or self._next_major(package),
             )
 
         return [completed(s, p) if p else s for s, p in zip(shifts, packages, strict=True)]
+
+    def _next_major(self, package: Keyed) -> str | None:
+        """A Go module states no version, but for the major one at the end of its path."""
+        stem = re.sub(r"/v\d+$", "", package[1])
+        came = (
+            x.fact.key for x in self.came if x.repo_id == package[0] and x.fact.via == "package"
+        )
+        majors = (re.fullmatch(rf"{re.escape(stem)}/(v\d+)", key) for key in came)
+        return next((found[1] for found in majors if found and found[0] != package[1]), None)
 
 
 def _hosts(found: Resolution) -> dict[str, HostBasis]:

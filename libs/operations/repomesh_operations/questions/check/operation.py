@@ -8,6 +8,7 @@ from graphcore.store import Connection, snapshot
 from graphcore.store.jobs import JobFailedError
 from graphcore.store.queries import load_queries
 from graphcore.trials import Comparison, Shift, Trial
+from graphcore.vocabulary import Via
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.contracts.ends import VIAS, load_schemas, stated_shapes
 from repomesh_operations.contracts.schemas import Schemas
@@ -77,6 +78,8 @@ def _refuse_strangers(trials: Sequence[Trial], names: Mapping[UUID, str]) -> Non
             named = {each.repo_id for each in (*provided, *shift.causes)}
             if {shift.repo_id, *named, *(x.repo_id for x in reaches)} != {trial.repo_id}:
                 raise invalid("inside: it names another repository")
+            if shift.use.via is not Via.SYMBOL or shift.requirement:
+                raise invalid("inside: it takes only uses of symbols")
 
 
 async def _compare(caller: Caller, trials: Sequence[Trial], runtime: Runtime) -> Comparison:

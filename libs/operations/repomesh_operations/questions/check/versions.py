@@ -43,7 +43,7 @@ def _is_apart(standing: Standing, shift: Shift) -> bool:
         return False
     if standing.ecosystem is Ecosystem.GO:
         # Its import path holds its major version, so it is apart only if the head has moved on.
-        return shift.use.via is Via.PACKAGE and bool(shift.after)
+        return shift.use.via is Via.PACKAGE and shift.version is not None
     if standing.from_git and standing.hold is Hold.PINNED:
         return True
     if shift.version is None:
