@@ -514,6 +514,20 @@ public class Stock(HttpClient http) {
         "writes {orderId:integer email:string}",
         "reads {InStock:integer Note?:string Tags~:[string]}",
     ),
+    "a generated type, decoded away from the loop that polls": (
+        {
+            "Consumer.cs": """
+using Confluent.Kafka;
+class Consumer {
+    IConsumer<string, byte[]> _consumer;
+    void Start() { _consumer.Subscribe("orders"); }
+    void Run() { var result = _consumer.Consume(); Take(result.Message); }
+    void Take(Message<string, byte[]> message) { Placed.Parser.ParseFrom(message.Value); }
+}
+"""
+        },
+        "reads {<Placed>}",
+    ),
     "serde structs, with axum": (
         {
             "Cargo.toml": '[package]\nname = "app"\n[dependencies]\naxum = "0.8"',

@@ -246,9 +246,9 @@ class _End:
             return ANY
         for place in (scope, *(s for s in scope.module.scopes if s.name and s is not scope)):
             read = Read(self._reader, any_envelope=True)
-            read.arrives(site, ENVELOPE) if place is scope else read.look_in(place)
-            is_near = place is scope or calls_within(place, idioms.POLLS)
-            if is_near and (shape := read.shape()).is_structured:
+            for call in [site] * (place is scope) + calls_within(place, idioms.POLLS):
+                read.arrives(call, ENVELOPE)
+            if (shape := read.shape()).is_structured:
                 return shape
         return ANY
 

@@ -293,7 +293,10 @@ def _types_in(context: Context, call: Call, *, is_spread: bool) -> Iterator[Expr
                 made.callee if isinstance(made, Call) and made.name != "new" else None
             )
         return
-    for each in (receiver_of(call), *call.arguments, *call.named.values()):
+    owner = receiver_of(call)
+    if isinstance(owner, Member) and owner.name == "Parser":
+        owner = owner.target  # protobuf's generated C#
+    for each in (owner, *call.arguments, *call.named.values()):
         if isinstance(each, Call) and isinstance(each.callee, TypeName) and each.types:
             yield each.types[0]  # `new TypeReference<T>() {}`
         elif not isinstance(each, Call) and idioms.NAMES_A_TYPE.fullmatch(name_of(each)):

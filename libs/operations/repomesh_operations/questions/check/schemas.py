@@ -111,7 +111,7 @@ class _Change:
         )
         if unplaced(was) == unplaced(now):
             return
-        name = old.name or subject_of(end.fact.key)
+        name = old.name or schema_name(schema.fact.key).rpartition(".")[2]
         schema = self.before.schemas.find(name, self.repo_id, end.path) or schema
         if not now.is_known:
             # The loss of a method is found with the other things that are removed.
