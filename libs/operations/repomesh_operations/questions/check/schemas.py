@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from graphcore.contracts.compare import Difference, Problem, differences
 from graphcore.facts import FileFacts, Provide, Use
-from graphcore.facts.shapes import Field, Presence, Shape, unplaced
+from graphcore.facts.shapes import Field, Outside, Presence, Shape, unplaced
 from graphcore.identity.services import schema_key, schema_name, spoken
 from graphcore.store import Connection
 from graphcore.trials import Provided, Reach, Shift, Trial
@@ -84,17 +84,26 @@ class _Change:
             found = (
                 self.before.schemas.find(name, end.repo_id, end.path) for name in sorted(names)
             )
-            if schema := next((s for s in found if s and self._binds(s, end, reached)), None):
+            bound = [each for each in found if each and self._binds(each, end, reached)]
+            if schema := next(filter(self._is_altered, bound), None):
                 # Of several ways to say what happens to a field, the last is the plainest.
                 effects = self._generated(end, schema, is_reader=is_reader)
                 yield from {each.subject: each for each in effects}.values()
-            elif self.is_schema_only and self.repo_id not in reached:
+            elif not bound and self.is_schema_only and self.repo_id not in reached:
                 yield from self._described(end, key, is_reader=is_reader)
+
+    def _is_altered(self, schema: Provided) -> bool:
+        """Itself, or a schema that it holds."""
+        named = Shape(outside=(Outside(_short_name(schema)),))
+        states = (
+            [unplaced(t.filled(named, *as_end(schema)[:2], is_reader=s)) for s in (False, True)]
+            for t in (self.before, self.after)
+        )
+        return next(states) != next(states)
 
     def _binds(self, schema: Provided, end: End, reached: Set[UUID]) -> bool:
         """A client's copy of a schema binds nobody else."""
-        name = schema_name(schema.fact.key).rpartition(".")[2]
-        usual = self.everyone.find(name, end.repo_id, end.path)
+        usual = self.everyone.find(_short_name(schema), end.repo_id, end.path)
         is_shared = self.is_schema_only or self.repo_id in reached
         return is_shared or not usual or usual.repo_id == self.repo_id
 
@@ -111,7 +120,7 @@ class _Change:
         )
         if unplaced(was) == unplaced(now):
             return
-        name = old.name or schema_name(schema.fact.key).rpartition(".")[2]
+        name = old.name or _short_name(schema)
         schema = self.before.schemas.find(name, self.repo_id, end.path) or schema
         if not now.is_known:
             # The loss of a method is found with the other things that are removed.
@@ -206,6 +215,10 @@ def _effect(
         placed.line if placed else None,
         placed.path if placed else None,
     )
+
+
+def _short_name(schema: Provided) -> str:
+    return schema_name(schema.fact.key).rpartition(".")[2]
 
 
 def _is_schema(fact: Provide | Use) -> bool:
