@@ -15,7 +15,8 @@ from repomesh_scanner.scan.state import ScanState, decode_state, encode_state, r
 from repomesh_scanner.sources.folder import StatCache
 
 _SQL = load_queries(__file__)
-_BATCH = 2000
+# Both ends hold several copies of a batch.
+_BATCH = 250
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,7 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
         for path in files.readers
         if revision.is_stale((_LINK, path))
     }
+    files.forget_decoded()
     memo = revision.memo((_LINK, path) for path in files.readers)
 
     state = ScanState(reader_version(), files.url, files.paths, memo=msgspec.msgpack.encode(memo))

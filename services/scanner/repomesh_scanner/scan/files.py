@@ -143,6 +143,10 @@ class ScanFiles:
             self._decoded[path, reader] = self._best(path, reader) if path in self else None
         return cast("T | None", self._decoded[path, reader])
 
+    def forget_decoded(self) -> None:
+        """Free the decoded readings, which are most of a scan's memory. They can be had again."""
+        self._decoded.clear()
+
     def _best(self, path: str, reader: Reader[T]) -> T | None:
         current = decode_reading(reader, self._current(path, reader))
         if not isinstance(current, Unreadable):
