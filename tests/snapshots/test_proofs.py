@@ -95,6 +95,10 @@ async def test_forgeries_fail(shop):
     shorter = copy.deepcopy(none["snapshots"])
     shorter[0]["uses"]["count"] = middle
     ours, theirs = link["snapshots"], other["snapshots"]
+    use, *rest = link["leaves"]
+    reversed_ends = {"dependent": "local://money", "provider": "local://orders"}
+    elsewhere = link["claim"] | {"provider": "local://gokit"}
+    renamed = [t | {"url": o["url"]} for o, t in zip(ours, theirs, strict=True)]
 
     forgeries = {
         "empty": {},
@@ -102,13 +106,14 @@ async def test_forgeries_fail(shop):
         "no neighbours": none | {"leaves": []},
         "not adjacent": none,
         "a wrong leaf count": none | {"snapshots": shorter, "leaves": [uses[middle - 1]]},
-        "an interior node as a leaf": link | {"leaves": [interior, *link["leaves"][1:]]},
-        "a swapped leaf": link | {"leaves": [link["leaves"][0] | {"leaf": uses[middle]["leaf"] + " "}]},
-        "another use": link | {"leaves": [uses[keys.index("pypi:httpx")], *link["leaves"][1:]]},
-        "the claim reversed": link | {"claim": link["claim"] | {"dependent": "local://money", "provider": "local://orders"}},
-        "another provider": link | {"claim": link["claim"] | {"provider": "local://gokit"}, "snapshots": ours + theirs},
-        "another repo's root": link | {"snapshots": [t | {"url": o["url"]} for o, t in zip(ours, theirs, strict=True)]},
-    }  # fmt: skip
+        "an interior node as a leaf": link | {"leaves": [interior, *rest]},
+        "a swapped leaf": link
+        | {"leaves": [uses[use["index"] - 1] | {"leaf": use["leaf"]}, *rest]},
+        "another use": link | {"leaves": [uses[keys.index("pypi:httpx")], *rest]},
+        "the claim reversed": link | {"claim": link["claim"] | reversed_ends},
+        "another provider": link | {"claim": elsewhere, "snapshots": ours + theirs},
+        "another repo's root": link | {"snapshots": renamed},
+    }
 
     assert await proved(shop, link)
     assert [name for name, forged in forgeries.items() if await proved(shop, forged)] == []
