@@ -128,5 +128,12 @@ TABLE = [
     Row("GET /api/v1/check/target?repo={web}", MEMBERS),
     Row("POST /api/v1/check", MEMBERS, {"repos": [{"trial": {"repo_id": "{sdk}"}}]}),
     Row("POST /api/v1/rules/check", MEMBERS, {"rules": {"no-cycles": True}}),
+    Row("GET /api/v1/overview?repo={web}", MEMBERS),
+    Row("POST /api/v1/search", MEMBERS, {"query": "pay", "repo": "{sdk}"}, outsider=404),
+    Row("GET /api/v1/symbol?target=pay", MEMBERS, outsider=404),
+    Row("POST /api/v1/context", MEMBERS, {"target": "pay"}, outsider=404),
+    Row("GET /api/v1/repositories/{web}/checkout", MEMBERS),
+    Row("POST /api/v1/check/diff", WRITERS, {"repo": "{sdk}", "base": "0" * 40, "diff": "-"}, status=422, outsider=404),  # noqa: E501
+    Row("POST /mcp", MEMBERS, {"jsonrpc": "2.0", "id": 1, "method": "ping"}),
 ]
 # fmt: on

@@ -87,6 +87,7 @@ async def test_each_role_gets_what_the_table_says_and_nothing_of_another_organis
             for role in ROLES:
                 token = api.tokens[role]
                 headers = {"Authorization": f"Bearer {token}"} if token else {}
+                headers["Content-Type"] = "application/json"
                 request = http.build_request(method, path, content=body, headers=headers)
                 status, text = await first_reply(http, request)
                 if status != (want := expected(row, role)) and (want or status >= 300):

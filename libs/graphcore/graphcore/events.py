@@ -137,6 +137,12 @@ class FsckRequested(Job):
     topic = "fsck.requested"
 
 
+class DiffReceived(Job):
+    """Make a trial scan of a diff, on its base commit."""
+
+    topic = "diff.received"
+
+
 class EdgeChanged(Event):
     """`before` is null for a new edge, and `after` for a retired one."""
 

@@ -96,3 +96,20 @@ class Comparison(Struct, frozen=True):
     came: list[Provided]
     # Whether anything that both provide differs in its detail, such as a signature.
     is_altered: bool
+
+
+class Diff(Struct, frozen=True):
+    """A change for the scanner to apply."""
+
+    base: str
+    text: str
+    # The paths whose content at the head is to be handed back.
+    wanted: tuple[str, ...]
+
+
+class ScannedDiff(Struct, frozen=True):
+    trial: Trial
+    # Paths with their causes, as a trial scan gives them.
+    unreadable: dict[str, str]
+    doubtful: dict[str, str]
+    files: dict[str, bytes]

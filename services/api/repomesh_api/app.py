@@ -6,6 +6,7 @@ from fastapi import FastAPI
 
 from graphcore.health import health_routes
 from repomesh_api import errors, events, openapi, webhooks
+from repomesh_api.mcp import http as mcp_http
 from repomesh_api.routes import KeepEscapedSlashes, routes_of
 from repomesh_operations.core.catalog import operations
 from repomesh_operations.core.operation import Runtime
@@ -29,5 +30,6 @@ def create_app(runtime: Runtime) -> FastAPI:
     openapi.install(app, catalog)
     app.include_router(events.router)
     app.include_router(webhooks.router)
+    app.router.routes.append(mcp_http.ROUTE)
     app.router.routes.extend(health_routes(runtime.pool, {}))
     return app

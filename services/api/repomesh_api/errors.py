@@ -30,7 +30,7 @@ def refusal_of_fields(faults: Sequence[Mapping[str, Any]]) -> RefusalError:
 
 
 async def _reply(request: Request, error: Exception) -> Response:
-    refusal = _as_refusal(error)
+    refusal = as_refusal(error)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
     if refusal.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
@@ -38,7 +38,7 @@ async def _reply(request: Request, error: Exception) -> Response:
     return Response(body.model_dump_json(), refusal.status, headers, "application/json")
 
 
-def _as_refusal(error: Exception) -> RefusalError:
+def as_refusal(error: Exception) -> RefusalError:
     match error:
         case RefusalError():
             return error

@@ -1,31 +1,32 @@
 """Scan the changes in folders of this machine, and have the graph judge them."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from graphcore.errors import RepomeshError
 from graphcore.identity.urls import local_url
-from repomesh_cli.session import Asker, Session
+from repomesh_cli.session import Session
 from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.core.operation import Asker
 from repomesh_operations.graph.gaps import Gap, GapKind
 from repomesh_operations.questions.check.model import (
     WAIVERS_NAME,
     Checked,
     CheckedRepo,
     CheckRequest,
-    Waivers,
 )
 from repomesh_operations.questions.check.operation import GRAPH_MOVED, check
+from repomesh_operations.questions.check.preparing import UnreadableChangeError, prepared
 from repomesh_operations.questions.check.target import Target, TargetRequest, check_target
-from repomesh_operations.questions.rules.file import DEFAULT_NAME, parse_file
+from repomesh_operations.questions.rules.file import DEFAULT_NAME
 from repomesh_operations.questions.rules.model import Rules
 from repomesh_operations.registry.local import repo_in_folder
 from repomesh_scanner import cache
 from repomesh_scanner.scan.workers import Workers
-from repomesh_scanner.sources import Source, SourceError
+from repomesh_scanner.sources import SourceError, contents_of
 from repomesh_scanner.sources.discover import Found, discover
 from repomesh_scanner.sources.git import is_git
 from repomesh_scanner.sources.local import open_local
@@ -34,7 +35,6 @@ from repomesh_scanner.trial.scan import Stored, scan_trial
 
 # A watcher or a webhook may scan a repository between its trial and the verdict.
 ATTEMPTS = 3
-MAX_FILES_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ async def check_folders(asker: Asker, workers: Workers, wanted: Wanted) -> Check
             revs = bases.get(target.name), heads.get(target.name)
             try:
                 repo = await _scan(asker, workers, found.folder, target, *revs, gaps)
-            except SourceError as error:
+            except (SourceError, UnreadableChangeError) as error:
                 raise RepomeshError(f"{target.name}: {error}") from None
             repos.append(repo.model_copy(update={"rules": wanted.rules or repo.rules}))
         try:
@@ -124,27 +124,9 @@ async def _scan(
         closing(open_local(folder, revisions.head, stat_cache)) as new,
     ):
         scan = await scan_trial(target.id, target.url, old, new, stored, workers)
-        rules, waivers = _content(new, DEFAULT_NAME), _content(new, WAIVERS_NAME)
-    repo = CheckedRepo(
-        trial=scan.trial,
-        rules=None if rules is None else parse_file(Rules, DEFAULT_NAME, rules),
-        waivers=parse_file(Waivers, WAIVERS_NAME, waivers or b"").waivers,
-    )
-    accepted = {waiver.subject for waiver in repo.waivers if waiver.is_in_force}
-    if unread := [f"  {p}: {why}" for p, why in scan.unreadable.items() if p not in accepted]:
-        raise SourceError(
-            "\n".join(["changed files cannot be read.", *unread[:MAX_FILES_NAMED]])
-            + f"\nMend them or, if they are sound, waive their paths in {WAIVERS_NAME}."
-        )
-    for path, why in (scan.unreadable | scan.doubtful).items():
-        gaps.append(Gap(kind=GapKind.UNREADABLE, message=why, repo=target.name, path=path))
+        files = contents_of(new, (DEFAULT_NAME, WAIVERS_NAME))
+    repo, unread = prepared(target.name, scan.trial, scan.unreadable, scan.doubtful, files)
+    gaps += unread
     if revisions.caveat:
         gaps.append(Gap(kind=GapKind.LIMIT, message=revisions.caveat, repo=target.name))
     return repo
-
-
-def _content(source: Source, path: str) -> bytes | None:
-    """Of a source that has been listed."""
-    with suppress(KeyError):
-        return source.content(path)
-    return None

@@ -37,9 +37,17 @@ COMMANDS = {
         "suggestions": ("suggestions:suggestions", "Show what is worth onboarding next."),
         "owners": ("owners:owners", "Show who owns a repository or a path."),
         "rules": ("rules:rules", "Check allowed and forbidden dependencies, and cycles."),
-        "context": ("context:context", "Show a repository's neighbours, for an agent's prompt."),
         "check": ("check:check", "Show what a branch would break, before it is merged."),
         "export": ("export:export", "Write the graph to stdout."),
+    },
+    "For coding agents": {
+        "mcp": ("mcp:mcp", "Serve MCP on stdin and stdout."),
+        "context": ("agents:context", "Print a context pack for a target or a task."),
+        "search": ("agents:search", "Find symbols, routes, topics and files by words."),
+        "symbol": ("agents:symbol", "Show a symbol's definition, callers and callees."),
+        "overview": ("agents:overview", "Show the repositories, or the main parts of one."),
+        "neighbours": ("neighbours:neighbours", "Show a repository's neighbours, for a prompt."),
+        "checkout": ("checkout:checkout", "Copy upstream repositories beside a workspace."),
     },
     "Share": {
         "up": ("up:up", "Serve the graph, and keep it current."),

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from graphcore.bus import Bus
 from graphcore.errors import RepomeshError
@@ -16,7 +16,7 @@ from graphcore.store.repos import unannounced_changes
 from repomesh_cli.embedded.server import embedded_postgres
 from repomesh_cli.output import note
 from repomesh_operations.core.fields import MAX_PAGE, PageRequest
-from repomesh_operations.core.operation import Caller, Operation, Reply, Request, Runtime
+from repomesh_operations.core.operation import Asker, Caller, Operation, Reply, Request, Runtime
 from repomesh_operations.registry.local import local_admin
 
 REMOTE_SECONDS = 300.0
@@ -39,11 +39,16 @@ class Session:
     pool: Pool
     caller: Caller
     hosts: Hosts = field(default_factory=Hosts)
+    # Set by a command that asks many questions, to share what they load.
+    caches: dict[object, Any] | None = None
 
     async def ask(self, operation: Operation[Request, Reply], request: Request) -> Reply:
         """Run an operation, and return once all that it set off is done."""
         outbox = _Collector(self)
-        reply = await operation(self.caller, request, Runtime(self.pool, outbox, hosts=self.hosts))
+        caches = {} if self.caches is None else self.caches
+        reply = await operation(
+            self.caller, request, Runtime(self.pool, outbox, caches, self.hosts)
+        )
         await self.handle(outbox.events)
         return reply
 
@@ -85,10 +90,6 @@ async def open_session(settings: Settings | None = None) -> AsyncIterator[Sessio
             session = Session(settings, pool, await local_admin(pool, settings.organisation), hosts)
             await session.handle([*await unannounced_changes(pool)])
             yield session
-
-
-class Asker(Protocol):
-    async def ask(self, operation: Operation[Request, Reply], request: Request) -> Reply: ...
 
 
 def open_asker() -> AbstractAsyncContextManager[Asker]:

@@ -8,13 +8,22 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from graphcore.bus import Bus, Subscription
-from graphcore.events import DependencyDetected, Event, ScanCompleted, ScanFailed, ScanRequested
+from graphcore.bus import Bus, Subscription, each
+from graphcore.events import (
+    DependencyDetected,
+    DiffReceived,
+    Event,
+    ScanCompleted,
+    ScanFailed,
+    ScanRequested,
+)
 from graphcore.hosts import Hosts
 from graphcore.hosts.model import HostError
 from graphcore.identity.hashes import value_hash
 from graphcore.model import RepoState
 from graphcore.store import Pool, owed
+from graphcore.store.jobs import do_job
+from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
 from repomesh_scanner.readers import readers_for
 from repomesh_scanner.scan.changes import Changes
@@ -37,7 +46,19 @@ class Scanner:
     concurrency: int = 3
 
     def subscriptions(self) -> list[Subscription[Any]]:
-        return [Subscription(ScanRequested, self.on_requests, 1000, self.concurrency)]
+        return [
+            Subscription(ScanRequested, self.on_requests, 1000, self.concurrency),
+            Subscription(DiffReceived, each(self.on_diff), concurrency=2),
+        ]
+
+    async def on_diff(self, job: DiffReceived) -> None:
+        # Imported here so that a scan does not load what only a trial needs.
+        from repomesh_scanner.trial.diffs import scan_diff
+
+        async def work(diff: Diff) -> list[ScannedDiff | str]:
+            return [await scan_diff(self.pool, self.hosts, self.workers, job, diff)]
+
+        await do_job(self.pool, job, Diff, work)
 
     async def on_requests(self, requests: Sequence[ScanRequested]) -> None:
         """All that waited for one repository. One scan answers them, for the newest's revision."""

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from graphcore.model import Model
+from graphcore.model import Model, Repo
 from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Kind, Source
@@ -43,12 +43,21 @@ async def neighbours(caller: Caller, request: RepoRequest, runtime: Runtime) -> 
 
     async def compute(connection: Connection) -> Neighbours:
         repo = await find_repo(connection, caller.org_id, request.id)
-        rows = await connection.fetch(_SQL["neighbours"], repo.id, repo.team_id)
+        upstream, downstream = await neighbours_of(connection, repo)
         return Neighbours(
             repo=repo.name,
-            upstream=[Neighbour(**row) for row in rows if row["is_upstream"]],
-            downstream=[Neighbour(**row) for row in rows if not row["is_upstream"]],
+            upstream=upstream,
+            downstream=downstream,
             gaps=await gaps_in(connection, caller.org_id, about=[repo.id]),
         )
 
     return await remembered(runtime, caller.org_id, (Neighbours, request.id), compute)
+
+
+async def neighbours_of(store: Connection, repo: Repo) -> tuple[list[Neighbour], list[Neighbour]]:
+    """Upstream, and downstream."""
+    rows = await store.fetch(_SQL["neighbours"], repo.id, repo.team_id)
+    return (
+        [Neighbour(**row) for row in rows if row["is_upstream"]],
+        [Neighbour(**row) for row in rows if not row["is_upstream"]],
+    )

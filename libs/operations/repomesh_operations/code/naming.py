@@ -54,7 +54,8 @@ async def lookup_named(store: CodeStore, reference: str) -> Named | None:
     is_prefixed = colon and not rest.startswith(":")
     repo = await lookup_repo(store.connection, store.org_id, prefix) if is_prefixed else None
     repo_id, name = (repo.id, rest) if repo else (None, reference)
-    for search in (_files, _imported, _declared):
+    is_id = repo and ":" in name.replace("::", "")
+    for search in (_declared, _files, _imported) if is_id else (_files, _imported, _declared):
         if spoken(plain_name(name)) and (candidates := await search(store, repo_id, name)):
             return _the_one(reference, candidates)
     return None
@@ -124,7 +125,7 @@ async def _declared(store: CodeStore, repo_id: UUID | None, name: str) -> list[N
         "".join(name[len(plain_name(name)) :].split()),
     )
     found, whole = [], []
-    for repo, _, file, code in await files_mentioning(store, repo_id, ending.rpartition(".")[2]):
+    for repo, _, file, code in await _files_with(store, repo_id, path, ending.rpartition(".")[2]):
         for symbol in _ending_in(code.symbols, code.module, ending) if path in ("", file) else ():
             if symbol.overload.endswith(overload):
                 found.append(
@@ -135,6 +136,15 @@ async def _declared(store: CodeStore, repo_id: UUID | None, name: str) -> list[N
                 )
                 whole += found[-1:] if path and f".{symbol.name}" == ending else []
     return await _grouped(store, whole or found)
+
+
+async def _files_with(
+    store: CodeStore, repo_id: UUID | None, path: str, word: str
+) -> Iterable[tuple[UUID, str, str, FileCode]]:
+    if not (repo_id and path):
+        return await files_mentioning(store, repo_id, word)
+    code = await store.repo(repo_id)
+    return [(repo_id, code.name, path, code.files[path])] if path in code.files else []
 
 
 async def files_mentioning(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import Any, Generic, Protocol, TypeVar, get_type_hints
 from uuid import UUID
 
 from graphcore.bus import Bus
@@ -94,6 +94,10 @@ class Operation(Generic[Request, Reply]):
         self.authorise(caller)
         refuse_unstorable_text(request)
         return await self.function(caller, request, runtime)
+
+
+class Asker(Protocol):
+    async def ask(self, operation: Operation[Request, Reply], request: Request) -> Reply: ...
 
 
 def operation(

@@ -11,6 +11,8 @@ from graphcore.store import Connection, Pool
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.errors import RefusalError
 
+NOTHING_SCANNED = "Nothing is scanned yet. Run `repomesh scan PATH`, or `repomesh onboard URL`."
+
 _SQL = load_queries(__file__)
 
 

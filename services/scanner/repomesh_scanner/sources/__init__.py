@@ -1,5 +1,7 @@
 """Where a repository's bytes come from. Nothing here runs scanned code or follows a symlink."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -26,6 +28,15 @@ class Source(Protocol):
     def blob_id(self, path: str) -> str: ...
     def content(self, path: str) -> bytes: ...
     def close(self) -> None: ...
+
+
+def contents_of(source: Source, paths: Iterable[str]) -> dict[str, bytes]:
+    """Of those paths that a source has. It must have been listed."""
+    found = {}
+    for path in paths:
+        with suppress(KeyError):
+            found[path] = source.content(path)
+    return found
 
 
 def shown_path(raw: bytes) -> str:

@@ -12,9 +12,19 @@ from repomesh_scanner.sources.local import open_local
 
 
 async def open_source(
-    pool: Pool, hosts: Hosts, repo: Repo, rev: str | None, known: StatCache, *, is_server: bool
+    pool: Pool,
+    hosts: Hosts,
+    repo: Repo,
+    rev: str | None,
+    known: StatCache,
+    *,
+    is_server: bool,
+    keep: bool = True,
 ) -> Source | None:
-    """Its folder if that is here, or else its host. None if it is another machine's to read."""
+    """Its folder if that is here, or else its host. None if it is another machine's to read.
+
+    Without `keep`, the stored text of a hosted repository stays that of its last scan.
+    """
     folder = Path(os.fsdecode(repo.local_path)) if repo.local_path else None
     if folder and os.access(folder, os.F_OK):
         return open_local(folder, rev, known)
@@ -24,7 +34,7 @@ async def open_source(
             raise SourceError(not_configured(repo.url))
         return None if is_server else open_local(folder, rev, known)
     try:
-        return await _open_hosted(pool, hosts, repo, place, rev)
+        return await _open_hosted(pool, hosts, repo, place, rev, keep)
     except OSError as error:
         if is_outage(error):
             raise
@@ -32,18 +42,18 @@ async def open_source(
 
 
 async def _open_hosted(
-    pool: Pool, hosts: Hosts, repo: Repo, place: Place, rev: str | None
+    pool: Pool, hosts: Hosts, repo: Repo, place: Place, rev: str | None, keep: bool
 ) -> Source:
     # Imported here so that a scan of folders does not load httpx.
     if place.config.kind == "git":
         from repomesh_scanner.sources.hosted.mirror import open_mirror
 
-        return await open_mirror(pool, hosts.settings.home, repo, place, rev)
+        return await open_mirror(pool, hosts.settings.home, repo, place, rev, keep)
     from repomesh_scanner.sources.hosted.api import ApiSource
 
     source = ApiSource(pool, repo.id, hosts.client(place.host), place.path)
     try:
-        await source.load(rev)
+        await source.load(rev, keep)
     except BaseException:
         source.close()
         raise

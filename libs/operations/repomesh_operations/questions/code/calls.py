@@ -13,7 +13,7 @@ from repomesh_operations.code.naming import find_named
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap
 
-_RUNS = (EdgeKind.CALLS, EdgeKind.USES_DECORATOR)
+RUNS = (EdgeKind.CALLS, EdgeKind.USES_DECORATOR)
 
 
 class CallsRequest(Model):
@@ -54,7 +54,7 @@ async def callers(caller: Caller, request: CallsRequest, runtime: Runtime) -> Ca
     async with snapshot(runtime.pool) as connection:
         store = CodeStore(runtime, connection, caller.org_id)
         named = await find_named(store, request.symbol)
-        found = [d for d in await dependents_of(store, named.places) if d.relation in _RUNS]
+        found = [d for d in await dependents_of(store, named.places) if d.relation in RUNS]
         calls = [
             Call(
                 caller=await _end(store, each.place),
@@ -76,19 +76,19 @@ async def callees(caller: Caller, request: CallsRequest, runtime: Runtime) -> Ca
     async with snapshot(runtime.pool) as connection:
         store = CodeStore(runtime, connection, caller.org_id)
         named = await find_named(store, request.symbol)
-        calls = [call for place in named.places for call in await _calls_from(store, place)]
+        calls = [call for place in named.places for call in await calls_from(store, place)]
         gaps = await code_gaps(store, {place.repo for place in named.places})
         return Calls(target=named.label, calls=_sorted(calls), gaps=gaps)
 
 
-async def _calls_from(store: CodeStore, place: Place) -> list[Call]:
+async def calls_from(store: CodeStore, place: Place) -> list[Call]:
     code = await store.repo(place.repo)
     file = code.files[place.path]
     inside = code.positions_within(place)
     linked = await definitions_behind(store, place.repo, [place.path])
     calls = []
     for edge in file.edges:
-        sites = [site for site in edge.sites() if site[0] in inside and edge.kind in _RUNS]
+        sites = [site for site in edge.sites() if site[0] in inside and edge.kind in RUNS]
         reached = await fitting(store, linked.get((place.path, edge.name), []), edge)
         if sites and edge.path:
             names = [symbol.unique_name for symbol in code.symbols_at(edge.path, edge.name)]

@@ -1,8 +1,11 @@
 """The question and answer of `impact`."""
 
+from collections import Counter
+
 from pydantic import Field
 
 from graphcore.model import Model
+from graphcore.vocabulary import Role
 from repomesh_operations.graph.gaps import Gap
 from repomesh_operations.graph.owners import Notified
 
@@ -13,6 +16,8 @@ class ImpactRequest(Model):
     depth: int | None = Field(default=None, ge=1)
     # Leave out the service links that hold only in other environments.
     env: str | None = None
+    # The most places to list, shared out among the repositories. `notify` still covers all.
+    limit: int | None = Field(default=None, ge=1)
 
 
 class Affected(Model):
@@ -50,3 +55,14 @@ class Impact(Model):
     affected: list[Affected]
     gaps: list[Gap]
     notify: list[Notified] = []
+
+
+def in_turns(affected: list[Affected]) -> list[Affected]:
+    """Repositories take turns, so that a heavy user hides no other. Tests and doubts come last."""
+    seen: Counter[tuple[str, bool]] = Counter()
+    turns = []
+    for each in affected:
+        is_minor = each.possible or each.role not in (None, Role.PRODUCTION)
+        turns.append(((is_minor, seen[each.repo, is_minor]), each))
+        seen[each.repo, is_minor] += 1
+    return [each for _, each in sorted(turns, key=lambda turn: turn[0])]

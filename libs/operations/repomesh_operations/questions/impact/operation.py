@@ -5,10 +5,10 @@ from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.code.naming import lookup_named
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import component_graph
-from repomesh_operations.graph.gaps import gaps_in
+from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 from repomesh_operations.graph.names import find_repo, lookup_repo
 from repomesh_operations.questions.impact.infra import impact_of_infra
-from repomesh_operations.questions.impact.model import Impact, ImpactRequest
+from repomesh_operations.questions.impact.model import Impact, ImpactRequest, in_turns
 from repomesh_operations.questions.impact.owners import with_owners
 from repomesh_operations.questions.impact.repos import dependents_of
 from repomesh_operations.questions.impact.services import impact_of_service
@@ -20,7 +20,18 @@ from repomesh_operations.services.naming import looks_like_route, not_found
 @operation("GET", "/impact")
 async def impact(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Impact:
     """All that depends on a target, through any number of hops, nearest first, and whom to tell."""
-    return await with_owners(runtime.pool, caller.org_id, await _reach(caller, request, runtime))
+    found = await with_owners(runtime.pool, caller.org_id, await _reach(caller, request, runtime))
+    return _cut(found, request.limit) if request.limit else found
+
+
+def _cut(found: Impact, limit: int) -> Impact:
+    if len(found.affected) <= limit:
+        return found
+    kept = set(map(id, in_turns(found.affected)[:limit]))
+    message = f"{limit} of {len(found.affected):,} places are listed; raise `limit` for more"
+    affected = [each for each in found.affected if id(each) in kept]
+    gaps = [Gap(kind=GapKind.LIMIT, message=message), *found.gaps]
+    return found.model_copy(update={"affected": affected, "gaps": gaps})
 
 
 async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Impact:

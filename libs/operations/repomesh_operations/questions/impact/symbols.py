@@ -38,7 +38,11 @@ class _Hit:
 
 
 async def impact_of(
-    store: CodeStore, named: Named, max_depth: int | None, direct: Iterable[Dependent] = ()
+    store: CodeStore,
+    named: Named,
+    max_depth: int | None,
+    direct: Iterable[Dependent] = (),
+    most: int = MAX_AFFECTED,
 ) -> Impact:
     """Each symbol that a change can reach, once, by its shortest path.
 
@@ -53,8 +57,8 @@ async def impact_of(
     hits: dict[Place, _Hit] = {}
     passed_on, gaps, depth = set(changed), [], 0
     while (frontier or crossing) and depth != max_depth:
-        if len(hits) >= MAX_AFFECTED:
-            message = f"stopped after depth {depth}, with over {MAX_AFFECTED:,} places listed"
+        if len(hits) >= most:
+            message = f"stopped after depth {depth}, with over {most:,} places listed"
             gaps.append(Gap(kind=GapKind.LIMIT, message=message))
             break
         depth += 1

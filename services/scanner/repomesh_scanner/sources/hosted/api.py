@@ -42,7 +42,7 @@ class ApiSource:
         self._asked_singly = 0
         self._has_tried_archive = False
 
-    async def load(self, rev: str | None) -> None:
+    async def load(self, rev: str | None, keep: bool = True) -> None:
         commit = await self._client.head(self._path, rev)
         self._tree = earlier = await texts.load_tree(self._pool, self._repo_id)
         if commit and commit == earlier.commit:
@@ -61,7 +61,8 @@ class ApiSource:
         if len(self._missing(needed)) > (MAX_SINGLE_BLOBS if earlier.entries else 0):
             await self._take_archive()
         await all_of(map(self._take_blob, self._missing(needed)))
-        await keep_texts(self._pool, self._repo_id, tree, earlier, self._spool.get)
+        if keep:
+            await keep_texts(self._pool, self._repo_id, tree, earlier, self._spool.get)
 
     def _missing(self, paths: list[str]) -> list[str]:
         return [path for path in paths if self.blob_id(path) not in self._spool]

@@ -35,7 +35,7 @@ _INHERITED_GIT = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH")
 
 
 async def open_mirror(
-    pool: Pool, home: Path, repo: Repo, place: Place, rev: str | None
+    pool: Pool, home: Path, repo: Repo, place: Place, rev: str | None, keep: bool = True
 ) -> CommitSource:
     folder = _folder_of(home, repo.id)
     has_commits = await asyncio.to_thread(_update, folder, _remote(repo, place), place.config, rev)
@@ -45,7 +45,7 @@ async def open_mirror(
     commit = name and await asyncio.to_thread(git.commit_of, name)
     source = CommitSource(git, commit or name)
     earlier = await texts.load_tree(pool, repo.id)
-    if commit != earlier.commit:
+    if keep and commit != earlier.commit:
         sizes = (await asyncio.to_thread(source.listing)).sizes
         tree = Tree(commit, {path: Entry(source.blob_id(path), sizes[path]) for path in sizes})
         blobs = Blobs(git)

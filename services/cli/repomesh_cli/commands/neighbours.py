@@ -1,15 +1,15 @@
-"""`repomesh context`."""
+"""`repomesh neighbours`."""
 
 from repomesh_cli.output import AsJson, print_json, say, warn_of
 from repomesh_cli.session import ask
-from repomesh_operations.agents.neighbours import neighbours
+from repomesh_operations.agents import neighbours as asking
 from repomesh_operations.agents.prompt import prompt_block
 from repomesh_operations.registry.shown import RepoRequest
 
 
-def context(repo: str, as_json: AsJson = False) -> None:
+def neighbours(repo: str, as_json: AsJson = False) -> None:
     """Print the block that tells a coding agent about a repository's active neighbours."""
-    reply = ask(neighbours, RepoRequest(id=repo))
+    reply = ask(asking.neighbours, RepoRequest(id=repo))
     block = prompt_block(reply)
     if as_json:
         print_json({**reply.model_dump(), "block": block})

@@ -1,0 +1,1 @@
+"""How well a task in words finds the files that its commit changed."""
