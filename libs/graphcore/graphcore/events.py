@@ -7,19 +7,21 @@ import msgspec
 from pydantic import Field, PlainSerializer, PlainValidator
 
 from graphcore.facts import FileFacts
+from graphcore.history.model import History
 from graphcore.model import Edge, Model
 from graphcore.vocabulary import Kind
 
 
-def _as_facts(value: object) -> FileFacts:
-    return value if isinstance(value, FileFacts) else msgspec.convert(value, FileFacts)
+def _as_struct(kind: type[msgspec.Struct]) -> PlainValidator:
+    return PlainValidator(
+        lambda value: value if isinstance(value, kind) else msgspec.convert(value, kind),
+        json_schema_input_type=dict[str, Any],
+    )
 
 
-Facts = Annotated[
-    FileFacts,
-    PlainValidator(_as_facts, json_schema_input_type=dict[str, Any]),
-    PlainSerializer(lambda facts: msgspec.to_builtins(facts), return_type=dict[str, Any]),
-]
+_AS_OBJECT = PlainSerializer(lambda value: msgspec.to_builtins(value), return_type=dict[str, Any])
+
+Facts = Annotated[FileFacts, _as_struct(FileFacts), _AS_OBJECT]
 
 
 class Event(Model):
@@ -141,6 +143,26 @@ class DiffReceived(Job):
     """Make a trial scan of a diff, on its base commit."""
 
     topic = "diff.received"
+
+
+class HistoryRequested(Job):
+    """Bring a history up to the last scan's commit. The publisher watches its cursor."""
+
+    topic = "history.requested"
+
+
+class HistoryDetected(Event):
+    """A repository's recent history, less the commits that the one at `base` has."""
+
+    topic = "history.detected"
+
+    # The cursor that it was read from, and the one that it leads to.
+    base: str | None
+    commit: str
+    # All its commits, the newest first. A stored one that is not among them goes.
+    window: list[str] = []
+    found: Annotated[History, _as_struct(History), _AS_OBJECT] = Field(default_factory=History)
+    failure: str | None = None
 
 
 class EdgeChanged(Event):

@@ -1,7 +1,7 @@
 """Scan the changes in folders of this machine, and have the graph judge them."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,8 @@ from repomesh_cli.session import Session
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.operation import Asker
 from repomesh_operations.graph.gaps import Gap, GapKind
+from repomesh_operations.history.companions import MAX_PATHS, CompanionsRequest, companions
+from repomesh_operations.history.together import CoChange
 from repomesh_operations.questions.check.model import (
     WAIVERS_NAME,
     Checked,
@@ -26,7 +28,7 @@ from repomesh_operations.questions.rules.model import Rules
 from repomesh_operations.registry.local import repo_in_folder
 from repomesh_scanner import cache
 from repomesh_scanner.scan.workers import Workers
-from repomesh_scanner.sources import SourceError, contents_of
+from repomesh_scanner.sources import Source, SourceError, contents_of
 from repomesh_scanner.sources.discover import Found, discover
 from repomesh_scanner.sources.git import is_git
 from repomesh_scanner.sources.local import open_local
@@ -59,13 +61,14 @@ async def check_folders(asker: Asker, workers: Workers, wanted: Wanted) -> Check
         raise RepomeshError(f"Two of the folders are checkouts of {twice}. Give one.")
     bases, heads = _by_repo(wanted.bases, names), _by_repo(wanted.heads, names)
     for attempt in reversed(range(ATTEMPTS)):
-        repos, gaps = [], list[Gap]()
+        repos, gaps, unchanged = [], list[Gap](), list[CoChange]()
         for found, target in targets:
             revs = bases.get(target.name), heads.get(target.name)
             try:
-                repo = await _scan(asker, workers, found.folder, target, *revs, gaps)
+                repo, left = await _scan(asker, workers, found.folder, target, *revs, gaps)
             except (SourceError, UnreadableChangeError) as error:
                 raise RepomeshError(f"{target.name}: {error}") from None
+            unchanged += left
             repos.append(repo.model_copy(update={"rules": wanted.rules or repo.rules}))
         try:
             checked = await asker.ask(check, CheckRequest(repos=repos))
@@ -73,7 +76,7 @@ async def check_folders(asker: Asker, workers: Workers, wanted: Wanted) -> Check
         except RefusalError as refusal:
             if refusal.code != GRAPH_MOVED or not attempt:
                 raise
-    return Checked(findings=checked.findings, gaps=[*gaps, *checked.gaps])
+    return Checked(findings=checked.findings, gaps=[*gaps, *checked.gaps], unchanged=unchanged)
 
 
 def _root(path: Path) -> Path:
@@ -109,7 +112,7 @@ async def _scan(
     base: str | None,
     head: str | None,
     gaps: list[Gap],
-) -> CheckedRepo:
+) -> tuple[CheckedRepo, list[CoChange]]:
     if base is None:
         raise SourceError(f"it has no base. Add --base {target.name}=REV.")
     revisions = find_revisions(folder, base, head)
@@ -125,8 +128,24 @@ async def _scan(
     ):
         scan = await scan_trial(target.id, target.url, old, new, stored, workers)
         files = contents_of(new, (DEFAULT_NAME, WAIVERS_NAME))
+        unchanged = await _unchanged(asker, target, scan.changed, old, new)
     repo, unread = prepared(target.name, scan.trial, scan.unreadable, scan.doubtful, files)
     gaps += unread
     if revisions.caveat:
         gaps.append(Gap(kind=GapKind.LIMIT, message=revisions.caveat, repo=target.name))
-    return repo
+    return repo, unchanged
+
+
+async def _unchanged(
+    asker: Asker, target: Target, changed: list[str], old: Source, new: Source
+) -> list[CoChange]:
+    """The files that usually change with these, and did not. A bulk change is like no other."""
+    if not 0 < len(changed) <= MAX_PATHS:
+        return []
+    usual = await asker.ask(companions, CompanionsRequest(repo=str(target.id), paths=changed))
+    found = []
+    # `changed` holds only the files that a scan reads.
+    for file in usual.files:
+        with suppress(KeyError, OSError):
+            found += [file] if old.blob_id(file.path) == new.blob_id(file.path) else []
+    return found

@@ -12,6 +12,7 @@ from graphcore.events import (
     DependencyDetected,
     Event,
     FsckRequested,
+    HistoryDetected,
     InferenceCompleted,
     ProofRequested,
     RepoChanged,
@@ -30,6 +31,7 @@ from graphcore.store.statistics import analyse_grown_tables
 from graphcore.trials import Comparison, Trial
 from graphcore.vocabulary import Via
 from repomesh_resolver.claims import apply_inference
+from repomesh_resolver.commits import apply_history
 from repomesh_resolver.core.registry import REGISTRY_PATH
 from repomesh_resolver.integrity.fsck import fsck
 from repomesh_resolver.integrity.prove import prove_link
@@ -55,6 +57,7 @@ class Resolver:
             Subscription(FsckRequested, each(self.on_fsck)),
             Subscription(ScanFailed, each(self.on_failed)),
             Subscription(RepoChanged, newest(self.on_repo_changed), batch_size=100),
+            Subscription(HistoryDetected, each(partial(apply_history, self.pool))),
             Subscription(InferenceCompleted, each(partial(apply_inference, self.pool))),
         ]
 

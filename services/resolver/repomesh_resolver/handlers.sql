@@ -12,6 +12,8 @@ with states as (
     delete from scan_states where repo_id = $1
 ), stats as (
     delete from stat_caches where repo_id = $1
+), commits as (
+    delete from histories where repo_id = $1
 )
 update repos
 set generation = nextval('generations'), commit = null, scanned_at = null, failure = null,

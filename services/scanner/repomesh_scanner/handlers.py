@@ -8,11 +8,12 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from graphcore.bus import Bus, Subscription, each
+from graphcore.bus import Bus, Subscription, each, newest
 from graphcore.events import (
     DependencyDetected,
     DiffReceived,
     Event,
+    HistoryRequested,
     ScanCompleted,
     ScanFailed,
     ScanRequested,
@@ -25,6 +26,7 @@ from graphcore.store import Pool, owed
 from graphcore.store.jobs import do_job
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
+from repomesh_scanner.history.handler import read_history
 from repomesh_scanner.readers import readers_for
 from repomesh_scanner.scan.changes import Changes
 from repomesh_scanner.scan.examine import examine
@@ -46,9 +48,11 @@ class Scanner:
     concurrency: int = 3
 
     def subscriptions(self) -> list[Subscription[Any]]:
+        history = partial(read_history, self.pool, self.bus, self.hosts)
         return [
             Subscription(ScanRequested, self.on_requests, 1000, self.concurrency),
             Subscription(DiffReceived, each(self.on_diff), concurrency=2),
+            Subscription(HistoryRequested, newest(history), 1000, concurrency=2),
         ]
 
     async def on_diff(self, job: DiffReceived) -> None:

@@ -30,6 +30,15 @@ class NodeKind(StrEnum):
     ENTITY = "entity"
     # What one place writes to, or reads from, a topic, queue or route.
     PAYLOAD_CONTRACT = "payload_contract"
+    # From history.
+    COMMIT = "commit"
+    AUTHOR = "author"
+    BOT = "bot"
+    PR = "pr"
+    REVIEW = "review"
+    COMMENT = "comment"
+    TICKET = "ticket"
+    CONVENTION = "convention"
     # Something of the standard library or of a third party.
     EXTERNAL = "external"
 

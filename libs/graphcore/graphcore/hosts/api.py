@@ -26,6 +26,7 @@ CACHE_SECONDS = 14 * 86400
 T = TypeVar("T")
 Params = Mapping[str, str | int]
 
+_LIMIT_PREFIXES = ("x-ratelimit-", "ratelimit-")
 _CAUSES = {
     401: "refused the token; it may have expired or been revoked",
     403: "denied access; the token may lack a permission",
@@ -54,6 +55,8 @@ class Api:
         self._shared = shared
         self._credentials = credentials
         self._download_host = download_host
+        # The part of the rate limit that was left at the last reply, if the host tells.
+        self.share_left = 1.0
         self._turns = asyncio.Semaphore(MAX_AT_ONCE)
         self._http = httpx.AsyncClient(
             timeout=httpx.Timeout(60, connect=10), headers={"User-Agent": "repomesh"}
@@ -168,6 +171,7 @@ class Api:
 
     async def _check(self, response: httpx.Response) -> None:
         status = response.status_code
+        self.share_left = _share_left(response.headers)
         refusal = await response.aread() if status >= 400 else b""
         if (wait := _seconds_to_wait(response, refusal)) is not None:
             until = str(time.time() + wait).encode()
@@ -197,12 +201,20 @@ def _may_pass(error: BaseException) -> bool:
     return (error.status or 0) >= 500 if error.wait is None else error.wait <= MAX_WAIT_SECONDS
 
 
+def _share_left(headers: httpx.Headers) -> float:
+    for prefix in _LIMIT_PREFIXES:
+        left, limit = (headers.get(prefix + name, "") for name in ("remaining", "limit"))
+        if left.isdecimal() and limit.isdecimal():
+            return int(left) / max(int(limit), 1)
+    return 1.0
+
+
 def _seconds_to_wait(response: httpx.Response, refusal: bytes) -> float | None:
     """GitHub's headers begin with `x-` and GitLab's do not. Both count a reset from the epoch."""
     headers, status = response.headers, response.status_code
     if status in (403, 429) and headers.get("retry-after", "").isdigit():
         return float(headers["retry-after"])
-    for prefix in ("x-ratelimit-", "ratelimit-"):
+    for prefix in _LIMIT_PREFIXES:
         reset = headers.get(f"{prefix}reset", "")
         if headers.get(f"{prefix}remaining") == "0" and reset.isdigit():
             return min(3600.0, max(1.0, int(reset) - time.time()))

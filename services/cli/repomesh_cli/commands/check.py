@@ -16,10 +16,12 @@ from repomesh_cli.session import open_asker
 from repomesh_operations.graph.gaps import GapKind
 from repomesh_operations.questions.check.model import Checked, Finding, Severity
 from repomesh_operations.questions.check.reports import (
+    MAX_UNCHANGED,
     as_markdown,
     as_sarif,
     remarks,
     summary,
+    unchanged_note,
     waiver_note,
 )
 from repomesh_operations.questions.rules.file import parse_rules
@@ -80,6 +82,8 @@ def check(
     elif shape is Format.TEXT:
         for finding in checked.findings:
             _show(finding)
+        for file in checked.unchanged[:MAX_UNCHANGED]:
+            say(f"note: {unchanged_note(file)}")
         say(f"{summary(checked)}.")
         warn_of([gap for gap in checked.gaps if gap.kind is not GapKind.UNRESOLVED])
         if unresolved := sum(gap.kind is GapKind.UNRESOLVED for gap in checked.gaps):

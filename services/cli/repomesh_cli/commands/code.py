@@ -111,10 +111,13 @@ def audit(
 
 def graph(
     target: Annotated[str, typer.Argument(help="A repository, REPO:PATH or a symbol.")],
+    history: Annotated[
+        bool, typer.Option("--history", help="Add commits, people, tickets and conventions.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the typed nodes and edges of a repository, file or symbol: counted, or all as JSON."""
-    reply = ask(graphing.code_graph, graphing.GraphRequest(target=target))
+    reply = ask(graphing.code_graph, graphing.GraphRequest(target=target, history=history))
     if as_json:
         print_json(reply)
         return

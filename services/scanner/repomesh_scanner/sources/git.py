@@ -43,10 +43,10 @@ class Git:
         except OSError as error:
             raise SourceError(f"cannot run git: {error.strerror}") from error
 
-    def run(self, *arguments: str) -> bytes:
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         """Exit status 1 is git's "nothing found", and gives no output."""
         process = self.start(*arguments)
-        output, errors = process.communicate()
+        output, errors = process.communicate(stdin)
         if process.returncode not in (0, 1):
             cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
             raise SourceError(f"git {arguments[0]} failed: {without_credentials(cause)}")

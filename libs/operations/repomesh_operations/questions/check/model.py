@@ -11,6 +11,7 @@ from graphcore.model import Model
 from graphcore.trials import Trial
 from graphcore.vocabulary import Via
 from repomesh_operations.graph.gaps import Gap
+from repomesh_operations.history.together import CoChange
 from repomesh_operations.questions.rules.model import Rules
 
 WAIVERS_NAME = "repomesh-waivers.yaml"
@@ -128,3 +129,5 @@ class Finding(Model):
 class Checked(Model):
     findings: list[Finding]
     gaps: list[Gap]
+    # The files that usually change with the changed ones, and did not. They fail no check.
+    unchanged: list[CoChange] = []

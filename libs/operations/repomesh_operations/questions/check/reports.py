@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
+from repomesh_operations.history.together import CoChange
 from repomesh_operations.questions.check.model import Checked, Consumer, Finding, Severity
 
 # Finds the earlier comment, for a CI job to replace.
@@ -14,6 +15,7 @@ MARKER = "<!-- repomesh check -->"
 MAX_COMMENT = 60_000
 MAX_ROWS = 30
 MAX_CELL = 300
+MAX_UNCHANGED = 10
 
 _LEVELS = {
     Severity.BREAKING: "error",
@@ -37,6 +39,13 @@ def waiver_note(finding: Finding) -> str | None:
     return f"{state} {finding.waiver.expires}: {finding.waiver.reason}"
 
 
+def unchanged_note(file: CoChange) -> str:
+    return (
+        f"{file.repo}/{file.path} is unchanged, though it changed in {file.together} of the last "
+        f"{file.changes} commits to {file.source}"
+    )
+
+
 def remarks(consumer: Consumer) -> str:
     environments = f"in {', '.join(consumer.environments)}" if consumer.environments else None
     dismissed = "its dependency is dismissed" if consumer.dismissed else None
@@ -45,7 +54,7 @@ def remarks(consumer: Consumer) -> str:
 
 def as_markdown(checked: Checked) -> str:
     sections = [f"{MARKER}\n### repomesh check: {summary(checked)}"]
-    gaps = "\n".join(_gap_lines(checked))
+    gaps = "\n".join((*_unchanged_lines(checked), *_gap_lines(checked)))
     room = MAX_COMMENT - len(gaps)
     for position, finding in enumerate(checked.findings):
         section = "\n".join(_section(finding))
@@ -69,6 +78,11 @@ def _section(finding: Finding) -> Iterator[str]:
     if (rest := finding.consumer_count - min(len(finding.consumers), MAX_ROWS)) > 0:
         repos = dict.fromkeys(each.repo for each in finding.consumers[MAX_ROWS:])
         yield f"\nAnd {rest} more places, in {_code(', '.join(repos))}."
+
+
+def _unchanged_lines(checked: Checked) -> Iterator[str]:
+    for each in checked.unchanged[:MAX_UNCHANGED]:
+        yield f"Note: {_code(unchanged_note(each))}\n"
 
 
 def _gap_lines(checked: Checked) -> Iterator[str]:
@@ -100,6 +114,9 @@ def as_sarif(checked: Checked, version: str) -> dict[str, Any]:
             "message": _message(": ".join(filter(None, (g.repo, g.path, g.message)))),
         }
         for g in checked.gaps
+    ]
+    notifications += [
+        {"level": "note", "message": _message(unchanged_note(each))} for each in checked.unchanged
     ]
     run = {
         "tool": {"driver": {"name": "repomesh", "version": version, "rules": rules}},

@@ -17,7 +17,10 @@ from repomesh_operations.contracts.ends import load_pairs
 from repomesh_operations.contracts.survey import survey
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap
-from repomesh_operations.graph.names import lookup_repo
+from repomesh_operations.graph.names import find_repo, lookup_repo
+from repomesh_operations.history.conventions import conventions_of
+from repomesh_operations.history.nodes import HistoryGraph
+from repomesh_operations.questions.code.graph_model import GraphEdge, GraphNode
 from repomesh_operations.questions.code.service_nodes import kind_of, service_edges
 from repomesh_operations.services.ends import ServiceStore
 
@@ -27,28 +30,8 @@ _SQL = load_queries(__file__)
 class GraphRequest(Model):
     # A repository, a folder, a file or a symbol.
     target: str
-
-
-class GraphNode(Model):
-    id: str
-    kind: NodeKind
-    name: str
-    repo: str | None = None
-    path: str | None = None
-    line: int | None = None
-    end_line: int | None = None
-    signature: str | None = None
-    doc: str | None = None
-
-
-class GraphEdge(Model):
-    kind: str
-    source: str
-    target: str
-    resolver: str
-    confidence: float
-    # In the file of the dependent.
-    lines: list[int]
+    # Also its commits, with their people, pull requests and tickets, and its conventions.
+    history: bool = False
 
 
 class CodeGraph(Model):
@@ -76,6 +59,12 @@ async def code_graph(caller: Caller, request: GraphRequest, runtime: Runtime) ->
         GraphEdge(kind=kind, source=a, target=b, resolver=by, confidence=trust, lines=sorted(lines))
         for (kind, a, b, by, trust), lines in graph.edges.items()
     ]
+    if request.history:
+        past = HistoryGraph(await find_repo(runtime.pool, caller.org_id, str(code.id)))
+        await past.add_history(runtime, None if repo else {place.path for place in places})
+        past.add_conventions(conventions_of(code.files) if repo else ())
+        graph.nodes |= {id: node for id, node in past.nodes.items() if id not in graph.nodes}
+        edges, gaps = [*edges, *past.edges.values()], [*gaps, *past.gaps]
     return CodeGraph(nodes=list(graph.nodes.values()), edges=edges, gaps=gaps)
 
 

@@ -22,7 +22,7 @@ from graphcore.model import Repo
 from graphcore.store import Pool, texts
 from graphcore.store.queries import load_queries
 from repomesh_scanner.sources import SourceError
-from repomesh_scanner.sources.git import Git
+from repomesh_scanner.sources.git import Git, is_git
 from repomesh_scanner.sources.hosted.texts import keep_texts
 from repomesh_scanner.sources.objects import Blobs, CommitSource
 
@@ -54,6 +54,14 @@ async def open_mirror(
         finally:
             blobs.close()
     return source
+
+
+def mirror_with(home: Path, repo: Repo, place: Place, commit: str) -> Git:
+    """The mirror, fetched only if it lacks the commit, as when another scanner scanned that."""
+    folder = _folder_of(home, repo.id)
+    if not is_git(folder) or Git(folder).commit_of(commit) is None:
+        _update(folder, _remote(repo, place), place.config, commit)
+    return Git(folder)
 
 
 def pruning_mirrors(pool: Pool, home: Path) -> AbstractAsyncContextManager[None]:

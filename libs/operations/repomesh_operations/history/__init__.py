@@ -1,0 +1,1 @@
+"""What commits and reviews say of files: who knows them, and what changes with them."""

@@ -1,0 +1,1 @@
+"""Read a repository's recent history, when a question needs it."""
