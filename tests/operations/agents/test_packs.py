@@ -9,6 +9,7 @@ from repomesh_operations.agents.symbols import symbol
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.packs.model import Mode, Reason
 from repomesh_operations.packs.operation import context
+from repomesh_operations.questions.impact.operation import impact
 from repomesh_operations.search.operation import search
 from tests.support.agents import PAY as PAY_TEXT
 from tests.support.agents import decide, part_teams, write_shop
@@ -104,3 +105,25 @@ async def test_the_ids_of_topics_consumers_and_manifests_can_be_passed_back(mesh
     assert "orders" in ids(pack, "downstream")
     for name in {each.id for each in (*hits, *pack.items)}:
         assert ids(await mesh.ask(context, target=name), "target")[0] == name
+
+
+async def test_a_task_is_looked_for_in_the_repository_at_hand_before_its_neighbours(mesh):
+    await write_shop(mesh)
+
+    anywhere = await mesh.ask(context, task="pay an amount by card")
+    in_web = await mesh.ask(context, task="pay an amount by card", repo="web")
+
+    assert (anywhere.items[0].repo, in_web.items[0].repo) == ("sdk", "web")
+    assert PAY in ids(in_web, "related")
+
+
+async def test_a_limit_on_impact_is_shared_among_repositories_and_reported(mesh):
+    await write_shop(mesh)
+    users = {f"{n}.js": 'import { pay } from "./index.js";\npay(1);\n' for n in range(5)}
+    mesh.write("sdk", users)
+    await mesh.scan()
+
+    cut = await mesh.ask(impact, target="pay", limit=2)
+
+    assert [each.repo for each in cut.affected] == ["sdk", "web"]
+    assert cut.gaps[0].message.startswith("2 of 8 places")

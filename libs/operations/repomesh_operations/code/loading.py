@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from graphcore.code.model import ANY_OVERLOAD, FILE, Edge, FileCode, Symbol, decode, plain_name
@@ -99,6 +99,8 @@ class CodeStore:
         self.environment = environment
         self._cache: dict[UUID, RepoCode] = runtime.caches.setdefault(RepoCode, {})
         self._loaded: dict[UUID, RepoCode] = {}
+        # What the stores that are built on this one have loaded, so that they load it once.
+        self.shared: dict[object, Any] = {}
 
     async def repo(self, repo_id: UUID) -> RepoCode:
         if repo_id not in self._loaded:

@@ -91,7 +91,9 @@ async def of_task(
     if home:
         near = await neighbours_of(store.connection, home)
         scope = [home.id, *(repo.id for repos in near for repo in repos)]
-    found = await find(caller, runtime, store, task, scope, MAX_RELATED, per_file=1)
+    found = await find(
+        caller, runtime, store, task, scope, MAX_RELATED, per_file=1, home=home.id if home else None
+    )
     if not found:
         raise RefusalError(404, "NO_MATCH", "No file has a word of this task.")
     repos = [each.place.repo for each in found]

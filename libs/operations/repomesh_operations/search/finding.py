@@ -21,6 +21,8 @@ from repomesh_operations.services.ends import End
 MAX_HITS_OF_A_FILE = 3
 # How fast a repository's further hits give way to the first hits of others.
 CROWDING = 0.15
+# The weight of other repositories, for work in one.
+AWAY_FROM_HOME = 0.25
 # A query of up to this many words may be a misspelt name.
 MAX_MISSPELT_WORDS = 3
 
@@ -48,6 +50,7 @@ async def find(
     limit: int,
     stages: Collection[Stage] = DEFAULT_STAGES,
     per_file: int = MAX_HITS_OF_A_FILE,
+    home: UUID | None = None,
 ) -> list[Found]:
     """BM25 scores of two repositories do not compare, so each one's are scaled to its best, and
     weighed by how much of the query that best one covers."""
@@ -57,7 +60,11 @@ async def find(
     )
     if not any(map(query.terms_in, indexes)):
         query = _respelled(text, indexes)
-    fits = sorted(zip(coverage(indexes, query), indexes, strict=True), key=lambda each: -each[0])
+    fits = [
+        (fit * (1 if home in (None, index.code.id) else AWAY_FROM_HOME), index)
+        for fit, index in zip(coverage(indexes, query), indexes, strict=True)
+    ]
+    fits.sort(key=lambda each: -each[0])
     matches = [
         match._replace(score=fit * match.score / (1 + CROWDING * rank))
         for fit, index in fits[:limit]

@@ -61,8 +61,10 @@ class ServiceStore:
 
     def __init__(self, code: CodeStore) -> None:
         self.code = code
-        self._ends: dict[UUID, RepoEnds] = {}
-        self._links: dict[tuple[UUID | None, UUID | None], list[ServiceLink]] = {}
+        self._ends: dict[UUID, RepoEnds] = code.shared.setdefault(RepoEnds, {})
+        self._links: dict[tuple[UUID | None, UUID | None], list[ServiceLink]] = (
+            code.shared.setdefault(ServiceLink, {})
+        )
 
     async def ends(self, repo: UUID) -> RepoEnds:
         if repo not in self._ends:
