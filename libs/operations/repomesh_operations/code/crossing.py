@@ -51,9 +51,8 @@ async def dependents_of(store: CodeStore, targets: Collection[Place]) -> list[De
         own = sorted(target for target in targets if target.repo == repo_id)
         for target in own:
             found += _inside(code, target)
-        paths, names = [target.path for target in own], [target.name for target in own]
         seen = set()
-        for row in await store.connection.fetch(_SQL["consumers"], repo_id, paths, names):
+        for row in await _consumers(store, repo_id, own):
             for dependent in await _across(store, repo_id, row):
                 if dependent not in seen:
                     seen.add(dependent)
@@ -63,6 +62,18 @@ async def dependents_of(store: CodeStore, targets: Collection[Place]) -> list[De
             if end.place in wanted:
                 found += (service_dependent(end, *user) for user in await services.users_of(end))
     return found
+
+
+async def _consumers(store: CodeStore, repo_id: UUID, targets: list[Place]) -> list[asyncpg.Record]:
+    """Most symbols have none, and a query at each hop would be most of an answer's time."""
+
+    async def load() -> set[Place]:
+        return set(map(Place._make, await store.connection.fetch(_SQL["linked"], repo_id)))
+
+    linked = await store.remembered((_consumers, repo_id), load)
+    wanted = [target for target in targets if target in linked]
+    paths, names = [target.path for target in wanted], [target.name for target in wanted]
+    return await store.connection.fetch(_SQL["consumers"], repo_id, paths, names) if wanted else []
 
 
 def service_dependent(end: End, user: End, link: ServiceLink | None) -> Dependent:

@@ -19,6 +19,11 @@ where questions.via = 'symbol'
    or certainty <> 'inert' and questions.via not in ('http', 'grpc', 'graphql', 'message', 'data')
 order by uses.repo_id, uses.path, uses.line, links.key;
 
+-- name: linked
+-- The places of a repo that any link leads to.
+select distinct repo_id, path, coalesce(symbol, '') from provides
+where repo_id = $1 and key in (select key from links where to_repo_id = $1);
+
 -- name: definitions
 -- What the symbol uses in some files are linked to. A definition comes before a re-export of it.
 select uses.path, questions.key as asked_key, provides.repo_id, provides.path as to_path,

@@ -1,6 +1,7 @@
 """What an answer about symbols could not see."""
 
 from collections.abc import Collection
+from functools import partial
 from uuid import UUID
 
 from graphcore.vocabulary import Via
@@ -14,7 +15,11 @@ async def code_gaps(
     vias: Collection[str] | None = (Via.SYMBOL, Via.PACKAGE),
 ) -> list[Gap]:
     """The gaps that bear on some repositories, with the count of each one's unresolved calls."""
-    gaps = await gaps_in(store.connection, store.org_id, about=repos, vias=vias, with_skipped=True)
+    load = partial(
+        gaps_in, store.connection, store.org_id, about=repos, vias=vias, with_skipped=True
+    )
+    key = code_gaps, frozenset(repos), None if vias is None else frozenset(vias)
+    gaps = list(await store.remembered(key, load))
     for code in sorted([await store.repo(repo) for repo in repos], key=lambda each: each.name):
         if count := sum(file.unresolved_calls for file in code.files.values()):
             message = f"{count:,} of its calls have a target that no import or declared type tells"

@@ -1,9 +1,9 @@
 """A repository's symbols and edges, held in memory and refreshed by generation."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from graphcore.code.model import ANY_OVERLOAD, FILE, Edge, FileCode, Symbol, decode, plain_name
@@ -12,10 +12,13 @@ from graphcore.facts import ROOT
 from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.core.memory import Answers, answers_in, recalled
 from repomesh_operations.core.operation import Runtime
 
 # The repositories whose code stays in memory. Past this, the one unused for longest goes.
 MAX_CACHED_REPOS = 200
+
+T = TypeVar("T")
 
 _SQL = load_queries(__file__)
 
@@ -99,8 +102,16 @@ class CodeStore:
         self.environment = environment
         self._cache: dict[UUID, RepoCode] = runtime.caches.setdefault(RepoCode, {})
         self._loaded: dict[UUID, RepoCode] = {}
+        self._runtime = runtime
+        self._answers: Answers | None = None
         # What the stores that are built on this one have loaded, so that they load it once.
         self.shared: dict[object, Any] = {}
+
+    async def remembered(self, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
+        """Keep a result, which nobody may change, until the organisation's graph does."""
+        if self._answers is None:
+            self._answers = await answers_in(self._runtime, self.connection, self.org_id)
+        return await recalled(self._answers, key, compute)
 
     async def repo(self, repo_id: UUID) -> RepoCode:
         if repo_id not in self._loaded:
