@@ -1,5 +1,7 @@
 """The entry point, and the list of commands."""
 
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -125,6 +127,7 @@ def build(wanted: str | None) -> "typer.Typer":
 
 def main() -> None:
     """Exit 0, 1 for a finding, or 2 for an error."""
+    _start_and_end_quickly()
     # A polite kill then unwinds like Ctrl-C, and stops the embedded server. A shell starts
     # background jobs with SIGINT ignored, which would make them deaf to that kill.
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -146,6 +149,14 @@ def main() -> None:
             _fail(str(error))
         sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(2)
+
+
+def _start_and_end_quickly() -> None:
+    # Imports make many objects and no garbage, and an ending process need not look for any.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # Or else pydantic reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
 
 
 def _fail(message: str) -> NoReturn:

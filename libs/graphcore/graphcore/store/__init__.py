@@ -34,6 +34,10 @@ async def _connect(*arguments: Any, **options: Any) -> "asyncpg.Connection[Any]"
         raise ConnectionError(str(error) or "timed out") from error
 
 
+async def _keep_session(_: object) -> None:
+    """Locks and settings here end with their transaction, so a reset is a wasted round trip."""
+
+
 @asynccontextmanager
 async def open_store(
     url: str, max_connections: int = 10, *, migrated: bool = True
@@ -43,6 +47,7 @@ async def open_store(
         pool = await asyncpg.create_pool(
             url,
             connect=_connect,
+            reset=_keep_session,
             min_size=1,
             max_size=max_connections,
             # Just-in-time compilation costs these short queries more than it saves.

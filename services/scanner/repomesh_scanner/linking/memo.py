@@ -1,9 +1,9 @@
 """Remember what each file's linking looked at, and work out what a change makes stale."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Iterable, Set
+from itertools import chain, count
 
 import msgspec
-import rustworkx
 from msgspec import Struct
 
 from graphcore.identity.hashes import value_hash
@@ -21,15 +21,39 @@ class Memo(Struct, array_like=True):
 
     def readers_of(self, inputs: Set[Node]) -> set[Node]:
         """The nodes that looked at any of these, directly or through queries."""
-        if not inputs:
+        starts = [position for position, node in enumerate(self.nodes) if node in inputs]
+        return {self.nodes[position] for position in self.above(starts).difference(starts)}
+
+    def above(self, positions: Collection[int]) -> set[int]:
+        """These positions, and those of all nodes that looked at them."""
+        if not positions:
             return set()
-        graph: rustworkx.PyDiGraph[Node, None] = rustworkx.PyDiGraph()
-        graph.add_nodes_from(self.nodes)
-        graph.add_edges_from_no_data([(a, b) for a, reads in enumerate(self.reads) for b in reads])
-        starts = (position for position, node in enumerate(self.nodes) if node in inputs)
-        return {
-            self.nodes[found] for start in starts for found in rustworkx.ancestors(graph, start)
-        }
+        readers: list[list[int]] = [[] for _ in self.nodes]
+        for position, reads in enumerate(self.reads):
+            for read in reads:
+                readers[read].append(position)
+        return _reached(positions, readers)
+
+    def behind(self, roots: Collection[int]) -> "Memo":
+        """Without the nodes that none of the roots needs."""
+        needed = _reached(roots, self.reads)
+        if len(needed) == len(self.nodes):
+            return self
+        kept = sorted(needed)
+        moved = {old: new for new, old in enumerate(kept)}.__getitem__
+        return Memo(
+            [self.nodes[position] for position in kept],
+            [self.digests[position] for position in kept],
+            [list(map(moved, self.reads[position])) for position in kept],
+        )
+
+
+def _reached(starts: Collection[int], following: list[list[int]]) -> set[int]:
+    reached, frontier = set(starts), set(starts)
+    while frontier:
+        frontier = set(chain.from_iterable(map(following.__getitem__, frontier))) - reached
+        reached |= frontier
+    return reached
 
 
 class Revision:
@@ -38,9 +62,11 @@ class Revision:
     def __init__(self, memo: Memo, tree: Tree, changed_inputs: Set[Node]) -> None:
         self._memo = memo
         self._tree = tree
-        self._changed_inputs = changed_inputs
         self._index = {node: position for position, node in enumerate(memo.nodes)}
-        self._verdicts: dict[int, bool] = {}
+        changed = [self._index[node] for node in changed_inputs if node in self._index]
+        self._verdicts = dict.fromkeys(changed, True)
+        # Only these can differ, and after a small edit they are few.
+        self._suspects = memo.above(changed)
         tree.stored, tree.is_stale = self._stored, self.is_stale
 
     def is_stale(self, node: Node) -> bool:
@@ -52,16 +78,13 @@ class Revision:
         return self._memo.digests[self._index[node]] if node in self._index else None
 
     def _read_a_change(self, position: int) -> bool:
-        return any(map(self._differs, self._memo.reads[position]))
+        return any(map(self._differs, self._suspects.intersection(self._memo.reads[position])))
 
     def _differs(self, position: int) -> bool:
         verdict = self._verdicts.get(position)
         if verdict is None:
             node, digest = self._memo.nodes[position], self._memo.digests[position]
-            if digest:
-                verdict = self._read_a_change(position) and self._rerun(node) != digest
-            else:
-                verdict = node in self._changed_inputs
+            verdict = self._read_a_change(position) and self._rerun(node) != digest
             self._verdicts[position] = verdict
         return verdict
 
@@ -74,27 +97,19 @@ class Revision:
 
     def memo(self, roots: Iterable[Node]) -> Memo:
         """The records behind these nodes: new where they were computed, else carried over."""
-        old, tree = self._memo, self._tree
-        new = Memo(list(roots))
-        root_count = len(new.nodes)
-        positions = {node: position for position, node in enumerate(new.nodes)}
-        reads: Iterable[Node]
-        for position, node in enumerate(new.nodes):  # grows as reads are discovered
-            if node in tree.reads:
-                reads = tree.reads[node]
-                digest = _digest(node, tree.values[node]) if position >= root_count else b""
-            elif (before := self._index.get(node)) is not None:
-                reads = [old.nodes[read] for read in old.reads[before]]
-                digest = old.digests[before]
-            else:
-                reads, digest = (), b""
-            for read in reads:
-                if read not in positions:
-                    positions[read] = len(new.nodes)
-                    new.nodes.append(read)
-            new.digests.append(digest)
-            new.reads.append([positions[read] for read in reads])
-        return new
+        old, tree, roots = self._memo, self._tree, dict.fromkeys(roots)
+        looked_at = dict.fromkeys(chain(roots, tree.reads, *tree.reads.values()))
+        added = [node for node in looked_at if node not in self._index]
+        position_of = (self._index | dict(zip(added, count(len(old.nodes))))).__getitem__
+        new = Memo(
+            old.nodes + added, old.digests + [b""] * len(added), old.reads + [[]] * len(added)
+        )
+        for node, reads in tree.reads.items():
+            position = position_of(node)
+            new.reads[position] = list(map(position_of, reads))
+            if node not in roots:
+                new.digests[position] = _digest(node, tree.values[node])
+        return new.behind(list(map(position_of, roots)))
 
 
 def _digest(node: Node, value: object) -> bytes:
