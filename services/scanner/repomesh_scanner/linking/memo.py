@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from graphcore.identity.hashes import value_hash
-from repomesh_scanner.linking.tree import KEPT, Node, Tree, run_query
+from repomesh_scanner.linking.tree import KEPT, Node, Tree, query_named
 
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 
@@ -67,6 +67,10 @@ class Revision:
         self._verdicts = dict.fromkeys(changed, True)
         # Only these can differ, and after a small edit they are few.
         self._suspects = memo.above(changed)
+        # Now, since the first of them to run will wait for a worker that is still starting.
+        for name in {memo.nodes[position][0] for position in self._suspects}:
+            if ":" in name:
+                query_named(name)
         tree.stored, tree.is_stale = self._stored, self.is_stale
 
     def is_stale(self, node: Node) -> bool:
@@ -90,7 +94,7 @@ class Revision:
 
     def _rerun(self, node: Node) -> bytes | None:
         try:
-            return _digest(node, run_query(self._tree, node))
+            return _digest(node, query_named(node[0])(self._tree, *node[1:]))
         except Exception:
             # Its arguments may mean nothing now. If they do, relinking meets the same failure.
             return None

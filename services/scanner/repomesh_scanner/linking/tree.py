@@ -184,10 +184,12 @@ def _name_of(function: Callable[..., object]) -> str:
     return f"{function.__module__.removeprefix(_PACKAGE)}:{function.__name__}"
 
 
-def run_query(tree: Tree, node: Node) -> object:
-    """Run a query that an earlier scan recorded."""
-    module, _, name = node[0].partition(":")
-    return getattr(importlib.import_module(module, _PACKAGE), name)(tree, *node[1:])
+def query_named(name: str) -> Callable[..., object]:
+    """Load a query that an earlier scan recorded."""
+    module, _, function = name.partition(":")
+    return cast(
+        "Callable[..., object]", getattr(importlib.import_module(module, _PACKAGE), function)
+    )
 
 
 def folder_of(path: str) -> str:

@@ -21,5 +21,5 @@ async def examine(
         return files, Changes([], [], None)
     blobs = {*files.blobs.values(), *before.blobs.values(), *before.last_good.values()}
     files.cached = await readings(blobs)
-    files.start_reading(workers)
+    await asyncio.to_thread(files.start_reading, workers)
     return files, await asyncio.to_thread(find_changes, files, before)

@@ -1,5 +1,6 @@
 """Read files on all cores."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -29,13 +30,21 @@ class Workers:
         _collect_garbage_rarely()
 
     def read(self, jobs: Iterable[Job]) -> Iterator[bytes | None]:
-        """Yield each job's reading in order, or None for one that kills its worker."""
-        running: deque[tuple[list[Job], Future[list[bytes]]]] = deque()
-        for chunk, is_all in _chunks(jobs):
-            if is_all and not any(BY_NAME[name].isolated for name, _ in chunk):
-                # Starting a worker would take longer than reading this little.
-                yield from take_readings(chunk)
-                return
+        """Each job's reading in order, or None for one that kills its worker.
+
+        The first are under way on return, so a worker starts while the caller gets ready.
+        """
+        chunks = _chunks(jobs)
+        first, is_all = next(chunks, ([], True))
+        if is_all and not any(BY_NAME[name].isolated for name, _ in first):
+            # Starting a worker would take longer than reading this little.
+            return iter(take_readings(first))
+        return self._results(deque([(first, self._submit(first))]), (each for each, _ in chunks))
+
+    def _results(
+        self, running: deque[tuple[list[Job], Future[list[bytes]]]], chunks: Iterable[list[Job]]
+    ) -> Iterator[bytes | None]:
+        for chunk in chunks:
             running.append((chunk, self._submit(chunk)))
             if len(running) > max(MAX_CHUNKS_AHEAD, 4 * self._count):
                 yield from self._collect(*running.popleft())
@@ -111,6 +120,7 @@ def _live_with_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _collect_garbage_rarely()
+    atexit.register(gc.freeze)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
