@@ -9,6 +9,7 @@ from graphcore.errors import RepomeshError
 from repomesh_operations.agents.checkout import checkout_plan
 from repomesh_operations.agents.client import AgentClient
 from repomesh_operations.agents.copies import place_copies
+from repomesh_scanner.sources.discover import discover
 from tests.support.agents import PAY, decide, write_shop
 from tests.support.api import listening, open_api
 
@@ -19,12 +20,13 @@ async def test_the_command_copies_the_scanned_commit_read_only(repomesh, mesh):
 
     done = await asyncio.to_thread(repomesh, "checkout", "web", "--json", cwd=mesh.folder / "web")
 
-    copy = mesh.folder / "web.upstream" / "sdk"
+    copy = mesh.folder / ".web.upstream" / "sdk"
     assert json.loads(done.stdout)["copies"] == [
         {"name": "sdk", "path": str(copy), "commit": commit}
     ]
     assert (copy / "index.js").read_text() == PAY and not (copy / ".env").exists()
     assert not any(path.stat().st_mode & 0o222 for path in (copy, *copy.rglob("*")))
+    assert [found.names[0] for found in discover(mesh.folder)] == ["sdk", "web"]
 
 
 async def test_the_client_copies_only_if_asked_and_while_both_teams_agree(
@@ -32,7 +34,7 @@ async def test_the_client_copies_only_if_asked_and_while_both_teams_agree(
 ):
     config = tmp_path / "gitconfig"
     config.write_text(f'[url "{mesh.folder}/"]\ninsteadOf = https://git.acme.test/acme/\n')
-    workspace, copy = tmp_path / "work", tmp_path / "work.upstream" / "sdk"
+    workspace, copy = tmp_path / "work", tmp_path / ".work.upstream" / "sdk"
     async with open_api(mesh) as api, listening(api.app) as url:
         await write_shop(mesh)
         monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config))

@@ -35,8 +35,9 @@ class CheckedOut(Model):
 
 
 def beside(workspace: Path) -> Path:
+    """Hidden, so that a scan of the folder around it takes no copy for a repository."""
     workspace = workspace.resolve()
-    return workspace.parent / f"{workspace.name}.upstream"
+    return workspace.parent / f".{workspace.name}.upstream"
 
 
 def fetch(repo: Upstream, folder: Path) -> str | None:

@@ -21,7 +21,7 @@ from repomesh_scanner.sources.local import open_local
 def checkout(
     repo: Annotated[str, typer.Argument(help="The repository that you work in.")],
     into: Annotated[
-        Path | None, typer.Option(help="By default `FOLDER.upstream`, beside this folder.")
+        Path | None, typer.Option(help="By default `.FOLDER.upstream`, beside this folder.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
