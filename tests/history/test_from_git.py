@@ -3,9 +3,12 @@
 import pytest
 
 from graphcore.bus import Subscription, each
+from graphcore.bus.local import LocalBus
 from graphcore.events import HistoryDetected, HistoryRequested
 from repomesh_cli.wiring import local_services
 from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.core.operation import Runtime
+from repomesh_operations.history.loading import current_timeline
 from repomesh_operations.history.who import who
 from repomesh_operations.questions.check.reports import as_markdown
 from repomesh_operations.questions.code.graph import code_graph
@@ -152,6 +155,36 @@ async def test_a_scan_reads_no_history_and_history_moves_no_generation(mesh):
 
     await mesh.ask(remove_repo, id="app")
     assert await mesh.pool.fetch("table histories") == []
+
+
+async def test_a_server_waits_for_its_scanner_and_says_so_if_none_answers(mesh):
+    change(start(mesh), ADA, "a.py")
+    await mesh.scan()
+    repo = await mesh.repo("app")
+
+    timeline, gaps = await current_timeline(Runtime(mesh.pool, LocalBus(mesh.pool)), repo, 0.05)
+    assert timeline.steps == [] and "not read yet" in gaps[0].message
+
+    async with local_services(mesh.pool, mesh.session.settings) as bus:
+        timeline, gaps = await current_timeline(Runtime(mesh.pool, bus), repo, 120)
+    assert (len(timeline.steps), gaps) == (1, [])
+
+
+async def test_a_checkout_that_is_gone_keeps_its_last_history_with_a_gap(mesh, tmp_path):
+    app = start(mesh)
+    change(app, ADA, "a.py")
+    await mesh.scan()
+    await mesh.ask(who, target="app")
+    change(app, BOB, "a.py")
+    await mesh.scan()
+
+    app.rename(tmp_path / "away")
+    reply = await mesh.ask(who, target="app")
+    assert counts(reply.authors) == {"Ada": 1} and "reached from here" in reply.gaps[0].message
+
+    (tmp_path / "away").rename(app)
+    reply = await mesh.ask(who, target="app")
+    assert (counts(reply.authors), reply.gaps) == ({"Ada": 1, "Bob": 1}, [])
 
 
 async def test_history_is_bounded_incremental_and_follows_a_rewrite(mesh, monkeypatch):

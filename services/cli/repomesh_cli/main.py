@@ -38,6 +38,8 @@ COMMANDS = {
         "order": ("order:order", "Show in which order to release packages."),
         "suggestions": ("suggestions:suggestions", "Show what is worth onboarding next."),
         "owners": ("owners:owners", "Show who owns a repository or a path."),
+        "who": ("history:who", "Show who wrote and reviewed something, and what changes with it."),
+        "conventions": ("history:conventions", "Show a repository's frameworks and habits."),
         "rules": ("rules:rules", "Check allowed and forbidden dependencies, and cycles."),
         "check": ("check:check", "Show what a branch would break, before it is merged."),
         "export": ("export:export", "Write the graph to stdout."),

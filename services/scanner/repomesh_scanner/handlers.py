@@ -26,7 +26,6 @@ from graphcore.store import Pool, owed
 from graphcore.store.jobs import do_job
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
-from repomesh_scanner.history.handler import read_history
 from repomesh_scanner.readers import readers_for
 from repomesh_scanner.scan.changes import Changes
 from repomesh_scanner.scan.examine import examine
@@ -48,11 +47,10 @@ class Scanner:
     concurrency: int = 3
 
     def subscriptions(self) -> list[Subscription[Any]]:
-        history = partial(read_history, self.pool, self.bus, self.hosts)
         return [
             Subscription(ScanRequested, self.on_requests, 1000, self.concurrency),
             Subscription(DiffReceived, each(self.on_diff), concurrency=2),
-            Subscription(HistoryRequested, newest(history), 1000, concurrency=2),
+            Subscription(HistoryRequested, newest(self.on_history), 1000, concurrency=2),
         ]
 
     async def on_diff(self, job: DiffReceived) -> None:
@@ -63,6 +61,12 @@ class Scanner:
             return [await scan_diff(self.pool, self.hosts, self.workers, job, diff)]
 
         await do_job(self.pool, job, Diff, work)
+
+    async def on_history(self, request: HistoryRequested) -> None:
+        # Imported here so that a scan does not load it.
+        from repomesh_scanner.history.handler import read_history
+
+        await read_history(self.pool, self.bus, self.hosts, request)
 
     async def on_requests(self, requests: Sequence[ScanRequested]) -> None:
         """All that waited for one repository. One scan answers them, for the newest's revision."""

@@ -12,10 +12,9 @@ from graphcore.identity.symbols import known_part, split_symbol_key
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.vocabulary import Role
-from repomesh_operations.code.gaps import code_gaps
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.core.operation import Caller, Runtime, operation
-from repomesh_operations.graph.gaps import Gap
+from repomesh_operations.graph.gaps import Gap, gaps_in
 from repomesh_operations.graph.names import find_repo
 from repomesh_operations.history.frameworks import FRAMEWORKS
 
@@ -30,6 +29,8 @@ _STYLES = {
     "camelCase": re.compile(r"[a-z][a-z\d]*[A-Z][a-zA-Z\d]*"),
     "PascalCase": re.compile(r"[A-Z]+[a-z][a-zA-Z\d]*"),
 }
+# In Go, the first letter says whether a name is exported, and is no matter of style.
+_GO_STYLES = {"camelCase": "MixedCaps", "PascalCase": "MixedCaps"}
 _TEST_NAME = re.compile(r"^(test[_-]|Test(?=[A-Z]))|([._-](?:test|spec|cy)|Tests?|Spec|IT)$")
 
 
@@ -67,7 +68,9 @@ async def conventions(caller: Caller, request: ConventionsRequest, runtime: Runt
     async with snapshot(runtime.pool) as connection:
         repo = await find_repo(connection, caller.org_id, request.repo)
         store = CodeStore(runtime, connection, caller.org_id)
-        files, gaps = (await store.repo(repo.id)).files, await code_gaps(store, [repo.id])
+        files = (await store.repo(repo.id)).files
+        gaps = await gaps_in(connection, caller.org_id, about=[repo.id], vias=[])
+    gaps = [gap for gap in gaps if gap.repo == repo.name]
     return Conventions(repo=repo.name, conventions=conventions_of(files), gaps=gaps)
 
 
@@ -135,7 +138,7 @@ def _naming(language: str, files: Mapping[str, FileCode]) -> Iterator[Convention
                     names["classes"].append((name, path))
     for what, named in names.items():
         styles = (
-            (style, path)
+            (_GO_STYLES.get(style, style) if language == "go" else style, path)
             for name, path in named
             for style, pattern in _STYLES.items()
             if pattern.fullmatch(name.strip("_"))
