@@ -7,6 +7,7 @@ from fastapi import FastAPI
 from graphcore.health import health_routes
 from repomesh_api import errors, events, openapi, webhooks
 from repomesh_api.mcp import http as mcp_http
+from repomesh_api.rate import RateLimit, RateSettings
 from repomesh_api.routes import KeepEscapedSlashes, routes_of
 from repomesh_operations.core.catalog import operations
 from repomesh_operations.core.operation import Runtime
@@ -24,6 +25,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     )
     app.state.runtime = runtime
     app.add_middleware(KeepEscapedSlashes)
+    app.add_middleware(RateLimit, per_second=RateSettings().rate_limit)
     errors.install(app)
     catalog = operations()
     app.router.routes.extend(routes_of(catalog))

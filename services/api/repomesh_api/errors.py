@@ -34,6 +34,10 @@ async def _reply(request: Request, error: Exception) -> Response:
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
     if refusal.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
+    return response_of(refusal, headers)
+
+
+def response_of(refusal: RefusalError, headers: Mapping[str, str]) -> Response:
     body = ErrorReply(error=ErrorDetail(code=refusal.code, message=str(refusal)))
     return Response(body.model_dump_json(), refusal.status, headers, "application/json")
 
