@@ -5,6 +5,7 @@ import pytest
 
 from repomesh_inferrer.brief import MAX_CANDIDATES, Brief, Profile, shortlist
 from repomesh_inferrer.claims import check_answer
+from repomesh_inferrer.protocols import PROTOCOLS, ModelError
 from repomesh_inferrer.readme import excerpt
 
 PROFILES = [Profile(uuid4(), f"service-{number:03}", "", []) for number in range(100)]
@@ -67,3 +68,19 @@ def test_an_excerpt_holds_no_secret(line, encoding):
 
     assert "s3cret" not in text
     assert text.startswith("# Café\n") and text.endswith("\nORDERS_URL=http://orders")
+
+
+def test_a_listed_value_may_come_back_in_another_letter_case():
+    answer = json.dumps({"edges": [GOOD | {"repo": "Service-000", "kind": "API"}]})
+
+    (edge,), dropped = check_answer(answer, BRIEF)
+
+    assert (edge.to_repo_id, edge.kind, dropped) == (PROFILES[0].id, "api", [])
+
+
+@pytest.mark.parametrize("stop", ["schema_enforcement_failed", "model_context_window_exceeded"])
+def test_an_answer_that_stopped_early_is_not_taken_for_an_empty_one(stop):
+    reply = {"stop_reason": stop, "content": [{"type": "text", "text": '{"edges": []}'}]}
+
+    with pytest.raises(ModelError, match=stop):
+        PROTOCOLS["anthropic"].answer(reply)

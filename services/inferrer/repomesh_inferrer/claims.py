@@ -49,6 +49,10 @@ def _check(claim: object, subject: str, candidates: Mapping[str, UUID]) -> Infer
         return "a claim names no repository"
     kind, confidence, reason = claim.get("kind"), claim.get("confidence"), claim.get("reason")
     shown = flattened(name, 80)
+    # A model may change the letter case of a value that the schema lists.
+    alike = [known for known in (subject, *candidates) if known.casefold() == name.casefold()]
+    name = alike[0] if len(alike) == 1 else name
+    kind = kind.lower() if isinstance(kind, str) else kind
     if name == subject:
         return f"{shown}: a repository cannot depend on itself"
     if name not in candidates:

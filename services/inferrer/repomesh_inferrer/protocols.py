@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from graphcore.inference import InferenceSettings
+from graphcore.prompts import flattened
 
 Json = dict[str, Any]
 
@@ -64,8 +65,10 @@ def _anthropic_body(settings: InferenceSettings, question: Question) -> Json:
 
 
 def _anthropic_answer(reply: Json) -> object:
-    if cause := {"refusal": _REFUSED, "max_tokens": _CUT_SHORT}.get(reply["stop_reason"]):
-        raise ModelError(cause)
+    # After any other stop, the text may be JSON that is not the whole answer.
+    if (stop := reply["stop_reason"]) != "end_turn":
+        causes = {"refusal": _REFUSED, "max_tokens": _CUT_SHORT}
+        raise ModelError(causes.get(stop, f"the model stopped early: {flattened(str(stop), 80)}"))
     # Blocks of thinking may come first.
     return "".join(block["text"] for block in reply["content"] if block["type"] == "text")
 
