@@ -249,3 +249,14 @@ def test_a_bad_host_is_refused_without_showing_its_secret(fields):
         HostConfig(**{"kind": "git", "url": "https://x.example"} | fields)
 
     assert "hunter2" not in str(refusal.value)
+
+
+@only_github
+async def test_the_private_repositories_of_a_person_are_onboarded_too(org, host):
+    host.push("ada/site", npm("site", "notes"))
+    host.push("ada/notes", npm("notes"))
+    host.users["ada"] = ["ada/site"]
+
+    await org.onboard(f"{host.url}/ada")
+
+    assert await org.pairs() == {("site", "notes")}

@@ -16,6 +16,8 @@ _PERMISSIONS = ("pull", "triage", "push", "maintain", "admin")
 _ROUTES = {
     r"/api/v3/(repos/[^/]+/[^/]+|repositories/\d+)(.*)": "_repo",
     r"/api/v3/orgs/([^/]+)/repos": "_repos",
+    r"/api/v3/users/([^/]+)/repos": "_public_repos",
+    r"/api/v3/(user/repos|installation/repositories)": "_granted_repos",
     r"/api/v3/orgs/([^/]+)/teams": "_teams",
     r"/api/v3/orgs/[^/]+/teams/([^/]+)/(members|repos)": "_team",
     r"/api/v3/app/installations/7/access_tokens": "_installation_token",
@@ -31,6 +33,8 @@ class FakeGitHub(FakeHost):
         super().__init__()
         # By slug: the role of each member, and the permission on each repository's path.
         self.teams = {}
+        # The owners that are people, each with the paths of their public repositories.
+        self.users = {}
         self.tree_limit = 100_000
         self.download_url = f"{self.url}/_codeload"
         self.app_key = None
@@ -65,7 +69,20 @@ class FakeGitHub(FakeHost):
 
     def _repos(self, request, owner):
         repos = [repo for path, repo in self.repos.items() if path.startswith(f"{owner}/")]
-        return self.page(request, list(map(self._describe, repos))) if repos else None
+        is_organisation = repos and owner not in self.users
+        return self.page(request, list(map(self._describe, repos))) if is_organisation else None
+
+    def _public_repos(self, request, owner):
+        if owner not in self.users:
+            return None
+        return self.page(request, [self._describe(self.repos[path]) for path in self.users[owner]])
+
+    def _granted_repos(self, request, route):
+        repos = list(map(self._describe, self.repos.values()))
+        if self.app_key:
+            is_own = route == "installation/repositories"
+            return {"total_count": len(repos), "repositories": repos} if is_own else None
+        return self.page(request, repos) if route == "user/repos" else None
 
     def _teams(self, request, owner):
         return self.page(request, [{"slug": slug, "name": slug.title()} for slug in self.teams])

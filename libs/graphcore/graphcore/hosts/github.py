@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Collection
 from datetime import datetime
+from itertools import count
 from typing import IO
 from urllib.parse import quote, urlsplit
 
@@ -31,6 +32,11 @@ _OWNING_PERMISSIONS = ("push", "maintain", "admin")
 class _InstallationToken(Struct):
     token: str
     expires_at: datetime
+
+
+class _Installed(Struct):
+    total_count: int
+    repositories: list[RepoReply]
 
 
 class _Commit(Struct):
@@ -91,15 +97,35 @@ class GitHub(HostClient):
         return (await self.api.get(repo_route(path_or_id), RepoReply, cached=True)).as_repo()
 
     async def repos_of(self, owner: str) -> list[HostedRepo]:
-        async def listed(kind: str) -> list[HostedRepo]:
-            # Oldest first, so that a repository made meanwhile moves no other to another page.
-            order = {**_PAGE, "sort": "created", "direction": "asc"}
-            route = f"{kind}/{quote(owner, '')}/repos"
-            pages = self.api.pages(route, RepoReply, order)
-            return [repo.as_repo() async for repo in pages]
+        found = await unless(404, self._listed(f"orgs/{quote(owner, '')}/repos"))
+        if found is not None:
+            return found
+        # A user's own list has the public repositories alone, whoever asks.
+        public = await self._listed(f"users/{quote(owner, '')}/repos")
+        prefix = f"{owner.lower()}/"
+        granted = [repo for repo in await self._granted() if repo.path.lower().startswith(prefix)]
+        return list({repo.id: repo for repo in (*public, *granted)}.values())
 
-        found = await unless(404, listed("orgs"))
-        return await listed("users") if found is None else found
+    async def _listed(self, route: str, **params: str) -> list[HostedRepo]:
+        # Oldest first, so that a repository made meanwhile moves no other to another page.
+        order = {**_PAGE, "sort": "created", "direction": "asc", **params}
+        return [repo.as_repo() async for repo in self.api.pages(route, RepoReply, order)]
+
+    async def _granted(self) -> list[HostedRepo]:
+        """What the token or the App has been given, private repositories included."""
+        if not self.config.private_key and not self.config.token:
+            return []
+        if not self.config.private_key:
+            return await self._listed("user/repos", affiliation="owner,collaborator")
+        found: list[HostedRepo] = []
+        for page in count(1):
+            reply = await self.api.get(
+                "installation/repositories", _Installed, {**_PAGE, "page": page}
+            )
+            found += (repo.as_repo() for repo in reply.repositories)
+            if not reply.repositories or len(found) >= reply.total_count:
+                break
+        return found
 
     async def teams_of(self, owner: str, repos: Collection[HostedRepo]) -> list[HostedTeam]:
         async def listed() -> list[_Team]:
