@@ -12,6 +12,8 @@ URLS = {
     "https://www.github.com/acme/shop.git/": "github.com/acme/shop",
     "https://me:p@ss@github.com/acme/shop.git#main": "github.com/acme/shop",
     "https://github.com/acme/shop/tree/main/libs": "github.com/acme/shop",
+    "git+https://me:a/b@github.com/acme/shop.git": "github.com/acme/shop",
+    "https://git.example.com:8443/acme/shop.git": "git.example.com/acme/shop",
     "git@github.com:acme/shop.git": "github.com/acme/shop",
     "github.com:acme/shop": "github.com/acme/shop",
     "git://github.com/acme/shop.git": "github.com/acme/shop",
@@ -46,6 +48,9 @@ def test_relative_urls_start_from_the_repository():
 
 def test_credentials_are_removed_from_text():
     assert without_credentials("at https://me:pw@host/x@1") == "at https://host/x@1"
+    assert without_credentials("https://me:a/b@host/x") == "https://host/x"
+    for kept in ("https://host:8080/x@1", "https://host:${PORT}/x@1"):
+        assert without_credentials(kept) == kept
 
 
 @pytest.mark.parametrize(

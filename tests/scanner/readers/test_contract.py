@@ -13,7 +13,7 @@ from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Unreadable
 from repomesh_scanner.readers import READERS, readers_for
 from tests.scanner.readers.samples import SAMPLES
-from tests.support.linking import DictFiles
+from tests.support.linking import DictFiles, link_repo
 
 SHOP = Path(__file__).parents[3] / "examples/shop"
 MAX_SAMPLES = 4
@@ -108,3 +108,10 @@ def test_a_byte_order_mark_and_crlf_change_no_fact(reader):
 
 def test_names_are_unique_because_cached_readings_go_by_them():
     assert len({reader.name for reader in READERS}) == len(READERS)
+
+
+def test_a_nul_anywhere_in_a_fact_is_reported_and_not_stored():
+    linked = link_repo({"CODEOWNERS": "* @a/b\n/c\0d @a/b\n"})["CODEOWNERS"]
+
+    assert linked.provides == ()
+    assert "control character" in linked.blind[0].reason

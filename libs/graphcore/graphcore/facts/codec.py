@@ -29,3 +29,8 @@ def use_traits(text: str | None) -> UseTraits | None:
 
 def detail(text: str | None) -> Detail | None:
     return None if text is None else _detail(text)
+
+
+def holds_nul(json: bytes) -> bool:
+    """Whether a string in some JSON has a NUL, which PostgreSQL's text cannot hold."""
+    return b"\\u0000" in json and b"\\u0000" in json.replace(b"\\\\", b"")

@@ -2,15 +2,17 @@
 
 import re
 
-from graphcore.facts.text import MARK, Hole, Text, marked, text, with_defaults
+from graphcore.facts.text import MARK, UNKNOWN, Hole, Text, marked, text, with_defaults
 from graphcore.identity.deployment import words_of
 
 MAX_TEXT_LENGTH = 400
+# No address is this long. To cut it first could cut off the `@` that marks a password.
+_MAX_CLEARED_LENGTH = 8000
 
 _SECRET_WORD = re.compile(
     r"\w*(password|passwd|secret|token|apikey|accesskey|secretkey|credential)s?|pass|pwd|pw|keys?"
-    "|passphrase|creds|salt|pepper|signature|cert|certificate|pin|otp|bearer|authorization"
-    "|private|license|seed|jwt|hash|pat|sas|cookie"
+    "|(db|admin|root|user|smtp|mail)(pass|pwd|pw)|passphrase|creds|salt|pepper|signature|cert"
+    "|certificate|pin|otp|bearer|authorization|private|license|seed|jwt|hash|pat|sas|cookie"
 )
 # After one of these, `key` is a name: a routing key, or the key of a Redis stream.
 _NAMED_KEY = re.compile(r"\b(routing|binding|route|topic|queue|stream|channel|list|event) keys?\b")
@@ -24,6 +26,8 @@ _QUERY = re.compile(r"(?:[?;]|[,&# ]\w+=|(?<=\w)=).*", re.DOTALL)
 _VERSION = re.compile(r"[?&]((?:api[-_]?)?version=[\w.-]{1,20})(?:&|$)", re.IGNORECASE)
 # Long runs that mix letters and digits are tokens, such as the end of a webhook's URL.
 _RUN = re.compile(r"[A-Za-z0-9]{20,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+# So are runs with dashes, as base64url has them, if they hold next to no words.
+_DASHED_RUN = re.compile(r"[A-Za-z0-9_-]{30,}")
 _ADDRESSES = re.compile(
     rf"(?:[a-z][\w+.:-]*:|{MARK}:)//\S*|(?:[\w.-]|{MARK})*:(?:\d{{2,5}}|{MARK})(?:[/,].*)?"
 )
@@ -39,7 +43,7 @@ _PLACE_WORD = re.compile(
 )
 _PERSON_WORD = re.compile("user|username|login|email|mail|account")
 _CONNECTION_FIELD = re.compile(
-    r"(?:^|[; ])\s*(?:(host|server|data source)|database|dbname|initial catalog)"
+    r"(?:^|[;\s])(?:(host|server|data source)|database|dbname|initial catalog)"
     r"\s*=\s*(?:tcp:)?([^;, ]+)",
     re.IGNORECASE,
 )
@@ -56,6 +60,8 @@ def without_secrets(value: Text) -> Text:
     """Drop credentials, queries (an API version aside), tokens and the defaults of secrets."""
     value = text(*map(_without_secret_default, value))
     string, unmarked = marked(value)
+    if len(string) > _MAX_CLEARED_LENGTH:
+        return (UNKNOWN,)
     if "=" in string and "//" not in string and (connection := _as_url(value)):
         return connection
     if "@" in string:
@@ -65,6 +71,7 @@ def without_secrets(value: Text) -> Text:
         # A JDBC address for SQL Server names its database after a semicolon.
         string = re.sub(r"(?i)(//[^/;]*);(?:.*;)?database(?:name)?=", r"\1/", string)
         string = _QUERY.sub(f"?{version[1]}" if version else "", string)
+    string = _DASHED_RUN.sub(lambda run: "{}" if _is_random(run[0]) else run[0], string)
     string = _RUN.sub(lambda run: "{}" if _is_token(run[0]) else run[0], string)
     return unmarked("".join(filter(_is_storable, string[:MAX_TEXT_LENGTH])))
 
@@ -74,7 +81,8 @@ def keepable(name: str, value: Text) -> Text | None:
     words = words_of(name)
     names_channel = any(map(_CHANNEL_WORD.fullmatch, words))
     usual = marked(with_defaults(value))[0].strip()
-    repeats_name = bool({*words_of(usual)} & {*words})
+    # `AUTH=auth-service` is a host, and `REDIS_AUTH=redis-1234` a password.
+    repeats_name = bool({*words_of(usual)} & ({"auth"} if words[-1:] == ["auth"] else {*words}))
     if not words or (
         is_secret_name(name) and not (names_channel and {*words_of(usual)} <= {*words})
     ):
@@ -117,6 +125,12 @@ def _without_secret_default(part: str | Hole) -> str | Hole:
 def _is_token(run: str) -> bool:
     short_words = sum(len(word) < 3 for word in words_of(run))
     return sum(map(str.isdigit, run)) > 3 or short_words > 3
+
+
+def _is_random(run: str) -> bool:
+    words = words_of(run)
+    is_mixed = run not in (run.lower(), run.upper())
+    return is_mixed and len(words) > 9 and sum(map(len, words)) < 3.2 * len(words)
 
 
 def _is_storable(character: str) -> bool:

@@ -11,11 +11,15 @@ _SCHEMES = {"http", "https", "ssh", "git"}
 _SCP_LIKE = re.compile(r"(?:[^/]*@)?+(?P<host>[\w-]{2}[\w.-]*+):(?!//)(?P<path>.+)")
 # npm writes scp-like addresses behind a scheme: git+ssh://git@host:group/repo.git
 _SCHEME_BEFORE_SCP = re.compile(r"^(ssh://(?:[^/]*@)?+[\w.-]+):(?!\d+/)")
+# A password that was not escaped may hold a slash. A port or a variable is no password.
+_USER_INFO = re.compile(r"(?<=://)(?:[^/\s]*@|[\w.%+-]{0,200}+:(?!\d++/|[${%])[^\s@\"']{1,200}+@)")
 _SSH_HOSTS = {
     "ssh.github.com": "github.com",
     "altssh.gitlab.com": "gitlab.com",
     "altssh.bitbucket.org": "bitbucket.org",
 }
+# GitLab nests groups 20 deep.
+_MAX_SEGMENTS = 25
 _TWO_LEVEL_HOSTS = {"github.com", "bitbucket.org", "codeberg.org"}
 
 
@@ -26,6 +30,8 @@ def canonical_url(spelling: str) -> str | None:
     because one repository is served on different ports over SSH and HTTPS.
     """
     text = re.sub(r"^(scm:git:|git::|git\+)+", "", spelling.strip(), flags=re.IGNORECASE)
+    if text.lower().startswith("http"):
+        text = without_credentials(text)
     if "://" not in text and (scp := _SCP_LIKE.fullmatch(text)):
         text = f"ssh://{scp['host']}/{scp['path']}"
     try:
@@ -72,7 +78,8 @@ def relative_url(base: str, relative: str) -> str | None:
 
 def urls_within(module_path: str) -> list[str]:
     """The repository URLs that a path such as `host/group/repo/sub/v2` may hold, longest first."""
-    segments = [segment.removesuffix(".git") for segment in module_path.lower().split("/")]
+    leading = module_path.lower().split("/")[:_MAX_SEGMENTS]
+    segments = [segment.removesuffix(".git") for segment in leading]
     if "." not in segments[0]:
         return []
     return ["/".join(segments[:end]) for end in range(len(segments), 1, -1)]
@@ -80,4 +87,4 @@ def urls_within(module_path: str) -> list[str]:
 
 def without_credentials(text: str) -> str:
     """Remove `user:password@` from every URL in a text."""
-    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+    return _USER_INFO.sub("", text)

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from graphcore.code.texts import is_configuration, without_url_secrets
+from graphcore.code.texts import is_configuration
+from graphcore.facts.redaction import redacted_bytes
 from graphcore.store import texts
 from graphcore.store.repos import get_repo
 from repomesh_operations.code.loading import CodeStore, RepoCode
@@ -38,5 +39,5 @@ def _read(file: Path) -> bytes | None:
     # It may have become a link or a pipe since the scan.
     with suppress(OSError, RuntimeError):
         if file.resolve() == file and file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
-            return without_url_secrets(file.read_bytes())
+            return redacted_bytes(file.read_bytes())
     return None

@@ -11,6 +11,7 @@ from msgspec import Struct
 from pydantic import Base64Bytes
 
 from graphcore.errors import RepomeshError
+from graphcore.facts.codec import holds_nul
 from graphcore.identity.hashes import value_hash
 from graphcore.model import Model
 from graphcore.snapshots import records
@@ -91,7 +92,7 @@ def open_bundle(packed: bytes, trusted_root: str | None) -> Bundle:
     paths = {file.path for file in bundle.files}
     is_whole = (
         are_graphs_whole
-        and b"\\u0000" not in text.replace(b"\\\\", b"")
+        and not holds_nul(text)
         and "" not in (bundle.name, bundle.url, *paths)
         and len(paths) == len(bundle.files)
         and all(file == _covered(file) for file in bundle.files)

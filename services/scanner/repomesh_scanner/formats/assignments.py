@@ -53,7 +53,7 @@ def parse_hocon(content: bytes) -> Node:
             within.append(found[1])
         elif found:
             name = ".".join((*within, found[1])).replace('"', "")
-            value = re.sub(r'\s+(#|//).*|"|,$', "", found[2])
+            value = re.sub(r'(?<!\s)\s++(#|//).*|"|,$', "", found[2])
             if name in entries and re.fullmatch(r"\$\{\?\w+\}", value):
                 value = f"{value[:-1]}:{entries[name].value}}}"
             entries[name] = Node(value, number)

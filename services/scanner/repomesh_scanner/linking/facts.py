@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from graphcore.facts import Blind, Provide, Use
+from graphcore.facts.codec import holds_nul
 from graphcore.identity.urls import without_credentials
 from graphcore.vocabulary import Role, Scope, Via
 from repomesh_scanner.linking.tree import Tree
@@ -61,9 +63,11 @@ def _in_role(use: Use, role: Role) -> Use:
 
 def _storable(facts: list[Fact], component: str, blind: list[Blind]) -> tuple[Fact, ...]:
     kept: dict[Fact, None] = {}
+    any_nul = holds_nul(encode(facts))
     for fact in facts:
         text = f"{fact.key}{fact.symbol}{fact.version}{fact.component}"
-        if len(fact.key) > MAX_KEY_LENGTH or not text.isprintable():
+        has_control = not text.isprintable() or (any_nul and holds_nul(encode(fact)))
+        if len(fact.key) > MAX_KEY_LENGTH or has_control:
             reason = f"a name is over {MAX_KEY_LENGTH} characters or holds a control character"
             blind.append(Blind(reason, fact.line))
             continue

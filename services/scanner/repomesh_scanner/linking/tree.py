@@ -198,6 +198,9 @@ def folder_of(path: str) -> str:
 
 def join(folder: str, relative: str) -> str:
     """The normalised path of `relative` seen from a folder. It starts with `..` if it leaves."""
+    # Every path that is looked for is stored, and a URL given in place of one may hold a secret.
+    if "://" in relative:
+        return "../(url)"
     return posixpath.normpath(posixpath.join(folder, relative))
 
 

@@ -12,7 +12,7 @@ from graphcore.vocabulary import Scope, Via
 from repomesh_operations.graph.components import ComponentGraph
 
 # A constraint that admits one major version only, such as `^1.2`, `~=0.4.1`, `==2.0` or `1.0.3`.
-_ONE_MAJOR = re.compile(r"(?:\^|~[=>]?|==?)?\s*v?(\d+)(?:\.(\d+))?[\w.*+-]*")
+_ONE_MAJOR = re.compile(r"(?:\^|~[=>]?|==?)?\s*v?(\d++)(?:\.(\d++))?[\w.*+-]*")
 
 
 class Package(NamedTuple):

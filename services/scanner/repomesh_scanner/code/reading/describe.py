@@ -2,11 +2,14 @@
 
 import re
 
+from graphcore.facts.redaction import redacted
+
 MAX_SIGNATURE = 400
 # A function's is compared parameter by parameter, so it is kept whole.
 MAX_FUNCTION_SIGNATURE = 4000
 MAX_DOC = 200
 _MAX_COMMENT_LINES = 80
+_MAX_COMMENT_BYTES = 4000
 
 _COMMENT_STARTS = (b"//", b"/*", b"*", b"# ", b"##")
 _ATTRIBUTE_STARTS = (b"@", b"#[", b"[")
@@ -21,10 +24,12 @@ _COMMENTS = re.compile(
     rb"|/\*(?s:.*?)\*/|(?<=\s)(?://|#[ a-z]).*(?=\n)"
 )
 _MARKERS = re.compile(
-    r"^[ \t]*(?:/\*+|//[/!]?|\*(?!/)|#+)|\*+/|</?(?:summary|p|para|c|code|inheritdoc)\b[^>]*>", re.M
+    r"^[ \t]*(?:/\*+|//[/!]?|\*(?!/)|#+)|(?<!\*)\*++/"
+    r"|</?(?:summary|p|para|c|code|inheritdoc)\b[^<>]*>",
+    re.M,
 )
 _LINKS = re.compile(r'\{@\w+ ([^{}]*)\}|<\w+ \w+="([^"]*)" ?/>')
-_QUOTES = re.compile(r"""\A[rRuU]?["']+|["']+\Z""")
+_QUOTES = re.compile(r"""\A[rRuU]?["']+|["']{1,3}\Z""")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n\s*\n|(?:^|\n)\s*(?:@\w|<(?:param|returns|remarks))")
 
 
@@ -37,6 +42,8 @@ def signature(header: bytes, limit: int) -> str:
     if b"#" in header or b"/" in header:
         header = _COMMENTS.sub(rb"\1", header)
     text = b" ".join(header.split()).decode(errors="ignore")
+    if '"' in text or "'" in text or "`" in text:
+        text = redacted(text)
     return text.replace("( ", "(").replace(", )", ")").removesuffix("=>").rstrip(" :={;")[:limit]
 
 
@@ -55,9 +62,12 @@ def comment_above(lines: list[bytes], row: int) -> str:
             break
     if start == row:
         return ""
-    text = _MARKERS.sub("", b"\n".join(lines[start:row]).decode())
+    text = _MARKERS.sub(
+        "", b"\n".join(lines[start:row])[:_MAX_COMMENT_BYTES].decode(errors="ignore")
+    )
     return _first_sentence(_LINKS.sub(r"\1\2", text))
 
 
 def _first_sentence(text: str) -> str:
-    return " ".join(_SENTENCE_END.split(text.strip(), 1)[0].split())[:MAX_DOC]
+    sentence = " ".join(_SENTENCE_END.split(text.strip(), 1)[0].split())
+    return (redacted(sentence) if ":" in sentence or "=" in sentence else sentence)[:MAX_DOC]

@@ -141,7 +141,7 @@ def _head(symbol: Symbol, node: "Node", source: bytes) -> bytes:
     while (before := first.prev_named_sibling) and (before.type in _BEFORE or before.is_extra):
         first = before
     attributes = b"" if first == node else source[first.start_byte : node.start_byte]
-    attributes = re.sub(rb"(?m)^\s*(//|# |/?\*).*", b"", attributes) if attributes else b""
+    attributes = re.sub(rb"(?m)^[ \t]*(//|# |/?\*).*", b"", attributes) if attributes else b""
     end = node.end_byte
     if symbol.kind is not SymbolKind.VARIABLE and not symbol.name.endswith(".Config"):
         inner = (c for c in node.children if c.type.endswith(_BODIES))

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 _OF_STRUCTS = re.compile(r"[\].*][A-Z]\w*\Z")
-_TAG = re.compile(r'([\w-]+):"([^"]*)"')
+_TAG = re.compile(r'(?<![\w-])([\w-]++):"([^"]*)"')
 
 
 def _spread_over(lowering: Lowering, count: int, values: "Node | None") -> list[Expr | None]:

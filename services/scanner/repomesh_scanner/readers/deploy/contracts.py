@@ -30,6 +30,8 @@ def contract_facts(tree: Tree, path: str, document: Node) -> Iterator[Provide | 
     elif document["openapi"] or document["swagger"]:
         urls = [url for server in document["servers"] for url in texts(server["url"])]
         base = document["basePath"].text or (split_url(urls[0])[1] if urls else None) or ""
+        # A server's query may hold a key.
+        base = base.partition("?")[0]
         for spelled, item in document["paths"].items():
             for method in filter(item.__contains__, _METHODS):
                 route = Route(text(base.rstrip("/") + spelled), method, documented=True)

@@ -11,6 +11,7 @@ from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.roles import role_of
 
+_MAX_IMAGE_LENGTH = 1000
 _UNTELLING_FOLDER = re.compile(
     r"\.*|src|source|app|main|\.?docker(files)?|build|deploy(ments?)?|ci|cmd|conf(ig)?s?|conf\.d"
     r"|templates|sites-\w+|etc|charts?|helm|k8s|kubernetes",
@@ -56,7 +57,7 @@ def telling_name(folder: str) -> str | None:
 
 def image_name(image: str) -> str:
     """Without the registry, the tag and any variable."""
-    bare = re.sub(r"\$\{\w+:?-([^{}]*)\}", r"\1", image)
+    bare = re.sub(r"\$\{\w+:?-([^{}]*)\}", r"\1", image[:_MAX_IMAGE_LENGTH])
     bare = re.sub(r"\$\{[^{}]*\}|\{\{.*?\}\}|\$\w+", "", bare).partition("@")[0]
     return bare.rpartition("/")[2].partition(":")[0].strip("-_ ").lower()
 

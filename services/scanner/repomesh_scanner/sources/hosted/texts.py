@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 from uuid import UUID
 
-from graphcore.code.texts import is_configuration, without_url_secrets
+from graphcore.code.texts import is_configuration
+from graphcore.facts.redaction import redacted_bytes
 from graphcore.hosts.model import Tree
 from graphcore.store import Pool, texts
 from repomesh_scanner.code.languages import MAX_SOURCE_BYTES, is_source
@@ -35,7 +36,7 @@ async def keep_texts(
         entries = (tree.entries[path] for path in changed_paths(tree, earlier) if is_kept(path))
         blobs = {entry.blob_id for entry in entries if entry.size <= MAX_SOURCE_BYTES}
         return {
-            blob: texts.compress(without_url_secrets(content))
+            blob: texts.compress(redacted_bytes(content))
             for blob in blobs
             if (content := read(blob)) is not None
         }

@@ -84,7 +84,7 @@ def config_facts(
     for document in documents:
         entries = dict(flattened(document))
         stated = next((entries[k].text for k in _PROFILE_KEYS if k in entries), None)
-        for profile in re.split(r"\s*[,|]\s*", stated or scope.profile):
+        for profile in map(str.strip, re.split("[,|]", stated or scope.profile)):
             plain = "" if profile == "default" or profile.startswith("!") else profile.lower()
             yield from _entry_facts(entries, scope._replace(profile=plain), component)
 

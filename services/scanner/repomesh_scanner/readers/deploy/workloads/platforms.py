@@ -11,9 +11,10 @@ from repomesh_scanner.readers.deploy import places
 from repomesh_scanner.readers.deploy.documents import texts
 from repomesh_scanner.readers.deploy.workloads import containers
 
-_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _RESOURCE = re.compile(
-    r"(?:(?P<variable>\w++)\s*=\s*)?\w++\s*\.\s*Add(?:Project<(?:[\w.]*\.)?(?P<project>\w+)>|Project"
+    r"\b(?:(?P<variable>\w++)\s*=\s*)?\w++\s*\.\s*"
+    r"Add(?:Project<(?:[\w.]*\.)?(?P<project>\w+)>|Project"
     r'|\w+App|Dockerfile)\(\s*"(?P<name>[\w.-]+)"(?:\s*,\s*@?"(?P<path>\.[^"]*)")?(?P<rest>[^;]*)'
 )
 _VARIABLE = re.compile(

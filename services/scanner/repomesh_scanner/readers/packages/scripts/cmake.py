@@ -22,7 +22,7 @@ _CMAKE = syntax(
     words=r'(?:\\.|[^\s()#"\\])(?:\\.|[^\s()"\\])*+',
 )
 _WORTH_READING = re.compile(
-    r"(?im)^\s*+(fetchcontent_|externalproject_add|cpm\w+package|project\b)"
+    r"(?im)^[ \t]*+(fetchcontent_|externalproject_add|cpm\w+package|project\b)"
 )
 _FETCHES = re.compile(r"fetchcontent_(declare|populate)|externalproject_add|cpm(add|find)package")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
