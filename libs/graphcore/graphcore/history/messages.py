@@ -23,11 +23,11 @@ _ISSUE_URL = re.compile(
 _TRACKER_URL = re.compile(r"/(?:browse|issue)/([A-Z][A-Z0-9]{1,9}-\d{1,9})\b")
 _TRACKER_KEY = re.compile(r"(?<![\w.-])([A-Z][A-Z0-9]{1,9})-([1-9]\d{0,8})(?![a-zA-Z\d]|\.\d|-\d)")
 _NUMBERED = re.compile(r"(?<![\w/&#.-])((?:[\w.-]+/)+[\w.-]+[#!]|#|GH-|gh-)([1-9]\d{0,8})\b")
-# Standards, algorithms and licences are spelled like a tracker's keys.
+# Standards, algorithms, licences and a host's own numbers are spelled like a tracker's keys.
 _NO_TRACKER = re.compile(
     "AES|A?GPL|ANSI|ARM|ASN|BASE|BSD|CC|CP|CRC|CVE|CWE|ECMA|EPL|ES|FIPS|GH|GHSA|GMT|GPT|HTTP|IEC"
     "|IEEE|ISO|JAVA|JDK|JEP|JSR|LATIN|LGPL|MD|MPL|NIST|PEP|PKCS|PSR|RC|RFC|RSA|SHA3?|SSL|TLS|UCS"
-    "|UTC|UTF|WINDOWS|X86"
+    "|UTC|UTF|WINDOWS|X86|ISSUE|PR|MR"
 )
 _PULL_IN_SUBJECT = re.compile(
     r"^Merge pull request (?:'.*' \()?#(\d{1,9})\b|\((?:pull request )?#(\d{1,9})\)\.?$"

@@ -55,7 +55,7 @@ async def timelines_sharing(
     found = {name: Timeline(url, histories.decode(value)) for name, url, value in rows}
     if not (unread := [row[0] for row in await pool.fetch(_SQL["unread"], *of)]):
         return found, []
-    message = f"history: shared tickets were not looked for in {len(unread)} unread repositories"
+    message = f"history: {len(unread)} other repositories are not read to their last scan"
     return found, [Gap(kind=GapKind.LIMIT, message=message, candidates=unread[:MAX_REPOS_NAMED])]
 
 

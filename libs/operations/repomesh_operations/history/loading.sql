@@ -29,7 +29,7 @@ select repo_id, read_at from histories where repo_id = any($1);
 select name
 from repos left join histories on repo_id = repos.id
 where org_id = $1 and repos.id <> $2 and state = 'active' and repos.commit is not null
-  and histories.commit is null
+  and histories.commit is distinct from repos.commit
 order by name;
 
 -- name: sharing
