@@ -9,8 +9,8 @@ from starlette.responses import JSONResponse
 
 from repomesh_operations.history.who import who
 from repomesh_operations.questions.code.graph import code_graph
-from tests.support.cluster import eventually
-from tests.support.hosts.hosted import hosted
+from tests.support.cluster import Cluster, eventually
+from tests.support.hosts.hosted import hosted, only_github
 from tests.support.repos import commit, git, write_files
 
 TIME = "2026-03-01T10:00:00Z"
@@ -144,3 +144,16 @@ async def test_a_scanner_without_the_mirror_fetches_it_for_history(mesh, owner):
         shutil.rmtree(org.runtime.hosts.settings.home / "mirrors")
 
         assert names((await org.ask(who, target="lib:package.json")).authors) == [("test", 1)]
+
+
+@only_github
+async def test_history_crosses_kafka_to_services_of_their_own(host, kafka, database_url, tmp_path):
+    serve_history(host)
+    with Cluster(tmp_path, kafka, database_url, **host.settings()) as cluster:
+        await cluster.start("scanner", "resolver")
+        cluster.command("onboard", f"{host.url}/acme/app")
+
+        reviewers = await eventually(lambda: cluster.command.json("who", "app")["reviewers"])
+
+        assert [person["name"] for person in reviewers] == ["@bob"]
+        assert await cluster.messages("history.detected")
