@@ -1,3 +1,6 @@
+import random
+from dataclasses import replace
+
 from repomesh_operations.questions.impact.operation import impact
 from tests.support.repos import npm
 
@@ -29,3 +32,17 @@ async def test_a_change_does_not_leap_between_unrelated_packages_of_a_monorepo(m
         mesh.write(name, npm(name, *requires))
 
     assert await affected(mesh, "a") == [("mono", 1, ["a"]), ("b", 2, ["a", "mono:x"])]
+
+
+async def test_a_server_answers_as_a_command_does_while_the_graph_changes(mesh):
+    server, chance = replace(mesh.session, caches={}), random.Random(1)
+    names = "abcdef"
+    for changed in (names, "ab", "c", "ef"):
+        for name in changed:
+            *requires, dev = chance.sample(names.replace(name, ""), 3)
+            mesh.write(name, npm(name, *requires, dev=[dev]))
+        await mesh.scan()
+
+        for name in names:
+            alone = await mesh.ask(impact, target=name)
+            assert await server.ask(impact, impact.request(target=name)) == alone

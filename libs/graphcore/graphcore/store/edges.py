@@ -30,7 +30,8 @@ async def refresh_edges(
         if before.get(key) != after.get(key)
     ]
     if changes:
-        await connection.execute(_SQL["delete"], [old.id for old, _ in changes if old])
+        if replaced := [old.id for old, _ in changes if old]:
+            await connection.execute(_SQL["delete"], replaced)
         await connection.copy_records_to_table(
             "repo_dependencies",
             columns=["org_id", *Edge.model_fields],

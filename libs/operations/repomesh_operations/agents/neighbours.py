@@ -3,10 +3,10 @@
 from uuid import UUID
 
 from graphcore.model import Model, Repo
-from graphcore.store import Connection
+from graphcore.store import Connection, snapshot
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Kind, Source
-from repomesh_operations.core.memory import remembered
+from repomesh_operations.core.memory import current_memory
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap, gaps_in
 from repomesh_operations.graph.names import find_repo
@@ -40,18 +40,20 @@ class Neighbours(Model):
 @operation("GET", "/repositories/{id}/neighbours")
 async def neighbours(caller: Caller, request: RepoRequest, runtime: Runtime) -> Neighbours:
     """The repositories one active edge away. Proposed and dismissed edges stay out."""
+    memory = await current_memory(runtime, caller.org_id)
 
-    async def compute(connection: Connection) -> Neighbours:
-        repo = await find_repo(connection, caller.org_id, request.id)
-        upstream, downstream = await neighbours_of(connection, repo)
-        return Neighbours(
-            repo=repo.name,
-            upstream=upstream,
-            downstream=downstream,
-            gaps=await gaps_in(connection, caller.org_id, about=[repo.id]),
-        )
+    async def compute() -> Neighbours:
+        async with snapshot(runtime.pool) as connection:
+            repo = await find_repo(connection, caller.org_id, request.id)
+            upstream, downstream = await neighbours_of(connection, repo)
+            return Neighbours(
+                repo=repo.name,
+                upstream=upstream,
+                downstream=downstream,
+                gaps=await gaps_in(connection, caller.org_id, about=[repo.id], memory=memory),
+            )
 
-    return await remembered(runtime, caller.org_id, (Neighbours, request.id), compute)
+    return await memory.recall((Neighbours, request.id), compute)
 
 
 async def neighbours_of(store: Connection, repo: Repo) -> tuple[list[Neighbour], list[Neighbour]]:

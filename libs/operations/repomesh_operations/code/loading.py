@@ -12,7 +12,7 @@ from graphcore.facts import ROOT
 from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.errors import RefusalError
-from repomesh_operations.core.memory import Answers, answers_in, recalled
+from repomesh_operations.core.memory import Memory, current_memory
 from repomesh_operations.core.operation import Runtime
 
 # The repositories whose code stays in memory. Past this, the one unused for longest goes.
@@ -103,15 +103,15 @@ class CodeStore:
         self._cache: dict[UUID, RepoCode] = runtime.caches.setdefault(RepoCode, {})
         self._loaded: dict[UUID, RepoCode] = {}
         self._runtime = runtime
-        self._answers: Answers | None = None
+        self._memory: Memory | None = None
         # What the stores that are built on this one have loaded, so that they load it once.
         self.shared: dict[object, Any] = {}
 
     async def remembered(self, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
         """Keep a result, which nobody may change, until the organisation's graph does."""
-        if self._answers is None:
-            self._answers = await answers_in(self._runtime, self.connection, self.org_id)
-        return await recalled(self._answers, key, compute)
+        if self._memory is None:
+            self._memory = await current_memory(self._runtime, self.org_id, self.connection)
+        return await self._memory.recall(key, compute)
 
     async def repo(self, repo_id: UUID) -> RepoCode:
         if repo_id not in self._loaded:

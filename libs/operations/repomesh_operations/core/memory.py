@@ -4,52 +4,49 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
-from graphcore.store import Connection, snapshot
+from cachetools import LRUCache
+
+from graphcore.model import Model
+from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.operation import Runtime
 
-MAX_ANSWERS = 4096
+# In all the lists of one organisation's answers. An entry takes about a kilobyte.
+MAX_ENTRIES = 100_000
 
 T = TypeVar("T")
-Answers = dict[Hashable, Any]
 
 _SQL = load_queries(__file__)
 
 
-async def remembered(
-    runtime: Runtime, org_id: UUID, key: Hashable, compute: Callable[[Connection], Awaitable[T]]
-) -> T:
-    """For an answer that is the same for all of the organisation, and that nobody changes."""
-    # Read first, so that an answer is never older than the generation it is filed under.
-    generation = await runtime.pool.fetchval(_SQL["generation"], org_id)
+class Memory:
+    """Answers that are no older than one generation."""
 
-    async def computed() -> T:
-        async with snapshot(runtime.pool) as connection:
-            return await compute(connection)
+    def __init__(self, generation: int) -> None:
+        self.generation = generation
+        self._answers = LRUCache[Hashable, Any](MAX_ENTRIES, _entries)
 
-    return await recalled(_answers_at(runtime, org_id, generation), key, computed)
-
-
-async def answers_in(runtime: Runtime, connection: Connection, org_id: UUID) -> Answers:
-    """Those of the very state that a snapshot's connection sees."""
-    return _answers_at(runtime, org_id, await connection.fetchval(_SQL["generation"], org_id))
+    async def recall(self, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
+        """For an answer that is the same for all of the organisation, and that nobody changes."""
+        if key in self._answers:
+            return cast("T", self._answers[key])
+        answer = await compute()
+        if _entries(answer) <= MAX_ENTRIES:
+            self._answers[key] = answer
+        return answer
 
 
-async def recalled(answers: Answers, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
-    if key not in answers:
-        computed = await compute()
-        if len(answers) >= MAX_ANSWERS:
-            del answers[next(iter(answers))]
-        answers[key] = computed
-    answer: T = answers[key]
-    return answer
+async def current_memory(
+    runtime: Runtime, org_id: UUID, snapshot: Connection | None = None
+) -> Memory:
+    """That of the state which a snapshot sees. Without one, get it before reading anything."""
+    generation = await (snapshot or runtime.pool).fetchval(_SQL["generation"], org_id)
+    newest: Memory | None = runtime.caches.get((Memory, org_id))
+    if newest is None or newest.generation < generation:
+        newest = runtime.caches[Memory, org_id] = Memory(generation)
+    return newest if newest.generation == generation else Memory(generation)
 
 
-def _answers_at(runtime: Runtime, org_id: UUID, generation: int) -> Answers:
-    filed_under, answers = runtime.caches.get((remembered, org_id), (-1, {}))
-    if filed_under == generation:
-        return cast("Answers", answers)
-    fresh: Answers = {}
-    if filed_under < generation:
-        runtime.caches[remembered, org_id] = generation, fresh
-    return fresh
+def _entries(answer: object) -> int:
+    parts = vars(answer).values() if isinstance(answer, Model) else [answer]
+    return 1 + sum(len(part) for part in parts if isinstance(part, list | dict))

@@ -8,11 +8,11 @@ from uuid import UUID
 import asyncpg
 
 from graphcore.model import Model
-from graphcore.store import Connection
+from graphcore.store import Connection, snapshot
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Kind, Source, Status
 from repomesh_operations.core.fields import PageRequest
-from repomesh_operations.core.memory import remembered
+from repomesh_operations.core.memory import current_memory
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import MAX_EVIDENCE, Evidence, shown_edges
 from repomesh_operations.graph.gaps import Gap, gaps_in
@@ -85,21 +85,25 @@ async def dependencies(
     caller: Caller, request: DependenciesRequest, runtime: Runtime
 ) -> Dependencies:
     """A repository's edges in both directions, of every status, with their evidence."""
+    memory = await current_memory(runtime, caller.org_id)
 
-    async def compute(connection: Connection) -> Dependencies:
-        repo = await find_repo(connection, caller.org_id, request.id)
-        rows = await connection.fetch(_SQL["at"], repo.id, None, request.status, *request.window)
-        out, more_out = request.cut([row for row in rows if row["from_repo_id"] == repo.id])
-        into, more_in = request.cut([row for row in rows if row["to_repo_id"] == repo.id])
-        shown = await _hydrate(connection, repo.id, [*out, *into])
-        return Dependencies(
-            depends_on=shown[: len(out)],
-            depended_on_by=shown[len(out) :],
-            next=more_out or more_in,
-            gaps=await gaps_in(connection, caller.org_id, about=[repo.id]),
-        )
+    async def compute() -> Dependencies:
+        async with snapshot(runtime.pool) as connection:
+            repo = await find_repo(connection, caller.org_id, request.id)
+            rows = await connection.fetch(
+                _SQL["at"], repo.id, None, request.status, *request.window
+            )
+            out, more_out = request.cut([row for row in rows if row["from_repo_id"] == repo.id])
+            into, more_in = request.cut([row for row in rows if row["to_repo_id"] == repo.id])
+            shown = await _hydrate(connection, repo.id, [*out, *into])
+            return Dependencies(
+                depends_on=shown[: len(out)],
+                depended_on_by=shown[len(out) :],
+                next=more_out or more_in,
+                gaps=await gaps_in(connection, caller.org_id, about=[repo.id], memory=memory),
+            )
 
-    return await remembered(runtime, caller.org_id, request, compute)
+    return await memory.recall(request, compute)
 
 
 async def show_dependency(connection: Connection, repo_id: UUID, edge_id: UUID) -> Dependency:

@@ -5,6 +5,33 @@ select generation from organisations where id = $1;
 select id, name, state = 'active' as active from repos
 where org_id = $1 and changed_generation > $2;
 
+-- name: dependents
+-- Repo $1 and all that may reach it. Each `offset 0` keeps a step an index probe.
+with recursive reached (id) as (
+    select $1::uuid
+    union
+    select step.* from reached, lateral (
+        select from_repo_id from links where to_repo_id = reached.id
+        union all
+        select from_repo_id from claims where to_repo_id = reached.id
+        offset 0
+    ) step
+)
+select id, name, state = 'active' as active from repos join reached using (id);
+
+-- name: upstream
+with recursive reached (id) as (
+    select $1::uuid
+    union
+    select step.* from reached, lateral (
+        select to_repo_id from links where from_repo_id = reached.id
+        union all
+        select to_repo_id from claims where from_repo_id = reached.id
+        offset 0
+    ) step
+)
+select id, name, state = 'active' as active from repos join reached using (id);
+
 -- name: arcs
 -- Packages stay apart by key, since a release order is one of packages.
 (

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from enum import StrEnum
+from functools import partial
 from uuid import UUID
 
 import msgspec
@@ -11,8 +12,11 @@ from graphcore.facts import Blind
 from graphcore.model import Model
 from graphcore.store import Connection, Pool
 from graphcore.store.queries import load_queries
+from repomesh_operations.core.memory import Memory
 
 MAX_GAPS_OF_A_KIND = 50
+# One more shows that the list is cut.
+_FETCHED = MAX_GAPS_OF_A_KIND + 1
 
 _SQL = load_queries(__file__)
 
@@ -45,6 +49,7 @@ async def gaps_in(
     about: Collection[UUID] | None = None,
     vias: Collection[str] | None = None,
     with_skipped: bool = False,
+    memory: Memory | None = None,
 ) -> list[Gap]:
     """The organisation's gaps, as far as they bear on some repositories and ways of depending.
 
@@ -52,21 +57,31 @@ async def gaps_in(
     counts when it is in, or may lead to, one of the repositories. Source files that are skipped
     on purpose count only for those who ask.
     """
-    fetch, most = store.fetch, MAX_GAPS_OF_A_KIND + 1
-    gaps = [Gap(**row) for row in await fetch(_SQL["scans"], org_id, most)]
-    gaps += [Gap(**row) for row in await fetch(_SQL["unreadable"], org_id, most)]
-    for outcome in (GapKind.AMBIGUOUS, GapKind.UNRESOLVED):
-        rows = await fetch(_SQL["open_uses"], org_id, most, outcome, about, vias)
-        gaps += [Gap(**row) for row in rows]
+    everywhere = partial(_bearing_on_all, store, org_id, vias, with_skipped)
+    key = (Gap, None if vias is None else tuple(vias), with_skipped)
+    gaps = await (memory.recall(key, everywhere) if memory else everywhere())
+    rows = await store.fetch(_SQL["open_uses"], org_id, _FETCHED, GapKind.AMBIGUOUS, about, vias)
+    ambiguous = (Gap(**row) for row in rows)
+    unread = [gap for gap in gaps if gap.kind not in (GapKind.UNRESOLVED, GapKind.SKIPPED)]
+    return bounded([*unread, *ambiguous, *gaps[len(unread) :]])
+
+
+async def _bearing_on_all(
+    store: Pool | Connection, org_id: UUID, vias: Collection[str] | None, with_skipped: bool
+) -> list[Gap]:
+    rows = await store.fetch(_SQL["scans"], org_id, _FETCHED)
+    rows += await store.fetch(_SQL["unreadable"], org_id, _FETCHED)
+    rows += await store.fetch(_SQL["open_uses"], org_id, _FETCHED, GapKind.UNRESOLVED, None, vias)
+    gaps = [Gap(**row) for row in rows]
     for kind in (GapKind.UNRESOLVED, *[GapKind.SKIPPED] * with_skipped):
         is_skipped = kind is GapKind.SKIPPED
-        for repo, path, blind in await fetch(_SQL["blind"], org_id, most, is_skipped):
+        for repo, path, blind in await store.fetch(_SQL["blind"], org_id, _FETCHED, is_skipped):
             gaps += [
                 Gap(kind=kind, message=spot.reason, repo=repo, path=path, line=spot.line)
                 for spot in msgspec.json.decode(blind, type=list[Blind])
                 if spot.skipped == is_skipped
             ]
-    return bounded(gaps)
+    return gaps
 
 
 def bounded(gaps: Iterable[Gap]) -> list[Gap]:

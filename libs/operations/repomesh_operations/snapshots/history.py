@@ -121,7 +121,7 @@ async def upstream_changes(caller: Caller, request: UpstreamRequest, runtime: Ru
     repo = await find_repo(runtime.pool, caller.org_id, request.repo)
     if (since := moment_of(request.since)) is None:
         raise invalid("since: write an age such as 90m, 2h or 3d, or a date such as 2030-01-31")
-    graph = await component_graph(runtime, caller.org_id)
+    graph = await component_graph(runtime, caller.org_id, upstream_of=repo.id)
     depths = _upstream(graph, repo.id)
     found = []
     async with snapshot(runtime.pool) as connection:

@@ -18,12 +18,16 @@ from repomesh_resolver.core.resolve import Resolution
 _SQL = load_queries(__file__)
 
 
+async def _rows(connection: Connection, query: str, ids: Collection[UUID]) -> list[asyncpg.Record]:
+    return await connection.fetch(_SQL[query], list(ids)) if ids else []
+
+
 async def unanswered(connection: Connection, ids: Collection[UUID]) -> list[UUID]:
-    return [row[0] for row in await connection.fetch(_SQL["unanswered"], list(ids))]
+    return [row[0] for row in await _rows(connection, "unanswered", ids)]
 
 
 async def no_longer_asked(connection: Connection, ids: Collection[UUID]) -> set[UUID]:
-    return {row[0] for row in await connection.fetch(_SQL["no_longer_asked"], list(ids))}
+    return {row[0] for row in await _rows(connection, "no_longer_asked", ids)}
 
 
 async def questions_that_looked_up(
@@ -55,7 +59,7 @@ def questions_in(rows: list[asyncpg.Record]) -> dict[UUID, Question]:
 
 async def forget(connection: Connection, ids: Collection[UUID]) -> set[Pair]:
     """Delete questions with all that hangs on them. Returns the pairs that they linked."""
-    return {(row[0], row[1]) for row in await connection.fetch(_SQL["forget"], list(ids))}
+    return {(row[0], row[1]) for row in await _rows(connection, "forget", ids)}
 
 
 async def save(

@@ -3,6 +3,7 @@
 from graphcore.store import snapshot
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.code.naming import lookup_named
+from repomesh_operations.core.memory import current_memory
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import component_graph
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
@@ -20,7 +21,14 @@ from repomesh_operations.services.naming import looks_like_route, not_found
 @operation("GET", "/impact")
 async def impact(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Impact:
     """All that depends on a target, through any number of hops, nearest first, and whom to tell."""
-    found = await with_owners(runtime.pool, caller.org_id, await _reach(caller, request, runtime))
+    memory = await current_memory(runtime, caller.org_id)
+
+    async def compute() -> Impact:
+        return await with_owners(
+            runtime.pool, caller.org_id, await _reach(caller, request, runtime)
+        )
+
+    found = await memory.recall((Impact, request.target, request.depth, request.env), compute)
     return _cut(found, request.limit) if request.limit else found
 
 
@@ -52,7 +60,7 @@ async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Im
     repo = await find_repo(
         runtime.pool, caller.org_id, request.target, "repository, symbol, file or topic"
     )
-    graph = await component_graph(runtime, caller.org_id)
+    graph = await component_graph(runtime, caller.org_id, dependents_of=repo.id)
     affected, reached = dependents_of(graph, repo.id, request.depth, environment)
     gaps = await gaps_in(runtime.pool, caller.org_id, about=reached)
     return Impact(target=repo.name, affected=affected, gaps=gaps)

@@ -1,6 +1,7 @@
 """The blast radius of a whole repository, component by component."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 from uuid import UUID
 
@@ -33,23 +34,27 @@ def dependents_of(
     best: dict[tuple[UUID, str | None], tuple[tuple[object, ...], Arc, _Reached]] = {}
     # For each component that passes a change on, whether it only possibly does.
     passed_on: dict[tuple[UUID, str | None], bool] = {}
+    # The repositories that no later arc can tell more about. Most arcs lead to one.
+    settled = {target}
     frontier = [_Reached(target, None, [graph.names[target]], False)]
     while frontier and (max_depth is None or len(frontier[0].through) <= max_depth):
         following = []
-        for reached in sorted(frontier, key=lambda r: (r.possible, r.through)):
-            for arc in _arcs_into(graph, reached):
-                if arc.from_repo == target or not _holds_in(arc, environment):
+        for turn, reached in enumerate(sorted(frontier, key=lambda r: (r.possible, r.through))):
+            for arc in _arcs_into(graph, reached, settled):
+                if not _holds_in(arc, environment):
                     continue
                 node = (arc.from_repo, arc.from_component)
                 possible = reached.possible or arc.possible
                 ships = arc.scope in _SHIPPING
-                rank = (possible, len(reached.through), not ships, arc.via, arc.key)
+                rank = (possible, len(reached.through), not ships, turn, arc.via, arc.key)
                 if node not in best or rank < best[node][0]:
                     best[node] = (rank, arc, reached)
                 if ships and (node not in passed_on or passed_on[node] > possible):
                     passed_on[node] = possible
                     through = [*reached.through, label(graph.names[node[0]], node[1])]
                     following.append(_Reached(*node, through, possible))
+                    if all(passed_on.get((node[0], c)) is False for c in graph.components[node[0]]):
+                        settled.add(node[0])
         frontier = following
     affected = [_affected(graph, arc, reached) for _, arc, reached in best.values()]
     affected.sort(key=lambda entry: (entry.depth, entry.repo, entry.component or ""))
@@ -64,9 +69,10 @@ def _holds_in(arc: Arc, environment: str | None) -> bool:
     return not environment or not arc.environments or environment in arc.environments
 
 
-def _arcs_into(graph: ComponentGraph, reached: _Reached) -> Iterator[Arc]:
-    for arcs in graph.arcs_to.get(reached.repo, {}).values():
-        for arc in arcs:
+def _arcs_into(graph: ComponentGraph, reached: _Reached, settled: set[UUID]) -> Iterator[Arc]:
+    by_dependent = graph.arcs_to.get(reached.repo, {})
+    for dependent in filterfalse(settled.__contains__, by_dependent):
+        for arc in by_dependent[dependent]:
             if reached.component is None or arc.to_component in (None, reached.component):
                 yield arc
 
@@ -86,5 +92,8 @@ def _affected(graph: ComponentGraph, arc: Arc, reached: _Reached) -> Affected:
         scope=arc.scope,
         possible=reached.possible or arc.possible,
         dismissed=arc.dismissed,
-        environments=arc.environments,
+        environments=list(arc.environments),
+        # Given, since copying a default takes longer than the rest.
+        owners=[],
+        lines=[],
     )

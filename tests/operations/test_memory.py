@@ -1,0 +1,19 @@
+from repomesh_operations.core import memory
+from repomesh_operations.core.memory import Memory
+
+
+async def test_what_is_remembered_is_bounded_by_its_size(monkeypatch):
+    monkeypatch.setattr(memory, "MAX_ENTRIES", 10)
+    kept, computed = Memory(1), []
+
+    async def recall(size):
+        async def compute():
+            computed.append(size)
+            return [None] * size
+
+        assert len(await kept.recall(size, compute)) == size
+
+    for size in (2, 3, 2, 50, 50, 3, 5, 3, 2):
+        await recall(size)
+
+    assert computed == [2, 3, 50, 50, 5, 2]
