@@ -10,6 +10,7 @@ from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import all_edges
 from repomesh_operations.graph.gaps import gaps_in
 from repomesh_operations.graph.owners import ownership
+from repomesh_operations.pictures.files import as_html, as_svg
 from repomesh_operations.questions.export.backstage import as_backstage
 from repomesh_operations.questions.export.diagrams import as_dot, as_mermaid
 from repomesh_operations.questions.export.model import ExportedGraph, ExportedRepo
@@ -22,6 +23,8 @@ class Format(StrEnum):
     DOT = "dot"
     MERMAID = "mermaid"
     BACKSTAGE = "backstage"
+    HTML = "html"
+    SVG = "svg"
 
 
 _WRITERS: dict[Format, tuple[str, Callable[[ExportedGraph], str]]] = {
@@ -29,6 +32,8 @@ _WRITERS: dict[Format, tuple[str, Callable[[ExportedGraph], str]]] = {
     Format.BACKSTAGE: ("application/yaml", as_backstage),
     Format.DOT: ("text/vnd.graphviz", as_dot),
     Format.MERMAID: ("text/vnd.mermaid", as_mermaid),
+    Format.HTML: ("text/html", as_html),
+    Format.SVG: ("image/svg+xml", as_svg),
 }
 
 

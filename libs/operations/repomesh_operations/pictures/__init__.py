@@ -1,0 +1,1 @@
+"""The graph as pictures, laid out once for the dashboard and the exported files."""
