@@ -6,6 +6,7 @@ from fastapi import FastAPI
 
 from graphcore.health import health_routes
 from repomesh_api import errors, events, openapi, webhooks
+from repomesh_api.dashboard import site
 from repomesh_api.mcp import http as mcp_http
 from repomesh_api.rate import RateLimit, RateSettings
 from repomesh_api.routes import KeepEscapedSlashes, routes_of
@@ -34,4 +35,5 @@ def create_app(runtime: Runtime) -> FastAPI:
     app.include_router(webhooks.router)
     app.router.routes.append(mcp_http.ROUTE)
     app.router.routes.extend(health_routes(runtime.pool, {}))
+    site.install(app)
     return app

@@ -8,8 +8,10 @@ from fastapi import Request
 from pydantic import ValidationError
 
 from graphcore.model import Model
+from repomesh_api.dashboard.cookies import session_secret
 from repomesh_api.errors import refusal_of_fields
 from repomesh_operations.access.callers import authenticate
+from repomesh_operations.access.sessions import holder_of_session
 from repomesh_operations.core.errors import RefusalError, invalid
 from repomesh_operations.core.operation import Caller, Operation, Runtime
 
@@ -23,8 +25,13 @@ def runtime_of(request: Request) -> Runtime:
 
 
 async def caller_of(request: Request) -> Caller:
-    """Raises 401 without a good token. It serves as a FastAPI dependency too."""
-    return await authenticate(runtime_of(request).pool, request.headers.get("authorization"))
+    """Raises 401 without a good token or session. It serves as a FastAPI dependency too."""
+    pool, authorization = runtime_of(request).pool, request.headers.get("authorization")
+    # A proxy in front may send Basic credentials of its own.
+    has_token = (authorization or "").lstrip().lower().startswith("bearer")
+    if not has_token and (secret := session_secret(request)):
+        return await holder_of_session(pool, secret)
+    return await authenticate(pool, authorization)
 
 
 async def read_body(request: Request, limit: int) -> bytes:

@@ -9,6 +9,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from graphcore.errors import RepomeshError
+from repomesh_api.loopback import guarded
 
 # How long open requests get to finish.
 GRACE_SECONDS = 3
@@ -39,7 +40,7 @@ class _Server(uvicorn.Server):
 async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
     """Serve until the block ends, then let open requests finish."""
     config = uvicorn.Config(
-        app,
+        guarded(app, listener),
         # Its warnings go wherever the process sends those of libraries.
         log_config=None,
         log_level="warning",

@@ -20,7 +20,11 @@ async def authenticate(pool: Pool, authorization: str | None) -> Caller:
         raise _unauthorised(
             "Send `Authorization: Bearer TOKEN`; `repomesh token create` makes one."
         )
-    row = await pool.fetchrow(_SQL["holder"], token_hash(token.strip()))
+    return await holder_of_token(pool, token_hash(token.strip()))
+
+
+async def holder_of_token(pool: Pool, digest: bytes) -> Caller:
+    row = await pool.fetchrow(_SQL["holder"], digest)
     if row is None:
         raise _unauthorised("The token is unknown, expired or revoked.")
     teams = {name: frozenset(row[name]) for name in ("teams", "led_teams")}

@@ -11,6 +11,7 @@ import typer
 import uvloop
 
 from repomesh_api.app import create_app
+from repomesh_api.dashboard.signing_in import sign_in_link
 from repomesh_api.server import bind, serving, url_of
 from repomesh_api.triggers import triggering
 from repomesh_cli.output import note
@@ -54,6 +55,8 @@ async def _run(paths: list[Path], listener: socket.socket) -> None:
         await stack.enter_async_context(triggering(runtime))
         await stack.enter_async_context(keeping_house(session.pool))
         await stack.enter_async_context(pruning_mirrors(session.pool, session.settings.home))
-        await stack.enter_async_context(serving(create_app(runtime), listener))
-        note(f"Serving on {url_of(listener)}. `repomesh token create --admin` makes a token.")
+        app, url = create_app(runtime), url_of(listener)
+        await stack.enter_async_context(serving(app, listener))
+        link = sign_in_link(app, url, session.caller)
+        note(f"Serving on {url}. Open the dashboard with this one-time link: {link}")
         await asyncio.Future()

@@ -1,0 +1,1 @@
+"""The dashboard: its files, and how a browser signs in."""
