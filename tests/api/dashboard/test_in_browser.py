@@ -206,6 +206,19 @@ def test_the_map_leads_to_a_neighbourhood_and_to_the_line_on_the_git_host(site, 
     expect(page.locator(".box")).to_have_count(1)
 
 
+def test_dragging_from_a_box_pans_and_opens_nothing(visit):
+    page = visit("eve", "map")
+    box(page, "sdk").hover()
+    before = box(page, "sdk").bounding_box()
+
+    page.mouse.down()
+    page.mouse.move(before["x"] + before["width"] / 2 - 90, before["y"], steps=3)
+    page.mouse.up()
+
+    assert box(page, "sdk").bounding_box()["x"] == pytest.approx(before["x"] - 90, abs=2)
+    assert "focus" not in page.url
+
+
 def test_markup_in_a_monorepos_name_team_and_folders_stays_text(visit):
     page = visit("eve", "map")
     expect(page.get_by_text(TEAM, exact=True).and_(page.locator(".lane-label"))).to_be_visible()

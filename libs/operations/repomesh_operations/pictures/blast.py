@@ -1,5 +1,6 @@
 """An impact with its picture."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
@@ -36,7 +37,9 @@ async def draw_impact(caller: Caller, request: BlastRequest, runtime: Runtime) -
         if (count := counts[repo.name])
     }
     home = _repo_in(found.target, {repo.name: repo for repo in atlas.repos.values()})
-    target = Member(Shape.TARGET, found.target, home.group if home else "", "changes", True)
+    # Of `REPO:PATH:SYMBOL`, the symbol says enough.
+    name = re.sub(r"^[^:]+:[^:\s]+\.\w+:(?=.)", "", found.target)
+    target = Member(Shape.TARGET, name, home.group if home else "", "changes", is_subject=True)
     ties = [
         Tie(
             repos[entry.repo],

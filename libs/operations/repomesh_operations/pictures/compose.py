@@ -76,6 +76,11 @@ def _draw(shown: Mapping[Member, Member], ties: Sequence[Tie]) -> Picture:
     minor = sorted((key for key in counts if key[:2] not in major), key=counts.__getitem__)
     keys = [key for key in counts if key[:2] in major] + minor[-MAX_MINOR_LINES:]
     lanes = _lanes(members, major)
+    # A box whose lines are hidden must not look as if it had none.
+    hidden = Counter(end for pair in {key[:2] for key in minor} for end in pair)
+    for position, count in hidden.items():
+        note = members[position].note or f"+{count} hidden"
+        members[position] = members[position]._replace(note=note)
     layout = lay_out(
         [Node(lanes.index(member.group), _width(member)) for member in members],
         [Wire(*key, is_minor=key[:2] not in major) for key in keys],

@@ -12,13 +12,13 @@ from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Kind, Scope, Status, Via, edge_class
 from repomesh_operations.browsing.wording import key_in_words
+from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.memory import remembered
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import Arc, ComponentGraph, component_graph
 from repomesh_operations.graph.names import find_repo
 from repomesh_operations.pictures.compose import compose
 from repomesh_operations.pictures.model import Member, Picture, Place, Shape, Tie
-from repomesh_operations.registry.repos import require_active
 
 _SQL = load_queries(__file__)
 
@@ -64,11 +64,11 @@ async def atlas_of(runtime: Runtime, org_id: UUID) -> Atlas:
 @operation("GET", "/map")
 async def draw_map(caller: Caller, request: MapRequest, runtime: Runtime) -> Picture:
     """The graph laid out in columns, with a lane for each team. Large ones are collapsed."""
-    focus = None
-    if request.focus:
-        focus = await find_repo(runtime.pool, caller.org_id, request.focus)
-        require_active(focus)
+    focus = await find_repo(runtime.pool, caller.org_id, request.focus) if request.focus else None
     atlas = await atlas_of(runtime, caller.org_id)
+    if focus and focus.id not in atlas.repos:
+        message = f"{focus.name} is not on the map: it is inactive, or still being registered."
+        raise RefusalError(409, "REPO_INACTIVE", message)
     members, ties = list(atlas.repos.values()), atlas.ties
     if focus and request.components:
         ties = list(_of_components(await component_graph(runtime, caller.org_id), atlas, focus.id))

@@ -25,11 +25,7 @@ export function follow() {
   stream = new EventSource(`api/v1/events?after=${session.eventNumber}`);
   for (const name of ["edge.changed", "edges"]) stream.addEventListener(name, () => refreshSoon());
   stream.addEventListener("open", () => setOffline(false));
-  stream.addEventListener("error", () => {
-    unfollow();
-    setOffline(true);
-    refreshSoon(RECONNECT_MS);
-  });
+  stream.addEventListener("error", keepTrying);
 }
 
 export function unfollow() {
@@ -38,6 +34,8 @@ export function unfollow() {
 }
 
 export function keepTrying() {
+  setOffline(true);
+  unfollow();
   refreshSoon(RECONNECT_MS);
 }
 

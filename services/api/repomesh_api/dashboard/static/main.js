@@ -29,6 +29,8 @@ const header = document.querySelector("header");
 const main = document.querySelector("main");
 let newest = 0;
 let shownAddress = null;
+let refreshing = Promise.resolve();
+let isRefreshQueued = false;
 
 async function contentOf(isRefresh) {
   const linkProblem = here().page === "sign-in" && (await redeemLink());
@@ -77,6 +79,16 @@ async function show(isRefresh) {
   document.title = present([main.querySelector("h1")?.textContent, "repomesh"]).join(" · ");
 }
 
+// Changes can come faster than a page loads, and starting over at each would never show one.
+function refreshInTurn() {
+  if (isRefreshQueued) return;
+  isRefreshQueued = true;
+  refreshing = refreshing.catch(reportError).then(() => {
+    isRefreshQueued = false;
+    return show(true);
+  });
+}
+
 function drawHeader() {
   const { me, waiting } = session;
   header.hidden = !me;
@@ -106,7 +118,7 @@ async function signOut() {
 }
 
 addEventListener("hashchange", () => show(false));
-addEventListener("refresh", () => show(true));
+addEventListener("refresh", refreshInTurn);
 addEventListener("keydown", (event) => {
   if (event.target.closest("input, select, dialog")) return;
   if (event.key === "Escape") main.querySelector(".close")?.click();

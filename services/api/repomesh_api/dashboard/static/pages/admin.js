@@ -34,7 +34,7 @@ async function scansTab({ mayManage }) {
   const cells = (repo) => [repoLink(repo.name), repo.failure, repo.scannedAt ? when(repo.scannedAt) : "never", !session.me.readOnly && actions(rescan(repo))];
   return [
     card(
-      { title: "Sweep", controls: mayManage && actionButton("Sweep now", sweep, true) },
+      { title: "Sweep", controls: mayManage && actionButton("Sweep now", sweep, { class: "primary" }) },
       muted(`A sweep scans every active repository for changes. Of ${active.length.toLocaleString("en")}, ${failed.length} failed and ${unscanned.length} await a first scan.`),
     ),
     card({ title: "Failed scans", count: failed.length }, table(["Repository", "Cause", "Last good scan", ""], failed, cells, "No scan has failed.")),

@@ -8,6 +8,7 @@ import { combobox, matchingRepos } from "./combobox.js";
 import { actionButton, checkbox, choice, dialogButton, field } from "./forms.js";
 
 const SOURCES = { manifest: "manifest", static: "source code", git_signal: "git", manual: "declared", inferred: "inferred" };
+const WHY_CONFIRM = "It is active already. Once both teams agree, source text may be shown across it.";
 
 const pairOf = (edge) => `${edge.from} → ${edge.to}`;
 const addressOf = (edge) => path`/repositories/${edge.from}/dependencies/${edge.id}`;
@@ -73,7 +74,7 @@ function edgeButtons(edge) {
     submit: () => send("DELETE", addressOf(edge)).then(() => "Removed."),
   };
   return [
-    edge.actions.includes("confirm") && actionButton("Confirm", confirm, edge.status === "proposed"),
+    edge.actions.includes("confirm") && actionButton("Confirm", confirm, edge.status === "proposed" ? { class: "primary" } : { title: WHY_CONFIRM }),
     edge.actions.includes("remove") && dialogButton("Remove", remove),
   ];
 }

@@ -13,7 +13,7 @@ export function notify(text) {
 }
 
 // `act` gives the words that say what happened.
-export function actionButton(label, act, isPrimary = false) {
+export function actionButton(label, act, attributes) {
   async function onclick({ currentTarget: button }) {
     button.disabled = true;
     notify(await act().catch((error) => error.message));
@@ -21,7 +21,7 @@ export function actionButton(label, act, isPrimary = false) {
     button.focus();
     refresh();
   }
-  return h("button", { class: isPrimary && "primary", onclick }, label);
+  return h("button", { ...attributes, onclick }, label);
 }
 
 export const field = (label, name, attributes) => h("label", {}, label, h("input", { name, autocomplete: "off", ...attributes }));
