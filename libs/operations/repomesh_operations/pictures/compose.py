@@ -79,7 +79,7 @@ def _draw(shown: Mapping[Member, Member], ties: Sequence[Tie]) -> Picture:
     # A box whose lines are hidden must not look as if it had none.
     hidden = Counter(end for pair in {key[:2] for key in minor} for end in pair)
     for position, count in hidden.items():
-        note = members[position].note or f"+{count} hidden"
+        note = members[position].note or f"+{count} line{'s' * (count > 1)}"
         members[position] = members[position]._replace(note=note)
     layout = lay_out(
         [Node(lanes.index(member.group), _width(member)) for member in members],

@@ -70,7 +70,9 @@ async def draw_map(caller: Caller, request: MapRequest, runtime: Runtime) -> Pic
         message = f"{focus.name} is not on the map: it is inactive, or still being registered."
         raise RefusalError(409, "REPO_INACTIVE", message)
     members, ties = list(atlas.repos.values()), atlas.ties
+    opened = request.open or request.team
     if focus and request.components:
+        opened = request.open or _inside(focus.name)
         ties = list(_of_components(await component_graph(runtime, caller.org_id), atlas, focus.id))
     elif focus:
         members = [atlas.repos[focus.id]._replace(is_subject=True)]
@@ -82,7 +84,7 @@ async def draw_map(caller: Caller, request: MapRequest, runtime: Runtime) -> Pic
     if focus or team or request.kind or request.status:
         kept = (one for one in members if one.is_subject or (not focus and one.group == team))
         members = list({*kept, *(tie.dependent for tie in ties), *(tie.target for tie in ties)})
-    return compose(members, ties, request.open or request.team, request.offset)
+    return compose(members, ties, opened, request.offset)
 
 
 def _touching(ties: list[Tie], repo: Member, subject: Member) -> Iterator[Tie]:
@@ -100,7 +102,7 @@ def _of_components(graph: ComponentGraph, atlas: Atlas, repo_id: UUID) -> Iterat
         if repo != repo_id:
             return atlas.repos[repo]
         folder = name if component in (None, ROOT) else str(component)
-        return Member(Shape.COMPONENT, folder, f"inside {name}")
+        return Member(Shape.COMPONENT, folder, _inside(name))
 
     inward = (arcs for other, arcs in graph.arcs_to.get(repo_id, {}).items() if other != repo_id)
     for arc in (*graph.arcs_from.get(repo_id, ()), *(arc for arcs in inward for arc in arcs)):
@@ -109,6 +111,10 @@ def _of_components(graph: ComponentGraph, atlas: Atlas, repo_id: UUID) -> Iterat
             place = _place(arc, atlas.repos[arc.from_repo].name)
             kind = kind_of(arc.via, arc.scope, arc.key)
             yield Tie(*ends, kind, status_of(arc.dismissed, arc.possible), place)
+
+
+def _inside(repo: str) -> str:
+    return f"inside {repo}"
 
 
 def _place(arc: Arc, repo: str) -> Place | None:

@@ -35,7 +35,7 @@ async function scansTab({ mayManage }) {
   return [
     card(
       { title: "Sweep", controls: mayManage && actionButton("Sweep now", sweep, { class: "primary" }) },
-      muted(`A sweep scans every active repository for changes. Of ${active.length.toLocaleString("en")}, ${failed.length} failed and ${unscanned.length} await a first scan.`),
+      muted(`A sweep looks for changes in ${counted(active.length, "active repository", "active repositories")}.`, unscanned.length > 0 && ` Not scanned yet: ${unscanned.length}.`),
     ),
     card({ title: "Failed scans", count: failed.length }, table(["Repository", "Cause", "Last good scan", ""], failed, cells, "No scan has failed.")),
   ];
