@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 from uuid import uuid4
 
@@ -26,6 +26,7 @@ from graphcore.store import Pool, owed
 from graphcore.store.jobs import do_job
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
+from repomesh_scanner.crashes import CrashGuard, KeepsCrashingError
 from repomesh_scanner.readers import readers_for
 from repomesh_scanner.scan.changes import Changes
 from repomesh_scanner.scan.examine import examine
@@ -45,6 +46,10 @@ class Scanner:
     # A server shares its store with other machines, whose folders it cannot judge.
     is_server: bool = False
     concurrency: int = 3
+
+    @cached_property
+    def _guard(self) -> CrashGuard:
+        return CrashGuard(self.pool, self.concurrency)
 
     def subscriptions(self) -> list[Subscription[Any]]:
         return [
@@ -85,11 +90,15 @@ class Scanner:
         scan = {**request.model_dump(include=set(Event.model_fields)), "scanId": uuid4()}
         try:
             if repo.state is RepoState.ACTIVE and not repo.imported_from:
-                await self._scan(base, request, scan)
+                # A command's own request dies with it, and is not delivered again.
+                comes_again = self.is_server or ticket
+                async with self._guard.watching(repo.id) if comes_again else nullcontext():
+                    await self._scan(base, request, scan)
         except (SourceError, HostError) as error:
             failed = ScanFailed(**scan, base_generation=repo.generation, reason=str(error))
             await self.bus.publish([failed])
-            if not request.rev and await self.hosts.locate(self.pool, repo.org_id, repo.url):
+            may_pass = not request.rev and not isinstance(error, KeepsCrashingError)
+            if may_pass and await self.hosts.locate(self.pool, repo.org_id, repo.url):
                 wait = error.wait if isinstance(error, HostError) else None
                 await owed.try_again(self.pool, repo.id, request.correlation_id, wait)
                 return
