@@ -23,7 +23,7 @@ from benchmarks.fuzz.clock import TooSlowError, cpu_limit
 PACKAGES = ("graphcore", "repomesh_scanner", "repomesh_operations", "repomesh_inferrer")
 LENGTH = 1500
 _METHODS = ("match", "fullmatch", "search", "sub", "split", "findall", "finditer")
-_RUNS = ("a", "A", "1", " ", "\n", "a.", "a ", "a/", "a-", "aA")
+_RUNS = ("a", "A", "1", " ", "\n", "a.", "a ", "a/", "a-", "aA", '"a" ', "'a' ")
 
 
 def patterns_in(module: ModuleType) -> Iterator[tuple[int, re.Pattern[Any], str]]:
@@ -55,7 +55,7 @@ def slow_input(pattern: re.Pattern[Any], method: str) -> str | None:
             use(given)
         return time.process_time() - start
 
-    for start, run in [*product(["", "a", *literals[:6]], _RUNS[:5]), *product([""], runs)]:
+    for start, run in product(["", "a", *literals[:4]], runs):
         body = run * (LENGTH // len(run))
         short = seconds(f"{start}{body}\x01")
         if short > 0.0007 and seconds(f"{start}{body * 3}\x01") > min(0.045, 6 * short):

@@ -15,6 +15,7 @@ class DictFiles:
         self.url = url
         self.paths = sorted(files)
         self._files = {p: c.encode() if isinstance(c, str) else c for p, c in files.items()}
+        self.one_line = {path for path, content in self._files.items() if b"\n" not in content}
         self._readings = {}
 
     def __contains__(self, path):

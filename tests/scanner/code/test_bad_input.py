@@ -3,11 +3,13 @@ import codecs
 import pytest
 
 from graphcore.code.model import decode
+from repomesh_operations.questions.edges import edges
 from repomesh_operations.questions.status import status
 from repomesh_scanner.code.languages import LANGUAGES
 from repomesh_scanner.scan.readings import take_readings
 from repomesh_scanner.scan.workers import Workers
 from tests.support.code import code_of, edges_of, linked
+from tests.support.repos import npm
 
 NESTED = {
     "brackets": "x = " + "(" * 10_000 + "f()" + ")" * 10_000,
@@ -53,15 +55,26 @@ SOURCE = 'import json\nclass Café:\n    """Serves."""\n    def f(self,\n a): js
     "saved",
     [
         SOURCE.replace("\n", "\r\n").encode(),
-        SOURCE.replace("\n", "\r").encode(),
         codecs.BOM_UTF8 + SOURCE.encode(),
         SOURCE.encode("utf-16"),
         SOURCE.encode()[:-1] + b"  # caf\xe9",
     ],
-    ids=["crlf", "cr", "bom", "utf-16", "latin-1 comment"],
+    ids=["crlf", "bom", "utf-16", "latin-1 comment"],
 )
 def test_how_a_file_is_saved_changes_nothing(saved):
     assert linked({"a.py": saved}) == linked({"a.py": SOURCE})
+
+
+async def test_evidence_in_code_with_bare_carriage_returns_is_on_the_one_line_that_git_sees(mesh):
+    code = '// a\rimport {pay} from "lib";\rexport function buy() {\r  pay();\r}\r'
+    mesh.write("lib", npm("lib") | {"index.js": "// a\rexport function pay() {}\r"})
+    mesh.write("app", npm("app", "lib") | {"index.js": code})
+    await mesh.scan()
+
+    evidence = [place for edge in (await mesh.ask(edges)).data for place in edge.evidence]
+    assert {(place.path, place.line) for place in evidence if place.via == "symbol"} == {
+        ("index.js", 1)
+    }
 
 
 async def test_files_that_are_left_out_are_named_with_the_reason(mesh):
@@ -99,5 +112,5 @@ async def test_a_file_that_kills_its_worker_is_reported_and_read_nowhere_else(me
     await mesh.scan()
 
     assert {gap.path: gap.message for gap in (await mesh.ask(status)).gaps} == dict.fromkeys(
-        ("b.py", "copy.py"), "the process that read it died"
+        ("b.py", "copy.py"), "the process that read it died or ran out of time"
     )

@@ -1,7 +1,9 @@
 import pytest
 
 from repomesh_scanner.formats import Malformed
+from repomesh_scanner.formats.go_template import parse_template
 from repomesh_scanner.formats.json import parse_json
+from repomesh_scanner.formats.templates import parse_templated_yaml
 from repomesh_scanner.formats.toml import parse_toml
 from repomesh_scanner.formats.xml import line_of, parse_xml, text_at
 from repomesh_scanner.formats.yaml import parse_yaml
@@ -111,3 +113,17 @@ def test_bad_input_is_refused_with_a_cause_that_quotes_nothing(parse, text, caus
         parse(text.encode())
 
     assert "hunter2" not in str(refusal.value)
+
+
+def test_an_action_with_no_end_and_many_strings_stays_text():
+    source = "{{ dict " + '"a" ' * 200
+
+    assert [(action.keyword, action.source) for action in parse_template(source)] == [
+        ("text", source)
+    ]
+
+
+def test_an_action_may_quote_the_opening_of_another():
+    (document,) = parse_templated_yaml(b'a: x{{ "{{" }}y\nb: "' + b"{{" * 5000 + b'"')
+
+    assert (document["a"].text, len(document["b"].text)) == ('x{{ "{{" }}y', 10_000)

@@ -1,6 +1,7 @@
 import multiprocessing
 import signal
 from contextlib import closing
+from itertools import repeat
 
 from repomesh_scanner.readers import readers_for
 from repomesh_scanner.scan import workers
@@ -26,3 +27,19 @@ def test_a_worker_that_dies_costs_one_file(monkeypatch):
         assert list(pool.read(jobs)) == expected
 
     assert multiprocessing.active_children() == []
+
+
+def _out_of_time():
+    """Stands for a parser that runs on: it spends the time that the worker was given."""
+    workers.MAX_SECONDS = workers.MAX_SECONDS_PER_MIB = 0.05
+    workers.take_readings = lambda _: all(repeat(True))
+    workers._take_in_time([])
+
+
+def test_a_worker_that_runs_on_in_native_code_ends_itself():
+    process = multiprocessing.get_context("fork").Process(target=_out_of_time)
+
+    process.start()
+    process.join()
+
+    assert process.exitcode == -signal.SIGVTALRM

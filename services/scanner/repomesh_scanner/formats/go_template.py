@@ -13,9 +13,11 @@ from repomesh_scanner.formats import Malformed
 MAX_STEPS = 200_000
 _MAX_DEPTH = 40
 
+_COMMENT = r"/\*(?:(?!\{\{-? ?/\*).)*?\*/"
+# Atomic, or an action with no end would try each quote both as a string's and as a plain one.
+_PIPELINE = r"""(?>"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|[^{]){0,3000}?"""
 _ACTION = re.compile(
-    r"""\{\{(-\s)?\s*+(/\*.*?\*/|(?:"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|[^{]){0,3000}?)\s*?(\s-)?\}\}""",
-    re.DOTALL,
+    rf"\{{\{{(-\s)?\s*+({_COMMENT}|{_PIPELINE})\s{{0,200}}?(\s-)?\}}\}}", re.DOTALL
 )
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|\)[.\w]*|[(|]|[^\s()|"`]+""")
 _ASSIGNMENT = re.compile(r"\s*(\$\w*)\s*(?:,\s*(\$\w*)\s*)?(:?=)(.*)", re.DOTALL)

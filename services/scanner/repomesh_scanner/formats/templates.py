@@ -7,10 +7,18 @@ from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml
 from repomesh_scanner.reader import decode_text
 
-_ACTION = re.compile(r"\{\{.{0,2000}?\}\}|\{%.{0,2000}?%\}", re.DOTALL)
+
+def _between(opening: str, closing: str) -> str:
+    """Few openings may be inside, or each of a row of them would search far for its end."""
+    inner = f"(?:(?!{opening}).){{0,2000}}?"
+    return f"{opening}{inner}(?:{opening}{inner}){{0,3}}?{closing}"
+
+
+_ACTION = re.compile(_between(r"\{\{", r"\}\}") + "|" + _between(r"\{%", r"%\}"), re.DOTALL)
 # Also shell and Spring references, ERB, and Maven's `@name@`, which YAML often cannot parse.
 ANY_TEMPLATE = re.compile(
-    rf"{_ACTION.pattern}|\$\{{(?:[^{{}}\n]|\{{[^{{}}\n]*\}})*+\}}|<%.{{0,2000}}?%>|(?<= )@[\w.-]+@",
+    rf"{_ACTION.pattern}|\$\{{(?:[^{{}}\n]|\{{[^{{}}\n]*\}})*+\}}|{_between('<%', '%>')}"
+    r"|(?<= )@[\w.-]+@",
     re.DOTALL,
 )
 _STAND_IN = re.compile(r"__action(\d+)__")

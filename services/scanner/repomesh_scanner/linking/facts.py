@@ -41,17 +41,13 @@ def link_file(tree: Tree, path: str, readers: Iterable[Reader[Any]]) -> Linked:
         provides = [fact for fact in provides if declares and fact.via is Via.DECLARATION]
         uses = [_in_role(use, role) for use in uses]
     # To git, and so to a link into a host, a file whose lines end in CR alone has one line.
-    if any(use.line > 1 and use.via is not Via.SYMBOL for use in uses) and tree.parsed(
-        path, _is_one_line
-    ):
+    if tree.is_one_line(path):
+        provides = [replace(fact, line=1) for fact in provides]
         uses = [replace(use, line=1) for use in uses]
+        blind = [replace(spot, line=1) if spot.line else spot for spot in blind]
     component = tree.component_of(path)
     provided, used = _storable(provides, component, blind), _storable(uses, component, blind)
     return Linked(provided, used, tuple(dict.fromkeys(blind)), value)
-
-
-def _is_one_line(content: bytes) -> bool:
-    return b"\n" not in content
 
 
 def _in_role(use: Use, role: Role) -> Use:

@@ -41,6 +41,8 @@ class Files(Protocol):
     url: str
     paths: list[str]
     component_patterns: tuple[str, ...]
+    # Of the files that have been read, those with no line feed.
+    one_line: set[str]
 
     def __contains__(self, path: str) -> bool: ...
     def reading(self, path: str, reader: Reader[T]) -> T | None: ...
@@ -73,6 +75,10 @@ class Tree:
             content = self._files.content(path)
             self._scratch[path, parse] = None if content is None else parse(content)
         return cast("T | None", self._scratch[path, parse])
+
+    def is_one_line(self, path: str) -> bool:
+        """Whether a file that has been `read` has no line feed."""
+        return path in self._files.one_line
 
     def exists(self, path: str) -> bool:
         self._current.add((EXISTS, path))

@@ -9,7 +9,13 @@ from pathspec import GitIgnoreSpec
 from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
 from repomesh_scanner.readers import COMPONENT_PATTERNS, readers_for
 from repomesh_scanner.readers.deploy import own_file
-from repomesh_scanner.scan.readings import Job, decode_reading, take_reading, unreadable
+from repomesh_scanner.scan.readings import (
+    Job,
+    decode_reading,
+    is_of_one_line,
+    take_reading,
+    unreadable,
+)
 from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Source, SourceError
@@ -39,6 +45,7 @@ class ScanFiles:
         self.blobs: dict[str, str] = {}
         self.problems: dict[str, str] = {}
         self.last_good: dict[str, str] = {}
+        self.one_line: set[str] = set()
         self._source = source
         self._before = before
         self._causes: dict[str, str] = {}
@@ -148,24 +155,29 @@ class ScanFiles:
         self._decoded.clear()
 
     def _best(self, path: str, reader: Reader[T]) -> T | None:
-        current = decode_reading(reader, self._current(path, reader))
+        current = self._decode(path, reader, self._current(path, reader))
         if not isinstance(current, Unreadable):
             return current
         self.problems.setdefault(path, current.reason)
         blob = self._before.last_good.get(path) or self._before.blobs.get(path, UNAVAILABLE)
         if value := self.cached.get((blob, reader.name)):
-            earlier = decode_reading(reader, value)
+            earlier = self._decode(path, reader, value)
             if not isinstance(earlier, Unreadable):
                 self.last_good[path] = blob
                 return earlier
         return None
+
+    def _decode(self, path: str, reader: Reader[T], value: bytes) -> T | Unreadable:
+        if is_of_one_line(value):
+            self.one_line.add(path)
+        return decode_reading(reader, value)
 
     def _current(self, path: str, reader: Reader[Any]) -> bytes:
         key = (self.blob_id(path), reader.name)
         if key[0] not in (UNAVAILABLE, _TOO_LARGE) and reader in self.readers.get(path, ()):
             self._wait_for(key)
         if key in self._fatal:
-            self._lose(path, "the process that read it died")
+            self._lose(path, "the process that read it died or ran out of time")
         if key not in self.cached:
             if (content := self.content(path)) is None:
                 return unreadable(self._causes[path])

@@ -8,7 +8,7 @@ import msgspec
 from repomesh_scanner.reader import Reader, T, Unreadable
 from repomesh_scanner.readers import BY_NAME
 
-_READ, _UNREADABLE = b"+", b"-"
+_READ, _READ_ONE_LINE, _UNREADABLE = b"+", b"=", b"-"
 
 # The name of a reader and the bytes to give it.
 Job = tuple[str, bytes]
@@ -18,7 +18,7 @@ def take_reading(reader: Reader[Any], content: bytes) -> bytes:
     try:
         reading = reader.read(content)
         if not isinstance(reading, Unreadable):
-            return _READ + msgspec.msgpack.encode(reading)
+            return (_READ if b"\n" in content else _READ_ONE_LINE) + msgspec.msgpack.encode(reading)
     except RecursionError:
         reading = Unreadable("it is nested too deeply")
     except Exception as error:
@@ -33,6 +33,11 @@ def take_readings(jobs: list[Job]) -> list[bytes]:
 
 def unreadable(reason: str) -> bytes:
     return _UNREADABLE + reason.replace("\0", "").encode(errors="replace")
+
+
+def is_of_one_line(value: bytes) -> bool:
+    """Whether the file that was read has no line feed."""
+    return value.startswith(_READ_ONE_LINE)
 
 
 def decode_reading(reader: Reader[T], value: bytes) -> T | Unreadable:

@@ -17,6 +17,9 @@ from repomesh_scanner.scan.readings import Job, take_readings
 CHUNK_BYTES = 256 * 1024
 # Enough that the workers do not run dry while their results are being linked.
 MAX_CHUNKS_AHEAD = 128
+# The CPU time after which a worker ends itself. Real files take well under a tenth of it.
+MAX_SECONDS = 20
+MAX_SECONDS_PER_MIB = 10
 
 
 class Workers:
@@ -68,16 +71,26 @@ class Workers:
                 raise RuntimeError("the scanner is stopping")
             self._pool = self._pool or _start_pool(self._count)
             try:
-                return self._pool.submit(take_readings, chunk)
+                return self._pool.submit(_take_in_time, chunk)
             except BrokenProcessPool:
                 self._pool = _start_pool(self._count)
-                return self._pool.submit(take_readings, chunk)
+                return self._pool.submit(_take_in_time, chunk)
 
     def _collect(self, chunk: list[Job], future: Future[list[bytes]]) -> Iterator[bytes | None]:
         try:
             yield from future.result()
         except BrokenProcessPool:
             yield from _one_by_one(chunk)
+
+
+def _take_in_time(jobs: list[Job]) -> list[bytes]:
+    """Runs in a worker. The signal has no handler, so it stops native code too."""
+    mebibytes = sum(len(content) for _, content in jobs) / 2**20
+    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_SECONDS + MAX_SECONDS_PER_MIB * mebibytes)
+    try:
+        return take_readings(jobs)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def _one_by_one(jobs: list[Job]) -> Iterator[bytes | None]:
@@ -87,13 +100,13 @@ def _one_by_one(jobs: list[Job]) -> Iterator[bytes | None]:
         with _start_pool(1) as pool:
             try:
                 while pending:
-                    yield pool.submit(take_readings, [pending.popleft()]).result()[0]
+                    yield pool.submit(_take_in_time, [pending.popleft()]).result()[0]
             except BrokenProcessPool:
                 yield None
 
 
 def _chunks(jobs: Iterable[Job]) -> Iterator[tuple[list[Job], bool]]:
-    """Yield chunks, each with whether it holds all the jobs."""
+    """Yield chunks, each with whether it is small and holds all the jobs."""
     chunk: list[Job] = []
     size, is_first = 0, True
     for job in jobs:
@@ -103,7 +116,7 @@ def _chunks(jobs: Iterable[Job]) -> Iterator[tuple[list[Job], bool]]:
         chunk.append(job)
         size += len(job[1])
     if chunk:
-        yield chunk, is_first
+        yield chunk, is_first and size < CHUNK_BYTES
 
 
 def _start_pool(count: int) -> ProcessPoolExecutor:

@@ -48,7 +48,7 @@ def _past_sidecar(url: Text) -> Text:
     """The URL of the service that a load balancer or Dapr's sidecar passes a request on to."""
     string, unmarked = marked(url)
     string = re.sub(r"\Alb://", "http://", string)
-    return unmarked(re.sub(r".*/v1\.0/invoke/([^/]+)/method", r"http://\1", string))
+    return unmarked(re.sub(r"^.*/v1\.0/invoke/([^/]+)/method", r"http://\1", string))
 
 
 def reads_address(found: Found) -> Iterator[Finding]:

@@ -42,7 +42,7 @@ from repomesh_scanner.readers.schemas.graphql import serves_graphql
 
 _ROOT = r"(Query|Mutation|Subscription)"
 _DOCUMENT = re.compile(
-    r"(?m)^\s*+(?:(?:query|mutation|subscription)\b[^{]{0,2000}+\{|(?:extend\s++)?type\s++"
+    r"(?m)^[ \t]*+(?:(?:query|mutation|subscription)\b[^{]{0,2000}+\{|(?:extend\s++)?type\s++"
     + _ROOT
     + ")"
 )

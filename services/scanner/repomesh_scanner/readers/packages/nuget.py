@@ -28,7 +28,9 @@ from repomesh_scanner.roles import role_of
 MAX_IMPORTS = 200
 
 _PROPERTY = re.compile(r"\$\(([\w.-]+)\)")
-_FILE_ABOVE = re.compile(r"Get(?:PathOf|DirectoryNameOf)FileAbove.*?([\w.-]+\.(?:props|targets))")
+_FILE_ABOVE = re.compile(
+    r"Get(?:PathOf|DirectoryNameOf)FileAbove.{0,300}?([\w.-]+\.(?:props|targets))"
+)
 _IS_UNSET = re.compile(r"\s*'?\$\([\w.-]+\)'?\s*==\s*''\s*")
 _IS_FOR_TESTS = re.compile(r"(?<![!\w])\$\(\w*Test\w*\)'?\s*(==\s*'?true|$)|'\.?Tests?'")
 _PATH = re.compile(r"[\w$()./\\ -]*")

@@ -97,7 +97,7 @@ class _Script:
         if method == "new" and _source(receiver).endswith("Specification") and first:
             self.fields |= dict(zip(("name", "version"), first, strict=False))
         elif method == "git_source" and first:
-            if prefix := re.findall(r'"([^"#]*:[^"#]*)#\{\w+\}(?:\.git)?"', _source(block)):
+            if prefix := re.findall(r'"([^"#:]*+:[^"#]*+)#\{\w+\}(?:\.git)?"', _source(block)):
                 self._hosts[first[0]] = prefix[-1]
         elif method == "each" and block and receiver:
             parameters = block.child_by_field_name("parameters")
