@@ -8,12 +8,12 @@ from pydantic import Field
 
 from graphcore.facts import ROOT
 from graphcore.model import Model
-from graphcore.store import Connection
+from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Kind, Scope, Status, Via, edge_class
 from repomesh_operations.browsing.wording import key_in_words
 from repomesh_operations.core.errors import RefusalError
-from repomesh_operations.core.memory import remembered
+from repomesh_operations.core.memory import current_memory
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import Arc, ComponentGraph, component_graph
 from repomesh_operations.graph.names import find_repo
@@ -47,18 +47,21 @@ class MapRequest(Opening):
 
 
 async def atlas_of(runtime: Runtime, org_id: UUID) -> Atlas:
-    async def load(connection: Connection) -> Atlas:
+    async def load() -> Atlas:
+        async with snapshot(runtime.pool) as connection:
+            members = await connection.fetch(_SQL["repos"], org_id)
+            edges = await connection.fetch(_SQL["edges"], org_id)
         repos = {
             repo_id: Member(Shape.REPO, name, team, "scan failed" * stale, is_stale=stale)
-            for repo_id, name, team, stale in await connection.fetch(_SQL["repos"], org_id)
+            for repo_id, name, team, stale in members
         }
         ties: list[Tie] = []
-        for dependent, kind, status, targets in await connection.fetch(_SQL["edges"], org_id):
+        for dependent, kind, status, targets in edges:
             start, grade = repos.get(dependent), (Kind(kind), Status(status))
             ties += [Tie(start, repos[to], *grade) for to in targets if start and to in repos]
         return Atlas(repos, ties)
 
-    return await remembered(runtime, org_id, Atlas, load)
+    return await (await current_memory(runtime, org_id)).recall(Atlas, load)
 
 
 @operation("GET", "/map")
