@@ -15,14 +15,31 @@ export function draw(picture, { boxLink, lineLink, isChosen }) {
     s("rect", { class: "lane", y: lane.y, width: picture.width, height: lane.height, rx: 10 }),
     s("text", { class: "lane-label", x: 12, y: lane.y + 18 }, lane.label),
   ]);
-  const scene = s("g", { class: "scene" }, KINDS.map(arrow), lanes, ofWeight(true), boxes, ofWeight(false));
+  const scene = s(
+    "g",
+    { class: "scene" },
+    KINDS.map(arrow),
+    lanes,
+    ofWeight(true),
+    boxes,
+    ofWeight(false),
+  );
   highlightOnPointing(scene, picture, boxes, lines);
   return scene;
 }
 
 export function legend(picture, unsure) {
   const sample = (classes, label) =>
-    h("span", {}, s("svg", { width: 20, height: 8, class: `line ${classes}` }, s("path", { class: "sample", d: "M0 4h20" })), label);
+    h(
+      "span",
+      {},
+      s(
+        "svg",
+        { width: 20, height: 8, class: `line ${classes}` },
+        s("path", { class: "sample", d: "M0 4h20" }),
+      ),
+      label,
+    );
   const has = (test) => picture.lines.some(test);
   return h(
     "div",
@@ -30,7 +47,13 @@ export function legend(picture, unsure) {
     KINDS.filter((kind) => has((line) => line.kind === kind)).map((kind) => sample(kind, kind)),
     has((line) => line.status === "proposed") && sample("proposed", unsure),
     has((line) => line.status === "dismissed") && sample("dismissed", "dismissed"),
-    h("span", {}, has((line) => line.isMinor) ? "Strongest lines only: point at a box for its others" : "Arrows point at what is depended on"),
+    h(
+      "span",
+      {},
+      has((line) => line.isMinor)
+        ? "Strongest lines only: point at a box for its others"
+        : "Arrows point at what is depended on",
+    ),
   );
 }
 

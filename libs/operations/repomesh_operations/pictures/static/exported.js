@@ -5,7 +5,13 @@ import { viewer } from "./viewer.js";
 const data = JSON.parse(document.getElementById("data").textContent);
 const teamOf = new Map(data.repos);
 const pagesOf = new Map(data.teams);
-const edges = data.edges.map(([from, to, kind, status, places]) => ({ from, to, kind, status, places }));
+const edges = data.edges.map(([from, to, kind, status, places]) => ({
+  from,
+  to,
+  kind,
+  status,
+  places,
+}));
 
 function address(fields) {
   return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
@@ -22,10 +28,20 @@ function edgeList(title, chosen, nameOf) {
     h(
       "li",
       {},
-      h("div", {}, nameOf(edge), " ", h("span", { class: `tag ${edge.kind}` }, edge.kind), edge.status !== "active" && ` ${edge.status}`),
+      h(
+        "div",
+        {},
+        nameOf(edge),
+        " ",
+        h("span", { class: `tag ${edge.kind}` }, edge.kind),
+        edge.status !== "active" && ` ${edge.status}`,
+      ),
       edge.places.map((place) => h("div", { class: "place" }, place)),
     );
-  return [h("h3", {}, `${title} (${chosen.length})`), h("ul", { class: "items" }, chosen.map(item))];
+  return [
+    h("h3", {}, `${title} (${chosen.length})`),
+    h("ul", { class: "items" }, chosen.map(item)),
+  ];
 }
 
 function details({ repo, from, to, fromTeam, toTeam }) {
@@ -34,14 +50,25 @@ function details({ repo, from, to, fromTeam, toTeam }) {
     return [
       h("h2", {}, repo),
       h("p", { class: "muted" }, `Team ${teamOf.get(repo)}`),
-      edgeList("Depends on", edges.filter((edge) => edge.from === repo), (edge) => link(edge.to)),
-      edgeList("Depended on by", edges.filter((edge) => edge.to === repo), (edge) => link(edge.from)),
+      edgeList(
+        "Depends on",
+        edges.filter((edge) => edge.from === repo),
+        (edge) => link(edge.to),
+      ),
+      edgeList(
+        "Depended on by",
+        edges.filter((edge) => edge.to === repo),
+        (edge) => link(edge.from),
+      ),
     ];
   }
   if (!from && !fromTeam) return null;
   const is = (name, wanted, team) => (wanted ? name === wanted : teamOf.get(name) === team);
   const between = edges.filter((edge) => is(edge.from, from, fromTeam) && is(edge.to, to, toTeam));
-  return [h("h2", {}, `${from ?? fromTeam} → ${to ?? toTeam}`), edgeList("Edges", between, (edge) => [link(edge.from), " → ", link(edge.to)])];
+  return [
+    h("h2", {}, `${from ?? fromTeam} → ${to ?? toTeam}`),
+    edgeList("Edges", between, (edge) => [link(edge.from), " → ", link(edge.to)]),
+  ];
 }
 
 function show() {
@@ -51,28 +78,37 @@ function show() {
   const here = { team: chosen.team, page };
   const picture = pages?.[page] ?? data.overview;
   const end = (side, box) =>
-    box.shape === "repo" ? { [side]: box.name } : { [`${side}Team`]: box.shape === "group" ? box.name : box.group };
+    box.shape === "repo"
+      ? { [side]: box.name }
+      : { [`${side}Team`]: box.shape === "group" ? box.name : box.group };
   const boxLink = (box) => {
     if (box.shape === "group") return address({ team: box.name });
-    if (box.shape === "more") return address({ team: box.group, page: (page + 1) % pagesOf.get(box.group).length });
+    if (box.shape === "more")
+      return address({ team: box.group, page: (page + 1) % pagesOf.get(box.group).length });
     return address({ ...here, repo: box.name });
   };
   const map = viewer(picture, {
     view: address(here),
     boxLink,
-    lineLink: (dependent, target) => address({ ...here, ...end("from", dependent), ...end("to", target) }),
+    lineLink: (dependent, target) =>
+      address({ ...here, ...end("from", dependent), ...end("to", target) }),
     isChosen: (dependent, target) =>
-      [dependent.name, target.name].includes(chosen.repo) || (dependent.name === chosen.from && target.name === chosen.to),
+      [dependent.name, target.name].includes(chosen.repo) ||
+      (dependent.name === chosen.from && target.name === chosen.to),
   });
   const panel = details(chosen);
   const close = h("a", { class: "close", href: address(here), "aria-label": "Close" }, "×");
-  document.querySelector(".stage").replaceChildren(...present([map, panel && h("aside", {}, close, panel)]));
+  document
+    .querySelector(".stage")
+    .replaceChildren(...present([map, panel && h("aside", {}, close, panel)]));
   document.getElementById("summary").textContent = pages
     ? `Within team ${chosen.team}`
     : `${counted(teamOf.size, "repository", "repositories")}, ${counted(edges.length, "edge")}`;
 }
 
-document.getElementById("names").append(...data.repos.map(([name]) => h("option", { value: name })));
+document
+  .getElementById("names")
+  .append(...data.repos.map(([name]) => h("option", { value: name })));
 document.getElementById("search").addEventListener("change", ({ target }) => {
   if (teamOf.has(target.value)) location.hash = repoAddress(target.value);
 });

@@ -6,7 +6,12 @@ const PADDING = 24;
 const LEGEND_HEIGHT = 36;
 const LEGIBLE_SCALE = 0.6;
 const DRAG_THRESHOLD = 4;
-const PAN_KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
+const PAN_KEYS = {
+  ArrowLeft: [60, 0],
+  ArrowRight: [-60, 0],
+  ArrowUp: [0, 60],
+  ArrowDown: [0, -60],
+};
 
 // Where the reader moved the last picture. It holds while the same view is drawn again.
 let moved = null;
@@ -38,7 +43,10 @@ class Camera {
   // What does not fit at the smallest scale starts at its subject, or else at its corner.
   fit(smallest = 0) {
     const [width, height] = [this.svg.clientWidth, this.svg.clientHeight - LEGEND_HEIGHT];
-    const fitting = Math.min((width - 2 * PADDING) / this.picture.width, (height - 2 * PADDING) / this.picture.height);
+    const fitting = Math.min(
+      (width - 2 * PADDING) / this.picture.width,
+      (height - 2 * PADDING) / this.picture.height,
+    );
     const scale = Math.max(Math.min(fitting, 1.15), smallest);
     const subject = this.picture.boxes.find((box) => box.isSubject);
     const start = (room, size, middle) =>
@@ -52,7 +60,8 @@ class Camera {
   reveal(element) {
     const [inner, outer] = [element, this.svg].map((each) => each.getBoundingClientRect());
     const shift = (low, high) =>
-      Math.max(outer[low] + PADDING - inner[low], 0) || Math.min(outer[high] - PADDING - inner[high], 0);
+      Math.max(outer[low] + PADDING - inner[low], 0) ||
+      Math.min(outer[high] - PADDING - inner[high], 0);
     this.pan(shift("left", "right"), shift("top", "bottom"));
   }
 }
@@ -60,28 +69,54 @@ class Camera {
 // `view` names what is shown. In a page that scrolls, the wheel zooms only with Ctrl.
 export function viewer(picture, { view, inPage = false, unsure = "proposed", ...links }) {
   const scene = draw(picture, links);
-  const svg = s("svg", { class: "picture", tabindex: 0, role: "group", "aria-label": "Picture. Arrow keys pan; plus, minus and 0 zoom." }, scene);
+  const svg = s(
+    "svg",
+    {
+      class: "picture",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Picture. Arrow keys pan; plus, minus and 0 zoom.",
+    },
+    scene,
+  );
   const camera = new Camera(view, picture, svg, scene);
   const refit = () => {
     moved = null;
     camera.fit();
   };
-  const zooms = { "+": () => camera.zoom(1.25), "=": () => camera.zoom(1.25), "-": () => camera.zoom(0.8), 0: refit };
+  const zooms = {
+    "+": () => camera.zoom(1.25),
+    "=": () => camera.zoom(1.25),
+    "-": () => camera.zoom(0.8),
+    0: refit,
+  };
   svg.addEventListener("keydown", (event) => {
-    const action = PAN_KEYS[event.key] ? () => camera.pan(...PAN_KEYS[event.key]) : zooms[event.key];
+    const action = PAN_KEYS[event.key]
+      ? () => camera.pan(...PAN_KEYS[event.key])
+      : zooms[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();
   });
-  svg.addEventListener("focusin", ({ target }) => target.matches("a:focus-visible") && camera.reveal(target));
+  svg.addEventListener(
+    "focusin",
+    ({ target }) => target.matches("a:focus-visible") && camera.reveal(target),
+  );
   followPointer(svg, camera, inPage);
-  const button = (label, name, onclick) => h("button", { type: "button", "aria-label": name, title: name, onclick }, label);
+  const button = (label, name, onclick) =>
+    h("button", { type: "button", "aria-label": name, title: name, onclick }, label);
   const frame = h(
     "div",
     { class: "viewer" },
     svg,
     legend(picture, unsure),
-    h("div", { class: "zoom" }, button("+", "Zoom in", zooms["+"]), button("−", "Zoom out", zooms["-"]), button("Fit", "Fit all", refit)),
+    h(
+      "div",
+      { class: "zoom" },
+      button("+", "Zoom in", zooms["+"]),
+      button("−", "Zoom out", zooms["-"]),
+      button("Fit", "Fit all", refit),
+    ),
   );
   new ResizeObserver(() => {
     if (moved?.view === view) camera.show(moved.x, moved.y, moved.scale);

@@ -19,11 +19,17 @@ export function path(parts, ...values) {
 
 export async function request(method, address, body) {
   const headers = { "X-Repomesh-Dashboard": "1", "Content-Type": "application/json" };
-  const response = await fetch(address, { method, headers, body: JSON.stringify(body) }).catch(() => {
-    throw new Refusal(0, "The server cannot be reached. Is it still running?");
-  });
+  const response = await fetch(address, { method, headers, body: JSON.stringify(body) }).catch(
+    () => {
+      throw new Refusal(0, "The server cannot be reached. Is it still running?");
+    },
+  );
   const reply = await response.json().catch(() => null);
-  if (!response.ok) throw new Refusal(response.status, reply?.error?.message ?? `The server answered ${response.status}.`);
+  if (!response.ok)
+    throw new Refusal(
+      response.status,
+      reply?.error?.message ?? `The server answered ${response.status}.`,
+    );
   return reply;
 }
 
@@ -32,7 +38,7 @@ export const send = (method, address, body) => request(method, `api/v1${address}
 
 export async function getAll(address) {
   const all = [];
-  for (let offset = 0; offset !== null; ) {
+  for (let offset = 0; offset !== null;) {
     const page = await get(address, { offset, limit: 5000 });
     all.push(...page.data);
     offset = page.next;

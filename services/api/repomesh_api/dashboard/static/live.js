@@ -50,8 +50,13 @@ function setOffline(value) {
 export function isBusy() {
   const field = document.activeElement;
   const isTyping = field?.matches("main input") && field.value !== field.defaultValue;
-  return isTyping || document.querySelector('dialog[open], .picture:active, main [aria-expanded="true"]') !== null;
+  return (
+    isTyping ||
+    document.querySelector('dialog[open], .picture:active, main [aria-expanded="true"]') !== null
+  );
 }
 
-document.addEventListener("visibilitychange", () => (document.hidden ? unfollow() : refreshSoon(0)));
+document.addEventListener("visibilitychange", () =>
+  document.hidden ? unfollow() : refreshSoon(0),
+);
 setInterval(refreshSoon, LOOK_AGAIN_MS);

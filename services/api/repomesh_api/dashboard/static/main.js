@@ -103,7 +103,11 @@ function drawHeader() {
     );
   header.replaceChildren(
     h("a", { class: "brand", href: addressOf("map") }, "repomesh"),
-    h("nav", { class: "grow", "aria-label": "Pages" }, [...PAGES].filter(([page]) => page !== "repo").map(link)),
+    h(
+      "nav",
+      { class: "grow", "aria-label": "Pages" },
+      [...PAGES].filter(([page]) => page !== "repo").map(link),
+    ),
     h("span", { id: "offline", class: "tag warn", hidden: !offline() }, "Reconnecting"),
     h("span", { class: "muted" }, `${me.name} · ${me.organisation}`),
     h("button", { class: "plain", onclick: signOut }, "Sign out"),

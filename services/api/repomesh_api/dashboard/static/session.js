@@ -4,7 +4,11 @@ import { get } from "./api.js";
 export const session = { me: null, repos: new Map(), waiting: 0, eventNumber: 0 };
 
 export async function loadSession() {
-  const [me, directory, waiting] = await Promise.all([get("/me"), get("/directory"), get("/reviews", { waiting: true, limit: 1 })]);
+  const [me, directory, waiting] = await Promise.all([
+    get("/me"),
+    get("/directory"),
+    get("/reviews", { waiting: true, limit: 1 }),
+  ]);
   const repos = new Map(directory.repos.map((repo) => [repo.name, repo]));
   Object.assign(session, { me, repos, waiting: waiting.total, eventNumber: directory.eventNumber });
 }

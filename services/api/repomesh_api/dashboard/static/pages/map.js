@@ -9,17 +9,35 @@ import { counted, h } from "../shared/dom.js";
 import { KINDS } from "../shared/drawing.js";
 import { viewer } from "../shared/viewer.js";
 
-const NO_LINE = { dependent: null, target: null, dependentTeam: null, targetTeam: null, edges: null };
+const NO_LINE = {
+  dependent: null,
+  target: null,
+  dependentTeam: null,
+  targetTeam: null,
+  edges: null,
+};
 const RESET = { ...NO_LINE, ...CLOSED };
 
 export async function mapPage(fields) {
   if (!session.repos.size) {
-    return empty("No repositories yet", ["Run ", code("repomesh up FOLDER"), " on your checkouts, or ", code("repomesh onboard HOST/OWNER"), " for a git host."]);
+    return empty("No repositories yet", [
+      "Run ",
+      code("repomesh up FOLDER"),
+      " on your checkouts, or ",
+      code("repomesh onboard HOST/OWNER"),
+      " for a git host.",
+    ]);
   }
   const { focus, components, team, kind, status, open, offset } = fields;
   const asked = { focus, components, team, kind, status, open, offset };
-  const [picture, surface] = await Promise.all([get("/map", asked), focus && get(path`/repositories/${focus}/surface`)]);
-  const isChosen = (...ends) => Object.entries(lineFields(...ends, components)).every(([name, value]) => (fields[name] ?? null) === value);
+  const [picture, surface] = await Promise.all([
+    get("/map", asked),
+    focus && get(path`/repositories/${focus}/surface`),
+  ]);
+  const isChosen = (...ends) =>
+    Object.entries(lineFields(...ends, components)).every(
+      ([name, value]) => (fields[name] ?? null) === value,
+    );
   const map = picture.boxes.length
     ? viewer(picture, {
         view: JSON.stringify(asked),
@@ -28,7 +46,11 @@ export async function mapPage(fields) {
         lineLink: (...ends) => changed({ ...lineFields(...ends, components), edges: null }),
         isChosen,
       })
-    : empty("No edges match", "Nothing is left with these filters.", h("a", { href: addressOf("map") }, "Show the whole map"));
+    : empty(
+        "No edges match",
+        "Nothing is left with these filters.",
+        h("a", { href: addressOf("map") }, "Show the whole map"),
+      );
   const panel = components ? placesPanel(picture, isChosen) : await edgesPanel(fields);
   return [toolbar(fields, surface), h("div", { class: "stage" }, map, panel)];
 }
@@ -54,7 +76,10 @@ function toolbar(fields, surface) {
   const title = focus
     ? [h("a", { href: focusLink(null) }, "Map"), muted("/"), h("h1", {}, focus)]
     : [h("h1", {}, "Map"), muted(counted(session.repos.size, "repository", "repositories"))];
-  const choose = (text) => go(focusLink(session.repos.has(text) || !text ? text : (matchingRepos(text)[0]?.value ?? text)));
+  const choose = (text) =>
+    go(
+      focusLink(session.repos.has(text) || !text ? text : (matchingRepos(text)[0]?.value ?? text)),
+    );
   return h(
     "div",
     { class: "row toolbar" },
@@ -62,7 +87,11 @@ function toolbar(fields, surface) {
     focus && [
       linkButton("Details", addressOf("repo", { name: focus })),
       linkButton("Impact", addressOf("impact", { target: focus })),
-      surface.hasComponents && linkButton(components ? "Close components" : "Open components", changed({ ...RESET, components: !components })),
+      surface.hasComponents &&
+        linkButton(
+          components ? "Close components" : "Open components",
+          changed({ ...RESET, components: !components }),
+        ),
     ],
     collapseLink(fields, NO_LINE),
     h("span", { class: "grow" }),
@@ -80,7 +109,15 @@ function panel(title, ...children) {
 
 async function edgesPanel({ dependent, target, dependentTeam, targetTeam, status, edges: offset }) {
   if (!dependent && !dependentTeam) return null;
-  const found = await get("/reviews", { dependent, target, dependentTeam, targetTeam, status, offset, limit: 100 });
+  const found = await get("/reviews", {
+    dependent,
+    target,
+    dependentTeam,
+    targetTeam,
+    status,
+    offset,
+    limit: 100,
+  });
   const isPair = dependent && target;
   return panel(
     isPair ? "Evidence" : `${dependent ?? dependentTeam} → ${target ?? targetTeam}`,
@@ -96,7 +133,11 @@ function placesPanel({ boxes, lines }, isChosen) {
   const places = chosen.flatMap((line) => line.places);
   return panel(
     `${boxes[chosen[0].dependent].name} → ${boxes[chosen[0].target].name}`,
-    muted(places.length ? "The first place of each way in which it depends." : "A person declared this edge, or a model inferred it."),
+    muted(
+      places.length
+        ? "The first place of each way in which it depends."
+        : "A person declared this edge, or a model inferred it.",
+    ),
     evidenceList(places, places.length, places.length),
   );
 }

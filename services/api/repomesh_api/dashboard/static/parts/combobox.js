@@ -17,9 +17,25 @@ export function matchingRepos(text) {
 // `complete(text)` gives [{value, label, note}]. `choose` gets a completion's value, or the text.
 export function combobox({ label, complete, choose, wide, ...attributes }) {
   const id = `completions-${attributes.name}`;
-  const options = h("ul", { id, role: "listbox", hidden: true, onmousedown: (event) => event.preventDefault() });
-  const roles = { role: "combobox", "aria-controls": id, "aria-expanded": "false", "aria-label": label };
-  const input = h("input", { placeholder: label, autocomplete: "off", spellcheck: "false", ...roles, ...attributes });
+  const options = h("ul", {
+    id,
+    role: "listbox",
+    hidden: true,
+    onmousedown: (event) => event.preventDefault(),
+  });
+  const roles = {
+    role: "combobox",
+    "aria-controls": id,
+    "aria-expanded": "false",
+    "aria-label": label,
+  };
+  const input = h("input", {
+    placeholder: label,
+    autocomplete: "off",
+    spellcheck: "false",
+    ...roles,
+    ...attributes,
+  });
   let found = [];
   let active = -1;
   let timer;
@@ -29,7 +45,12 @@ export function combobox({ label, complete, choose, wide, ...attributes }) {
     const option = (each, at) =>
       h(
         "li",
-        { id: `${id}-${at}`, role: "option", "aria-selected": String(at === active), onclick: () => take(each.value) },
+        {
+          id: `${id}-${at}`,
+          role: "option",
+          "aria-selected": String(at === active),
+          onclick: () => take(each.value),
+        },
         h("span", {}, each.label),
         h("span", { class: "muted" }, each.note),
       );
@@ -50,7 +71,8 @@ export function combobox({ label, complete, choose, wide, ...attributes }) {
   async function ask() {
     const text = input.value;
     const completions = text.trim() ? await complete(text.trim()) : [];
-    const isStillWanted = input.value === text && text !== input.defaultValue && document.activeElement === input;
+    const isStillWanted =
+      input.value === text && text !== input.defaultValue && document.activeElement === input;
     show(isStillWanted ? completions : []);
   }
 
@@ -62,8 +84,10 @@ export function combobox({ label, complete, choose, wide, ...attributes }) {
   input.addEventListener("blur", () => show([]));
   input.addEventListener("keydown", (event) => {
     if (event.key === "ArrowDown" && found.length) show(found, (active + 1) % found.length);
-    else if (event.key === "ArrowUp" && found.length) show(found, (active < 1 ? found.length : active) - 1);
-    else if (event.key === "Enter" && (choose || found[active])) take(found[active]?.value ?? input.value.trim());
+    else if (event.key === "ArrowUp" && found.length)
+      show(found, (active < 1 ? found.length : active) - 1);
+    else if (event.key === "Enter" && (choose || found[active]))
+      take(found[active]?.value ?? input.value.trim());
     else if (event.key === "Escape" && found.length) show([]);
     else return;
     event.preventDefault();

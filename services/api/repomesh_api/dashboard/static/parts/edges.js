@@ -7,8 +7,15 @@ import { actions, list, muted, place, repoLink, row, tag, when } from "./blocks.
 import { combobox, matchingRepos } from "./combobox.js";
 import { actionButton, checkbox, choice, dialogButton, field } from "./forms.js";
 
-const SOURCES = { manifest: "manifest", static: "source code", git_signal: "git", manual: "declared", inferred: "inferred" };
-const WHY_CONFIRM = "It is active already. Once both teams agree, source text may be shown across it.";
+const SOURCES = {
+  manifest: "manifest",
+  static: "source code",
+  git_signal: "git",
+  manual: "declared",
+  inferred: "inferred",
+};
+const WHY_CONFIRM =
+  "It is active already. Once both teams agree, source text may be shown across it.";
 
 const pairOf = (edge) => `${edge.from} → ${edge.to}`;
 const addressOf = (edge) => path`/repositories/${edge.from}/dependencies/${edge.id}`;
@@ -27,8 +34,23 @@ function pairItem(edges, ends, placesShown) {
   return h(
     "div",
     { "data-key": pairOf(first) },
-    row(names, ends.length === 1 && muted(session.repos.get(first[ends[0]])?.team), dismissal && tag("dismissed", "bad"), actions(vetoButton(first))),
-    dismissal && h("blockquote", {}, dismissal.reason, " ", muted(`${dismissal.wrongMatch ? "A wrong match. " : ""}By ${dismissal.dismissedBy}, `, when(dismissal.dismissedAt))),
+    row(
+      names,
+      ends.length === 1 && muted(session.repos.get(first[ends[0]])?.team),
+      dismissal && tag("dismissed", "bad"),
+      actions(vetoButton(first)),
+    ),
+    dismissal &&
+      h(
+        "blockquote",
+        {},
+        dismissal.reason,
+        " ",
+        muted(
+          `${dismissal.wrongMatch ? "A wrong match. " : ""}By ${dismissal.dismissedBy}, `,
+          when(dismissal.dismissedAt),
+        ),
+      ),
     edges.map((edge) => edgeItem(edge, placesShown)),
   );
 }
@@ -39,7 +61,13 @@ function edgeItem(edge, placesShown) {
   return h(
     "div",
     { class: "edge", "data-key": edge.id },
-    row(tag(edge.kind, edge.kind), muted(SOURCES[edge.source], confidence), isProposed && tag("proposed", "warn"), muted(consentOf(edge)), actions(edgeButtons(edge))),
+    row(
+      tag(edge.kind, edge.kind),
+      muted(SOURCES[edge.source], confidence),
+      isProposed && tag("proposed", "warn"),
+      muted(consentOf(edge)),
+      actions(edgeButtons(edge)),
+    ),
     edge.reason && h("blockquote", {}, edge.reason),
     evidenceList(edge.evidence, edge.evidenceCount, placesShown),
   );
@@ -49,17 +77,36 @@ function consentOf({ from, to, status, consent }) {
   const missing = [!consent.dependent && from, !consent.target && to].filter(Boolean);
   if (!missing.length) return "agreed";
   const teams = new Set(missing.map((repo) => session.repos.get(repo)?.team));
-  return (status === "proposed" || (status === "active" && missing.length === 1)) && `waits for ${[...teams].join(" and ")}`;
+  return (
+    (status === "proposed" || (status === "active" && missing.length === 1)) &&
+    `waits for ${[...teams].join(" and ")}`
+  );
 }
 
 export function evidenceList(evidence, total, placesShown) {
-  const item = (each) => h("div", {}, place(each), " ", h("span", { class: "used" }, each.key, each.version && ` ${each.version}`));
+  const item = (each) =>
+    h(
+      "div",
+      {},
+      place(each),
+      " ",
+      h("span", { class: "used" }, each.key, each.version && ` ${each.version}`),
+    );
   const shown = total === placesShown + 1 ? total : placesShown;
   const rest = evidence.slice(shown);
-  const unlisted = total > evidence.length && muted(`and ${counted(total - evidence.length, "other")}`);
+  const unlisted =
+    total > evidence.length && muted(`and ${counted(total - evidence.length, "other")}`);
   return [
     evidence.slice(0, shown).map(item),
-    rest.length > 0 ? h("details", {}, h("summary", {}, counted(total - shown, "more place")), rest.map(item), unlisted) : unlisted,
+    rest.length > 0
+      ? h(
+          "details",
+          {},
+          h("summary", {}, counted(total - shown, "more place")),
+          rest.map(item),
+          unlisted,
+        )
+      : unlisted,
   ];
 }
 
@@ -74,21 +121,35 @@ function edgeButtons(edge) {
     submit: () => send("DELETE", addressOf(edge)).then(() => "Removed."),
   };
   return [
-    edge.actions.includes("confirm") && actionButton("Confirm", confirm, edge.status === "proposed" ? { class: "primary" } : { title: WHY_CONFIRM }),
+    edge.actions.includes("confirm") &&
+      actionButton(
+        "Confirm",
+        confirm,
+        edge.status === "proposed" ? { class: "primary" } : { title: WHY_CONFIRM },
+      ),
     edge.actions.includes("remove") && dialogButton("Remove", remove),
   ];
 }
 
 function vetoButton(edge) {
   if (edge.actions.includes("reactivate")) {
-    return actionButton("Reactivate", () => send("DELETE", path`/dismissals/${edge.from}/${edge.to}`).then(() => "The veto is lifted."));
+    return actionButton("Reactivate", () =>
+      send("DELETE", path`/dismissals/${edge.from}/${edge.to}`).then(() => "The veto is lifted."),
+    );
   }
   const dismiss = {
     title: `Dismiss ${pairOf(edge)}?`,
     text: "The veto covers every edge of this pair, and outlasts rescans. Impact still lists the consumer, marked.",
-    fields: () => [reasonField(), checkbox("The match is wrong: leave it out of impact too", "wrongMatch")],
+    fields: () => [
+      reasonField(),
+      checkbox("The match is wrong: leave it out of impact too", "wrongMatch"),
+    ],
     submit: ({ reason, wrongMatch }) =>
-      send("PATCH", addressOf(edge), { status: "dismissed", reason: reason || null, wrongMatch: Boolean(wrongMatch) }).then(() => "Dismissed."),
+      send("PATCH", addressOf(edge), {
+        status: "dismissed",
+        reason: reason || null,
+        wrongMatch: Boolean(wrongMatch),
+      }).then(() => "Dismissed."),
   };
   return edge.actions.includes("dismiss") && dialogButton("Dismiss", dismiss);
 }
@@ -100,10 +161,18 @@ export function declareButton(repo, isDependent) {
     title: isDependent ? `${repo.name} depends on…` : `${repo.name} is depended on by…`,
     text: "For a dependency that no file states. It is active once both teams have agreed.",
     verb: "Propose",
-    fields: () => [combobox({ label: "Repository", name: "other", required: true, complete: matchingRepos }), choice("Kind", "kind", KINDS), reasonField()],
+    fields: () => [
+      combobox({ label: "Repository", name: "other", required: true, complete: matchingRepos }),
+      choice("Kind", "kind", KINDS),
+      reasonField(),
+    ],
     async submit({ other, kind, reason }) {
       const [from, to] = isDependent ? [repo.name, other] : [other, repo.name];
-      const { status } = await send("POST", path`/repositories/${from}/dependencies`, { toRepoId: to, kind, reason: reason || null });
+      const { status } = await send("POST", path`/repositories/${from}/dependencies`, {
+        toRepoId: to,
+        kind,
+        reason: reason || null,
+      });
       return `${pairOf({ from, to })} is ${status}.`;
     },
   };

@@ -24,12 +24,15 @@ export function actionButton(label, act, attributes) {
   return h("button", { ...attributes, onclick }, label);
 }
 
-export const field = (label, name, attributes) => h("label", {}, label, h("input", { name, autocomplete: "off", ...attributes }));
-export const checkbox = (label, name) => h("label", {}, h("input", { type: "checkbox", name }), label);
+export const field = (label, name, attributes) =>
+  h("label", {}, label, h("input", { name, autocomplete: "off", ...attributes }));
+export const checkbox = (label, name) =>
+  h("label", {}, h("input", { type: "checkbox", name }), label);
 
 // A choice is a value, or [value, label].
 export function choice(label, name, choices) {
-  const option = (each) => (Array.isArray(each) ? new Option(each[1], each[0]) : new Option(each, each));
+  const option = (each) =>
+    Array.isArray(each) ? new Option(each[1], each[0]) : new Option(each, each);
   return h("label", {}, label, h("select", { name, "aria-label": label }, choices.map(option)));
 }
 
@@ -43,7 +46,13 @@ export function form(submit, children, buttons) {
     await submit(values).catch((error) => (alert.textContent = error.message));
     event.submitter.disabled = false;
   }
-  return h("form", { class: "stack", onsubmit }, children, alert, h("div", { class: "row" }, h("span", { class: "grow" }), buttons));
+  return h(
+    "form",
+    { class: "stack", onsubmit },
+    children,
+    alert,
+    h("div", { class: "row" }, h("span", { class: "grow" }), buttons),
+  );
 }
 
 export function showDialog(title, ...children) {
@@ -55,7 +64,11 @@ export function showDialog(title, ...children) {
 }
 
 export function closeButton(label) {
-  return h("button", { type: "button", onclick: ({ target }) => target.closest("dialog").close() }, label);
+  return h(
+    "button",
+    { type: "button", onclick: ({ target }) => target.closest("dialog").close() },
+    label,
+  );
 }
 
 // `fields()` builds the dialog's fields, and `submit(values)` gives the words that say what happened.
@@ -67,7 +80,10 @@ export function dialogButton(label, { title, text, fields = () => [], verb = lab
       refresh();
     };
     const buttons = [closeButton("Cancel"), h("button", { class: "primary" }, verb)];
-    const dialog = showDialog(title, form(done, [text && h("p", { class: "muted" }, text), fields()], buttons));
+    const dialog = showDialog(
+      title,
+      form(done, [text && h("p", { class: "muted" }, text), fields()], buttons),
+    );
   }
   return h("button", { onclick }, label);
 }

@@ -7,7 +7,11 @@ export const extended = new Map();
 addEventListener("hashchange", () => extended.clear());
 
 const nameOf = (element) =>
-  [element.closest("[data-key]")?.dataset.key, element.tagName, element.getAttribute("aria-label") ?? element.textContent].join();
+  [
+    element.closest("[data-key]")?.dataset.key,
+    element.tagName,
+    element.getAttribute("aria-label") ?? element.textContent,
+  ].join();
 
 export function keepingPlace(main, { isSamePage, isSameView }, redraw) {
   const focused = document.activeElement?.matches(FOCUSABLE) && nameOf(document.activeElement);
@@ -17,7 +21,9 @@ export function keepingPlace(main, { isSamePage, isSameView }, redraw) {
   for (const summary of isSameView ? main.querySelectorAll("summary") : []) {
     summary.parentElement.open = unfolded.has(nameOf(summary));
   }
-  const same = isSamePage && [...document.querySelectorAll(FOCUSABLE)].find((each) => nameOf(each) === focused);
+  const same =
+    isSamePage &&
+    [...document.querySelectorAll(FOCUSABLE)].find((each) => nameOf(each) === focused);
   (same || main.querySelector("[data-start]") || main).focus({ preventScroll: true });
   main.scrollTop = isSameView ? scrolled[0] : 0;
   if (isSameView) main.querySelector("aside")?.scrollTo(0, scrolled[1]);
