@@ -45,8 +45,11 @@ def serving_dashboard(repomesh, *paths):
     """Run `repomesh up`, and yield its URL and its sign-in link."""
     with repomesh.start("up", *paths, "--port", 0) as process:
         try:
-            found = (re.search(r"(http://\S+)/#/sign-in\S+", line) for line in process.stderr)
-            link = next(filter(None, found))
+            said = ""
+            while not (link := re.search(r"(http://\S+)/#/sign-in\S+", said)):
+                line = process.stderr.readline()
+                assert line, f"repomesh up ended: {said}"
+                said += line
             yield link[1], link[0]
         finally:
             process.terminate()
