@@ -28,6 +28,7 @@ from repomesh_cli.wiring import local_services
 from repomesh_operations.graph.names import find_repo
 
 ROUNDS = 21
+REPOS_A_TEAM = 10
 READS_A_SECOND = 500
 HUB = repo_name(0)
 
@@ -59,6 +60,17 @@ def onboard(repomesh, folder, repos):
     show("onboarding", f"{wall:.0f} s, {each}, {peak / 1e6:.0f} MB")
 
 
+async def share_out(session, teams):
+    """In two statements, since moving the repositories one by one would take minutes."""
+    add = "insert into teams (org_id, name) select $1, 'team-' || generate_series(0, $2 - 1)"
+    await session.pool.execute(add, session.caller.org_id, teams)
+    await session.pool.execute(
+        "update repos set team_id = teams.id from teams"
+        " where teams.name = 'team-' || abs(hashtext(repos.name)) % $1",
+        teams,
+    )
+
+
 async def changes(settings, folder, repos):
     """From the request for a scan until the graph is current, in running services."""
 
@@ -78,6 +90,7 @@ async def changes(settings, folder, repos):
     async with open_session(settings) as session, local_services(session.pool, settings) as bus:
         size = await session.pool.fetchval("select pg_database_size(current_database())")
         show("the database", f"{size / 1e6:.0f} MB")
+        await share_out(session, repos // REPOS_A_TEAM)
         for name, change in kinds.items():
             times = []
             for turn in range(ROUNDS):

@@ -114,16 +114,18 @@ def ask(operation: Operation[Request, Reply], request: Request) -> Reply:
 
 def ask_all(operation: Operation[Paged, Any], request: Paged) -> list[Any]:
     """The `data` of every page."""
+    return [item for page in ask_pages(operation, request) for item in page.data]
 
+
+def ask_pages(operation: Operation[Request, Any], request: Request) -> list[Any]:
     async def run() -> list[Any]:
-        found: list[Any] = []
+        pages: list[Any] = []
         offset = 0
         async with open_asker() as asker:
             while offset is not None:
                 window = {"offset": offset, "limit": MAX_PAGE}
-                page = await asker.ask(operation, request.model_copy(update=window))
-                found += page.data
-                offset = page.next
-        return found
+                pages.append(await asker.ask(operation, request.model_copy(update=window)))
+                offset = pages[-1].next
+        return pages
 
     return asyncio.run(run())

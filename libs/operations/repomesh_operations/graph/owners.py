@@ -37,8 +37,10 @@ class Ownership:
         A folder ends with `/`. With no path, the owners of the repository as a whole.
         """
         names = ("" if path in (None, ROOT) else str(path)).split("/")
-        found = _owners(self.codeowners, names) or _owners(self.catalog, names)
-        return found or ([self.team] if self.team else [])
+        for rules in (self.codeowners, self.catalog):
+            if rules and (found := _owners(rules, names)):
+                return found
+        return [self.team] if self.team else []
 
 
 async def ownership(

@@ -5,13 +5,12 @@ from pydantic import Field
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.vocabulary import Kind, Status
+from repomesh_operations.core.fields import MAX_PAGE
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import ShownEdge, all_edges, edges_of
 from repomesh_operations.graph.gaps import Gap, gaps_in
 from repomesh_operations.graph.names import find_repo
 from repomesh_operations.services.ends import checked_environment
-
-MAX_PAGE = 5000
 
 
 class EdgesRequest(Model):

@@ -4,7 +4,7 @@ from datetime import datetime
 from uuid import UUID
 
 from graphcore.model import Model, RepoState
-from graphcore.store import snapshot
+from graphcore.store import Connection, Pool, snapshot
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap, gaps_in
@@ -39,6 +39,11 @@ class GraphStatus(Model):
     gaps: list[Gap]
 
 
+async def dead_letter_count(store: Pool | Connection, org_id: UUID) -> int:
+    count: int = await store.fetchval(_SQL["dead_letters"], org_id)
+    return count
+
+
 @operation("GET", "/status")
 async def status(caller: Caller, request: StatusRequest, runtime: Runtime) -> GraphStatus:
     """Each repository's last scan, and what the graph cannot see."""
@@ -48,6 +53,6 @@ async def status(caller: Caller, request: StatusRequest, runtime: Runtime) -> Gr
                 RepoStatus(**row) for row in await connection.fetch(_SQL["repos"], caller.org_id)
             ],
             edges={row[0]: row[1] for row in await connection.fetch(_SQL["edges"], caller.org_id)},
-            dead_letters=await connection.fetchval(_SQL["dead_letters"], caller.org_id),
+            dead_letters=await dead_letter_count(connection, caller.org_id),
             gaps=await gaps_in(connection, caller.org_id, with_skipped=True),
         )

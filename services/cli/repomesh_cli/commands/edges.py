@@ -8,7 +8,7 @@ from graphcore.identity.services import spoken
 from graphcore.identity.symbols import readable
 from graphcore.vocabulary import Kind, Status
 from repomesh_cli.output import AsJson, Environment, place, print_json, say, table, warn_of
-from repomesh_cli.session import ask
+from repomesh_cli.session import ask, ask_pages
 from repomesh_operations.graph.edges import ShownEdge
 from repomesh_operations.questions import edges as questions
 
@@ -22,15 +22,8 @@ def edges(
     as_json: AsJson = False,
 ) -> None:
     """List the edges between repositories. An edge runs from the dependent."""
-    found: list[ShownEdge] = []
-    offset: int | None = 0
-    while offset is not None:
-        request = questions.EdgesRequest(
-            status=status, kind=kind, env=env, offset=offset, limit=questions.MAX_PAGE
-        )
-        page = ask(questions.edges, request)
-        found += page.data
-        offset = page.next
+    pages = ask_pages(questions.edges, questions.EdgesRequest(status=status, kind=kind, env=env))
+    found: list[ShownEdge] = [edge for page in pages for edge in page.data]
     if as_json:
         print_json(found)
     elif found:
@@ -40,7 +33,7 @@ def edges(
         )
     else:
         say("No edges. `repomesh scan PATH` adds repositories, and `repomesh status` lists them.")
-    warn_of(page.gaps)
+    warn_of(pages[-1].gaps)
 
 
 def deps(

@@ -18,7 +18,12 @@ from repomesh_cli.embedded.server import store_folder
 from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
 from repomesh_cli.session import open_session
 from repomesh_operations.graph.gaps import GapKind
-from repomesh_operations.questions.status import GraphStatus, StatusRequest, status
+from repomesh_operations.questions.status import (
+    GraphStatus,
+    StatusRequest,
+    dead_letter_count,
+    status,
+)
 
 if TYPE_CHECKING:
     from repomesh_cli.scanning import ScanRun
@@ -82,14 +87,14 @@ async def _scan(paths: list[Path], rev: str | None) -> tuple["ScanRun", GraphSta
         from repomesh_cli.scanning import scan_folders
         from repomesh_resolver.housekeeping import Retention, keep_house
 
-        before = await session.ask(status, StatusRequest())
+        before = await dead_letter_count(session.pool, session.caller.org_id)
         with _progress() as on_progress:
             run = await scan_folders(session, paths, rev, on_progress, workers=workers)
         after = await session.ask(status, StatusRequest())
         # A shared store has services, with their own retention, to do this.
         if not settings.database_url and not is_first:
             await keep_house(session.pool, Retention())
-    return run, after, max(0, after.dead_letters - before.dead_letters)
+    return run, after, max(0, after.dead_letters - before)
 
 
 def _load(settings: Settings, is_first: bool) -> "Workers":
