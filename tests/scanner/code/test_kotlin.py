@@ -51,3 +51,19 @@ def test_kotlin_and_java_share_their_packages():
     assert {f"App.{name} calls Store.kt:Store.put(Int,Int)" for name in "abc"} <= found
     assert "App.d calls Base.java:Base.close()" in found
     assert "App uses_decorator org.springframework.stereotype.Service" in found
+
+
+def test_the_bases_of_a_companion_are_not_those_of_its_class():
+    source = """
+        package jobs
+        import kotlin.coroutines.CoroutineContext
+        open class Base { fun stop() {} }
+        class Job : Base() {
+            companion object Key : CoroutineContext.Key<Job>
+            fun cancel() { stop() }
+        }
+    """
+    found = edges_of({"Job.kt": source}, "Job.kt")
+
+    assert {"Job extends Job.kt:Base", "Job.cancel calls Job.kt:Base.stop()"} <= found
+    assert not any(" implements " in edge for edge in found)

@@ -1,4 +1,8 @@
+from repomesh_scanner.linking.facts import link_file
+from repomesh_scanner.linking.tree import EXISTS, Tree
+from repomesh_scanner.readers import readers_for
 from tests.support.code import code_of, edges_of, linked
+from tests.support.linking import DictFiles
 
 PROJECT = {"pyproject.toml": '[project]\nname = "Acme-Shop"\n'}
 MODELS = """
@@ -163,3 +167,15 @@ def test_the_standard_library_is_an_edge_and_no_use():
         "__shared__pypi__requests",
         "__shared__pypi__requests.get",
     }
+
+
+def test_an_import_looks_only_in_the_projects_that_hold_its_name():
+    def paths_tried(projects):
+        files = {f"p{n}/pyproject.toml": f'[project]\nname = "p{n}"\n' for n in range(projects)}
+        files |= {"p0/app.py": "import requests, lib1.core", "p1/src/lib1/core.py": ""}
+        tree = Tree(DictFiles({path: text.encode() for path, text in files.items()}, "h.dev/a/b"))
+        link_file(tree, "p0/app.py", readers_for("p0/app.py"))
+        looks = set().union(*tree.reads.values())
+        return {node for node in looks if node[0] == EXISTS and node[1].endswith(".py")}
+
+    assert paths_tried(2) == paths_tried(20) != set()

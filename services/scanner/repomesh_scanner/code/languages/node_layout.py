@@ -99,7 +99,7 @@ def specifiers_of(tree: Tree, path: str) -> list[str]:
     if not package or not package.name:
         return []
     entries = _entries(tree, package.folder)
-    subpaths = [key[1:] for key, file in entries.items() if file == path and key[0] == "."]
+    subpaths = list(_subpaths(tree, package.folder).get(path, ()))
     inside = _stem("/" + path.removeprefix(f"{package.folder}/"))
     if f".{inside}" not in entries:
         subpaths.append(inside)
@@ -107,6 +107,16 @@ def specifiers_of(tree: Tree, path: str) -> list[str]:
         built = _layout(tree, package.folder, "tsconfig.json").out_dir or "dist"
         subpaths.append(join("/", built) + inside.removeprefix("/src"))
     return [package.name + subpath for subpath in dict.fromkeys(subpaths or [f"{inside}/index"])]
+
+
+@query
+def _subpaths(tree: Tree, folder: str) -> dict[str, list[str]]:
+    """The public subpaths that lead to each source file of a package."""
+    found: dict[str, list[str]] = {}
+    for key, file in _entries(tree, folder).items():
+        if key[0] == ".":
+            found.setdefault(file, []).append(key[1:])
+    return found
 
 
 def _stem(subpath: str) -> str:
@@ -168,8 +178,8 @@ def _matching(tree: Tree, folder: str, target: str) -> Iterator[tuple[str, str]]
     for pattern in _unbuilt(tree, folder, target):
         before, _, after = _EXTENSION.sub("", pattern).partition("*")
         for path in tree.glob(*(f"*.{extension}" for extension in _EXTENSIONS)):
-            stem = _EXTENSION.sub("", path)
-            if stem.startswith(before) and stem.endswith(after):
+            stem = _EXTENSION.sub("", path) if path.startswith(before) else None
+            if stem is not None and stem.startswith(before) and stem.endswith(after):
                 yield stem[len(before) : len(stem) - len(after)], path
 
 

@@ -141,18 +141,44 @@ def _module(tree: Tree, folder: str, module: str) -> Target | None:
 
 @query
 def _roots(tree: Tree, folder: str, top: str) -> list[str]:
-    """The folders that may be on the import path of a file, the likeliest first."""
+    """The folders that hold a name and may be on the import path of a file, the likeliest first."""
+    if not (holders := _holders_of(tree, top)):
+        return []
     component = tree.component_of(f"{folder}/{_INIT}")
+    roots = _project_roots(tree, component)
+    if package_key(Ecosystem.PYPI, top) not in _required(tree, component):
+        own, homes = len(_SOURCE_FOLDERS) + 1, _package_homes(tree, component).get(top, ())
+        roots = [folder, *roots[:own], *folders_above(folder), *roots[own:], *homes]
+    return list(dict.fromkeys(filter(holders.__contains__, roots)))
+
+
+@query
+def _project_roots(tree: Tree, component: str) -> list[str]:
     projects = dict.fromkeys((component, ROOT))
     projects.update({package.folder: None for package in packages_in(tree, Ecosystem.PYPI)})
-    roots = [join(project, inner) for project in projects for inner in (*_SOURCE_FOLDERS, ".")]
+    return [join(project, inner) for project in projects for inner in (*_SOURCE_FOLDERS, ".")]
+
+
+@query
+def _required(tree: Tree, component: str) -> frozenset[str]:
     package = package_at(tree, Ecosystem.PYPI, component)
-    required = {package_key(Ecosystem.PYPI, r.name) for r in package.requires} if package else ()
-    if package_key(Ecosystem.PYPI, top) in required:
-        return roots
-    own = len(_SOURCE_FOLDERS) + 1
-    likely = (folder, *roots[:own], *folders_above(folder), *roots[own:])
-    return list(dict.fromkeys((*likely, *_package_homes(tree, component).get(top, ()))))
+    required = package.requires if package else ()
+    return frozenset(package_key(Ecosystem.PYPI, each.name) for each in required)
+
+
+@query
+def _holders_of(tree: Tree, name: str) -> frozenset[str]:
+    return frozenset(_holders(tree).get(name, ()))
+
+
+@query
+def _holders(tree: Tree) -> dict[str, list[str]]:
+    """For the name of each module and of each folder above one, the folders that hold it."""
+    stems = (path.rpartition(".")[0] for path in tree.glob(*Python.patterns))
+    holders: dict[str, list[str]] = {}
+    for path in (*stems, *sorted(_python_folders(tree))):
+        holders.setdefault(path.rpartition("/")[2], []).append(folder_of(path))
+    return holders
 
 
 @query

@@ -32,13 +32,20 @@ class FileNames:
         self.reading = reading or reading_of(tree, path)
         self._modules: dict[tuple[int, str], Target | None] = {}
         self._inherited: dict[str, list[Target]] = {}
+        self._inheriting: set[str] = set()
         self._stars: dict[int, list[Target]] = {}
         self._global: list[FileNames] | None = None if self.language.has_global_imports else []
 
     def inherited(self, name: str) -> list[Target]:
         """The bases, type or value of a symbol, or with no name what the file passes on."""
         if name not in self._inherited:
-            self._inherited[name] = members.inherited(self, name)
+            if name in self._inheriting:
+                raise RecursionError(f"{name} inherits from itself")
+            self._inheriting.add(name)
+            try:
+                self._inherited[name] = members.inherited(self, name)
+            finally:
+                self._inheriting.discard(name)
         return self._inherited[name]
 
     def symbol(self, position: int) -> Target:

@@ -41,6 +41,9 @@
 (unary_expression argument: (_) @inner "!!") @same
 (as_expression right: (_) @inner) @cast
 
-(delegation_specifier (constructor_invocation) @extends)
-(delegation_specifier [(user_type) (explicit_delegation)] @implements)
+; Not those of a companion or an object expression, which would count for the class around it.
+(class_declaration (delegation_specifiers (delegation_specifier (constructor_invocation) @extends)))
+(object_declaration (delegation_specifiers (delegation_specifier (constructor_invocation) @extends)))
+(class_declaration (delegation_specifiers (delegation_specifier [(user_type) (explicit_delegation)] @implements)))
+(object_declaration (delegation_specifiers (delegation_specifier [(user_type) (explicit_delegation)] @implements)))
 (annotation [(user_type) (constructor_invocation)] @decorator)
