@@ -118,6 +118,15 @@ def callers_of(tree: Tree, path: str, name: str) -> list[tuple[str, str, int]]:
     ]
 
 
+def calls_within(tree: Tree, path: str) -> Iterator[tuple[str, int, Target]]:
+    """The name, line and target of each call in a file of something that the repository defines."""
+    names = FileNames(tree, path)
+    targets = names.all_steps()
+    for called, step, sites in _calls(names.reading):
+        if (target := targets[step]) and target.kind == Is.SYMBOL:
+            yield from ((called, line, target) for _, line in SITE.iter_unpack(sites))
+
+
 def _may_be(called: str, name: str) -> bool:
     exact = called == name or called.endswith("(*)") or "(" not in name
     return exact and plain_name(called) == plain_name(name)

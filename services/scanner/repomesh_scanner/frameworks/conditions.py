@@ -1,12 +1,21 @@
 """Selectors that ask about a site's surroundings, or keep to them."""
 
 import re
+from collections import Counter
 
-from repomesh_scanner.code.languages import FAMILIES
+from graphcore.code.model import SymbolKind
+from repomesh_scanner.code.languages import FAMILIES, reading_of
+from repomesh_scanner.code.lookup import calls_within
+from repomesh_scanner.code.model import Target
+from repomesh_scanner.evaluator.core import Evaluator
+from repomesh_scanner.evaluator.expressions import Call, Module
 from repomesh_scanner.evaluator.mentions import files_mentioning, mentions
 from repomesh_scanner.evaluator.values import Value
 from repomesh_scanner.frameworks.selectors import NAME, Match, Selector
+from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.readers.packages.lookup import package_of
+
+_TYPED = ("jvm", "csharp", "rust", "go")
 
 
 def file_mentions(words: str) -> Selector:
@@ -43,3 +52,38 @@ def nearby(selector: Selector) -> Selector:
             return selector(match)
 
     return Selector(select)
+
+
+def unless_own_call(selector: Selector) -> Selector:
+    return Selector(lambda m: [] if m.call and is_own_call(m.evaluator, m.call) else selector(m))
+
+
+def is_own_call(evaluator: Evaluator, call: Call) -> bool:
+    """Whether declared types show that a call runs the repository's code, and so no library's.
+
+    The code graph tells that at a fraction of the cost of working out the receiver.
+    """
+    module = call.scope.module
+    if ("own calls", module) not in evaluator.notes:
+        evaluator.notes["own calls", module] = _own_calls(evaluator.tree, module)
+    return (call.name, call.line) in evaluator.notes["own calls", module]
+
+
+def _own_calls(tree: Tree, module: Module) -> set[tuple[str, int]]:
+    """Each name and line at which all the calls are."""
+    if module.family not in _TYPED:
+        return set()
+    placed = Counter(
+        (name, line)
+        for name, line, target in calls_within(tree, module.path)
+        if not (module.family == "go" and _is_in_interface(tree, target))
+    )
+    written = Counter((name, each.line) for name, listed in module.calls.items() for each in listed)
+    return {place for place, count in placed.items() if count >= written[place]}
+
+
+def _is_in_interface(tree: Tree, method: Target) -> bool:
+    """In Go a library's value satisfies any interface that lists its methods."""
+    reading = reading_of(tree, method.place)
+    owners = reading.named(method.name.rpartition(".")[0])
+    return any(reading.symbols[owner].kind is SymbolKind.INTERFACE for owner in owners)

@@ -69,13 +69,17 @@ def pick(node: "Node | None", which: Pick | None) -> "Node | None":
     if isinstance(which, int):
         named = children(node)
         return named[which] if -len(named) <= which < len(named) else None
+    if which.isidentifier():
+        return node.child_by_field_name(which)
     for option in which.split("|"):
-        if option[0] == "@":
-            found = next((child for child in node.children if child.type == option[1:]), None)
-        else:
-            found = node.child_by_field_name(option)
-        if found:
-            return found
+        if option[0] != "@":
+            if found := node.child_by_field_name(option):
+                return found
+            continue
+        kind = option[1:]
+        for child in node.children:
+            if child.type == kind:
+                return child
     return None
 
 

@@ -111,7 +111,9 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
                 and (field.annotations or is_bound)
                 and (not is_bound or _is_read(match, module, name))
             ):
-                found = members.of(evaluator, Instance(owner, is_exact=True), name, None, None)
+                evaluator.steps_left = MAX_STEPS
+                with evaluator.within_steps(_STEPS):
+                    found = members.of(evaluator, Instance(owner, is_exact=True), name, None, None)
                 yield _settings(found), Place(owner, field.line)
 
 

@@ -18,7 +18,7 @@ from repomesh_scanner.evaluator.values import (
     Value,
     string,
 )
-from repomesh_scanner.frameworks.conditions import nearby
+from repomesh_scanner.frameworks.conditions import nearby, unless_own_call
 from repomesh_scanner.frameworks.messages.buses import IN_PROCESS
 from repomesh_scanner.frameworks.messages.ends import ANY_BROKER
 from repomesh_scanner.frameworks.rules import Rule, bases, calls
@@ -113,8 +113,9 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
         libraries = [needs for each, needs in known if each == family and needs]
         return not any(re.match(n, path, re.IGNORECASE) for n in libraries for path in paths)
 
-    on_a_bus, first, second = nearby(TARGET).where(carries_messages), _name_at(0), _name_at(1)
-    is_routed = nearby(TARGET).of("(?i)rabbit|amqp").where(lambda match, _: second(match))
+    bus, first, second = unless_own_call(nearby(TARGET)), _name_at(0), _name_at(1)
+    on_a_bus = bus.where(carries_messages)
+    is_routed = bus.of("(?i)rabbit|amqp").where(lambda match, _: second(match))
     field, classes = Selector(_own_name_field), "python javascript jvm"
     needs = f".*(?i:{_CARRIER_WORDS})"
     sending, receiving = (

@@ -12,6 +12,7 @@ from graphcore.facts.text import Text, literal
 from repomesh_scanner.evaluator import calls as evaluation
 from repomesh_scanner.evaluator.core import MAX_STEPS
 from repomesh_scanner.evaluator.expressions import Call, Expr, Member, Name, name_of
+from repomesh_scanner.evaluator.mentions import mentions_of, production_sources
 from repomesh_scanner.evaluator.values import (
     UNTRACED,
     Outside,
@@ -19,8 +20,10 @@ from repomesh_scanner.evaluator.values import (
     Value,
     is_untraced,
 )
+from repomesh_scanner.frameworks.conditions import is_own_call
 from repomesh_scanner.frameworks.rules import Finding, Found, calls, files_with, rule, symbol_at
 from repomesh_scanner.frameworks.selectors import NAME, Match, arg, at
+from repomesh_scanner.linking.tree import Tree, query
 
 GRPC = (
     r".*(?i:grpc|connectrpc|\wconnect$|bufbuild|twirp|proto(?!col|type)|pb\b|go-micro|zrpc)|tonic"
@@ -61,6 +64,7 @@ _OTHERS = re.compile(
 )
 _CHANNEL_ARGUMENT = re.compile(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc")
 _HOLDS_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc")
+_STUB_WORD = re.compile(r"(\wStub|GrpcClient)\Z")
 _MADE_FROM_A_DEFINITION = ("createClient", "createPromiseClient", "createCallbackClient")
 _DIALS = [
     "insecure_channel",
@@ -77,17 +81,29 @@ _DIALS = [
 def calls_in_file(found: Found) -> Iterator[Finding]:
     """Any method of a stub is a call, so there is no name to choose the sites by."""
     match = found.match
-    for listed in match.scope.module.calls.values():
+    for listed in match.scope.module.calls.values() if _may_have_stubs(match) else ():
         for call in listed:
             match.evaluator.steps_left = MAX_STEPS
             if (method := _method_in(call)) and not _NOT_A_METHOD.fullmatch(method.name):
-                for service, address in _stubs(match, method.target):
+                for service, address in _stubs(match, call, method.target):
                     name = re.sub(r"(?<=.)Async\Z", "", method.name)
                     symbol = symbol_at(match, call.scope, call.line)
                     yield service_facts.grpc_call(
                         GrpcCall(service, name, address), call.line, symbol
                     )
     match.evaluator.steps_left = MAX_STEPS
+
+
+def _may_have_stubs(match: Match) -> bool:
+    """Many use protocol buffers and no gRPC. Where every stub is called one, that is soon seen."""
+    family = match.scope.module.family
+    return family not in ("python", "jvm") or _names_a_stub(match.evaluator.tree, family)
+
+
+@query
+def _names_a_stub(tree: Tree, family: str) -> bool:
+    readings = (mentions_of(tree, path) for path in production_sources(tree, family))
+    return any(_STUB_WORD.search(word) for each in readings for word in each.triggers)
 
 
 def _method_in(call: Call) -> Member | None:
@@ -99,10 +115,12 @@ def _method_in(call: Call) -> Member | None:
     return callee if isinstance(callee, Member) and has_request else None
 
 
-def _stubs(match: Match, target: Expr) -> Iterator[tuple[str, Text | None]]:
+def _stubs(match: Match, call: Call, target: Expr) -> Iterator[tuple[str, Text | None]]:
     evaluator = match.evaluator
     if service := _injected_service(match, target):
         yield service, None
+        return
+    if is_own_call(evaluator, call):
         return
     values = evaluator.at_a_glance(target)
     is_worth_tracing = _HOLDS_A_STUB.search(name_of(target)) and all(map(is_untraced, values))
