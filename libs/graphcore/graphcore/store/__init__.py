@@ -34,6 +34,11 @@ async def _connect(*arguments: Any, **options: Any) -> "asyncpg.Connection[Any]"
         raise ConnectionError(str(error) or "timed out") from error
 
 
+async def _without_jit(connection: "asyncpg.Connection[Any]") -> None:
+    """It costs these short queries more than it saves. PgBouncer refuses it at start-up."""
+    await connection.execute("set jit = off")
+
+
 async def _keep_session(_: object) -> None:
     """Locks and settings here end with their transaction, so a reset is a wasted round trip."""
 
@@ -47,11 +52,11 @@ async def open_store(
         pool = await asyncpg.create_pool(
             url,
             connect=_connect,
+            init=_without_jit,
             reset=_keep_session,
             min_size=1,
             max_size=max_connections,
-            # Just-in-time compilation costs these short queries more than it saves.
-            server_settings={"application_name": "repomesh", "jit": "off"},
+            server_settings={"application_name": "repomesh"},
         )
     except ValueError as error:
         # Its text may quote part of a password.
