@@ -51,3 +51,17 @@ def npm(name, *requires, version="1.0.0", dev=()):
         "devDependencies": dict.fromkeys(dev, "^1.0.0"),
     }
     return {"package.json": manifest}
+
+
+def repeated_tree(folder, levels):
+    """Commit 10 ** levels files, as one tree for each level."""
+
+    def written(*arguments, content=""):
+        command = ["git", "-C", folder, *arguments]
+        return subprocess.check_output(command, input=content, text=True).strip()
+
+    entry = f"100644 blob {written('hash-object', '-w', '--stdin')}"
+    for _ in range(levels):
+        tree = written("mktree", content="".join(f"{entry}\t{name}\n" for name in range(10)))
+        entry = f"040000 tree {tree}"
+    git(folder, "update-ref", "HEAD", git(folder, "commit-tree", "-m", "many", tree))

@@ -11,10 +11,16 @@ from graphcore.errors import RepomeshError
 
 
 def read_limited(path: Path, limit: int) -> bytes:
+    content = bytearray()
     with path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size > limit or len(content := file.read(limit + 1)) > limit:
-            raise RepomeshError(f"{path} is over the limit of {limit >> 20:,} MiB.")
-    return content
+        size = os.fstat(file.fileno()).st_size
+        # In pieces: a pipe has no size, and one read would set aside memory for the whole limit.
+        while size <= limit and (piece := file.read(2**20)):
+            content += piece
+            size = len(content)
+    if size > limit:
+        raise RepomeshError(f"{path} is over the limit of {limit >> 20:,} MiB.")
+    return bytes(content)
 
 
 @contextmanager

@@ -128,7 +128,7 @@ class Gitea(HostClient):
                 "page": page,
             }
             reply = await self.api.get(f"{repo_route(path)}/git/trees/{commit}", TreeReply, params)
-            tree.entries |= reply.entries()
+            tree.add(reply.entries())
             seen += len(reply.tree or ())
             # `truncated` stays true on the last of several pages.
             if not reply.tree or not reply.truncated or 0 < reply.total_count <= seen:

@@ -182,7 +182,7 @@ class GitHub(HostClient):
             for item in reply.tree or ():
                 if item.mode == "040000":
                     await self._list(path, item.sha, f"{folder}{item.path}/", tree)
-        tree.entries |= reply.entries(folder)
+        tree.add(reply.entries(folder))
 
     async def blob(self, path: str, blob_id: str) -> bytes:
         route = f"{repo_route(path)}/git/blobs/{blob_id}"

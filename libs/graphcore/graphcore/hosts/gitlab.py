@@ -125,12 +125,11 @@ class GitLab(HostClient):
         if earlier.commit and (tree := await self._patched(path, commit, earlier)):
             return tree
         params = {**_PAGE, "ref": commit, "recursive": "true", "pagination": "keyset"}
-        entries = {
-            item.path: Entry(item.id, 0)
-            async for item in self.api.pages(f"{_route(path)}/repository/tree", _Item, params)
-            if item.mode.startswith(REGULAR_FILE)
-        }
-        return Tree(commit, entries)
+        tree = Tree(commit)
+        async for item in self.api.pages(f"{_route(path)}/repository/tree", _Item, params):
+            if item.mode.startswith(REGULAR_FILE):
+                tree.add({item.path: Entry(item.id, 0)})
+        return tree
 
     async def _patched(self, path: str, commit: str, earlier: Tree) -> Tree | None:
         params = {"from": earlier.commit or "", "to": commit, "straight": "true"}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
 from graphcore.errors import RepomeshError
+from graphcore.limits import MAX_FILES, TOO_MANY_FILES
 
 T = TypeVar("T")
 
@@ -58,6 +59,11 @@ class Tree:
     unlisted: dict[str, str] = field(default_factory=dict)
     # Blobs that came along with the listing, by id.
     contents: dict[str, bytes] = field(default_factory=dict)
+
+    def add(self, entries: dict[str, Entry]) -> None:
+        self.entries |= entries
+        if len(self.entries) > MAX_FILES:
+            raise HostError(TOO_MANY_FILES)
 
 
 @dataclass(frozen=True)

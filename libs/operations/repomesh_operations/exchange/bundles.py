@@ -79,9 +79,13 @@ async def export_bundle(caller: Caller, request: BundleRequest, runtime: Runtime
 def open_bundle(packed: bytes, trusted_root: str | None) -> Bundle:
     """Unpack a bundle, and refuse it unless its facts give its root."""
     try:
-        text = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_UNPACKED_BYTES + 1)
-        if len(text) > MAX_UNPACKED_BYTES:
+        # Seeking unpacks and keeps nothing, so the refusal takes no memory.
+        if (
+            gzip.GzipFile(fileobj=io.BytesIO(packed)).seek(MAX_UNPACKED_BYTES + 1)
+            > MAX_UNPACKED_BYTES
+        ):
             raise RepomeshError(f"The bundle unpacks to over {MAX_UNPACKED_BYTES >> 20:,} MiB.")
+        text = gzip.decompress(packed)
         bundle = msgspec.json.decode(text, type=Bundle)
         are_graphs_whole = all(
             value_hash(graph).hex() == name and records.graph_of(graph) == graph

@@ -133,7 +133,7 @@ def _link(tree: Tree, files: ScanFiles, path: str) -> Linked | None:
         raise
     except Malformed as error:
         # It, or a file that it builds on, cannot be parsed at present.
-        files.problems.setdefault(path, str(error))
+        files.problems.setdefault(path, str(error).removeprefix(f"{path}: "))
         return None
     except Exception as error:
         # One linker's bug costs one file.

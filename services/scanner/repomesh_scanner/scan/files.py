@@ -18,9 +18,8 @@ from repomesh_scanner.scan.readings import (
 )
 from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
-from repomesh_scanner.sources import Source, SourceError
+from repomesh_scanner.sources import Source
 
-MAX_FILES = 1_000_000
 MAX_PATH_BYTES = 2000
 
 # In place of a blob id. The next scan tries a file that was unavailable again.
@@ -37,8 +36,6 @@ class ScanFiles:
     def __init__(self, source: Source, url: str, before: ScanState) -> None:
         self.url = url
         self.listing = source.listing()
-        if len(self.listing.sizes) > MAX_FILES:
-            raise SourceError(f"it has more than {MAX_FILES:,} files")
         # Readings by cache key: those loaded from the cache, and those that this scan took.
         self.cached: dict[CacheKey, bytes] = {}
         self.fresh: dict[CacheKey, bytes] = {}

@@ -5,9 +5,11 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from graphcore.identity.hashes import blob_id
+from graphcore.limits import MAX_FILES, TOO_MANY_FILES
 from repomesh_scanner.sources import Listing, SourceError, shown_path
 from repomesh_scanner.sources.git import Git
 from repomesh_scanner.sources.objects import REGULAR_FILE, Blobs, committed_files
@@ -42,11 +44,12 @@ class FolderSource:
         self._commit = self._git.commit_of("HEAD") if self._git else None
         listing = Listing(commit=self._commit)
         try:
-            paths = list(
-                self._tracked(self._git) if self._git else walk(self._folder, listing.unlisted)
-            )
+            found = self._tracked(self._git) if self._git else walk(self._folder, listing.unlisted)
+            paths = list(islice(found, MAX_FILES + 1))
         except OSError as error:
             raise SourceError(f"its folder cannot be listed: {error.strerror}") from error
+        if len(paths) > MAX_FILES:
+            raise SourceError(TOO_MANY_FILES)
         for raw in paths:
             self._list_file(raw, listing)
         self._sparse = {p: blob for p, blob in self._sparse.items() if p not in listing.sizes}
@@ -54,8 +57,7 @@ class FolderSource:
         return listing
 
     def _tracked(self, git: Git) -> Iterator[bytes]:
-        rows = git.run("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
-        for row in filter(None, rows.split(b"\0")):
+        for row in git.files("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"):
             if row.startswith(b"? "):
                 yield row[2:]
                 continue

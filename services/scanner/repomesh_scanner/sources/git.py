@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 from graphcore.identity.urls import canonical_url, without_credentials
+from graphcore.limits import MAX_FILES, TOO_MANY_FILES
 from repomesh_scanner.sources import SourceError
 
 
@@ -47,10 +49,23 @@ class Git:
         """Exit status 1 is git's "nothing found", and gives no output."""
         process = self.start(*arguments)
         output, errors = process.communicate(stdin)
-        if process.returncode not in (0, 1):
-            cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
-            raise SourceError(f"git {arguments[0]} failed: {without_credentials(cause)}")
+        _check(arguments[0], process.returncode, errors)
         return output
+
+    def files(self, *arguments: str) -> list[bytes]:
+        """The rows of a `-z` listing. Trees can repeat, so a tiny repository can list billions."""
+        chunks, count = [], 0
+        with tempfile.TemporaryFile() as errors:
+            with self.start(*arguments, stderr=errors.fileno()) as process:
+                assert process.stdout
+                while chunk := process.stdout.read(2**20):
+                    chunks.append(chunk)
+                    if (count := count + chunk.count(b"\0")) > MAX_FILES:
+                        process.kill()
+                        raise SourceError(TOO_MANY_FILES)
+            errors.seek(0)
+            _check(arguments[0], process.returncode, errors.read())
+        return b"".join(chunks).split(b"\0")[:-1]
 
     def commit_of(self, rev: str) -> str | None:
         name = f"{rev}^{{commit}}"
@@ -73,3 +88,9 @@ class Git:
         return canonical_url(remotes[name]) or canonical_url(
             os.fsdecode(self.run("ls-remote", "--get-url", "--", remote))
         )
+
+
+def _check(command: str, status: int, errors: bytes) -> None:
+    if status not in (0, 1):
+        cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise SourceError(f"git {command} failed: {without_credentials(cause)}")

@@ -12,7 +12,7 @@ REGULAR_FILE = b"100"  # how git's modes for a file begin, unlike a symlink's or
 
 def committed_files(git: Git, commit: str, *options: str) -> Iterator[tuple[str, str, int]]:
     """Each regular file's path and blob id, and with `--long` its size."""
-    for row in git.run("ls-tree", "-r", "-z", "--full-tree", *options, commit).split(b"\0"):
+    for row in git.files("ls-tree", "-r", "-z", "--full-tree", *options, commit):
         if row.startswith(REGULAR_FILE):
             meta, _, raw = row.partition(b"\t")
             _, _, blob_id, *size = meta.split()
