@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from graphcore.health import health_routes
+from graphcore.serving.health import health_routes
 from repomesh_api import errors, events, openapi, webhooks
 from repomesh_api.dashboard import site
 from repomesh_api.mcp import http as mcp_http

@@ -3,7 +3,7 @@
 from contextlib import AbstractAsyncContextManager
 from uuid import UUID
 
-from graphcore.background import Job, repeating
+from graphcore.serving.background import Job, repeating
 from graphcore.store.owed import request_overdue
 from graphcore.store.repos import unannounced_changes
 from repomesh_operations.core.operation import Runtime

@@ -5,11 +5,11 @@ from uuid import uuid4
 
 from fastapi import APIRouter, Request
 
-from graphcore import metrics
 from graphcore.hosts.model import HostError
 from graphcore.hosts.webhooks import delivery_id, is_authentic, read_notices
 from graphcore.logs import correlated, get_logger
 from graphcore.model import Model
+from graphcore.serving import metrics
 from repomesh_api.requests import read_body, runtime_of
 from repomesh_operations.core.errors import ErrorReply, RefusalError
 from repomesh_operations.hosting.notices import take_notice

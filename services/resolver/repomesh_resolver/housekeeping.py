@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pydantic import Field
 
-from graphcore.background import repeating
+from graphcore.serving.background import repeating
 from graphcore.settings import FromEnvironment
 from graphcore.store import Pool, transaction
 from graphcore.store.locks import lock_organisation, lock_repo, mark_changed

@@ -84,7 +84,8 @@ async def test_the_graph_ranks_files_and_parts_them(mesh):
 
 
 def test_the_commands_start_without_the_numeric_libraries_or_the_sdk():
-    program = "import sys, repomesh_cli.commands.agents, repomesh_api.mcp.http; print(*sys.modules)"
+    modules = "repomesh_cli.commands.agents.questions, repomesh_api.mcp.http"
+    program = f"import sys, {modules}; print(*sys.modules)"
 
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 
 from graphcore.hosts.model import HostError
-from graphcore.shared import MemoryState, RedisState, SharedState
+from graphcore.serving.shared import MemoryState, RedisState, SharedState
 from graphcore.store import Connection, Pool
 from graphcore.store.repos import organisation_name
 

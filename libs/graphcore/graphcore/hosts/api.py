@@ -12,7 +12,7 @@ import msgspec
 import tenacity
 
 from graphcore.hosts.model import HostError, TooLargeError
-from graphcore.shared import SharedState
+from graphcore.serving.shared import SharedState
 
 MAX_BODY_BYTES = 64 * 2**20
 MAX_REDIRECTS = 5

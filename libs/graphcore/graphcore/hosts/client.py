@@ -11,7 +11,7 @@ from msgspec import Struct
 from graphcore.hosts.api import Api
 from graphcore.hosts.model import Entry, HostedRepo, HostedTeam, HostError, Tree
 from graphcore.hosts.settings import HostConfig
-from graphcore.shared import SharedState
+from graphcore.serving.shared import SharedState
 
 MAX_ARCHIVE_BYTES = 2**30
 # How git's modes for a regular file begin, unlike a symlink's or a submodule's.

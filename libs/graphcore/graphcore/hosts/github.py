@@ -22,7 +22,7 @@ from graphcore.hosts.client import (
 )
 from graphcore.hosts.model import HostedRepo, HostedTeam, HostError, Tree, unless
 from graphcore.hosts.settings import HostConfig
-from graphcore.shared import SharedState
+from graphcore.serving.shared import SharedState
 
 _PAGE: dict[str, str | int] = {"per_page": 100}
 _EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"

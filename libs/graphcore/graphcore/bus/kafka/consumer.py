@@ -15,13 +15,13 @@ from typing import Any
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, ConsumerRecord, TopicPartition
 from aiokafka.errors import KafkaError
 
-from graphcore import metrics
 from graphcore.bus import Subscription
 from graphcore.bus.delivery import deliver
 from graphcore.bus.kafka.messages import from_record
 from graphcore.bus.mailbox import Mailbox
 from graphcore.events import Event
 from graphcore.logs import get_logger
+from graphcore.serving import metrics
 from graphcore.store import Pool
 
 # A partition is paused while this much of it waits in memory.

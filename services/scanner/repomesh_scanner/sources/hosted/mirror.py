@@ -13,12 +13,12 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 from uuid import UUID
 
-from graphcore.background import repeating
 from graphcore.hosts import Place
 from graphcore.hosts.model import Entry, Tree
 from graphcore.hosts.settings import HostConfig
 from graphcore.identity.urls import canonical_url, without_credentials
 from graphcore.model import Repo
+from graphcore.serving.background import repeating
 from graphcore.store import Pool, texts
 from graphcore.store.queries import load_queries
 from repomesh_scanner.sources import SourceError

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.commands.remove import remove
+from repomesh_cli.commands.building.remove import remove
 from repomesh_cli.output import AsJson, counted, report, report_list
 from repomesh_cli.session import ask, ask_all
 from repomesh_operations.core.fields import Nothing

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from graphcore import metrics
+from graphcore.serving import metrics
 from graphcore.store import Pool
 from graphcore.store.queries import load_queries
 

@@ -12,16 +12,16 @@ import typer
 import uvloop
 from starlette.applications import Starlette
 
-from graphcore.background import repeating
 from graphcore.bus import Subscription
 from graphcore.bus.kafka.broker import KafkaBus, open_kafka
 from graphcore.bus.kafka.settings import BusSettings
 from graphcore.errors import RepomeshError
-from graphcore.health import health_routes
 from graphcore.hosts import Hosts
 from graphcore.hosts.settings import HostSettings
 from graphcore.logs import get_logger, log_libraries_as_json
-from graphcore.metrics import observed
+from graphcore.serving.background import repeating
+from graphcore.serving.health import health_routes
+from graphcore.serving.metrics import observed
 from graphcore.store import Pool, open_store
 from repomesh_api.server import bind, serving, url_of
 from repomesh_cli.session import database_url

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from graphcore.vocabulary import Role, Scope
-from repomesh_cli.commands.owners import show_notified
+from repomesh_cli.commands.asking.owners import show_notified
 from repomesh_cli.output import AsJson, Environment, counted, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions.impact import operation

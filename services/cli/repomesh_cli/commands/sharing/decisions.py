@@ -1,4 +1,4 @@
-"""`repomesh edge`, `log` and `infer`."""
+"""`repomesh edge`, `decisions` and `infer`."""
 
 import time
 from typing import Annotated

@@ -1,0 +1,1 @@
+"""Commands that look back, prove, and keep the store."""

@@ -1,0 +1,1 @@
+"""Commands that serve the graph, and manage who uses it and what they decide."""
