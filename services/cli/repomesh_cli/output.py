@@ -8,8 +8,7 @@ from typing import Annotated, TypeVar
 import pydantic_core
 import typer
 
-from graphcore.identity.services import spoken
-from graphcore.identity.symbols import readable
+from graphcore.identity.wording import key_in_words
 from repomesh_operations.graph.gaps import Gap, GapKind
 
 MAX_GAPS_SHOWN = 10
@@ -89,7 +88,7 @@ def warn_of(
         candidates = f" ({', '.join(gap.candidates)})" if gap.candidates else ""
         note(
             "warning: "
-            + ": ".join(filter(None, (where, readable(spoken(gap.key or "")), gap.message)))
+            + ": ".join(filter(None, (where, key_in_words(gap.key or ""), gap.message)))
             + candidates
         )
     if len(gaps) > len(shown):

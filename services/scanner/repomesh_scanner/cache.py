@@ -7,7 +7,7 @@ from uuid import UUID
 import msgspec
 
 from graphcore.model import Repo
-from graphcore.store import Pool, snapshot
+from graphcore.store import Pool, file_values, snapshot
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import get_repo
 from repomesh_scanner.scan.files import CacheKey
@@ -55,8 +55,8 @@ async def save_readings(pool: Pool, org_id: UUID, readings: Mapping[CacheKey, by
 async def save_values(pool: Pool, repo_id: UUID, values: Mapping[bytes, bytes]) -> None:
     rows = sorted(values.items())
     for start in range(0, len(rows), _BATCH):
-        columns = zip(*rows[start : start + _BATCH], strict=True)
-        await pool.execute(_SQL["save_values"], repo_id, *columns)
+        hashes, batch = zip(*rows[start : start + _BATCH], strict=True)
+        await file_values.save(pool, repo_id, hashes, batch)
 
 
 async def save_state(pool: Pool, repo_id: UUID, scan_id: UUID, state: ScanState) -> None:

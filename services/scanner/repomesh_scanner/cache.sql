@@ -11,11 +11,6 @@ insert into readings (org_id, reader_version, blob_id, reader, value)
 select $1, $2, * from unnest($3::text[], $4::text[], $5::bytea[])
 on conflict do nothing;
 
--- name: save_values
-insert into file_values (repo_id, hash, value)
-select $1, * from unnest($2::bytea[], $3::bytea[])
-on conflict do nothing;
-
 -- name: save_state
 insert into scan_states (scan_id, repo_id, value) values ($1, $2, $3);
 

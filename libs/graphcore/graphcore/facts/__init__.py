@@ -81,3 +81,8 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
     provides: tuple[Provide, ...] = ()
     uses: tuple[Use, ...] = ()
     blind: tuple[Blind, ...] = ()
+
+
+def is_under(path: str, folder: str) -> bool:
+    """Whether a path, such as a fact's component, is the folder or lies inside it."""
+    return folder in (ROOT, path) or path.startswith(f"{folder}/")

@@ -6,6 +6,7 @@ from graphcore.identity.hashes import token_hash
 from graphcore.model import Model
 from graphcore.store import Pool
 from graphcore.store.queries import load_queries
+from graphcore.store.repos import organisation_name
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.fields import Nothing
 from repomesh_operations.core.operation import Caller, Runtime, operation
@@ -52,7 +53,7 @@ async def whoami(caller: Caller, request: Nothing, runtime: Runtime) -> Identity
     """Who the caller is, and with which roles."""
     return Identity(
         name=caller.name,
-        organisation=await runtime.pool.fetchval(_SQL["organisation"], caller.org_id),
+        organisation=await organisation_name(runtime.pool, caller.org_id),
         org_id=caller.org_id,
         admin=caller.is_admin,
         operator=caller.is_operator,

@@ -7,6 +7,3 @@ select tokens.org_id, member_id, is_operator, read_only,
            as led_teams
 from tokens left join members on members.id = member_id
 where hash = $1 and revoked_at is null and (expires_at is null or expires_at > now());
-
--- name: organisation
-select name from organisations where id = $1;

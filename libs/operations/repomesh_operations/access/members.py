@@ -6,10 +6,10 @@ from uuid import UUID
 from graphcore.model import Model
 from graphcore.store import Connection
 from graphcore.store.queries import load_queries
-from repomesh_operations.access.names import Named, find_member, find_team
+from repomesh_operations.access.names import find_led_team, find_member
 from repomesh_operations.access.teams import Team, show_team
-from repomesh_operations.core.changes import Change, changing
-from repomesh_operations.core.errors import RefusalError, forbidden
+from repomesh_operations.core.changes import changing
+from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.fields import Name, Nothing, PageRequest
 from repomesh_operations.core.operation import Caller, Permission, Runtime, operation
 
@@ -84,7 +84,7 @@ class RoleRequest(Membership):
 async def join_team(caller: Caller, request: RoleRequest, runtime: Runtime) -> Team:
     """Give a person a role in a team, as its LEAD. A new name joins the organisation."""
     async with changing(runtime, caller) as change:
-        team = await _led_team(change, request.team)
+        team = await find_led_team(change, request.team, "change its members")
         await set_role(change.connection, caller.org_id, team.id, request.member, request.role)
         await change.record("role.set", request.member, f"{request.role} of {team.name}")
         return await show_team(change.connection, caller.org_id, team.id)
@@ -94,7 +94,7 @@ async def join_team(caller: Caller, request: RoleRequest, runtime: Runtime) -> T
 async def leave_team(caller: Caller, request: Membership, runtime: Runtime) -> Nothing:
     """Take a person out of a team, as its LEAD."""
     async with changing(runtime, caller) as change:
-        team = await _led_team(change, request.team)
+        team = await find_led_team(change, request.team, "change its members")
         member = await find_member(change.connection, caller.org_id, request.member)
         if not await change.connection.fetchval(_SQL["leave"], team.id, member.id):
             raise RefusalError(404, "MEMBER_NOT_FOUND", f"{member.name} is not in {team.name}.")
@@ -112,10 +112,3 @@ async def set_role(
 async def _save(connection: Connection, org_id: UUID, member: str, admin: bool | None) -> UUID:
     member_id: UUID = await connection.fetchval(_SQL["save"], org_id, member, admin)
     return member_id
-
-
-async def _led_team(change: Change, reference: str) -> Named:
-    team = await find_team(change.connection, change.caller.org_id, reference)
-    if not change.caller.leads(team.id):
-        raise forbidden(f"Only a LEAD of {team.name}, or an ADMIN, may change its members.")
-    return team

@@ -5,7 +5,8 @@ from uuid import UUID
 
 from graphcore.store import Connection
 from graphcore.store.queries import load_queries
-from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.core.changes import Change
+from repomesh_operations.core.errors import RefusalError, forbidden
 
 _SQL = load_queries(__file__)
 
@@ -17,6 +18,14 @@ class Named(NamedTuple):
 
 async def find_team(connection: Connection, org_id: UUID, reference: str) -> Named:
     return await _find(connection, "team", org_id, reference)
+
+
+async def find_led_team(change: Change, reference: str, in_order_to: str) -> Named:
+    """Refuses a caller who does not lead it."""
+    team = await find_team(change.connection, change.caller.org_id, reference)
+    if not change.caller.leads(team.id):
+        raise forbidden(f"Only a LEAD of {team.name}, or an ADMIN, may {in_order_to}.")
+    return team
 
 
 async def find_member(connection: Connection, org_id: UUID, reference: str) -> Named:

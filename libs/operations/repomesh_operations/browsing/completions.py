@@ -4,9 +4,9 @@ import re
 
 from pydantic import Field
 
+from graphcore.identity.wording import key_in_words
 from graphcore.model import Model
 from graphcore.store.queries import load_queries
-from repomesh_operations.browsing.wording import key_in_words
 from repomesh_operations.core.operation import Caller, Runtime, operation
 
 MOST_OF_A_SORT = 8

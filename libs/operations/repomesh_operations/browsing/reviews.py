@@ -6,11 +6,11 @@ from enum import StrEnum
 import asyncpg
 
 from graphcore import trust
+from graphcore.identity.wording import key_in_words
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Source, Status
-from repomesh_operations.browsing.wording import key_in_words
 from repomesh_operations.core.fields import PageRequest
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.decisions.dependencies import Consent, Dismissal

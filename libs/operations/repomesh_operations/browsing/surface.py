@@ -2,11 +2,11 @@
 
 from graphcore.facts import ROOT
 from graphcore.identity.keys import split_key
+from graphcore.identity.wording import key_in_words
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Outcome, Via
-from repomesh_operations.browsing.wording import key_in_words
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap, gaps_in

@@ -9,7 +9,7 @@ from uuid import UUID
 from graphcore.code.model import ANY_OVERLOAD, FILE, Edge, FileCode, Symbol, decode, plain_name
 from graphcore.code.nodes import node_id
 from graphcore.facts import ROOT
-from graphcore.store import Connection
+from graphcore.store import Connection, file_values
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.memory import Memory, current_memory
@@ -137,7 +137,7 @@ class CodeStore:
             {cached.hashes[path]: code for path, code in cached.files.items()} if cached else {}
         )
         missing = list(set(hashes.values()) - values.keys())
-        for digest, value in await fetch(_SQL["values"], repo_id, missing):
+        for digest, value in (await file_values.load(self.connection, repo_id, missing)).items():
             values[digest] = decode(value)
         files = {path: values[digest] for path, digest in hashes.items() if digest in values}
         components = frozenset(row[0] for row in await fetch(_SQL["components"], repo_id))

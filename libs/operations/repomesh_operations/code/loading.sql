@@ -4,9 +4,6 @@ select name, url, changed_generation from repos where id = $1 and org_id = $2 an
 -- name: hashes
 select path, value_hash from files where repo_id = $1 and value_hash is not null order by path;
 
--- name: values
-select hash, value from file_values where repo_id = $1 and hash = any($2::bytea[]);
-
 -- name: components
 select distinct component from provides where repo_id = $1 and via = 'package'
 union

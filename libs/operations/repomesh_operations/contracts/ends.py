@@ -7,7 +7,7 @@ from uuid import UUID
 
 import asyncpg
 
-from graphcore.facts import ROOT, Provide, Use
+from graphcore.facts import ROOT, Provide, Use, is_under
 from graphcore.facts.codec import detail, provide_traits, use_traits
 from graphcore.facts.services import Channel, HttpCall, Route
 from graphcore.facts.shapes import Shape
@@ -95,12 +95,7 @@ def as_end(provided: Provided) -> End:
 
 
 def within(provides: Iterable[End], component: str | None) -> list[End]:
-    folder = component or ROOT
-    return [
-        each
-        for each in provides
-        if folder in (ROOT, each.fact.component) or each.fact.component.startswith(f"{folder}/")
-    ]
+    return [each for each in provides if is_under(each.fact.component, component or ROOT)]
 
 
 def stated_shapes(ends: Iterable[End]) -> list[Shape]:

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from graphcore.events import DependencyDetected, Event, RepoChanged, ScanCompleted
 from graphcore.model import Repo, RepoState
-from graphcore.store import Connection
+from graphcore.store import Connection, file_values
 from graphcore.store.queries import load_queries
 from repomesh_operations.access.teams import DEFAULT_TEAM, ensure_team
 from repomesh_operations.core.changes import changing
@@ -25,9 +25,7 @@ async def import_bundle(caller: Caller, bundle: Bundle, origin: str, runtime: Ru
             message = f"{repo.name} is scanned here, and an import never replaces that."
             raise RefusalError(409, "SCANNED_HERE", message)
         hashes = list(map(bytes.fromhex, bundle.graphs))
-        await change.connection.execute(
-            _SQL["save_values"], repo.id, hashes, [*bundle.graphs.values()]
-        )
+        await file_values.save(change.connection, repo.id, hashes, [*bundle.graphs.values()])
         await change.record("repo.imported", repo.name, f"from {origin}", repos=[repo.id])
         change.events += _events(repo, bundle, change.correlation_id)
     return repo.name

@@ -9,8 +9,3 @@ insert into repos (org_id, team_id, name, url, imported_from) values ($1, $2, $3
 on conflict (org_id, url) do update
 set name = $3, imported_from = $5, local_path = null, state = 'active', registry_pending = true
 returning *;
-
--- name: save_values
-insert into file_values (repo_id, hash, value)
-select $1, * from unnest($2::bytea[], $3::bytea[])
-on conflict do nothing;

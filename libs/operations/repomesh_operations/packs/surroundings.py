@@ -6,8 +6,8 @@ from uuid import UUID
 import asyncpg
 
 from graphcore.code.model import FILE, EdgeKind
-from graphcore.identity.services import spoken
 from graphcore.identity.symbols import readable
+from graphcore.identity.wording import key_in_words
 from graphcore.prompts import flattened
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Role, Via
@@ -118,7 +118,7 @@ def _dependent_items(
     affected: list[Affected], repos: set[str], not_source: set[tuple[str, str]]
 ) -> Iterator[Item]:
     for each in in_turns(affected):
-        what = each.through[-1] if each.via == Via.SYMBOL else readable(spoken(each.key or ""))
+        what = each.through[-1] if each.via == Via.SYMBOL else key_in_words(each.key or "")
         how = f"{'possibly ' * each.possible}{each.relation or each.via} {what}"
         is_code = each.path and (each.repo, each.path) not in not_source
         yield Item(

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
 
+from graphcore.identity.wording import key_in_words
 from graphcore.model import Model
-from repomesh_operations.browsing.wording import key_in_words
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.pictures.compose import compose
 from repomesh_operations.pictures.maps import Opening, atlas_of, kind_of, status_of

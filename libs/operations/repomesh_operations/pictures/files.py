@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from pydantic_core import to_json
 
+from graphcore.identity.wording import key_in_words
 from graphcore.vocabulary import Kind, Status
-from repomesh_operations.browsing.wording import key_in_words
 from repomesh_operations.pictures.compose import PAGE, compose
 from repomesh_operations.pictures.layout import MARGIN
 from repomesh_operations.pictures.model import Box, Member, Picture, Shape, Tie

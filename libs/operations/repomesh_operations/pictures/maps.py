@@ -7,11 +7,11 @@ from uuid import UUID
 from pydantic import Field
 
 from graphcore.facts import ROOT
+from graphcore.identity.wording import key_in_words
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Kind, Scope, Status, Via, edge_class
-from repomesh_operations.browsing.wording import key_in_words
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.memory import current_memory
 from repomesh_operations.core.operation import Caller, Runtime, operation

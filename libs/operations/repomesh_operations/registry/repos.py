@@ -12,7 +12,7 @@ from graphcore.model import Model, Repo, RepoState
 from graphcore.store.edges import pairs_of, refresh_edges
 from graphcore.store.owed import owe_scans
 from graphcore.store.queries import load_queries
-from repomesh_operations.access.names import Named, find_team
+from repomesh_operations.access.names import Named, find_led_team
 from repomesh_operations.access.teams import DEFAULT_TEAM, ensure_team
 from repomesh_operations.core.changes import Change, changing
 from repomesh_operations.core.errors import RefusalError, forbidden, invalid
@@ -86,14 +86,7 @@ async def _team_for(change: Change, reference: str | None, known: Repo | None) -
             reference = str(*caller.led_teams)
         else:
             raise invalid("team: say which of your teams it is for")
-    return await _led_team(change, reference)
-
-
-async def _led_team(change: Change, reference: str) -> Named:
-    team = await find_team(change.connection, change.caller.org_id, reference)
-    if not change.caller.leads(team.id):
-        raise forbidden(f"Only a LEAD of {team.name}, or an ADMIN, may give it a repository.")
-    return team
+    return await find_led_team(change, reference, "give it a repository")
 
 
 class RepoEdit(RepoRequest):
@@ -118,7 +111,9 @@ async def edit_repo(caller: Caller, request: RepoEdit, runtime: Runtime) -> Repo
         require_lead(caller, repo)
         require_own(repo.synced_from, repo.name)
         if request.team is not None:
-            await move(change, repo, await _led_team(change, request.team))
+            await move(
+                change, repo, await find_led_team(change, request.team, "give it a repository")
+            )
         if request.name and request.name != repo.name:
             await _require_free(change, request.name)
         state = {None: repo.state, True: RepoState.ACTIVE, False: RepoState.INACTIVE}[

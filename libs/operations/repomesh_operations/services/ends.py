@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from graphcore.addresses import methods_agree, overlaps, parse_route_key
-from graphcore.facts import ROOT
+from graphcore.facts import ROOT, is_under
 from graphcore.facts.codec import provide_traits, use_traits
 from graphcore.identity.services import WILDCARD, grpc_key, split_service_key
 from graphcore.store import Connection, Pool
@@ -124,8 +124,7 @@ def _reaching(end: End, links: list[ServiceLink], known: set[str]) -> Iterator[S
 
 
 def is_within(end: End, link: ServiceLink) -> bool:
-    folder = link.to_component or ROOT
-    return folder in (ROOT, end.component) or end.component.startswith(f"{folder}/")
+    return is_under(end.component, link.to_component or ROOT)
 
 
 def _is_whole_service(end: End, link: ServiceLink) -> bool:

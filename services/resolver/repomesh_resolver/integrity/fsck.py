@@ -13,7 +13,7 @@ from uuid import UUID
 from graphcore.model import Repo
 from graphcore.snapshots import records
 from graphcore.snapshots.checks import Checked, Damage
-from graphcore.store import Connection, Pool, is_outage, snapshots, transaction
+from graphcore.store import Connection, Pool, file_values, is_outage, snapshots, transaction
 from graphcore.store.edges import pairs_of
 from graphcore.store.locks import lock_organisation, lock_repo, mark_changed
 from graphcore.store.queries import load_queries
@@ -78,7 +78,7 @@ class _Check:
     async def _values(
         self, connection: Connection, repo: Repo, current: list[records.Record]
     ) -> None:
-        values = {row[0].hex(): row[1] for row in await connection.fetch(_SQL["values"], repo.id)}
+        values = await file_values.load_all(connection, repo.id)
         if bad := await asyncio.to_thread(originals.bad_values, current, values):
             faults = [f"the symbols of {record.path} are missing or altered" for record in bad]
             if self.repair:

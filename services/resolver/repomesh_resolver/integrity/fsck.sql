@@ -8,9 +8,6 @@ select * from snapshots where repo_id = $1 order by number;
 -- name: versions
 select * from file_versions where repo_id = $1;
 
--- name: values
-select hash, value from file_values where repo_id = $1;
-
 -- name: drop_values
 delete from file_values where repo_id = $1 and encode(hash, 'hex') = any($2::text[]);
 

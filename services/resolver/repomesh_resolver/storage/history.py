@@ -13,7 +13,7 @@ from graphcore.model import Repo
 from graphcore.snapshots import records
 from graphcore.snapshots.proofs import Header, header_of
 from graphcore.snapshots.records import Entries, Record
-from graphcore.store import Connection, copy_rows, snapshots
+from graphcore.store import Connection, copy_rows, file_values, snapshots
 from graphcore.store.queries import load_queries
 from repomesh_resolver.storage.facts import FileChange
 
@@ -42,8 +42,8 @@ async def start_hashing(
     kept = [change.path for change in changes if change.facts is None]
     earlier = {row[0]: row[1] for row in await connection.fetch(_SQL["records"], repo.id, kept)}
     hashes = [bytes.fromhex(change.value_hash) for change in changes if change.value_hash]
-    rows = await connection.fetch(_SQL["values"], repo.id, hashes)
-    values = {row[0].hex(): row[1] for row in rows}
+    stored = await file_values.load(connection, repo.id, hashes)
+    values = {digest.hex(): value for digest, value in stored.items()}
 
     def hashed() -> Hashed:
         encoded = (records.encode(_record(change, earlier, values)) for change in changes)

@@ -6,9 +6,6 @@ where repo_id = $1 and until is null and path not in (select unnest($2::text[]))
 select path, record from file_versions
 where repo_id = $1 and until is null and path = any($2::text[]);
 
--- name: values
-select hash, value from file_values where repo_id = $1 and hash = any($2::bytea[]);
-
 -- name: retire
 update file_versions set until = $3 where repo_id = $1 and until is null and path = any($2::text[]);
 

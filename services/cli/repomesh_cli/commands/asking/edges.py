@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from graphcore.identity.services import spoken
-from graphcore.identity.symbols import readable
+from graphcore.identity.wording import key_in_words
 from graphcore.vocabulary import Kind, Status
 from repomesh_cli.output import AsJson, Environment, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask, ask_pages
@@ -62,7 +61,7 @@ def _rows(neighbour: str, edge: ShownEdge) -> list[tuple[str, ...]]:
         "" if edge.status is Status.ACTIVE else f", {edge.status}"
     )
     places = [
-        (f"{e.repo}/{place(e.path, e.line)}", f"{readable(spoken(e.key))} {e.version or ''}")
+        (f"{e.repo}/{place(e.path, e.line)}", f"{key_in_words(e.key)} {e.version or ''}")
         for e in edge.evidence[:PLACES_SHOWN]
     ]
     if edge.evidence_count > len(places):

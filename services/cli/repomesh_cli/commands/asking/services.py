@@ -5,8 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from repomesh_cli.output import AsJson, Environment, place, print_json, say, table, warn_of
-from repomesh_cli.session import ask
-from repomesh_operations.core.fields import MAX_PAGE, PageRequest
+from repomesh_cli.session import ask, ask_pages
+from repomesh_operations.core.fields import PageRequest
 from repomesh_operations.core.operation import Operation
 from repomesh_operations.graph.gaps import Gap
 from repomesh_operations.questions.impact.repos import label
@@ -103,12 +103,8 @@ def unresolved(
 
 
 def _all_pages(operation: Operation[Any, Any], request: PageRequest) -> tuple[list[Any], list[Gap]]:
-    found, offset = [], 0
-    while offset is not None:
-        page = ask(operation, request.model_copy(update={"offset": offset, "limit": MAX_PAGE}))
-        found += page.data
-        offset = page.next
-    return found, page.gaps
+    pages = ask_pages(operation, request)
+    return [item for page in pages for item in page.data], pages[-1].gaps
 
 
 def _at(end: ShownEnd) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from graphcore.facts import ROOT
+from graphcore.facts import ROOT, is_under
 from graphcore.identity.deployment import stem
 from graphcore.vocabulary import Role
 from repomesh_scanner.formats import dockerfile
@@ -72,10 +72,6 @@ def code_names(image: str, *names: str | None) -> tuple[str, ...]:
         return ()
     own = None if _BASE.fullmatch(image_name(image)) else image_name(image)
     return tuple(dict.fromkeys(filter(None, (own, *names))))
-
-
-def is_under(folder: str, outer: str) -> bool:
-    return outer in (ROOT, folder) or folder.startswith(f"{outer}/")
 
 
 @query

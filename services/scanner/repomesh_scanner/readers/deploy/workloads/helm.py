@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from graphcore.facts import ROOT, Blind, Provide, Use
+from graphcore.facts import ROOT, Blind, Provide, Use, is_under
 from graphcore.facts.secrets import is_secret_name
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.formats.go_template import Action, Renderer, parse_template
@@ -183,9 +183,7 @@ def _objects(renderer: Renderer, template: list[Action], data: object) -> list[N
 
 
 def _templates_of(tree: Tree, chart: str) -> list[str]:
-    return [
-        p for p in yaml_files_under(tree, chart) if places.is_under(p, join(chart, "templates"))
-    ]
+    return [p for p in yaml_files_under(tree, chart) if is_under(p, join(chart, "templates"))]
 
 
 def _parse(content: bytes) -> list[Action]:

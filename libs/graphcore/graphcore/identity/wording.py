@@ -1,4 +1,4 @@
-"""Keys as pages show them."""
+"""Keys as people read them."""
 
 from graphcore.identity.services import spoken
 from graphcore.identity.symbols import readable
