@@ -17,7 +17,7 @@ from graphcore.snapshots import records
 from graphcore.snapshots.proofs import Proof, Root, header_of
 from graphcore.snapshots.prover import Prover
 from repomesh_operations.exchange.bundles import Bundle, open_bundle
-from repomesh_operations.questions.check.parameters import parse_signature
+from repomesh_operations.questions.check.comparisons.parameters import parse_signature
 from repomesh_resolver.integrity.verify import BadProofError, verify
 from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.formats import Malformed

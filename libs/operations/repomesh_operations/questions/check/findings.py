@@ -8,12 +8,21 @@ from uuid import UUID
 from graphcore.trials import Shift
 from graphcore.vocabulary import Certainty, Role, Scope, Via
 from repomesh_operations.graph.owners import Ownership
-from repomesh_operations.questions.check.effects import Changed, Compare, Effect, is_certain
-from repomesh_operations.questions.check.inputs import changed_inputs
+from repomesh_operations.questions.check.comparisons.effects import (
+    Changed,
+    Compare,
+    Effect,
+    is_certain,
+)
+from repomesh_operations.questions.check.comparisons.inputs import changed_inputs
+from repomesh_operations.questions.check.comparisons.payloads import changed_payloads
+from repomesh_operations.questions.check.comparisons.signatures import changed_signatures
+from repomesh_operations.questions.check.comparisons.stranded import (
+    behind_wildcards,
+    stranded,
+    undescribed,
+)
 from repomesh_operations.questions.check.model import Consumer, Finding, Severity, Waiver
-from repomesh_operations.questions.check.payloads import changed_payloads
-from repomesh_operations.questions.check.signatures import changed_signatures
-from repomesh_operations.questions.check.stranded import behind_wildcards, stranded, undescribed
 from repomesh_operations.questions.check.versions import holding_of
 
 # One for each kind of change. Each is a pure function of one use and of what has changed.

@@ -19,7 +19,9 @@ from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import ShownEdge
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 from repomesh_operations.graph.owners import ownership
-from repomesh_operations.questions.check.effects import Changed, Effect
+from repomesh_operations.questions.check.comparisons.effects import Changed, Effect
+from repomesh_operations.questions.check.comparisons.payloads import ends_of
+from repomesh_operations.questions.check.comparisons.schemas import schema_effects, touches_schemas
 from repomesh_operations.questions.check.findings import (
     Registry,
     effects_of,
@@ -28,8 +30,6 @@ from repomesh_operations.questions.check.findings import (
     waived,
 )
 from repomesh_operations.questions.check.model import Checked, CheckRequest, Finding
-from repomesh_operations.questions.check.payloads import ends_of
-from repomesh_operations.questions.check.schemas import schema_effects, touches_schemas
 from repomesh_operations.questions.rules.model import Rules
 
 MAX_BODY = 128 * 2**20

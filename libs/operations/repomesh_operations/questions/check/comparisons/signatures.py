@@ -9,10 +9,14 @@ from graphcore.facts.symbols import Call
 from graphcore.identity.symbols import split_symbol_key
 from graphcore.trials import Provided, Reach, Shift
 from graphcore.vocabulary import Via
-from repomesh_operations.questions.check.effects import Changed, Effect, counterpart
+from repomesh_operations.questions.check.comparisons.effects import Changed, Effect, counterpart
+from repomesh_operations.questions.check.comparisons.parameters import (
+    Parameter,
+    Signature,
+    parse_signature,
+)
+from repomesh_operations.questions.check.comparisons.wording import subject_of
 from repomesh_operations.questions.check.model import ChangeKind
-from repomesh_operations.questions.check.parameters import Parameter, Signature, parse_signature
-from repomesh_operations.questions.check.wording import subject_of
 
 Bound = dict[int | str, Parameter]
 

@@ -13,9 +13,9 @@ from graphcore.identity.services import WILDCARD
 from graphcore.identity.symbols import split_symbol_key, symbol_key
 from graphcore.trials import Provided, Reach, Shift
 from graphcore.vocabulary import HostBasis, Via
-from repomesh_operations.questions.check.effects import Changed, Effect, is_certain
+from repomesh_operations.questions.check.comparisons.effects import Changed, Effect, is_certain
+from repomesh_operations.questions.check.comparisons.wording import cause_of, noun_of, subject_of
 from repomesh_operations.questions.check.model import ChangeKind
-from repomesh_operations.questions.check.wording import cause_of, noun_of, subject_of
 
 # A table outlives the models that map it, and a team the handle that names it.
 _NEVER_STRANDED = (Via.DATA, Via.CODEOWNERS)

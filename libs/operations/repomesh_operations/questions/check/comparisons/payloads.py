@@ -11,9 +11,9 @@ from graphcore.facts.shapes import Field, unplaced
 from graphcore.trials import Provided, Reach, Shift
 from repomesh_operations.contracts.ends import VIAS, End, Flow, as_end, flows, within
 from repomesh_operations.contracts.types import Types
-from repomesh_operations.questions.check.effects import Changed, Effect, counterpart
+from repomesh_operations.questions.check.comparisons.effects import Changed, Effect, counterpart
+from repomesh_operations.questions.check.comparisons.wording import subject_of
 from repomesh_operations.questions.check.model import ChangeKind
-from repomesh_operations.questions.check.wording import subject_of
 
 _BY_WRITER = {
     Problem.MISSING: "is no longer sent",

@@ -17,10 +17,10 @@ from repomesh_operations.contracts import ends
 from repomesh_operations.contracts.ends import End, as_end
 from repomesh_operations.contracts.schemas import Schemas
 from repomesh_operations.contracts.types import SharedTypes, Types
-from repomesh_operations.questions.check.effects import Effect
+from repomesh_operations.questions.check.comparisons.effects import Effect
+from repomesh_operations.questions.check.comparisons.payloads import describe
+from repomesh_operations.questions.check.comparisons.wording import subject_of
 from repomesh_operations.questions.check.model import ChangeKind
-from repomesh_operations.questions.check.payloads import describe
-from repomesh_operations.questions.check.wording import subject_of
 
 
 def touches_schemas(trials: Sequence[Trial], gone: Iterable[Provided]) -> bool:

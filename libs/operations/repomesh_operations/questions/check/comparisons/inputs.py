@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from graphcore.trials import Reach, Shift
 from graphcore.vocabulary import Via
-from repomesh_operations.questions.check.effects import Changed, Effect, counterpart
+from repomesh_operations.questions.check.comparisons.effects import Changed, Effect, counterpart
+from repomesh_operations.questions.check.comparisons.wording import subject_of
 from repomesh_operations.questions.check.model import ChangeKind
-from repomesh_operations.questions.check.wording import subject_of
 
 _INHERITED = "secrets.*"
 
