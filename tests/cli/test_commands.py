@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.repos import npm, write_repo
+from tests.support.repos import git, npm, write_repo
 
 
 @pytest.fixture
@@ -66,3 +66,14 @@ def test_an_unreachable_database_is_an_error_that_keeps_the_password(repomesh, t
 
     assert "Cannot connect to PostgreSQL" in message
     assert "hunter2" not in message
+
+
+def test_a_scan_that_finds_no_change_loads_no_reader(repomesh, tmp_path):
+    folder = write_repo(tmp_path / "sdk", npm("sdk"))
+    git(folder, "init")
+    repomesh.env["PYTHONPROFILEIMPORTTIME"] = "1"
+
+    first, second = (repomesh("scan", folder).stderr for _ in range(2))
+
+    assert "repomesh_scanner.readers" in first
+    assert "repomesh_scanner.readers" not in second

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 import msgspec
@@ -10,9 +11,11 @@ from graphcore.model import Repo
 from graphcore.store import Pool, file_values, snapshot
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import get_repo
-from repomesh_scanner.scan.files import CacheKey
 from repomesh_scanner.scan.state import ScanState, decode_state, encode_state, reader_version
 from repomesh_scanner.sources.folder import StatCache
+
+if TYPE_CHECKING:
+    from repomesh_scanner.scan.files import CacheKey
 
 _SQL = load_queries(__file__)
 # Both ends hold several copies of a batch.
@@ -39,12 +42,14 @@ async def load_base(pool: Pool, org_id: UUID, repo_id: UUID) -> Base | None:
     )
 
 
-async def load_readings(pool: Pool, org_id: UUID, blobs: Collection[str]) -> dict[CacheKey, bytes]:
+async def load_readings(
+    pool: Pool, org_id: UUID, blobs: Collection[str]
+) -> "dict[CacheKey, bytes]":
     rows = await pool.fetch(_SQL["readings"], org_id, reader_version(), list(blobs))
     return {(blob, reader): value for blob, reader, value in rows}
 
 
-async def save_readings(pool: Pool, org_id: UUID, readings: Mapping[CacheKey, bytes]) -> None:
+async def save_readings(pool: Pool, org_id: UUID, readings: "Mapping[CacheKey, bytes]") -> None:
     # Sorted, so that two scans that share blobs cannot deadlock.
     rows = [(*key, readings[key]) for key in sorted(readings)]
     for start in range(0, len(rows), _BATCH):

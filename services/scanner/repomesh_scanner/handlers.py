@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from graphcore.bus import Bus, Subscription, each, newest
@@ -27,14 +27,14 @@ from graphcore.store.jobs import do_job
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
 from repomesh_scanner.crashes import CrashGuard, KeepsCrashingError
-from repomesh_scanner.readers import readers_for
-from repomesh_scanner.scan.changes import Changes
-from repomesh_scanner.scan.examine import examine
-from repomesh_scanner.scan.files import ScanFiles
 from repomesh_scanner.scan.workers import Workers
-from repomesh_scanner.sources import SourceError
+from repomesh_scanner.sources import Listing, Source, SourceError
 from repomesh_scanner.sources.choice import open_source
 from repomesh_scanner.sources.folder import FolderSource
+
+if TYPE_CHECKING:
+    from repomesh_scanner.scan.changes import Changes
+    from repomesh_scanner.scan.files import ScanFiles
 
 
 @dataclass(frozen=True)
@@ -111,31 +111,51 @@ class Scanner:
         )
         if source is None:
             return
-        readings = partial(cache.load_readings, self.pool, base.repo.org_id)
         with closing(source):
-            files, changes = await examine(
-                source, base.repo.url, base.state, readings, self.workers
-            )
+            listing = await asyncio.to_thread(source.listing)
+            found = await self._examine(source, listing, base)
             dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
-                source.is_dirty, readers_for
+                source.is_dirty, _is_read
             )
         if isinstance(source, FolderSource) and source.stat_cache != base.stat_cache:
             await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
-
+        completed = partial(
+            ScanCompleted,
+            **scan,
+            base_generation=base.repo.generation,
+            is_whole=not base.state.version,
+            dirty=dirty,
+            rev=request.rev,
+            commit=listing.commit,
+        )
+        if found is None:
+            await self.bus.publish([completed(file_count=0, removed_paths=[], files_read=0)])
+            return
+        files, changes = found
+        closing_event = completed(
+            file_count=len(changes.files),
+            removed_paths=changes.removed,
+            files_read=len({blob for blob, _ in files.fresh}),
+        )
         # Nothing waits for the readings, so they are stored while the resolver works.
         await asyncio.gather(
-            self._publish(base, request, scan, files, changes, dirty),
+            self._publish(base, scan, changes, closing_event),
             cache.save_readings(self.pool, base.repo.org_id, files.fresh),
         )
 
+    async def _examine(
+        self, source: Source, listing: Listing, base: cache.Base
+    ) -> "tuple[ScanFiles, Changes] | None":
+        """None if nothing changed. The readers, which are slow to load, are then not loaded."""
+        if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
+            return None
+        from repomesh_scanner.scan.examine import examine
+
+        readings = partial(cache.load_readings, self.pool, base.repo.org_id)
+        return await examine(source, base.repo.url, base.state, readings, self.workers, listing)
+
     async def _publish(
-        self,
-        base: cache.Base,
-        request: ScanRequested,
-        scan: dict[str, Any],
-        files: ScanFiles,
-        changes: Changes,
-        dirty: bool,
+        self, base: cache.Base, scan: dict[str, Any], changes: "Changes", completed: ScanCompleted
     ) -> None:
         hashes = {file.value: value_hash(file.value) for file in changes.files if file.value}
         saves = [cache.save_values(self.pool, base.repo.id, {h: v for v, h in hashes.items()})]
@@ -153,15 +173,10 @@ class Scanner:
             )
             for file in changes.files
         ]
-        completed = ScanCompleted(
-            **scan,
-            base_generation=base.repo.generation,
-            file_count=len(detected),
-            removed_paths=changes.removed,
-            is_whole=not base.state.version,
-            dirty=dirty,
-            rev=request.rev,
-            commit=files.listing.commit,
-            files_read=len({blob for blob, _ in files.fresh}),
-        )
         await self.bus.publish([*detected, completed])
+
+
+def _is_read(path: str) -> bool:
+    from repomesh_scanner.readers import readers_for
+
+    return bool(readers_for(path))

@@ -7,16 +7,21 @@ from repomesh_scanner.scan.changes import Changes, find_changes, is_unchanged
 from repomesh_scanner.scan.files import CacheKey, ScanFiles
 from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
-from repomesh_scanner.sources import Source
+from repomesh_scanner.sources import Listing, Source
 
 # Gives the cached readings of some blobs.
 Readings = Callable[[Collection[str]], Awaitable[dict[CacheKey, bytes]]]
 
 
 async def examine(
-    source: Source, url: str, before: ScanState, readings: Readings, workers: Workers
+    source: Source,
+    url: str,
+    before: ScanState,
+    readings: Readings,
+    workers: Workers,
+    listing: Listing | None = None,
 ) -> tuple[ScanFiles, Changes]:
-    files = await asyncio.to_thread(ScanFiles, source, url, before)
+    files = await asyncio.to_thread(ScanFiles, source, url, before, listing)
     if is_unchanged(files, before):
         return files, Changes([], [], None)
     blobs = {*files.blobs.values(), *before.blobs.values(), *before.last_good.values()}

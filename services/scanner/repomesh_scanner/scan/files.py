@@ -18,7 +18,7 @@ from repomesh_scanner.scan.readings import (
 )
 from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
-from repomesh_scanner.sources import Source
+from repomesh_scanner.sources import Listing, Source
 
 MAX_PATH_BYTES = 2000
 
@@ -33,9 +33,11 @@ CacheKey = tuple[str, str]
 class ScanFiles:
     component_patterns = COMPONENT_PATTERNS
 
-    def __init__(self, source: Source, url: str, before: ScanState) -> None:
+    def __init__(
+        self, source: Source, url: str, before: ScanState, listing: Listing | None = None
+    ) -> None:
         self.url = url
-        self.listing = source.listing()
+        self.listing = listing or source.listing()
         # Readings by cache key: those loaded from the cache, and those that this scan took.
         self.cached: dict[CacheKey, bytes] = {}
         self.fresh: dict[CacheKey, bytes] = {}

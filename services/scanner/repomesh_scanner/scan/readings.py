@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 
 from repomesh_scanner.reader import Reader, T, Unreadable
-from repomesh_scanner.readers import BY_NAME
 
 _READ, _READ_ONE_LINE, _UNREADABLE = b"+", b"=", b"-"
 
@@ -28,7 +27,19 @@ def take_reading(reader: Reader[Any], content: bytes) -> bytes:
 
 
 def take_readings(jobs: list[Job]) -> list[bytes]:
-    return [take_reading(BY_NAME[name], content) for name, content in jobs]
+    readers = _readers()
+    return [take_reading(readers[name], content) for name, content in jobs]
+
+
+def needs_isolation(jobs: list[Job]) -> bool:
+    return any(_readers()[name].isolated for name, _ in jobs)
+
+
+def _readers() -> dict[str, Reader[Any]]:
+    # Imported here so that a scan which finds no change does not load them.
+    from repomesh_scanner.readers import BY_NAME
+
+    return BY_NAME
 
 
 def unreadable(reason: str) -> bytes:

@@ -8,6 +8,8 @@ import msgspec
 from msgspec import Struct
 
 import graphcore
+from repomesh_scanner.reader import MAX_FILE_BYTES
+from repomesh_scanner.sources import Listing, Source
 
 
 @cache
@@ -36,6 +38,23 @@ class ScanState(Struct):
     published: dict[str, bytes] = {}
     # An encoded `Memo`, decoded only if something changed.
     memo: bytes = b""
+
+    def surely_holds(self, source: Source, listing: Listing, url: str) -> bool:
+        """Whether a repository is plainly as this scan left it. Telling that needs no reader."""
+        sizes = listing.sizes
+        try:
+            return (
+                (self.version, self.url) == (reader_version(), url)
+                and not listing.unlisted
+                and self.problems.keys() <= self.blobs.keys()
+                and sorted(sizes) == self.paths
+                and all(
+                    path in sizes and sizes[path] <= MAX_FILE_BYTES and source.blob_id(path) == blob
+                    for path, blob in self.blobs.items()
+                )
+            )
+        except OSError:
+            return False
 
 
 def encode_state(state: ScanState) -> bytes:

@@ -11,8 +11,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
-from repomesh_scanner.readers import BY_NAME
-from repomesh_scanner.scan.readings import Job, take_readings
+from repomesh_scanner.scan.readings import Job, needs_isolation, take_readings
 
 CHUNK_BYTES = 256 * 1024
 # Enough that the workers do not run dry while their results are being linked.
@@ -39,7 +38,7 @@ class Workers:
         """
         chunks = _chunks(jobs)
         first, is_all = next(chunks, ([], True))
-        if is_all and not any(BY_NAME[name].isolated for name, _ in first):
+        if is_all and not needs_isolation(first):
             # Starting a worker would take longer than reading this little.
             return iter(take_readings(first))
         return self._results(deque([(first, self._submit(first))]), (each for each, _ in chunks))

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from graphcore.errors import RepomeshError
 from repomesh_scanner.patterns import matcher
-from repomesh_scanner.readers import COMPONENT_PATTERNS
 from repomesh_scanner.sources import SourceError, shown_path
 from repomesh_scanner.sources.git import Git, is_git
 from repomesh_scanner.sources.walk import NEVER_SOURCE
@@ -68,6 +67,9 @@ def _holds_project(folder: Path) -> bool:
 
 
 def _has_manifest(folder: Path) -> bool:
+    # Imported here because checkouts are told apart without loading the readers.
+    from repomesh_scanner.readers import COMPONENT_PATTERNS
+
     return any(map(matcher(COMPONENT_PATTERNS), _children(folder)[1]))
 
 

@@ -104,6 +104,7 @@ def _load(settings: Settings, is_first: bool) -> "Workers":
     if is_first:
         # Nothing is cached, so every file will be read.
         workers.start()
+        import_module("repomesh_scanner.scan.examine")
     import_module("repomesh_cli.wiring")
     return workers
 
