@@ -17,15 +17,12 @@ from graphcore.model import Model
 from graphcore.snapshots import records
 from graphcore.snapshots.proofs import header_of
 from graphcore.snapshots.records import Record
-from graphcore.store import snapshot, snapshots
-from graphcore.store.queries import load_queries
+from graphcore.store import file_values, snapshot, snapshots
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.names import find_repo
 
 MAX_UNPACKED_BYTES = 2**30
-
-_SQL = load_queries(__file__)
 
 
 class Bundle(Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,7 +55,7 @@ async def export_bundle(caller: Caller, request: BundleRequest, runtime: Runtime
         if (found := await snapshots.latest(connection, repo.id)) is None:
             raise RefusalError(404, "SNAPSHOT_NOT_FOUND", f"{repo.name} has no snapshot yet.")
         stored = await snapshots.current_records(connection, repo.id)
-        values = {row[0].hex(): row[1] for row in await connection.fetch(_SQL["values"], repo.id)}
+        values = await file_values.load_all(connection, repo.id)
     newest, header = found
 
     def packed() -> bytes:
