@@ -18,17 +18,12 @@ FILES = {
 }
 
 
-def test_any_expression_node_can_be_resolved():
+def test_a_dotted_name_resolves_through_an_import():
     tree = Tree(DictFiles(FILES, "github.com/acme/app"))
-    syntax = lookup.syntax_of(tree, "client.py")
-    start = syntax.source.index(b"session.get")
-    call = syntax.root.descendant_for_byte_range(start, start + len("session.get("))
 
-    argument = lookup.resolve(tree, "client.py", call.child_by_field_name("arguments").child(1))
+    constant = lookup.resolve_name(tree, "client.py", "Topics.CREATED", inside="Api.fetch")
 
-    assert lookup.resolve_callee(tree, "client.py", call).import_paths == ("httpx.Client.get",)
-    assert (argument.place, argument.name) == ("settings.py", "Topics.CREATED")
-    assert syntax.owner_of(call).name == "Api.fetch"
+    assert (constant.place, constant.name) == ("settings.py", "Topics.CREATED")
 
 
 def test_bases_and_callers():

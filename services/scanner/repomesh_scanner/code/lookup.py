@@ -1,62 +1,20 @@
 """Questions about source code, for the linking of other readers.
 
-All answers are recorded by the tree, so their askers are relinked when one changes. Only
-`syntax_of` and `resolve` parse a file again; the others use its cached reading.
+All answers are recorded by the tree, so their askers are relinked when one changes. None
+parses a file again: they use its cached reading.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from graphcore.code.model import FILE, SITE, EdgeKind, plain_name
 from graphcore.identity.symbols import dotted
-from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.languages import language_of, reading_of, sources_of
 from repomesh_scanner.code.model import Is, Op, Reading, Target
-from repomesh_scanner.code.reading.syntax import Syntax, parse
 from repomesh_scanner.code.resolving import members
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with
 from repomesh_scanner.linking.tree import Tree, query
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-
-def syntax_of(tree: Tree, path: str) -> Syntax | None:
-    """A source file's syntax tree. None if the file is missing, unreadable or skipped."""
-    if not reading_of(tree, path).line_count:
-        return None
-    return tree.parsed(path, _parser(language_of(path)))
-
-
-@cache
-def _parser(language: Language) -> Callable[[bytes], Syntax]:
-    return partial(parse, language)
-
-
-def resolve(tree: Tree, path: str, node: "Node") -> Target | None:
-    """What a name, member access, call or type in `syntax_of(tree, path)` means.
-
-    A local variable means its declared type or its latest value, and a call means its result.
-    """
-    syntax = syntax_of(tree, path)
-    with suppress(RecursionError):
-        if syntax and (step := syntax.step_of(node)) is not None:
-            return FileNames(tree, path, syntax.reading).step(step)
-    return None
-
-
-def resolve_callee(tree: Tree, path: str, call: "Node") -> Target | None:
-    """The function or class that a call or construction runs."""
-    syntax = syntax_of(tree, path)
-    with suppress(RecursionError):
-        if syntax and (step := syntax.step_of(call)) is not None:
-            op, operand, _ = syntax.reading.steps[step]
-            if op == Op.CALL and (found := FileNames(tree, path, syntax.reading).step(operand)):
-                return members.callee(tree, found)
-    return None
 
 
 def resolve_name(tree: Tree, path: str, name: str, inside: str = "") -> Target | None:
