@@ -1,4 +1,4 @@
-"""Read the registry of repositories."""
+"""Read the registry of organisations and repositories."""
 
 from uuid import UUID
 
@@ -13,6 +13,22 @@ _SQL = load_queries(__file__)
 async def get_repo(store: Pool | Connection, org_id: UUID, repo_id: UUID) -> Repo | None:
     row = await store.fetchrow(_SQL["repo"], org_id, repo_id)
     return Repo.model_validate(dict(row)) if row else None
+
+
+async def repo_at_url(store: Pool | Connection, org_id: UUID, url: str) -> Repo | None:
+    """In any state. Former URLs do not count."""
+    row = await store.fetchrow(_SQL["repo_at_url"], org_id, url)
+    return Repo.model_validate(dict(row)) if row else None
+
+
+async def organisation_id(store: Pool | Connection, name: str) -> UUID | None:
+    org_id: UUID | None = await store.fetchval(_SQL["organisation_id"], name)
+    return org_id
+
+
+async def organisation_generation(store: Pool | Connection, org_id: UUID) -> int:
+    generation: int = await store.fetchval(_SQL["organisation_generation"], org_id)
+    return generation
 
 
 async def organisation_name(store: Pool | Connection, org_id: UUID) -> str:

@@ -8,15 +8,13 @@ from cachetools import LRUCache
 
 from graphcore.model import Model
 from graphcore.store import Connection
-from graphcore.store.queries import load_queries
+from graphcore.store.repos import organisation_generation
 from repomesh_operations.core.operation import Runtime
 
 # In all the lists of one organisation's answers. An entry takes about a kilobyte.
 MAX_ENTRIES = 100_000
 
 T = TypeVar("T")
-
-_SQL = load_queries(__file__)
 
 
 class Memory:
@@ -40,7 +38,7 @@ async def current_memory(
     runtime: Runtime, org_id: UUID, snapshot: Connection | None = None
 ) -> Memory:
     """That of the state which a snapshot sees. Without one, get it before reading anything."""
-    generation = await (snapshot or runtime.pool).fetchval(_SQL["generation"], org_id)
+    generation = await organisation_generation(snapshot or runtime.pool, org_id)
     newest: Memory | None = runtime.caches.get((Memory, org_id))
     if newest is None or newest.generation < generation:
         newest = runtime.caches[Memory, org_id] = Memory(generation)

@@ -8,6 +8,7 @@ from graphcore.events import DependencyDetected, Event, RepoChanged, ScanComplet
 from graphcore.model import Repo, RepoState
 from graphcore.store import Connection, file_values
 from graphcore.store.queries import load_queries
+from graphcore.store.repos import repo_at_url
 from repomesh_operations.access.teams import DEFAULT_TEAM, ensure_team
 from repomesh_operations.core.changes import changing
 from repomesh_operations.core.errors import RefusalError
@@ -35,13 +36,14 @@ async def register_import(
     connection: Connection, caller: Caller, name: str, url: str, origin: str
 ) -> Repo:
     """The repository at this URL, registered as an import unless it is here already."""
-    row = await connection.fetchrow(_SQL["by_url"], caller.org_id, url)
-    if row is None or row["state"] == RepoState.REMOVED:
-        for free in chain([name], (f"{name}-{number}" for number in count(2))):
-            if not await connection.fetchval(_SQL["is_taken"], caller.org_id, free):
-                break
-        team_id = await ensure_team(connection, caller.org_id, DEFAULT_TEAM)
-        (row,) = await connection.fetch(_SQL["add"], caller.org_id, team_id, free, url, origin)
+    known = await repo_at_url(connection, caller.org_id, url)
+    if known and known.state is not RepoState.REMOVED:
+        return known
+    for free in chain([name], (f"{name}-{number}" for number in count(2))):
+        if not await connection.fetchval(_SQL["is_taken"], caller.org_id, free):
+            break
+    team_id = await ensure_team(connection, caller.org_id, DEFAULT_TEAM)
+    (row,) = await connection.fetch(_SQL["add"], caller.org_id, team_id, free, url, origin)
     return Repo.model_validate(dict(row))
 
 

@@ -1,6 +1,3 @@
--- name: by_url
-select * from repos where org_id = $1 and url = $2;
-
 -- name: is_taken
 select exists (select from repos where org_id = $1 and state <> 'removed' and name = $2);
 

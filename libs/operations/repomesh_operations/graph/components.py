@@ -8,6 +8,7 @@ from uuid import UUID
 
 from graphcore.store import Connection, snapshot
 from graphcore.store.queries import load_queries
+from graphcore.store.repos import organisation_generation
 from repomesh_operations.core.operation import Runtime
 
 _SQL = load_queries(__file__)
@@ -71,12 +72,12 @@ async def component_graph(
             repos = await connection.fetch(query, dependents_of or upstream_of)
             await _reload(part, connection, repos)
         return part
-    generation = await runtime.pool.fetchval(_SQL["generation"], org_id)
+    generation = await organisation_generation(runtime.pool, org_id)
     if graph.generation < generation:
         async with graph.lock:
             if graph.generation < generation:
                 async with snapshot(runtime.pool) as connection:
-                    generation = await connection.fetchval(_SQL["generation"], org_id)
+                    generation = await organisation_generation(connection, org_id)
                     repos = await connection.fetch(_SQL["changed_repos"], org_id, graph.generation)
                     await _reload(graph, connection, repos)
                     graph.generation = generation

@@ -1,6 +1,3 @@
--- name: generation
-select generation from organisations where id = $1;
-
 -- name: changed_repos
 select id, name, state = 'active' as active from repos
 where org_id = $1 and changed_generation > $2;

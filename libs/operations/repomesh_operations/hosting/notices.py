@@ -6,6 +6,7 @@ from graphcore.hosts.model import HostError, Notice, unless
 from graphcore.logs import get_logger
 from graphcore.store.owed import owe_scans
 from graphcore.store.queries import load_queries
+from graphcore.store.repos import organisation_id
 from repomesh_operations.core.changes import changing
 from repomesh_operations.core.operation import Caller, Runtime
 from repomesh_operations.hosting.registry import HostedRegistry
@@ -17,7 +18,7 @@ async def take_notice(runtime: Runtime, host: str, notice: Notice, correlation_i
     """Returns whether it concerned a repository that is, or should be, registered."""
     pool, config = runtime.pool, runtime.hosts.settings.hosts[host]
     url = config.url_of(notice.path)
-    org_id = await pool.fetchval(_SQL["organisation"], config.organisation)
+    org_id = await organisation_id(pool, config.organisation)
     if org_id is None or not config.path_of(url):
         return False
     caller = Caller(org_id, f"webhook of {host}", is_admin=True)

@@ -1,6 +1,3 @@
--- name: organisation
-select id from organisations where name = $1;
-
 -- name: concerned
 select repos.id, url, repos.state, host_id
 from repos left join hosted_repos on repo_id = repos.id

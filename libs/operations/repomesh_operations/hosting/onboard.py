@@ -7,8 +7,9 @@ from pydantic import Field
 from graphcore.hosts import Place, not_configured
 from graphcore.hosts.model import HostedRepo, HostedTeam, HostError, unless
 from graphcore.identity.urls import canonical_url
-from graphcore.model import Model, Repo, RepoState
+from graphcore.model import Model, RepoState
 from graphcore.store.queries import load_queries
+from graphcore.store.repos import repo_at_url
 from repomesh_operations.core.changes import changing
 from repomesh_operations.core.errors import RefusalError, invalid
 from repomesh_operations.core.fields import Nothing
@@ -112,7 +113,8 @@ async def _take_repo(
     async with changing(runtime, caller) as change:
         registry = HostedRegistry(change, place.config)
         await registry.update([hosted], {}, may_add=True)
-        (row,) = await change.connection.fetch(_SQL["repo"], caller.org_id, url)
-        if (repo := Repo.model_validate(dict(row))).state is not RepoState.ACTIVE:
+        repo = await repo_at_url(change.connection, caller.org_id, url)
+        assert repo, "the update has registered it"
+        if repo.state is not RepoState.ACTIVE:
             await registry.activate(repo, hosted.path)
     return Onboarded(url=url, changes=registry.counts)

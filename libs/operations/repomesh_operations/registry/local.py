@@ -11,6 +11,7 @@ from graphcore.model import Repo, RepoState
 from graphcore.store import Connection, Pool, transaction
 from graphcore.store.locks import lock_organisation
 from graphcore.store.queries import load_queries
+from graphcore.store.repos import organisation_id
 from repomesh_operations.access.teams import DEFAULT_TEAM, ensure_team
 from repomesh_operations.core.operation import Caller
 
@@ -33,7 +34,7 @@ class Registered:
 
 async def local_admin(pool: Pool, organisation: str) -> Caller:
     """Whoever can open the store is an ADMIN. The organisation is made on first use."""
-    org_id = await pool.fetchval(_SQL["organisation"], organisation)
+    org_id = await organisation_id(pool, organisation)
     org_id = org_id or await pool.fetchval(_SQL["add_organisation"], organisation)
     return Caller(org_id, "local", is_admin=True, is_operator=True)
 

@@ -1,6 +1,3 @@
--- name: organisation
-select id from organisations where name = $1;
-
 -- name: add_organisation
 insert into organisations (name) values ($1)
 on conflict (name) do update set name = excluded.name

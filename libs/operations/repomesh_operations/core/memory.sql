@@ -1,2 +1,0 @@
--- name: generation
-select generation from organisations where id = $1;
