@@ -65,7 +65,7 @@ def at_address(requirement: Requirement, address: str) -> Requirement:
     ):
         requirement, name = replace(requirement, version=f"=={built[2]}"), name or built[1]
     requirement = replace(requirement, name=name)
-    if _FILE_URL.match(address) or not re.search(r"://|@.*:", address):
+    if _FILE_URL.match(address) or not re.search(r"://|^[^@]*+@.*:", address):
         path = _FILE_URL.sub("", address).partition("[")[0] or "."
         # A wheel kept in the repository was built from source that lives elsewhere.
         return requirement if is_archive else replace(requirement, path=path)
