@@ -102,6 +102,15 @@ async def changes(settings, folder, repos):
             show(name, spread(times))
 
 
+def commands(repomesh, folder, repos):
+    leaf = repo_name(repos - 1)
+    asked = [[name, leaf] for name in ("deps", "impact", "graph", "owners", "changes")]
+    asked += [["impact", HUB], ["order"], ["status"], ["scan", folder / leaf]]
+    for words in asked:
+        name = " ".join(Path(word).name for word in words)
+        show(f"repomesh {name}", f"{seconds(repomesh, *words):.2f} s")
+
+
 class Server(threading.local):
     """Each thread keeps a connection. `http.client` takes less of the cores than httpx would."""
 
@@ -138,7 +147,8 @@ def serving(repomesh):
     token = repomesh("token", "create", "--admin").stdout.strip()
     with repomesh.start("up", "--port", 0) as process:
         try:
-            line = next(line for line in process.stderr if "http://" in line)
+            line = next((line for line in process.stderr if "http://" in line), None)
+            assert line, "`repomesh up` did not start"
             threading.Thread(target=process.stderr.read, daemon=True).start()
             yield Server(line.split("http://")[1].split()[0].rstrip("."), token, process.pid)
         finally:
@@ -212,6 +222,7 @@ def measure(repos, options):
         generate(folder := Path(name), repos)
         onboard(repomesh, folder, repos)
         asyncio.run(changes(Settings(home=repomesh.env["REPOMESH_HOME"]), folder, repos))
+        commands(repomesh, folder, repos)
         with serving(repomesh) as server:
             reads(server, folder, repos)
             reads_during_sweep(server, repomesh, folder, repos, options.seconds)

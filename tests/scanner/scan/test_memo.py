@@ -31,3 +31,15 @@ def test_a_new_file_reaches_only_those_who_would_have_found_it():
 
     assert not is_stale(link, {}, {"a.json": ""}, {(LISTING,)})
     assert is_stale(link, {}, {"a.toml": ""}, {(LISTING,)})
+
+
+def test_what_nothing_looks_at_any_more_is_forgotten():
+    memo = Memo()
+    for pointer in ("b", "c"):
+        tree = Tree(DictFiles({"a": pointer, "b": "1", "c": "2"}, "host/repo"))
+        revision = Revision(memo, tree, {(FILE, "a")})
+        tree.evaluate(ROOT, lambda tree=tree: first_line(tree, first_line(tree, "a").decode()))
+        memo = revision.memo([ROOT])
+
+    assert {node for node in memo.nodes if node[0] == FILE} == {(FILE, "a"), (FILE, "c")}
+    assert ROOT in memo.readers_of({(FILE, "c")})

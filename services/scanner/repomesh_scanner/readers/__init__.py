@@ -1,6 +1,6 @@
 """Every reader, and the choice of readers for a path."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from graphcore.vocabulary import Role
@@ -25,6 +25,7 @@ BY_NAME = {reader.name: reader for reader in READERS}
 COMPONENT_PATTERNS = tuple(p for r in READERS if r.marks_component for p in r.patterns)
 
 
+@lru_cache(maxsize=2**15)
 def readers_for(path: str) -> tuple[Reader[Any], ...]:
     """Fixtures, which are often malformed on purpose, and vendored copies are not read."""
     if (role := role_of(path)) in (Role.FIXTURE, Role.VENDORED):

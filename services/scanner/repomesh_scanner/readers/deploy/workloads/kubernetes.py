@@ -38,7 +38,7 @@ def selectors_in(objects: Iterable[Node]) -> list[Selector]:
 def indexed(selectors: Iterable[Selector]) -> Selectors:
     found: Selectors = {}
     for name, wanted in selectors:
-        key = next((f"{label}={value}" for label, value in wanted.items()), name)
+        key = min((f"{label}={value}" for label, value in wanted.items()), default=name)
         found.setdefault(key, []).append((name, wanted))
     return found
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from graphcore.facts import Provide, Use
 from repomesh_scanner.formats import Malformed
-from repomesh_scanner.linking.tree import Tree, folder_of, query
+from repomesh_scanner.linking.tree import Tree, folder_of, kept_query, query
 from repomesh_scanner.readers.deploy import places
 from repomesh_scanner.readers.deploy.documents import Kind, kind_at, load, yaml_files_under
 from repomesh_scanner.readers.deploy.gateways.ingress import ingress_facts
@@ -28,7 +28,7 @@ def _selectors_under(tree: Tree, folder: str) -> kubernetes.Selectors:
     return kubernetes.indexed(selector for path in paths for selector in _selectors_of(tree, path))
 
 
-@query
+@kept_query(list[kubernetes.Selector])
 def _selectors_of(tree: Tree, path: str) -> list[kubernetes.Selector]:
     with suppress(Malformed):
         if kind_at(tree, path) is Kind.KUBERNETES:
