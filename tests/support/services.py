@@ -70,7 +70,7 @@ async def resolve_facts(facts):
     for name, (provided, used) in facts.items():
         repo = repos[name]
         entry = SimpleNamespace(url=repo.url, name=name, former_urls=[], package_names=[])
-        provides[repo] += (*registry_facts(entry, None, scanned=True), *provided)
+        provides[repo] += (*registry_facts(name, entry, None, scanned=True), *provided)
         for use in used:
             asked = Question(repo, use.via, use.key, use.component, use.scope, use.role, use.traits)
             if use.via in VIAS:

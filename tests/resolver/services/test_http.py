@@ -225,3 +225,67 @@ async def test_a_services_own_ingress_does_not_stand_for_its_routes():
 )
 async def test_discovery_schemes_and_sidecars_name_a_service(url):
     assert await links_of(calls(url)) == {(*ORDER, CERTAIN)}
+
+
+async def test_of_two_that_declare_one_name_its_namesake_answers():
+    named = {"application.properties": "spring.application.name=ledger", "pom.xml": "<project/>"}
+
+    found = await links_of(
+        calls("http://ledger/**"), ledger=repo(files=named), copy=repo(files=named)
+    )
+
+    assert found == {("ledger", "GET__/**", CERTAIN)}
+
+
+@pytest.mark.parametrize(("caller", "expected"), [("web", {"order-service"}), ("other", set())])
+async def test_a_usual_port_is_the_one_published_in_the_callers_own_stack(caller, expected):
+    compose = f"""services:
+      {caller}: {{build: ./{caller}}}
+      order-service: {{build: ./order-service, ports: ["8080:80"]}}"""
+
+    found = await links_of(
+        calls("http://localhost:8080/**"), deploy=repo(files={"compose.yaml": compose})
+    )
+
+    assert {target for target, _, _ in found} == expected
+
+
+async def test_the_ports_of_iis_express_are_the_applications():
+    launch = {
+        "Properties/launchSettings.json": '{"iisSettings": {"iisExpress": {"sslPort": 44390}}}'
+    }
+
+    found = await links_of(
+        calls("https://localhost:44390/**"), stock=repo(serves("/s"), files=launch)
+    )
+
+    assert found == {("stock", "GET__/**", CERTAIN)}
+
+
+async def test_a_feign_client_of_a_shared_package_is_a_call_of_the_service_that_uses_it():
+    declared = """import org.springframework.web.bind.annotation.GetMapping;
+    @FeignClient("order-service") interface OrderClient {
+      @GetMapping("/orders/{id}") Order one(int id); }"""
+    used = """import org.springframework.cloud.openfeign.EnableFeignClients;
+    import shop.clients.OrderClient; import other.StorageClient;
+    class Web { OrderClient orders; StorageClient storage;
+      void f() { orders.one(1); storage.one(1); } }"""
+
+    found = await links_of(
+        files={"Web.java": used}, clients=repo(files={"OrderClient.java": declared})
+    )
+
+    assert found == {("order-service", "GET__/orders/{}", CERTAIN)}
+
+
+@pytest.mark.parametrize(("path", "expected"), [("/", set()), ("/carts", {"carts"})])
+async def test_an_application_does_not_call_what_its_ingress_gives_a_whole_host(path, expected):
+    ingress = f"""kind: Ingress
+spec:
+  rules:
+  - http:
+      paths: [{{path: {path}, pathType: Prefix, backend: {{service: {{name: carts}}}}}}]"""
+
+    found = await links_of(files={"package.json": "{}", "k8s/ingress.yaml": ingress})
+
+    assert {target for target, _, _ in found} == expected

@@ -84,3 +84,19 @@ async def test_a_short_host_is_one_database_within_one_compose_project():
     found = await resolve_facts(repos | {"deploy": repo(files={"compose.yaml": compose})})
 
     assert found.pairs() == {("a", "b"), ("b", "a")}
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"), [("ads:9000", {"ads"}), ("http://ads", set()), ("shop:80", set())]
+)
+async def test_a_client_from_the_servers_own_package_uses_what_its_address_serves(
+    address, expected
+):
+    source = """package main
+    import ("os"; "example.com/acme/ads")
+    func main() { ads.NewClient(os.Getenv("ADS_ADDR")) }"""
+    caller = repo(files={"main.go": source, ".env": f"ADS_ADDR={address}"})
+
+    found = await resolve_facts({"web": caller, "ads": server("Ads"), "shop": repo()})
+
+    assert {link.target for link in found.links if "grpc" in link.key} == expected

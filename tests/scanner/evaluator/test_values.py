@@ -276,6 +276,21 @@ CASES = {
         },
         {"${B=b}/p", "${O=o}"},
     ),
+    "go: a struct that a library fills through its address": (
+        {"a.go": """package a
+            type Config struct { Orders string `envconfig:"ORDERS"` }
+            func f() { var c Config; envconfig.Process("", &c); probe(c.Orders) }"""},
+        {"${ORDERS}"},
+    ),
+    "go: a field that a helper fills, of a struct made by new": (
+        {"a.go": """package a
+            import "os"
+            type S struct { a string }
+            func main() { s := new(S); fill(&s.a, "A") }
+            func fill(target *string, key string) { *target = os.Getenv(key) }
+            func (s *S) f() { probe(s.a) }"""},
+        {"${A}"},
+    ),
 }  # fmt: skip
 
 

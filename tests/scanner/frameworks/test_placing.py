@@ -158,3 +158,26 @@ def test_a_value_that_takes_too_many_steps_is_a_gap_and_spares_the_other_calls()
 
     assert [(gap.line, "too many steps" in gap.reason) for gap in linked.blind] == [(20, True)]
     assert "calls GET http://b/c" in map(described, linked.uses)
+
+
+def _branching(depth):
+    return "".join(f"def f{n}(x): return f{n + 1}(x) or f{n + 1}(x)\n" for n in range(depth))
+
+
+_CHOICES = "".join(f"'{n}', " for n in range(21))
+PAST_A_LIMIT = {
+    "receiver": {"a.py": f"import requests\n{_branching(14)}f0(1).post('/a')"},
+    "files": {"a.py": "import requests\ndef ask_for(url): requests.post(url)"}
+    | {f"c{n}.py": f"from a import ask_for\nask_for('/{n}')" for n in range(61)},
+    "alternatives": {
+        "a.py": f"import requests\nfor a in [{_CHOICES}]:\n for b in [{_CHOICES}]:\n"
+        "  requests.post(f'/{a}/{b}')"
+    },
+}
+
+
+@pytest.mark.parametrize(("limit", "files"), PAST_A_LIMIT.items(), ids=PAST_A_LIMIT)
+def test_what_a_limit_leaves_out_is_a_gap_at_the_call(limit, files):
+    gaps = link_repo(files)["a.py"].blind
+
+    assert [gap.line for gap in gaps if limit in gap.reason] == [len(files["a.py"].split("\n"))]

@@ -32,6 +32,8 @@ from repomesh_scanner.evaluator.expressions import (
 from repomesh_scanner.evaluator.mentions import files_mentioning
 from repomesh_scanner.evaluator.syntax import module_of
 from repomesh_scanner.evaluator.values import (
+    MAX_ALTERNATIVES,
+    MAX_OBJECTS,
     NOTHING,
     Class,
     Frame,
@@ -40,9 +42,9 @@ from repomesh_scanner.evaluator.values import (
     Record,
     String,
     Value,
-    fewest,
     string,
     unknown,
+    without_repeats,
 )
 from repomesh_scanner.linking.tree import Tree
 
@@ -65,6 +67,9 @@ class Evaluator:
         # The functions being run, and answers that other modules keep by their own keys.
         self.running: set[Scope] = set()
         self.notes: dict[tuple[object, ...], Any] = {}
+        # The line of the site in hand, and for each limit that lost values the first such line.
+        self.line = 1
+        self.limits_passed: dict[str, int] = {}
         self._depth = 0
         self._answers: dict[tuple[Expr, Frame | None, int], list[Value]] = {}
         self._open: set[tuple[Expr, Frame | None]] = set()
@@ -84,7 +89,7 @@ class Evaluator:
         self._depth += 1
         self._open.add((expr, frame))
         try:
-            found = fewest(_FORMS[type(expr)](self, expr, frame))
+            found = self._within_limits(without_repeats(_FORMS[type(expr)](self, expr, frame)))
             self.steps_left -= len(found) // 2
         finally:
             self._depth -= 1
@@ -93,15 +98,36 @@ class Evaluator:
             self._answers[key] = found
         return found
 
+    def _within_limits(self, values: list[Value]) -> list[Value]:
+        if len(values) < MAX_OBJECTS:
+            return values
+        strings: list[Value] = [each for each in values if isinstance(each, String)]
+        objects = [each for each in values if not isinstance(each, String)]
+        if len(objects) > MAX_OBJECTS:
+            self.pass_limit(f"a value may be any of over {MAX_OBJECTS} objects")
+        self.count_alternatives(len(strings))
+        return strings[:MAX_ALTERNATIVES] + objects[:MAX_OBJECTS]
+
+    def count_alternatives(self, count: int) -> None:
+        if count >= MAX_ALTERNATIVES:
+            self.pass_limit(f"a value has {MAX_ALTERNATIVES} alternatives or more")
+
+    def pass_limit(self, reason: str) -> None:
+        self.limits_passed.setdefault(reason, self.line)
+
     def at_a_glance(self, expr: Expr) -> list[Value]:
         """What an expression is worth without asking any caller. It sorts out most look-alikes."""
         with self.within_hops(0), self.within_steps(_GLANCE_STEPS):
-            return self.values(expr)
+            found = self.values(expr)
+            return found if found or self.steps_left > 0 else [unknown(name_of(expr))]
 
     def traced(self, expr: Expr) -> list[Value]:
         """Where a receiver comes from, as far as that is worth finding out."""
         with self.within_steps(_TRACING_STEPS):
-            return self.values(expr)
+            found = self.values(expr)
+            if self.steps_left <= 0:
+                self.pass_limit("the receiver of a call takes too many steps to trace")
+            return found
 
     @contextmanager
     def within_hops(self, hops: int) -> Iterator[None]:
@@ -129,6 +155,7 @@ class Evaluator:
         first, *rest = (files_mentioning(self.tree, near.family, word) for word in words)
         paths = sorted(set(first).intersection(*rest))
         if len(paths) > MAX_FILES_SEARCHED:
+            self.pass_limit(f"a name is in over {MAX_FILES_SEARCHED} files, too many to search")
             folders = near.path.split("/")
             paths.sort(key=lambda path: -sum(map(str.__eq__, path.split("/"), folders)))
         paths = paths[:MAX_FILES_SEARCHED]

@@ -75,8 +75,8 @@ def reaching(scope: Scope, name: str, at: int) -> list[Binding]:
     if not found and scope.kind is Kind.MODULE and scope.module.family != "python":
         return own
     written = next((b for b in reversed(own) if b.type and (at < 0 or b.start <= at)), None)
-    if found and written and not any(binding.type for binding in found):
-        found = [replace(binding, type=written.type) for binding in found]
+    if written and not any(each.type and each.value for each in found):
+        found = [each if each.type else replace(each, type=written.type) for each in found]
     return found[::-1]
 
 

@@ -36,7 +36,8 @@ from repomesh_scanner.readers.deploy.interpolation import placeholders
 
 _ENVIRONMENTS = re.compile(
     r"(os\.environ|(globalThis#|\?)process\.env|process#env|\?(Bun|Deno)\.env|\??ENV"
-    r"|\?\$?_(ENV|SERVER)|\?__ENV|vite#loadEnv|dotenv\.dotenv_values"
+    r"|\?\$?_(ENV|SERVER)|(\?|globalThis#)(window\.)?(?i:_+env_*|runtime_?config)"
+    r"|(\?|globalThis#)window\.(?i:env)|vite#loadEnv|dotenv\.dotenv_values"
     r"|\$env/\w+/\w+#(env)?|cloudflare:workers#env)\Z"
 )
 _CONFIGURATIONS = re.compile(

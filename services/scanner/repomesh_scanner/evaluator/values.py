@@ -199,8 +199,7 @@ def following(source: Value, values: Iterable[V]) -> list[V]:
     return given(values, source.trail, source.place)
 
 
-def fewest(values: list[Value]) -> list[Value]:
-    """Without repeats, and with no more objects than a person would call alternatives."""
+def without_repeats(values: list[Value]) -> list[Value]:
     if len(values) < 2:
         return values
     texts: dict[object, Value] = {}
@@ -212,7 +211,7 @@ def fewest(values: list[Value]) -> list[Value]:
             objects.setdefault((UNTRACED, identity(value) if len(objects) < 2 else ""), value)
         else:
             objects.setdefault((_what(value), value.trail), value)
-    return [*texts.values()][:MAX_ALTERNATIVES] + [*objects.values()][:MAX_OBJECTS]
+    return [*texts.values(), *objects.values()]
 
 
 def _what(value: Value) -> object:

@@ -45,6 +45,7 @@ def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> list[Place
     give_ups = 0
     for rule in rules:
         for match in _SITES[rule.site.on](evaluator, module, rule.site):
+            evaluator.line = match.line
             try:
                 found.update(dict.fromkeys(_findings(rule, match)))
             except RecursionError:
@@ -61,7 +62,8 @@ def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> list[Place
                     (module.path, Blind("its other sites are left out for that reason")),
                 ]
             evaluator.steps_left = MAX_STEPS
-    return list(found)
+    limits = evaluator.limits_passed.items()
+    return [*found, *((module.path, Blind(reason, line)) for reason, line in limits)]
 
 
 def _findings(rule: Rule, match: Match) -> Iterator[Placed]:
@@ -82,6 +84,7 @@ def _findings(rule: Rule, match: Match) -> Iterator[Placed]:
             for added, merged in combinations([Value(trail=trail)], group)
             or [((NOTHING, NOTHING), trail)]
         ]
+    match.evaluator.count_alternatives(max(map(len, (chosen, *groups))))
     for values, _ in chosen:
         found = Found(match, dict(zip(rule.fields, values, strict=True)), _place(match, values))
         findings = [with_payloads(each, found, rule.gives) for each in rule.gives(found) if each]
@@ -103,7 +106,7 @@ def _calls(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
         for call in listed if site.name_pattern.match(name) else ():
             if site.on is On.ANNOTATION and not call.annotates:
                 continue
-            evaluator.steps_left = MAX_STEPS
+            evaluator.steps_left, evaluator.line = MAX_STEPS, call.line
             for callee in _callees(evaluator, call, site):
                 paths = types.paths_of(evaluator, callee)
                 result = Outside(paths, name, callee, Invocation(call, None), trail=callee.trail)

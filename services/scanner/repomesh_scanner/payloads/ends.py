@@ -43,7 +43,7 @@ def with_payloads(finding: Finding, found: Found, rule: object) -> Finding:
             writes, reads = _End(found).route(finding.method)
         elif isinstance(traits, HttpCall) and not traits.weak:
             writes, reads = _End(found).call(traits.method)
-        elif isinstance(traits, GrpcCall) and isinstance(finding, Use):
+        elif isinstance(traits, GrpcCall) and traits.method and isinstance(finding, Use):
             writes, reads = _End(found).rpc_call(finding)
         elif isinstance(traits, GrpcServer) and traits.method:
             writes, reads = _End(found).rpc_handler(getattr(finding, "key", ""))

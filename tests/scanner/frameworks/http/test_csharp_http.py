@@ -27,6 +27,8 @@ CASES = {
         }, {"calls GET http://users/u/{id}"}),
     "a forwarder": ({"Program.cs": 'app.MapForwarder("/i/{id}", "http://catalog", "/items/{id}");'},
         {"serves * /i/{id} to http://catalog/items/{id}", "calls * http://catalog/items/{id}"}),
+    "a SignalR connection": ({"A.cs": 'class A { void F() { new HubConnectionBuilder().WithUrl("http://chat/hub").Build(); } }',
+        "B.cs": 'class B { void F() { link.WithUrl("http://docs.example.com/a"); } }'}, {"calls * http://chat/hub"}),
 }  # fmt: skip
 
 

@@ -74,6 +74,21 @@ CASES = {
         "m.ts": "import {HttpModule} from '@nestjs/axios'; @Module({imports: [HttpModule.register({baseURL: 'http://n'})], providers: [S]}) class M {}",
         "s.ts": "import {HttpService} from '@nestjs/axios'; export class S { constructor(private h: HttpService) {} f() { this.h.get('/2') } }",
         }, {"calls PUT http://d/1", "calls GET http://n/2"}),
+    "RTK Query's endpoints, injected from another file": ({
+        "api.js": "import {createApi, fetchBaseQuery} from '@reduxjs/toolkit/query'; export const api = createApi({baseQuery: fetchBaseQuery({baseUrl: 'http://a'})})",
+        "b.js": """import {api} from './api'; api.injectEndpoints({endpoints: (b) => ({
+            one: b.query({query: (id) => `/o/${id}`}), add: b.mutation({query: (body) => ({url: '/o', method: 'POST', body})})})})
+            db.query({text: '/no'})""",
+        }, {"calls GET http://a/o/{}", "calls POST http://a/o"}),
+    "an environment that the page is given at run time": ({"a.js": """import env from '@beam-australia/react-env'
+        fetch(env('A') + '/a'); fetch(window._env_.B + '/b'); fetch(window.state.C + '/c')"""},
+        {"calls GET ${REACT_APP_A}/a", "calls GET ${B}/b", "calls GET {}/c"}),
+    "Flow's annotations": ({"a.js": """export async function get<T>(url: string): Promise<T> { return fetch(url) }
+        export function all(): Promise<[Order]> { return get('/orders') }"""}, {"calls GET /orders"}),
+    "a broker's host is no service's address": ({"a.js": "connect(process.env.ACTIVEMQ_HOST)"}, set()),
+    "another port of the page's own host": ({"a.js": """
+        fetch('http://' + window.location.hostname + ':81/a'); fetch(`${location.protocol}//${location.hostname}:82/b`)
+        fetch(`http://${peer.name}:83/c`)"""}, {"calls GET http://localhost:81/a", "calls GET http://localhost:82/b", "calls GET http://{}:83/c"}),
 }  # fmt: skip
 
 

@@ -90,6 +90,17 @@ CASES = {
         "P.java": '@ConfigurationProperties("app.services") record P(String media, String unused) {}',
         "A.java": "class A { P p; Object f() { return new Generated(p.media()); } }",
         }, {"reads #{app.services.media}"}),
+    "the servlet gateway's routes": ({"A.java": """import org.springframework.cloud.gateway.server.mvc.handler.HandlerFunctions;
+        import org.springframework.web.servlet.function.RequestPredicates;
+        class A { Object f() { return route("a").route(RequestPredicates.path("/a/**"), HandlerFunctions.http("http://a")).build(); }
+          Object g() { return route("b").GET("/x/b/**", http()).filter(lb("b")).before(stripPrefix(1)).build(); }
+          Object h() { return route("c").route(RequestPredicates.path("/own"), this::handle).build(); } }"""},
+        {"serves * /a/** to http://a/a/**", "calls * http://a/a/**", "serves GET /x/b/** to http://b/b/**", "calls GET http://b/b/**"}),
+    "of written addresses, only the constants that code uses": ({
+        "Hosts.java": """class Hosts { static final String A = "http://a/x";
+            static final String B = "http://b/x"; }""",
+        "Main.java": "class Main { Object f() { return new Generated(Hosts.A); } }",
+        }, {"reads http://a/x"}),
 }  # fmt: skip
 
 

@@ -81,6 +81,8 @@ CASES = {
         def call(method, url): return getattr(requests, method)(url), getattr(table, method)("/no")
         call("post", "http://a/1")
     """}, {"calls POST http://a/1"}),
+    "the host that Locust is started with": ({"a.py": "import locust\nclass U(locust.HttpUser):\n def browse(self): self.client.get('/a')"},
+        {"calls GET #{locust.host=#{host=}}/a"}),
 }  # fmt: skip
 
 

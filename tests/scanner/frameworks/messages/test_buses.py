@@ -3,6 +3,41 @@ import pytest
 from tests.support.marked import expected, found
 
 SAMPLES = {
+    "a Go bus keyed by the struct's type": {
+        "app.go": """
+package app
+import "example.com/shared/messaging"
+type StockLowEvent struct{}
+func run(ctx Context) {
+  bus.AddConsumer(StockLowEvent{}, handle) // => receives any StockLowEvent
+  bus.PublishMessage(ctx, &OrderShipped{}) // => sends any OrderShipped
+  mediator.Publish(ctx, &OrderShipped{})
+  bus.Publish(ctx, &Envelope{})
+}
+type OrderShipped struct{}
+type Envelope struct{}
+"""
+    },
+    "a mediator's handler of an event that only another service makes": {
+        "App.cs": """
+using EasyNetQ;
+using MediatR;
+class Billing : INotificationHandler<OrderPlaced> {} // => receives any OrderPlaced
+class Cache : INotificationHandler<CacheStale> { object Stale() => new CacheStale(); }
+class Audit : INotificationHandler<OrderPaidDomainEvent> {}
+"""
+    },
+    "a shared contract handed to a dispatcher": {
+        "App.cs": """
+using MassTransit;
+class App {
+  void Run() {
+    dispatcher.Raise(new UserCreated(1)); // => sends any UserCreated
+    Reply(new Accepted(1));
+  }
+}
+"""
+    },
     "masstransit": {
         "App.cs": """
 using MassTransit;

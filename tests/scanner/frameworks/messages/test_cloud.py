@@ -3,6 +3,14 @@ import pytest
 from tests.support.marked import expected, found
 
 SAMPLES = {
+    "stomp": {
+        "a.js": """
+const stompit = require('stompit');
+channel.subscribe({destination: '/queue/orders'}, handle); // => receives jms orders
+channel.send({destination: '/topic/paid'}, body); // => sends jms paid
+response.send('/orders');
+"""
+    },
     "boto3": {
         "app.py": """
 import os

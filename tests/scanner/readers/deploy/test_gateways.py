@@ -95,3 +95,16 @@ def test_evidence_in_a_file_with_bare_carriage_returns_is_on_the_one_line_that_g
     _, uses = facts_of({"nginx.conf": "server {\r location /a/ {\r  proxy_pass http://a;\r }\r}"})
 
     assert [use.line for use in uses] == [1]
+
+
+def test_the_scheme_of_a_target_may_be_a_variable():
+    source = "server { location /a/ { proxy_pass ${SCHEME}://${A_HOST}; } }"
+
+    assert forwards({"nginx.conf.template": source}) == {("/a/**", "${SCHEME}://${A_HOST}/a/**")}
+
+
+def test_dotnet_gateways_ignore_the_case_of_keys():
+    source = """{"Yarp": {"routes": {"a": {"clusterId": "A", "match": {"path": "/a/{**rest}"}}},
+        "clusters": {"a": {"destinations": {"d": {"address": "http://a"}}}}}}"""
+
+    assert forwards({"appsettings.json": source}) == {("/a/**", "http://a/a/**")}

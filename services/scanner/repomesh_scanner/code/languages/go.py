@@ -83,8 +83,8 @@ def _folder(tree: Tree, component: str, module: str) -> str | None:
 def _folder_without_module(tree: Tree, module: str) -> str | None:
     """With no go.mod, as under GOPATH, an import ends in the path from the repository's root."""
     parts = module.split("/")
-    for start in range(3 if "." in parts[0] else 1, len(parts)):
-        folder = "/".join(parts[start:])
+    for start in range(3 if "." in parts[0] else 1, len(parts) + 1):
+        folder = "/".join(parts[start:]) or ROOT
         is_distinctive = "/" in folder or parts[start - 1] == tree.url.rpartition("/")[2]
         if is_distinctive and any(path.endswith(".go") for path in tree.files_in(folder)):
             return folder

@@ -108,6 +108,8 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
         sources.environment,
     ),
     ("get", r"^env-var#", sources.environment),
+    ("env", r"^next-runtime-env#", sources.environment),
+    ("react-env", "", sources.prefixed_environment("REACT_APP_")),
     ("getProperty", r"System\.", sources.configuration),
     ("config", r"^\??config\Z", sources.configuration),
     ("get", r"Facades\.Config\.", sources.configuration),

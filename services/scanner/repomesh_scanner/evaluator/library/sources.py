@@ -1,7 +1,6 @@
 """The meanings of library functions that read settings."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from graphcore.facts.text import Hole, HoleKind, literal
 from repomesh_scanner.evaluator import (
@@ -20,9 +19,6 @@ from repomesh_scanner.evaluator.values import (
     string,
     unknown,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 def or_else(call: LibraryCall) -> list[Value]:
@@ -63,6 +59,14 @@ def _bound(call: LibraryCall, section: String) -> list[Value]:
 def connection_string(call: LibraryCall) -> list[Value]:
     names = (literal(each.text) for each in call.strings(0))
     return [string(Hole(HoleKind.CONFIG, f"ConnectionStrings.{name}")) for name in names if name]
+
+
+def prefixed_environment(prefix: str) -> Meaning:
+    def read(call: LibraryCall) -> list[Value]:
+        names = filter(None, (literal(each.text) for each in call.strings(0)))
+        return [string(Hole(HoleKind.ENV, prefix + name)) for name in names]
+
+    return read
 
 
 def flag(call: LibraryCall) -> list[Value]:

@@ -28,5 +28,10 @@ class _Lower(str):
         language = language_of(self)
         name = language.name if language.family == "jvm" else language.family
         dialect = cast("Dialect", importlib.import_module(f"{__name__}.{name}").DIALECT)
-        root = language.parse(decode_text(content).encode()).root_node
+        source = decode_text(content).encode()
+        root = language.parse(source).root_node
+        if root.has_error and language.name == "javascript":
+            # Flow's type annotations are near enough to TypeScript's.
+            language = language_of("typed.tsx")
+            root = language.parse(source).root_node
         return Lowering(dialect, language, str(self), root).module

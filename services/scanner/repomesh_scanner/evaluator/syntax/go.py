@@ -133,6 +133,7 @@ _map_entry = forms.pair(0, 1, bare_keys=False)
 
 DIALECT = Dialect(
     forms.table(
+        type_identifier__qualified_type=forms.type_name,
         identifier=forms.name,
         interpreted_string_literal__raw_string_literal=forms.string,
         int_literal=forms.literal,

@@ -14,6 +14,7 @@ from repomesh_scanner.frameworks.http import (
     python_servers,
     ruby,
     rust,
+    shared_clients,
 )
 
 RULES = (
@@ -30,4 +31,5 @@ RULES = (
     *python_servers.RULES,
     *ruby.RULES,
     *rust.RULES,
+    *shared_clients.RULES,
 )

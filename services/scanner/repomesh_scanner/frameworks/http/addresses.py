@@ -15,6 +15,7 @@ from repomesh_scanner.evaluator.expressions import (
     Scope,
     name_of,
 )
+from repomesh_scanner.evaluator.mentions import files_mentioning
 from repomesh_scanner.evaluator.values import (
     Instance,
     Place,
@@ -32,6 +33,8 @@ from repomesh_scanner.frameworks.selectors import (
     Match,
     Selector,
 )
+from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import decode_text
 
 _WORDS = r"ur[il]s?|host(name)?|addr(ess)?|endpoints?|service|svc|upstream|backend|api|server"
 _ADDRESS = re.compile(
@@ -45,7 +48,7 @@ _OTHER = re.compile(
     r"|(web|site|app|ui)[_.-]?(base[_.-]?)?url|swagger|port\Z|name\Z(?<!hostname)|key"
     r"|token|secret|timeout|version"
     r"|d(ata)?b|database|datasource|sql|postgres|mongo|redis|valkey|kafka|rabbit|amqp|nats"
-    r"|broker|smtp"
+    r"|broker|smtp|mq|stomp|jms|memcache|cassandra|ldap|ftp"
     r"|playwright|cypress|e2e|test|otel|otlp|zipkin|jaeger|grpc|\A(host(name)?|(server"
     r"|http|app)[_.]?(host|addr(ess)?)"
     r"|addr(ess)?)\Z"
@@ -74,8 +77,11 @@ def _addresses(match: Match) -> list[Value]:
     evaluator, module = match.evaluator, match.scope.module
     found: dict[object, String] = {}
     with evaluator.within_hops(0):
+        names = {b.value: b.name for listed in module.definitions.values() for b in listed}
         written = [
-            (_quickly(evaluator, expr), Place(scope, line)) for expr, scope, line in module.urls
+            (_quickly(evaluator, expr), Place(scope, line))
+            for expr, scope, line in module.urls
+            if scope.kind is Kind.FUNCTION or _is_used(evaluator.tree, module, names.get(expr))
         ]
         for values, place in (*written, *_candidates(match, module)):
             for value in (each for each in values if isinstance(each, String)):
@@ -87,6 +93,15 @@ def _addresses(match: Match) -> list[Value]:
     # The default of a setting is no address of its own.
     defaults = {hole.default for each in found.values() for hole in holes(each.text)}
     return [each for each in found.values() if each.text not in defaults]
+
+
+def _is_used(tree: Tree, module: Module, constant: str | None) -> bool:
+    """A list of every service's address is often copied into each, which then uses a few."""
+    if constant is None or not constant.isupper():
+        return True
+    own = tree.parsed(module.path, decode_text) or ""
+    uses = re.findall(rf"(?m)^(?!\s*(?://|#|\*)).*\b{re.escape(constant)}\b", own)
+    return len(uses) > 1 or len(files_mentioning(tree, module.family, constant)) > 1
 
 
 def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Place]]:

@@ -173,6 +173,12 @@ RULES = (
         reads_address,
         url=CHAIN.option("BaseAddress").where(lambda _, v: isinstance(v, String)),
     ),
+    rule(
+        "csharp",
+        calls("WithUrl", in_files_with="HubConnectionBuilder"),
+        requests,
+        url=arg("url", 0),
+    ),
     rule("csharp", calls(_JSON_CALLS), requests, url=arg("requestUri", 0), base=_BASE, method=NAME),
     rule(
         "csharp",

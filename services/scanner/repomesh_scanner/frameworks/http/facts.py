@@ -20,6 +20,9 @@ from repomesh_scanner.frameworks.rules import Finding, Found, Mounted, Served
 
 _METHOD = re.compile(r"(?i)(get|post|put|delete|del(?![a-z])|patch|head(?!er)|options)")
 
+# A page that calls another port of the machine that it came from.
+_ON_OWN_HOST = re.compile(r"(?:(<protocol>)|\w+:)//<hostname>:\d")
+
 
 def method_of(found: Found) -> str | None:
     """The method in a name such as `postForObject`, `HttpMethod.POST` or `"post"`."""
@@ -60,7 +63,9 @@ def reads_address(found: Found) -> Iterator[Finding]:
 
 def _bare(url: Text) -> Text:
     """Without a page's own origin, or the names of run-time values after the start."""
-    start = "".join(part if isinstance(part, str) else f"<{part.name}>" for part in url[:3])
+    start = "".join(part if isinstance(part, str) else f"<{part.name}>" for part in url[:4])
+    if own := _ON_OWN_HOST.match(start):
+        return text("http://localhost", url[3 if own[1] else 2 :])
     if start.startswith("<protocol>//<host"):
         return url[3:]
     rest = (UNKNOWN if isinstance(p, Hole) and p.kind is HoleKind.UNKNOWN else p for p in url[2:])

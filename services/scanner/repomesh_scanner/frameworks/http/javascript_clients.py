@@ -15,7 +15,6 @@ from repomesh_scanner.frameworks.http.selectors import (
     VERBS,
     VERSION_HEADER,
     cased,
-    wildcard,
 )
 from repomesh_scanner.frameworks.rules import (
     calls,
@@ -28,6 +27,7 @@ from repomesh_scanner.frameworks.selectors import (
     Match,
     Selector,
     arg,
+    as_value,
     at,
     concat,
     option,
@@ -65,6 +65,14 @@ def _module_options(match: Match, owner: Value) -> list[Value]:
     ]
 
 
+def _base_queries(match: Match) -> list[Value]:
+    """RTK Query's endpoints are often injected into an API that another file makes."""
+    module, name = match.scope.module, "fetchBaseQuery"
+    modules = [module] if name in module.calls else match.evaluator.modules_beside(module, name)
+    return [as_value(call) for each in modules for call in each.calls.get(name, ())]
+
+
+_QUERY = arg(0).option("query").result
 _IN_NEST = OWNER.where(lambda match, _: RECEIVER.of("^@nestjs/")(match))
 _BASE = RECEIVER.option("baseURL", "prefixUrl", "prefix") | _IN_NEST.then(_module_options).option(
     "baseURL"
@@ -153,9 +161,17 @@ RULES = (
     ),
     rule(
         "javascript",
-        calls("fetchBaseQuery", needs="@reduxjs/"),
+        calls("query mutation", needs="@reduxjs/", in_files_with="endpoints", is_traced=False),
         requests,
-        url=wildcard(option("baseUrl")),
+        url=_QUERY.option("url") | _QUERY.not_objects,
+        base=Selector(_base_queries).option("baseUrl"),
+        method=_QUERY.option("method") | "GET",
+    ),
+    rule(
+        "javascript",
+        calls("fetchBaseQuery", needs="@reduxjs/"),
+        reads_address,
+        url=option("baseUrl").changed(lambda base: base or None),
     ),
     rule(
         "javascript",

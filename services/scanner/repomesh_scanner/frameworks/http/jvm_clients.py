@@ -60,6 +60,7 @@ _FEIGN_HOST = _FEIGN_MARK.arg("url").expanded.changed(_as_url) | concat(
     "http://", _FEIGN_MARK.arg("name", "value", "serviceId", 0).expanded
 )
 _CLASS_PATH = paths_in(OWNER.annotation("RequestMapping"))
+FEIGN_URL = path(_FEIGN_HOST, _FEIGN_MARK.arg("path").expanded | "", _CLASS_PATH, paths_in(SITE))
 _REST_CLIENT_KEY = REST_CLIENT.arg("configKey")
 _FLUENT = {"of": r"\b(WebClient|RestClient)\b", "needs": r"org\.springframework\.web"}
 _TEMPLATE = {"of": r"Rest(Template|Operations)", "needs": r"org\.springframework"}
@@ -74,7 +75,7 @@ RULES = (
         "jvm",
         annotations(MAPPINGS, needs=r"org\.springframework"),
         requests,
-        url=path(_FEIGN_HOST, _FEIGN_MARK.arg("path").expanded | "", _CLASS_PATH, paths_in(SITE)),
+        url=FEIGN_URL,
         method=MAPPED_METHOD,
         when=SUBJECT.functions,
     ),

@@ -3,7 +3,7 @@
 import re
 
 from graphcore.facts.text import Text, literal, marked, text
-from repomesh_scanner.evaluator import members, types
+from repomesh_scanner.evaluator import members, options, types
 from repomesh_scanner.evaluator.expressions import Scope
 from repomesh_scanner.evaluator.formatting import path_joined
 from repomesh_scanner.evaluator.values import (
@@ -41,6 +41,7 @@ from repomesh_scanner.frameworks.selectors import (
     Selector,
     arg,
     combine,
+    concat,
     path,
 )
 
@@ -108,6 +109,16 @@ def _forwarded(parts: list[Text]) -> Text:
     )
 
 
+def _route_filter(name: str) -> Selector:
+    """A filter of a route of the servlet gateway, wherever in the route's chain it is added."""
+    steps = CHAIN.then(lambda _, route: options.links(route, ("before", "filter")))
+    return steps.arg(0).made_by(name)
+
+
+_PROXY_HANDLER = arg(-1).made_by("http https")
+_PROXIED_PATH = arg(0).made_by(f"path {cased('GET')}").args() | ROUTE_PATH
+
+
 def _plural(name: Text) -> Text:
     word = literal(name) or ""
     return text(
@@ -162,6 +173,7 @@ RULES = (
         prefix=block_prefix({"path": arg(0).not_objects, "nest": arg(0).arg(0)}),
         method=NAME,
         handler=arg(-1).functions,
+        unless=_PROXY_HANDLER,
     ),
     rule(
         "jvm",
@@ -179,6 +191,27 @@ RULES = (
             _filter("stripPrefix").arg(0) | "0",
             _filter("prefixPath").arg(0) | "",
         ),
+    ),
+    rule(
+        "jvm",
+        calls(
+            f"route {cased('GET')}",
+            needs=r"org\.springframework\.cloud\.gateway\.server\.mvc",
+            in_importers=True,
+        ),
+        serves,
+        path=_PROXIED_PATH,
+        method=NAME,
+        target=combine(
+            _forwarded,
+            _PROXY_HANDLER.arg(0)
+            | _route_filter("uri").arg(0)
+            | concat("lb://", _route_filter("lb").arg(0)),
+            _route_filter("setPath").arg(0) | _PROXIED_PATH,
+            _route_filter("stripPrefix").arg(0) | "0",
+            _route_filter("prefixPath").arg(0) | "",
+        ),
+        when=_PROXY_HANDLER,
     ),
     # JAX-RS, Micronaut, Ktor, Vert.x, Javalin and Spark
     rule(

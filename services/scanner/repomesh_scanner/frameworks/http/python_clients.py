@@ -2,6 +2,7 @@
 
 from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import String
+from repomesh_scanner.frameworks.conditions import file_mentions
 from repomesh_scanner.frameworks.http.facts import requests
 from repomesh_scanner.frameworks.http.selectors import VERBS, VERSION_HEADER
 from repomesh_scanner.frameworks.rules import calls, rule
@@ -11,6 +12,7 @@ from repomesh_scanner.frameworks.selectors import (
     RECEIVER,
     arg,
     concat,
+    setting,
 )
 
 _CLIENTS = r"requests|httpx|niquests|aiohttp|urllib3|locust|curl_cffi|tornado\.httpclient"
@@ -19,9 +21,12 @@ _ON_CLIENT = {
     "needs": _CLIENTS,
     "loosely": r"(?i)(http_?client|http_?session|\bhttp)\.\w+\Z",
 }
-_BASE_URL = RECEIVER.option("base_url") | OWNER.of(r"^locust\.").member("host").where(
-    lambda _, v: isinstance(v, String)
+_USERS_HOST = OWNER.of(r"^locust\.").member("host").where(lambda _, v: isinstance(v, String))
+# Locust is given its host by a variable or a flag.
+_LOCUSTS_HOST = file_mentions("locust").then(
+    lambda m, _: setting("locust.host", setting("host", ""))(m)
 )
+_BASE_URL = RECEIVER.option("base_url") | _USERS_HOST | _LOCUSTS_HOST
 
 RULES = (
     # Clients

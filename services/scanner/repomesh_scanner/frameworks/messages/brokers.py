@@ -1,6 +1,9 @@
-"""The clients of Google Pub/Sub, Azure Service Bus, MQTT and JMS."""
+"""The clients of Google Pub/Sub, Azure Service Bus, MQTT, JMS and STOMP."""
+
+import re
 
 from graphcore.facts.services import Form, Protocol
+from graphcore.facts.text import Text, marked
 from repomesh_scanner.evaluator.values import String
 from repomesh_scanner.frameworks.messages.ends import CONNECTED_TO, Transport, library
 from repomesh_scanner.frameworks.messages.naming import unless_a_number
@@ -237,4 +240,20 @@ _JMS_RULES = (
     ),
 )
 
-RULES = (*_PUBSUB_RULES, *_SERVICE_BUS_RULES, *_MQTT_RULES, *_JMS_RULES)
+_STOMP = r"stompit|stomp\b|stomp-client|stompjs|@stomp/|github\.com/go-stomp"
+
+
+def _without_kind(destination: Text) -> Text | None:
+    """STOMP's `/queue/orders` is the queue that JMS calls `orders`."""
+    string, unmarked = marked(destination)
+    found = re.fullmatch("/(?:queue|topic)/(.+)", string)
+    return unmarked(found[1]) if found else None
+
+
+_DESTINATION = (option("destination") | arg(0)).changed(_without_kind)
+_STOMP_RULES = (
+    JMS.sends("python javascript go", calls("send Send publish", needs=_STOMP), _DESTINATION),
+    JMS.receives("python javascript go", calls("subscribe Subscribe", needs=_STOMP), _DESTINATION),
+)
+
+RULES = (*_PUBSUB_RULES, *_SERVICE_BUS_RULES, *_MQTT_RULES, *_JMS_RULES, *_STOMP_RULES)

@@ -12,7 +12,7 @@ from graphcore.facts.services import Form, Protocol
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import Kind, Module, TypeName, name_of
 from repomesh_scanner.evaluator.values import Outside, String, Value, string
-from repomesh_scanner.frameworks.conditions import file_mentions
+from repomesh_scanner.frameworks.conditions import file_mentions, nearby
 from repomesh_scanner.frameworks.messages.ends import (
     Details,
     Transport,
@@ -138,7 +138,10 @@ def _is_event_class(match: Match, event: Value) -> bool:
         return True
     paths = types.paths_of(match.evaluator, event)
     if isinstance(event, Outside):
-        return match.scope.module.family == "jvm" and not _LIBRARIES.match(paths[0])
+        if match.scope.module.family == "csharp":
+            # A shared contract is named for a thing and what happened to it.
+            return bool(re.match(r"[A-Z][a-z]+[A-Z]", match.name)) and "Domain" not in match.name
+        return not _LIBRARIES.match(paths[0])
     base = r"(Integration)?Event(Base)?" if match.scope.module.family == "csharp" else r"\w*Event"
     return any(re.search(rf"\bI?{base}\Z", path) for path in paths[1:])
 
@@ -165,6 +168,21 @@ def _picks_by_type_name(match: Match, _: Value) -> bool:
     return any(re.fullmatch(r"(?i)(message|event)(type|name)", name) for name in names)
 
 
+def _comes_from_elsewhere(match: Match, event: Value) -> bool:
+    """A handler of an event that its own code never makes is fed by a bus."""
+    name, evaluator = types.name(event), match.evaluator
+    if not name or _NOT_AN_EVENT.fullmatch(name) or name.endswith(("DomainEvent", "Notification")):
+        return False
+    modules = evaluator.modules_mentioning(match.scope.module, name)
+    return not any(name in module.calls for module in modules)
+
+
+def _is_named_as_event(_: Match, value: Value) -> bool:
+    return bool(re.fullmatch(r"[A-Z][a-z]+[A-Z]\w*(ed|Event)(V\d+)?", types.name(value)))
+
+
+_GO_EVENT = nearby(args(0, 2).briefly).where(_is_named_as_event)
+_GO_TOPIC = args(0, 2).briefly.where(lambda _, value: isinstance(value, String))
 _CONSTRUCTED = Selector(_constructed)
 _SENT = type_arg(0) | args(0, 2).where(_may_be_sent)
 RULES = (
@@ -218,6 +236,26 @@ RULES = (
         bases("*IntegrationEventHandler IDistributedEventHandler"),
         type_arg(0),
         is_sender=False,
+    ),
+    EVENT.receives(
+        "csharp jvm",
+        bases("INotificationHandler IEventHandler EventHandler IMessageHandler", needs=_BUS),
+        type_arg(0).where(_comes_from_elsewhere).type_name,
+        payload=type_arg(0),
+    ),
+    EVENT.sends(
+        "go",
+        calls("Publish PublishMessage PublishEvent AddProducer", needs=_BUS, is_traced=False),
+        _GO_EVENT.type_name,
+        payload=_GO_EVENT,
+        unless=_LOCAL_RECEIVER | _GO_TOPIC,
+    ),
+    EVENT.receives(
+        "go",
+        calls("AddConsumer Subscribe", needs=_BUS, is_traced=False),
+        _GO_EVENT.type_name,
+        payload=_GO_EVENT,
+        unless=_LOCAL_RECEIVER | _GO_TOPIC,
     ),
     EVENT.handles(
         "csharp",

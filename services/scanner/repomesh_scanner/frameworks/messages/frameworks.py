@@ -146,7 +146,7 @@ _DESTINATION = _configured("spring.cloud.stream.bindings.{}.destination")
 _BINDING = (
     (arg(0, "value", "target") | SUBJECT_NAME).each.then(_standard_binding).changed(_DESTINATION)
 )
-_FUNCTION_BEAN = annotations("Bean", in_files_with="Consumer Supplier Function BiFunction")
+_FUNCTION_BEAN = annotations("Bean", needs=r"java\.util\.function", in_importers=True)
 _ON_STREAM = requires(r"spring-cloud-(starter-|azure-)?stream")
 _MICROPROFILE = library(r"org\.eclipse\.microprofile\.reactive\.messaging|io\.smallrye\.reactive")
 _ADDRESSES = ("topic", "address", "exchange.name", "queue.name", "destination")

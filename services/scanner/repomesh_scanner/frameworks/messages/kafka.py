@@ -125,11 +125,14 @@ RULES = (
         "jvm",
         calls(
             "stream table globalTable",
+            in_importers=True,
             **library(r"org\.apache\.kafka\.streams", r"StreamsBuilder(?=\.\w+\Z)"),
         ),
         arg(0),
     ),
-    KAFKA.sends("jvm", calls("to through", **_STREAMS), arg(0).not_objects),
+    KAFKA.sends(
+        "jvm", calls("to through", in_text=r"\.(to|through)\(", **_STREAMS), arg(0).not_objects
+    ),
     KAFKA.sends("jvm", calls("send", **_TEMPLATE), arg(0), payload=arg(-1), when=arg(1)),
     KAFKA.sends(
         "jvm",

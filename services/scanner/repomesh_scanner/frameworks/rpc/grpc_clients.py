@@ -21,8 +21,9 @@ from repomesh_scanner.evaluator.values import (
     is_untraced,
 )
 from repomesh_scanner.frameworks.conditions import is_own_call
+from repomesh_scanner.frameworks.http.addresses import only_addresses
 from repomesh_scanner.frameworks.rules import Finding, Found, calls, files_with, rule, symbol_at
-from repomesh_scanner.frameworks.selectors import NAME, Match, arg, at
+from repomesh_scanner.frameworks.selectors import NAME, Match, arg, args, at
 from repomesh_scanner.linking.tree import Tree, query
 
 GRPC = (
@@ -83,7 +84,7 @@ def calls_in_file(found: Found) -> Iterator[Finding]:
     match = found.match
     for listed in match.scope.module.calls.values() if _may_have_stubs(match) else ():
         for call in listed:
-            match.evaluator.steps_left = MAX_STEPS
+            match.evaluator.steps_left, match.evaluator.line = MAX_STEPS, call.line
             if (method := _method_in(call)) and not _NOT_A_METHOD.fullmatch(method.name):
                 for service, address in _stubs(match, call, method.target):
                     name = re.sub(r"(?<=.)Async\Z", "", method.name)
@@ -235,7 +236,19 @@ def _proxies(found: Found) -> Iterator[Finding]:
     yield service_facts.grpc_call(call, found.line, found.symbol)
 
 
+def _wrapped(found: Found) -> Iterator[Finding]:
+    """A client from the server's own package hides its stub, so only the address is known."""
+    call = GrpcCall("", "", found.text("address"))
+    yield service_facts.grpc_call(call, found.line, found.symbol)
+
+
 RULES = (
+    rule(
+        "go",
+        calls("NewClient NewGRPCClient NewGrpcClient", r"\A(?!google\.golang\.org/)[^~]*#\w+\Z"),
+        _wrapped,
+        address=only_addresses(args(0, 2)),
+    ),
     rule("go", files_with("ctx Context Background", needs=GRPC), calls_in_file),
     rule(
         "python javascript jvm csharp rust ruby php",

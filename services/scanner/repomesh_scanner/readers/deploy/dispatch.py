@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from graphcore.facts import Blind, Provide, Use
 from graphcore.facts.deployment import Layer
+from graphcore.identity.services import WILDCARD, route_key
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import language_of
 from repomesh_scanner.formats import Malformed
@@ -24,6 +25,7 @@ from repomesh_scanner.roles import role_of
 
 Facts = Iterable[Provide | Use | Blind]
 
+_WHOLE_HOST = route_key(None, WILDCARD)
 _is_spring_file = matcher(file_names.SPRING)
 
 
@@ -32,11 +34,11 @@ def link_yaml(tree: Tree, path: str) -> Facts:
     # Pipelines have `services` and `env` too, and stand under names that start with a dot.
     is_hidden = name.startswith(".") or path.startswith((".github/", ".circleci/"))
     if helm.is_part_of_chart(tree, path):
-        return helm.chart_file_facts(tree, path)
+        return _deployed(tree, path, helm.chart_file_facts(tree, path))
     if name in kustomize.FILE_NAMES:
-        return kustomize.overlay_facts(tree, path)
+        return _deployed(tree, path, kustomize.overlay_facts(tree, path))
     if kind is Kind.KUBERNETES:
-        return manifest_facts(tree, path)
+        return _deployed(tree, path, manifest_facts(tree, path))
     if kind is Kind.CONTRACT:
         return contracts.contract_facts(tree, path, load_one(tree, path))
     if kind is Kind.GATEWAY:
@@ -50,6 +52,13 @@ def link_yaml(tree: Tree, path: str) -> Facts:
     if kind in (Kind.VALUES, Kind.COMPOSE) and not is_hidden and re.search("values|helm", path):
         return _values(tree, path)
     return link_config(tree, path)
+
+
+def _deployed(tree: Tree, path: str, facts: Facts) -> Facts:
+    """An application whose manifests give another service a host of its own does not call it."""
+    if tree.component_of(path) not in places.component_folders(tree):
+        return facts
+    return (fact for fact in facts if not isinstance(fact, Use) or fact.key != _WHOLE_HOST)
 
 
 def _is_compose(tree: Tree, path: str) -> bool:

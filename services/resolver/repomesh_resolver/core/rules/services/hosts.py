@@ -56,9 +56,25 @@ class Located(NamedTuple):
 def locate(index: Index, caller: Site, running: Running | None, address: Address) -> Located:
     if not address.host:
         return Located([], Evidence.NONE)
-    if address.is_local:
-        return _at_port(index, address.port) if address.port else Located([], Evidence.NONE)
-    return _at_host(index, caller, running, address.host)
+    if not address.is_local:
+        return _at_host(index, caller, running, address.host)
+    if not address.port:
+        return Located([], Evidence.NONE)
+    found = _at_port(index, address.port)
+    if found.evidence is Evidence.FAINT and (
+        beside := _published_beside(index, caller, running, address.port)
+    ):
+        return Located(beside, Evidence.LIKELY)
+    return found
+
+
+def _published_beside(index: Index, caller: Site, running: Running | None, port: str) -> list[Site]:
+    """Within the caller's own stack, only one workload can have even a usual port of the host."""
+    own = [running] if running else workloads_of(index, caller)
+    published = running_in(index.find(port_key(port)))
+    beside = [found for found in published if any(_closeness(found, each) >= 2 for each in own)]
+    sites = outermost(site for found in beside for site in code_run_by(index, found))
+    return sites if len(sites) == 1 and not sites[0].holds(caller) else []
 
 
 def workloads_at(index: Index, caller: Site, running: Running | None, host: str) -> list[Running]:

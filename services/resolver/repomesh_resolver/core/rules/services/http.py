@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from graphcore.addresses import Address, forwarded, parse_address
 from graphcore.facts.deployment_facts import SERVED_FORWARDS
 from graphcore.facts.services import HttpCall
-from graphcore.facts.text import Text, holes, text
+from graphcore.facts.text import HoleKind, Text, holes, text
 from graphcore.identity import deployment
 from graphcore.identity import services as keys
 from graphcore.vocabulary import Certainty, Outcome
@@ -49,13 +49,15 @@ def resolve_http(question: Question, index: Index) -> Answer:
     call = question.traits
     assert isinstance(call, HttpCall)
     names = (" ".join(deployment.words_of(hole.name)) for hole in holes(call.url))
-    if call.weak and any(map(_NOT_CALLED.search, names)):
-        return IGNORED
     caller = answers.caller_of(question)
+    # A shared package's constant is a whole URL, where a setting is only the start of one.
+    is_start = call.weak and [hole.kind for hole in holes(call.url)] != [HoleKind.CONSTANT]
+    if is_start and any(map(_NOT_CALLED.search, names)):
+        return IGNORED
     found = []
     for (url,), environment, running in fillings(index, caller, _rooted(call.url)):
         address = _past_sidecar(parse_address(url))
-        path = (*address.path, keys.WILDCARD) if call.weak else address.path
+        path = (*address.path, keys.WILDCARD) if is_start else address.path
         request = Request(call.method, path, call.version or address.version)
         answer = _answer(index, _Call(caller, running, url, address, request, call.weak))
         host = locate(index, caller, running, address).basis

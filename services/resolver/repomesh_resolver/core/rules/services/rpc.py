@@ -26,6 +26,8 @@ _RESOLVER_SCHEME = re.compile("^(dns|static|discovery|passthrough|xds|kubernetes
 def resolve_grpc(question: Question, index: Index) -> Answer:
     call = question.traits
     assert isinstance(call, GrpcCall)
+    if not call.service:
+        return _at_address(question, index, call.address or ())
     handlers: dict[Site, str] = {}
     registered: dict[Site, str] = {}
     for offer in index.find(keys.grpc_bucket(call.service)):
@@ -44,6 +46,25 @@ def resolve_grpc(question: Question, index: Index) -> Answer:
         return [site for site in sites if points_at(name, names_of(index, site))] or sites
 
     return _resolve(question, index, call.address, registered | handlers, choose)
+
+
+def _at_address(question: Question, index: Index, address: Text) -> Answer:
+    """A client that names no service uses those that are registered where its address leads."""
+    caller, found = answers.caller_of(question), []
+    for (filled,), environment, running in fillings(index, caller, address):
+        place = parse_address(filled)
+        located = locate(index, caller, running, place)
+        if located.evidence is Evidence.STATED and not place.scheme.startswith("http"):
+            links = [
+                link_to(site_of(offer), offer.key)
+                for site in located.sites
+                for offer in index.find_in(site.repo.id, keys.OWN_GRPC)
+                if site.holds(site_of(offer))
+                if isinstance(offer.traits, GrpcServer) and not offer.traits.method
+            ]
+            if links:
+                found.append(answers.in_environment(environment, linked(*links), located.basis))
+    return answers.for_role(question, answers.joined(found))
 
 
 def resolve_graphql(question: Question, index: Index) -> Answer:

@@ -62,6 +62,8 @@ def sites_under(index: Index, key: str, near: RepoRef) -> list[Site]:
     best = min((basis for basis, _ in named), default=None)
     # A declared name is often the same code as a repository's name, and then adds nothing.
     sure = [site_of(offer) for basis, offer in named if basis is best]
+    # Of several that declare it, one has mostly copied the configuration of its namesake.
+    sure = [site_of(o) for basis, o in named if basis is not best and site_of(o) in sure] or sure
     wider = [site_of(offer) for _, offer in named if any(map(site_of(offer).holds, sure))]
     return outermost(wider)
 

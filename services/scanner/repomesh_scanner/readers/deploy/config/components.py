@@ -77,6 +77,11 @@ def command_ports(command: str, line: int) -> Iterator[Provide]:
 
 def launch_facts(document: Node) -> Iterator[Provide | Use]:
     """launchSettings.json: the ports and variables of a run on the developer's machine."""
+    iis = document["iisSettings"]["iisExpress"]
+    yield from config_facts(
+        [Node({"urls": iis["applicationUrl"], "port": iis["sslPort"]}, 1)],
+        Scope(Layer.DOTENV, "development"),
+    )
     for _, profile in document["profiles"].items():
         entries = {
             "urls": profile["applicationUrl"],

@@ -17,8 +17,19 @@ from repomesh_scanner.readers.deploy.gateways.forwards import (
 
 
 def forwards_in(document: Node) -> Iterator[Forward]:
-    for read in (_envoy, traefik.of_file, _kong, _krakend, _yarp, _ocelot):
+    for read in (_envoy, traefik.of_file, _kong, _krakend):
         yield from read(document)
+    keys = (key for _, section in (("", document), *document.items()) for key, _ in section.items())
+    if any(key.lower() in ("routes", "reroutes") for key in keys):
+        for read in (_yarp, _ocelot):
+            yield from read(_with_lower_keys(document))
+
+
+def _with_lower_keys(node: Node) -> Node:
+    """.NET's configuration ignores the case of keys."""
+    if isinstance(node.value, dict):
+        return Node({key.lower(): _with_lower_keys(each) for key, each in node.items()}, node.line)
+    return Node([*map(_with_lower_keys, node)], node.line) if isinstance(node.value, list) else node
 
 
 def _envoy(document: Node) -> Iterator[Forward]:
@@ -81,37 +92,37 @@ def _krakend(document: Node) -> Iterator[Forward]:
 
 def _yarp(document: Node) -> Iterator[Forward]:
     for section, proxy in document.items():
-        routes = [*(route for _, route in proxy["Routes"].items()), *proxy["Routes"]]
-        for route in routes if proxy["Clusters"] else ():
-            path = _open_ended(route["Match"]["Path"].text or "/**")
+        routes = [*(route for _, route in proxy["routes"].items()), *proxy["routes"]]
+        for route in routes if proxy["clusters"] else ():
+            path = _open_ended(route["match"]["path"].text or "/**")
             target = path
-            for transform in route["Transforms"]:
-                target = swapped(target, transform["PathRemovePrefix"].text or "", "/")
-                target = swapped(target, "", transform["PathPrefix"].text or "")
+            for transform in route["transforms"]:
+                target = swapped(target, transform["pathremoveprefix"].text or "", "/")
+                target = swapped(target, "", transform["pathprefix"].text or "")
                 target = _open_ended(
-                    (transform["PathPattern"] or transform["PathSet"]).text or target
+                    (transform["pathpattern"] or transform["pathset"]).text or target
                 )
-            cluster = route["ClusterId"].text or ""
-            for name, destination in proxy["Clusters"][cluster]["Destinations"].items():
+            cluster = (route["clusterid"].text or "").lower()
+            for name, destination in proxy["clusters"][cluster]["destinations"].items():
                 # Deployments override a destination by its key.
                 key = f"{section}.Clusters.{cluster}.Destinations.{name}.Address"
-                origin = f"${{{key}:{destination['Address'].text or ''}}}"
-                for method in texts(route["Match"]["Methods"]) or [""]:
+                origin = f"${{{key}:{destination['address'].text or ''}}}"
+                for method in texts(route["match"]["methods"]) or [""]:
                     yield Forward(path, origin, target, route.line, method)
 
 
 def _ocelot(document: Node) -> Iterator[Forward]:
-    for route in (*document["Routes"], *document["ReRoutes"]):
+    for route in (*document["routes"], *document["reroutes"]):
         path, target = (
             # The last placeholder takes all the rest, but one for an id means one segment.
             re.sub(r"\{(?!\w*[iI]d\})\w+\}$", "**", route[key].text or "/")
-            for key in ("UpstreamPathTemplate", "DownstreamPathTemplate")
+            for key in ("upstreampathtemplate", "downstreampathtemplate")
         )
         hosts = (
-            f"{h['Host'].text}:{h['Port'].text or 80}" for h in route["DownstreamHostAndPorts"]
+            f"{h['host'].text}:{h['port'].text or 80}" for h in route["downstreamhostandports"]
         )
-        for origin in texts(route["ServiceName"]) or hosts:
-            for method in texts(route["UpstreamHttpMethod"]) or [""]:
+        for origin in texts(route["servicename"]) or hosts:
+            for method in texts(route["upstreamhttpmethod"]) or [""]:
                 yield Forward(path, origin, target, route.line, method)
 
 
