@@ -1,7 +1,6 @@
 """What an expression may be worth. An evaluation gives a list of these: the alternatives."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeVar
 
@@ -58,7 +57,8 @@ class Value:
             return self
         if (merged := merge(self.trail, trail)) is None:
             return None
-        result = copy(self)
+        result = object.__new__(type(self))  # `copy` takes five times as long
+        result.__dict__.update(self.__dict__)
         result.trail, result.place = merged, self.place or place
         return result
 

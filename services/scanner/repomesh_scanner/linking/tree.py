@@ -122,6 +122,11 @@ class Tree:
             self._current = outer
         return value
 
+    def forget(self) -> None:
+        """Free all that was worked out, which would otherwise wait for the cycle collector."""
+        self.values, self.reads, self._scratch = {}, {}, {}
+        self.stored, self.is_stale = lambda _: None, lambda _: True
+
     def _unrecorded(self, look: Callable[[Node], T], node: Node) -> T:
         outer, self._current = self._current, set()
         try:
@@ -146,9 +151,9 @@ def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[T
     @wraps(function)
     def memoised(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:
         node: Any = (name, *args)
-        if node in tree.values:
+        if (value := tree.values.get(node, node)) is not node:
             tree._current.add(node)
-            return tree.values[node]  # type: ignore[no-any-return]
+            return value  # type: ignore[no-any-return]
         return tree.evaluate(node, partial(function, tree, *args, **kwargs))
 
     return memoised

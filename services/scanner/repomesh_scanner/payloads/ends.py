@@ -244,6 +244,14 @@ class _End:
         site, scope = self._site, self._match.scope
         if site is None or len(scope.module.calls.get(site.name, ())) > 1 or _lists_several(site):
             return ANY
+        # Every name that the site may be given asks for it, and it searches the whole file.
+        notes = self._match.evaluator.notes
+        if ("polled", site) not in notes:
+            notes["polled", site] = self._first_polled(site, scope)
+        shape: Shape = notes["polled", site]
+        return shape
+
+    def _first_polled(self, site: Call, scope: Scope) -> Shape:
         for place in (scope, *(s for s in scope.module.scopes if s.name and s is not scope)):
             read = Read(self._reader, any_envelope=True)
             for call in [site] * (place is scope) + calls_within(place, idioms.POLLS):

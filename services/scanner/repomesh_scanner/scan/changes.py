@@ -71,6 +71,7 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
     }
     files.forget_decoded()
     memo = revision.memo((_LINK, path) for path in files.readers)
+    tree.forget()
 
     state = ScanState(reader_version(), files.url, files.paths, memo=msgspec.msgpack.encode(memo))
     looked_at = {node[1] for node in memo.nodes if node[0] == FILE}
