@@ -46,6 +46,9 @@ async def scan_folders(
         run.finished[event.repo_id] = isinstance(event, ScanCompleted)
         run.files_read += event.files_read if isinstance(event, ScanCompleted) else 0
         on_progress(len(run.finished), len(repos))
+        if workers and len(run.finished) == len(repos):
+            # The resolver's turn is when the database needs the most memory.
+            workers.dismiss()
 
     on_progress(0, len(repos))
     observers = [Subscription[Event](kind, each(observe)) for kind in (ScanCompleted, ScanFailed)]

@@ -58,6 +58,13 @@ class Workers:
         for _ in range(self._count):
             self._submit([])
 
+    def dismiss(self) -> None:
+        """Let the processes end once they are idle. A later scan starts others."""
+        with self._lock:
+            if self._pool:
+                self._pool.shutdown(wait=False)
+            self._pool = None
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -125,7 +132,7 @@ def _start_pool(count: int) -> ProcessPoolExecutor:
 
 def _collect_garbage_rarely() -> None:
     """A scan makes millions of objects and few cycles. Looking for those is costly."""
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(2_000_000)
 
 
 def _live_with_parent() -> None:

@@ -1,0 +1,28 @@
+"""Run the command with one part left out, to weigh it: `python -m benchmarks.without PART ...`."""
+
+import asyncio
+import sys
+
+
+def main():
+    # Not at the top, since each worker imports this module too.
+    from repomesh_cli.main import main as repomesh
+    from repomesh_resolver.storage import history
+    from repomesh_scanner import readers
+
+    async def start_hashing(*_):
+        return asyncio.sleep(0)
+
+    async def append(*_):
+        pass
+
+    part = sys.argv.pop(1)
+    if part == "snapshots":
+        history.start_hashing, history.append = start_hashing, append
+    elif part == "frameworks":
+        readers.READERS = tuple(each for each in readers.READERS if each.name != "frameworks")
+    repomesh()
+
+
+if __name__ == "__main__":
+    main()
