@@ -1,3 +1,5 @@
+-- Earlier states of the facts, and what commits say.
+
 create table snapshots (
     repo_id uuid not null references repos,
     number integer not null,
@@ -29,16 +31,24 @@ create table file_versions (
 create unique index one_current_version on file_versions (repo_id, path) where until is null;
 create index versions_by_start on file_versions (repo_id, since);
 create index versions_by_end on file_versions (repo_id, until) where until is not null;
+
+-- A repository's recent commits and pull requests. No generation or snapshot covers them.
+create table histories (
+    repo_id uuid primary key references repos,
+    -- The cursor: the commit that the value was read at.
+    commit text,
+    value bytea not null,
+    -- The keys that other repositories' histories may share.
+    tickets text[] not null default '{}',
+    -- Whether reading again at the same commit could find more.
+    is_partial boolean not null default false,
+    -- Why the newest reading failed. The value is then the last good one.
+    failure text,
+    read_at timestamptz not null default clock_timestamp()
+);
+
+-- Compressing these costs more time than writing them.
 alter table file_versions
     alter record set storage external,
     alter provides set storage external,
     alter uses set storage external;
-
--- The server or bundle that its facts come from. Null for a repo that is scanned here.
-alter table repos add imported_from text;
--- The server whose team, description and packageNames it has. They cannot be edited here.
-alter table repos add synced_from text;
--- Likewise for decisions and claims.
-alter table claims add synced_from text;
-alter table consents add synced_from text;
-alter table dismissals add synced_from text;

@@ -1,3 +1,5 @@
+-- Who may call, and what they did.
+
 create table members (
     id uuid primary key default gen_random_uuid(),
     org_id uuid not null references organisations,
@@ -12,14 +14,13 @@ create table memberships (
     team_id uuid not null,
     member_id uuid not null,
     role text not null check (role in ('ENGINEER', 'LEAD')),
+    -- The owner whose listing gave this membership. Null for one that was made here.
+    host_owner text,
     primary key (member_id, team_id),
     foreign key (org_id, team_id) references teams (org_id, id) on delete cascade,
     foreign key (org_id, member_id) references members (org_id, id) on delete cascade
 );
 create index memberships_by_team on memberships (team_id);
-
--- A handle names one team.
-create unique index teams_one_per_handle on teams (org_id, lower(codeowners_handle));
 
 create table tokens (
     id uuid primary key default gen_random_uuid(),
@@ -39,6 +40,14 @@ create table tokens (
     constraint roles_come_from_the_member check (member_id is null or not (is_admin or is_operator))
 );
 
+-- Browsers that are signed in to the dashboard.
+create table sessions (
+    hash bytea primary key,
+    token_hash bytea not null references tokens (hash) on delete cascade,
+    expires_at timestamptz not null
+);
+create index sessions_by_token on sessions (token_hash);
+
 -- It holds names as they were, so that an entry outlasts what it speaks of.
 create table audit_log (
     number bigint generated always as identity primary key,
@@ -52,22 +61,3 @@ create table audit_log (
     repo_ids uuid[] not null
 );
 create index audit_log_by_organisation on audit_log (org_id, number);
-
-alter table dismissals
-    add dismissed_by text not null default '',
-    add dismissed_at timestamptz not null default now();
-
-create table inference_runs (
-    id uuid primary key default gen_random_uuid(),
-    repo_id uuid not null references repos,
-    status text not null default 'running' check (status in ('running', 'completed', 'failed')),
-    requested_by text not null,
-    requested_at timestamptz not null default now(),
-    finished_at timestamptz,
-    cause text,
-    accepted integer not null default 0,
-    -- Why each claim that was not kept was dropped.
-    dropped text[] not null default '{}'
-);
-create unique index one_inference_at_a_time on inference_runs (repo_id) where status = 'running';
-create index inference_runs_by_repo on inference_runs (repo_id, requested_at);
