@@ -166,7 +166,9 @@ def _ending_in(symbols: list[Symbol], module: str, ending: str) -> Iterator[Symb
             and ending == f".{last}"
         )
         is_named = symbol.name.endswith(last) and not is_part
-        if is_named and f".{spoken(dotted(module, symbol.name))}".endswith(ending):
+        # Go names a package by the end of its path.
+        full_name = f".{spoken(dotted(module, symbol.name))}" if is_named else ""
+        if full_name.endswith((ending, f"/{ending[1:]}")):
             yield symbol
 
 

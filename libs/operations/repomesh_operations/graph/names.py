@@ -1,6 +1,7 @@
 """Find a repository by what people call it."""
 
 import difflib
+import posixpath
 from collections.abc import Iterable
 from contextlib import suppress
 from uuid import UUID
@@ -26,6 +27,15 @@ async def lookup_repo(store: Pool | Connection, org_id: UUID, reference: str) ->
     url = canonical_url(reference) or reference
     row = await store.fetchrow(_SQL["repo"], org_id, reference.rstrip("/"), repo_id, url)
     return Repo.model_validate(dict(row)) if row else None
+
+
+async def lookup_path(
+    store: Pool | Connection, org_id: UUID, reference: str
+) -> tuple[Repo | None, str]:
+    """The repository and the normalised path of `REPO:PATH`."""
+    name, _, path = reference.rpartition(":")
+    repo = await lookup_repo(store, org_id, name) if name and path.isprintable() else None
+    return repo, posixpath.normpath(path.strip("/"))
 
 
 async def find_repo(

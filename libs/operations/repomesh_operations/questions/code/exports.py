@@ -3,6 +3,7 @@
 from graphcore.code.model import plain_name
 from graphcore.code.walk import parent_of
 from graphcore.facts.codec import detail
+from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import split_symbol_key
 from graphcore.model import Model
 from graphcore.store import snapshot
@@ -56,8 +57,11 @@ async def exports(caller: Caller, request: ExportsRequest, runtime: Runtime) -> 
             import_path = parent_of(import_path)[0]
     found = []
     for row in rows:
-        import_path, name = split_symbol_key(row["key"])[1], plain_name(row["symbol"])
-        is_private = name.rpartition(".")[2].startswith("_")
+        (ecosystem, import_path), name = split_symbol_key(row["key"]), plain_name(row["symbol"])
+        # The members of a private type are reached only through values of it.
+        is_private = any(part.startswith("_") for part in name.split(".")) or (
+            ecosystem == Ecosystem.GO and name[:1].islower()
+        )
         is_wanted = request.members or "." not in name or parent_of(import_path)[0] not in users
         if is_wanted and not (users[import_path] if request.unused else False):
             if is_private and not users[import_path]:

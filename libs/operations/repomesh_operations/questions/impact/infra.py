@@ -8,7 +8,7 @@ from graphcore.identity.infra import BUILDS_IMAGE, source_key
 from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from repomesh_operations.graph.gaps import gaps_in
-from repomesh_operations.graph.names import lookup_repo
+from repomesh_operations.graph.names import lookup_path
 from repomesh_operations.questions.impact.model import Affected, Impact
 
 _SQL = load_queries(__file__)
@@ -24,10 +24,8 @@ async def impact_of_infra(
     connection: Connection, org_id: UUID, target: str, max_depth: int | None
 ) -> Impact | None:
     """Each line that calls `REPO:path`, then their own callers. None for other targets."""
-    name, _, path = target.rpartition(":")
-    path = path.removeprefix("./").strip("/")
-    repo = await lookup_repo(connection, org_id, name) if path and path.isprintable() else None
-    if repo is None or await connection.fetchval(_SQL["holds_code"], repo.id, path):
+    repo, path = await lookup_path(connection, org_id, target)
+    if repo is None or path == "." or await connection.fetchval(_SQL["holds_code"], repo.id, path):
         return None
     label = f"{repo.name}:{path}"
     frontier = {_Changed(repo.id, repo.url, path): ([label], False)}

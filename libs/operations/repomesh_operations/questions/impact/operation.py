@@ -1,8 +1,11 @@
 """The `impact` operation."""
 
-from graphcore.store import snapshot
+from uuid import UUID
+
+from graphcore.store import Pool, snapshot
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.code.naming import lookup_named
+from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.memory import current_memory
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import component_graph
@@ -11,8 +14,9 @@ from repomesh_operations.graph.names import find_repo, lookup_repo
 from repomesh_operations.questions.impact.infra import impact_of_infra
 from repomesh_operations.questions.impact.model import Impact, ImpactRequest, in_turns
 from repomesh_operations.questions.impact.owners import with_owners
+from repomesh_operations.questions.impact.packages import Components, lookup_components
 from repomesh_operations.questions.impact.repos import dependents_of
-from repomesh_operations.questions.impact.services import impact_of_service
+from repomesh_operations.questions.impact.services import impact_of_description, impact_of_service
 from repomesh_operations.questions.impact.symbols import impact_of
 from repomesh_operations.services.ends import checked_environment
 from repomesh_operations.services.naming import looks_like_route, not_found
@@ -44,7 +48,9 @@ def _cut(found: Impact, limit: int) -> Impact:
 
 async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Impact:
     environment = await checked_environment(runtime.pool, caller.org_id, request.env)
-    if not await lookup_repo(runtime.pool, caller.org_id, request.target):
+    if repo := await lookup_repo(runtime.pool, caller.org_id, request.target):
+        changed = Components(repo.name, repo.id, None)
+    else:
         async with snapshot(runtime.pool) as connection:
             if found := await impact_of_infra(
                 connection, caller.org_id, request.target, request.depth
@@ -55,12 +61,28 @@ async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Im
                 return found
             if named := await lookup_named(store, request.target):
                 return await impact_of(store, named, request.depth)
-        if looks_like_route(request.target):
-            raise not_found(request.target)
-    repo = await find_repo(
-        runtime.pool, caller.org_id, request.target, "repository, symbol, file or topic"
+            if found := await impact_of_description(store, request.target, request.depth):
+                return found
+        changed = await _find_components(runtime.pool, caller.org_id, request.target)
+    graph = await component_graph(runtime, caller.org_id, dependents_of=changed.repo)
+    affected, reached = dependents_of(
+        graph, changed.repo, request.depth, environment, changed.folders
     )
-    graph = await component_graph(runtime, caller.org_id, dependents_of=repo.id)
-    affected, reached = dependents_of(graph, repo.id, request.depth, environment)
     gaps = await gaps_in(runtime.pool, caller.org_id, about=reached)
-    return Impact(target=repo.name, affected=affected, gaps=gaps)
+    return Impact(target=changed.label, affected=affected, gaps=gaps)
+
+
+async def _find_components(pool: Pool, org_id: UUID, target: str) -> Components:
+    if found := await lookup_components(pool, org_id, target):
+        return found
+    if looks_like_route(target):
+        raise not_found(target)
+    prefix, _, rest = target.partition(":")
+    if rest and (repo := await lookup_repo(pool, org_id, prefix)):
+        message = (
+            f"{repo.name} has no symbol, topic or package {rest[:200]!r}, and no source file, "
+            "manifest, API description, workflow or module at that path."
+        )
+        raise RefusalError(404, "TARGET_NOT_FOUND", message)
+    repo = await find_repo(pool, org_id, target, "repository, package, symbol, file or topic")
+    return Components(repo.name, repo.id, None)

@@ -1,6 +1,6 @@
 """The blast radius of a whole repository, component by component."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 from uuid import UUID
@@ -22,12 +22,16 @@ class _Reached(NamedTuple):
 
 
 def dependents_of(
-    graph: ComponentGraph, target: UUID, max_depth: int | None, environment: str | None = None
+    graph: ComponentGraph,
+    target: UUID,
+    max_depth: int | None,
+    environment: str | None = None,
+    components: list[str] | None = None,
 ) -> tuple[list[Affected], set[UUID]]:
     """Each affected component once, by its surest and then shortest path; and the repositories.
 
     A component that needs another only for its tests or development is affected, but passes
-    nothing on to its own dependents.
+    nothing on to its own dependents. With `components`, only those of the target change.
     """
     if target not in graph.names:
         return [], {target}
@@ -35,15 +39,20 @@ def dependents_of(
     # For each component that passes a change on, whether it only possibly does.
     passed_on: dict[tuple[UUID, str | None], bool] = {}
     # The repositories that no later arc can tell more about. Most arcs lead to one.
-    settled = {target}
-    frontier = [_Reached(target, None, [graph.names[target]], False)]
+    settled = set() if components else {target}
+    starts: Sequence[str | None] = components or [None]
+    frontier = [
+        _Reached(target, component, [label(graph.names[target], component)], False)
+        for component in starts
+    ]
+    changed = {(target, start.component) for start in frontier} | {(target, None)}
     while frontier and (max_depth is None or len(frontier[0].through) <= max_depth):
         following = []
         for turn, reached in enumerate(sorted(frontier, key=lambda r: (r.possible, r.through))):
             for arc in _arcs_into(graph, reached, settled):
-                if not _holds_in(arc, environment):
-                    continue
                 node = (arc.from_repo, arc.from_component)
+                if node in changed or not _holds_in(arc, environment):
+                    continue
                 possible = reached.possible or arc.possible
                 ships = arc.scope in _SHIPPING
                 rank = (possible, len(reached.through), not ships, turn, arc.via, arc.key)

@@ -1,7 +1,10 @@
 """The `order` operation."""
 
+from uuid import UUID
+
 from graphcore.identity.keys import split_key
 from graphcore.model import Model
+from graphcore.store import Pool
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Via
 from repomesh_operations.core.errors import RefusalError
@@ -38,8 +41,7 @@ class Order(Model):
 @operation("GET", "/order")
 async def order(caller: Caller, request: OrderRequest, runtime: Runtime) -> Order:
     """Published packages in waves, dependencies first."""
-    rows = await runtime.pool.fetch(_SQL["packages"], caller.org_id)
-    packages = [Package._make(row) for row in rows]
+    packages = await published_packages(runtime.pool, caller.org_id)
     start = await _start(runtime, caller, request.target, packages) if request.target else None
     waves, cycles = plan(packages, await component_graph(runtime, caller.org_id), start)
     about = {package.repo_id for wave in waves for package in wave}
@@ -48,6 +50,10 @@ async def order(caller: Caller, request: OrderRequest, runtime: Runtime) -> Orde
         cycles=[[_release(package) for package in cycle] for cycle in cycles],
         gaps=await gaps_in(runtime.pool, caller.org_id, about=about, vias=[Via.PACKAGE]),
     )
+
+
+async def published_packages(pool: Pool, org_id: UUID) -> list[Package]:
+    return [Package._make(row) for row in await pool.fetch(_SQL["packages"], org_id)]
 
 
 async def _start(

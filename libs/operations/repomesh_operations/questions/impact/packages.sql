@@ -1,0 +1,7 @@
+-- name: components
+-- The components that a manifest publishes, or requires packages for.
+select component from provides where repo_id = $1 and path = $2 and via = 'package'
+union
+select component from questions join uses on uses.question_id = questions.id
+where questions.repo_id = $1 and path = $2 and via = 'package'
+order by 1;
