@@ -80,10 +80,31 @@ def counted(number: int, singular: str, plural: str = "") -> str:
 def warn_of(
     gaps: Sequence[Gap], most: int | None = MAX_GAPS_SHOWN, listed_by: str = "repomesh status"
 ) -> None:
-    if most is not None:
-        gaps = [gap for gap in gaps if gap.kind is not GapKind.SKIPPED]
-    shown = gaps[:most]
-    for gap in shown:
+    """With no `most`, every gap in full. Otherwise the nearest, and the rest in short."""
+    if most is None:
+        _list_gaps(gaps)
+        return
+    gaps = [gap for gap in gaps if gap.kind is not GapKind.SKIPPED]
+    far = [gap for gap in gaps if gap.elsewhere]
+    near = [gap for gap in gaps if not gap.elsewhere and not gap.calls]
+    _list_gaps(near[:most])
+    if len(near) > most:
+        note(f"warning: {counted(len(near) - most, 'more gap')}; `{listed_by}` lists them")
+    if calls := sorted(((gap.calls, gap.repo) for gap in gaps if gap.calls), reverse=True):
+        counts = [f"{count:,} in {repo}" for count, repo in calls[:most]]
+        counts += [f"more in {len(calls) - most:,} others"] * (len(calls) > most)
+        note(f"warning: calls not followed, for want of an import or a type: {', '.join(counts)}")
+    if len(far) > 1:
+        note(
+            f"warning: {len(far)} gaps in other repositories could hide more; "
+            f"`{listed_by}` lists them"
+        )
+    else:
+        _list_gaps(far)
+
+
+def _list_gaps(gaps: Sequence[Gap]) -> None:
+    for gap in gaps:
         where = "/".join(filter(None, (gap.repo, place(gap.path, gap.line))))
         candidates = f" ({', '.join(gap.candidates)})" if gap.candidates else ""
         note(
@@ -91,5 +112,3 @@ def warn_of(
             + ": ".join(filter(None, (where, key_in_words(gap.key or ""), gap.message)))
             + candidates
         )
-    if len(gaps) > len(shown):
-        note(f"warning: {len(gaps) - len(shown)} more gaps; `{listed_by}` lists them")

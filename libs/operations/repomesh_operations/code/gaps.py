@@ -22,6 +22,6 @@ async def code_gaps(
     gaps = list(await store.remembered(key, load))
     for code in sorted([await store.repo(repo) for repo in repos], key=lambda each: each.name):
         if count := sum(file.unresolved_calls for file in code.files.values()):
-            message = f"{count:,} of its calls have a target that no import or declared type tells"
-            gaps.append(Gap(kind=GapKind.UNRESOLVED, message=message, repo=code.name))
+            message = f"{count:,} of its calls are not followed, for want of an import or a type"
+            gaps.append(Gap(kind=GapKind.UNRESOLVED, message=message, repo=code.name, calls=count))
     return gaps

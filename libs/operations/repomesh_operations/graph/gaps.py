@@ -12,6 +12,7 @@ from graphcore.facts import Blind
 from graphcore.model import Model
 from graphcore.store import Connection, Pool
 from graphcore.store.queries import load_queries
+from graphcore.vocabulary import Via
 from repomesh_operations.core.memory import Memory
 
 MAX_GAPS_OF_A_KIND = 50
@@ -40,6 +41,10 @@ class Gap(Model):
     line: int | None = None
     key: str | None = None
     candidates: list[str] = []
+    # Set on the gap that counts a repository's calls with no known target.
+    calls: int | None = None
+    # It is in none of the answer's repositories, and could hide one more.
+    elsewhere: bool = False
 
 
 async def gaps_in(
@@ -54,16 +59,34 @@ async def gaps_in(
     """The organisation's gaps, as far as they bear on some repositories and ways of depending.
 
     Any file that was not read could hide a dependent, so those always count. An ambiguous use
-    counts when it is in, or may lead to, one of the repositories. Source files that are skipped
-    on purpose count only for those who ask.
+    counts when it is in, or may lead to, one of the repositories, and an unresolved call when it
+    is in one or one serves such calls. Source files that are skipped on purpose count only for
+    those who ask.
     """
-    everywhere = partial(_bearing_on_all, store, org_id, vias, with_skipped)
-    key = (Gap, None if vias is None else tuple(vias), with_skipped)
-    gaps = await (memory.recall(key, everywhere) if memory else everywhere())
-    rows = await store.fetch(_SQL["open_uses"], org_id, _FETCHED, GapKind.AMBIGUOUS, about, vias)
-    ambiguous = (Gap(**row) for row in rows)
+
+    async def everywhere(ways: Collection[str] | None) -> list[Gap]:
+        load = partial(_bearing_on_all, store, org_id, ways, with_skipped)
+        key = (Gap, None if ways is None else tuple(ways), with_skipped)
+        return await (memory.recall(key, load) if memory else load())
+
+    async def near(outcome: GapKind, ways: Collection[str] | None) -> list[Gap]:
+        rows = await store.fetch(_SQL["open_uses"], org_id, _FETCHED, outcome, about, ways)
+        return [Gap(**row) for row in rows]
+
+    gaps, open_uses = await everywhere(vias), await near(GapKind.AMBIGUOUS, vias)
+    has_open_uses = any(gap.key for gap in gaps)
+    if (
+        about
+        and has_open_uses
+        and (unserved := await store.fetchval(_SQL["unserved"], about, vias))
+    ):
+        gaps = await everywhere([via for via in vias or Via if via not in unserved])
+        open_uses += await near(GapKind.UNRESOLVED, unserved)
+    if about and gaps:
+        inside = {None, *await store.fetchval(_SQL["among"], about, list({g.repo for g in gaps}))}
+        gaps = [g if g.repo in inside else g.model_copy(update={"elsewhere": True}) for g in gaps]
     unread = [gap for gap in gaps if gap.kind not in (GapKind.UNRESOLVED, GapKind.SKIPPED)]
-    return bounded([*unread, *ambiguous, *gaps[len(unread) :]])
+    return bounded([*unread, *open_uses, *gaps[len(unread) :]])
 
 
 async def _bearing_on_all(

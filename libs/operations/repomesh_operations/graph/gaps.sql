@@ -6,8 +6,24 @@ select case when failure is null then 'not-scanned' else 'failed-scan' end as ki
            as message
 from repos
 where org_id = $1 and state = 'active' and (failure is not null or scanned_at is null)
-order by name
+union all
+select 'not-scanned', null, 'nothing is scanned yet; run `repomesh scan PATH`'
+where not exists (select from repos where org_id = $1 and state = 'active')
+order by repo
 limit $2;
+
+-- name: among
+-- Those of the names $2 that belong to the repos $1.
+select array(select name from repos where id = any($1::uuid[]) and name = any($2::text[]));
+
+-- name: unserved
+-- The kinds of call, among $2 unless null, that some use leaves open and none of the repos $1 serves.
+select array(
+    select way from unnest('{http,grpc,graphql,message,data}'::text[]) way
+    where ($2::text[] is null or way = any($2))
+      and case when exists (select from questions where outcome = 'unresolved' and via = way)
+          then not exists (select from provides where repo_id = any($1::uuid[]) and via = way) end
+);
 
 -- name: unreadable
 select 'unreadable' as kind, repos.name as repo, path,
@@ -44,7 +60,7 @@ cross join lateral (
 where org_id = $1 and outcome in ('ambiguous', 'unresolved') and outcome = $3
   and ($5::text[] is null or via = any($5))
   and (
-      $4::uuid[] is null or outcome = 'unresolved' or repos.id = any($4)
+      $4::uuid[] is null or repos.id = any($4)
       or exists (select from links where question_id = questions.id and to_repo_id = any($4))
   )
 order by repos.name, place.path, place.line, questions.key
