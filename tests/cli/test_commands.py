@@ -77,3 +77,18 @@ def test_a_scan_that_finds_no_change_loads_no_reader(repomesh, tmp_path):
 
     assert "repomesh_scanner.readers" in first
     assert "repomesh_scanner.readers" not in second
+
+
+def test_a_missing_file_is_named_plainly(repomesh, tmp_path):
+    assert repomesh("verify", "proof", "--roots", "roots", exits=2, cwd=tmp_path).stderr == (
+        "error: roots: No such file or directory\n"
+    )
+    assert "docs/owners-and-rules.md" in repomesh("rules", exits=2, cwd=tmp_path).stderr
+
+
+def test_dependencies_on_what_is_not_scanned_are_no_edges(repomesh, scanned):
+    status = repomesh("status").stdout
+
+    assert "Edges: 2 active\nDependencies on what is not scanned: 2;" in status
+    assert "repomesh suggestions" in repomesh("edges", "--status", "unresolved").stdout
+    assert repomesh("edges", "--kind", "api").stdout == "No edge matches.\n"

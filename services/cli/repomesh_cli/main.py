@@ -163,7 +163,7 @@ def main() -> None:
         if isinstance(error, ValidationError):
             _fail("; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()))
         if isinstance(error, OSError):
-            _fail(str(error))
+            _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(2)
 

@@ -30,6 +30,10 @@ def edges(
             ((e.from_, e.to, e.kind, e.source, e.status, _first_place(e)) for e in found),
             header=("from", "to", "kind", "source", "status", "evidence"),
         )
+    elif status is Status.UNRESOLVED:
+        say("Those are no edges yet. `repomesh suggestions --all` lists them.")
+    elif status or kind or env:
+        say("No edge matches.")
     else:
         say("No edges. `repomesh scan PATH` adds repositories, and `repomesh status` lists them.")
     warn_of(pages[-1].gaps)

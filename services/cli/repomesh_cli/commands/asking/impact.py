@@ -20,7 +20,7 @@ def impact(
     target: Annotated[
         str,
         typer.Argument(
-            help='A repository; or [REPO:] and a path, a symbol, "POST /orders" or a topic.'
+            help='A repository; or [REPO:] and a path, package, symbol, "POST /orders" or topic.'
         ),
     ],
     depth: Annotated[int | None, typer.Option(min=1, help="Follow only this many hops.")] = None,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from graphcore.errors import RepomeshError
 from repomesh_cli.output import AsJson, counted, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions.rules.file import DEFAULT_NAME, parse_rules
@@ -17,6 +18,10 @@ def rules(
     as_json: AsJson = False,
 ) -> None:
     """Check the graph against allowed and forbidden dependencies. Exits 1 if a rule is broken."""
+    if not file.exists():
+        raise RepomeshError(
+            f"There is no file of rules at {file}. docs/owners-and-rules.md shows how to write one."
+        )
     reply = ask(check_rules, RulesRequest(rules=parse_rules(str(file), file.read_bytes())))
     if as_json:
         print_json(reply)

@@ -3,6 +3,7 @@
 from graphcore.identity.urls import without_credentials
 from graphcore.model import RepoState
 from graphcore.settings import Settings
+from graphcore.vocabulary import Status
 from repomesh_cli.embedded.server import store_folder
 from repomesh_cli.output import AsJson, counted, print_json, say, table, warn_of
 from repomesh_cli.session import ask
@@ -22,7 +23,11 @@ def status(as_json: AsJson = False) -> None:
     if not reply.repos:
         say("Nothing is scanned yet. Run `repomesh scan PATH`.")
         return
-    say("Edges: " + (", ".join(f"{n:,} {name}" for name, n in reply.edges.items()) or "none"))
+    edges = dict(reply.edges)
+    waiting = edges.pop(Status.UNRESOLVED, 0)
+    say("Edges: " + (", ".join(f"{n:,} {name}" for name, n in edges.items()) or "none"))
+    if waiting:
+        say(f"Dependencies on what is not scanned: {waiting:,}; see `repomesh suggestions --all`")
     if reply.dead_letters:
         say(f"Dead letters: {reply.dead_letters:,}")
     say()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, counted, note, print_json, say, table
+from repomesh_cli.output import AsJson, counted, note, print_json, report, say, table
 from repomesh_cli.session import ask, ask_all
 from repomesh_operations.core.fields import PageRequest
 from repomesh_operations.dead_letters import (
@@ -47,7 +47,7 @@ def replay(
 
 
 @app.command()
-def discard(number: Annotated[int, typer.Argument(metavar="ID")]) -> None:
+def discard(number: Annotated[int, typer.Argument(metavar="ID")], as_json: AsJson = False) -> None:
     """Delete one without handling it."""
     ask(discard_dead_letter, DiscardRequest(id=number))
-    say(f"Discarded {number}.")
+    report({"discarded": number}, as_json, f"Discarded {number}.")
