@@ -14,7 +14,7 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -27,7 +27,7 @@ from repomesh_cli.session import open_session
 from repomesh_cli.wiring import local_services
 from repomesh_operations.graph.names import find_repo
 
-ROUNDS = 21
+ROUNDS = 41
 REPOS_A_TEAM = 10
 READS_A_SECOND = 500
 HUB = repo_name(0)
@@ -40,6 +40,24 @@ def show(name, figure):
 def spread(times):
     p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
     return f"median {statistics.median(times) * 1000:.1f} ms, p95 {p95 * 1000:.1f} ms"
+
+
+def processor_seconds(process):
+    """With its children, among them PostgreSQL. Other work on the machine changes it little."""
+    total = 0
+    for each in (process, *process.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(each.cpu_times()[:4])
+    return total
+
+
+@contextmanager
+def timing(name, process):
+    """Yields a list for the times of some rounds, and shows them with their processor time."""
+    times, before = [], processor_seconds(process)
+    yield times
+    each = (processor_seconds(process) - before) / len(times)
+    show(name, f"{spread(times)}, {each * 1000:.1f} CPU ms")
 
 
 def edit(folder, number, version, extra=()):
@@ -92,14 +110,13 @@ async def changes(settings, folder, repos):
         show("the database", f"{size / 1e6:.0f} MB")
         await share_out(session, repos // REPOS_A_TEAM)
         for name, change in kinds.items():
-            times = []
-            for turn in range(ROUNDS):
-                repo = await find_repo(session.pool, session.caller.org_id, change(turn))
-                started = time.perf_counter()
-                await bus.publish([ScanRequested(org_id=repo.org_id, repo_id=repo.id)])
-                await bus.drain()
-                times.append(time.perf_counter() - started)
-            show(name, spread(times))
+            with timing(name, psutil.Process()) as times:
+                for turn in range(ROUNDS):
+                    repo = await find_repo(session.pool, session.caller.org_id, change(turn))
+                    started = time.perf_counter()
+                    await bus.publish([ScanRequested(org_id=repo.org_id, repo_id=repo.id)])
+                    await bus.drain()
+                    times.append(time.perf_counter() - started)
 
 
 def commands(repomesh, folder, repos):
@@ -162,18 +179,18 @@ def neighbours(number):
 
 def reads(server, folder, repos):
     numbers = random.Random(1).sample(range(repos), 1000)
-    show("neighbours, each asked once", spread([seconds(server, neighbours(n)) for n in numbers]))
+    with timing("neighbours, each asked once", server.process) as times:
+        times += [seconds(server, neighbours(number)) for number in numbers]
     blast = f"/impact?target={HUB}"
     first = max(seconds(server, blast), seconds(server, f"{blast}&depth=99"))
     places = len(json.loads(server(blast))["affected"])
     show("a hub's blast radius, loading the graph", f"{first * 1000:.0f} ms, {places:,} places")
-    fresh, again = [], []
-    for turn in range(ROUNDS):
-        server.rescan([edit(folder, repos - 1, f"2.0.{turn}")])
-        fresh.append(seconds(server, blast))
-        again.append(seconds(server, blast))
-    show("a hub's blast radius, first after a push", spread(fresh))
-    show("a hub's blast radius, asked again", spread(again))
+    with timing("a hub's blast radius, first after a push", server.process) as times:
+        for turn in range(ROUNDS):
+            server.rescan([edit(folder, repos - 1, f"2.0.{turn}")])
+            times.append(seconds(server, blast))
+    with timing("a hub's blast radius, asked again", server.process) as times:
+        times += [seconds(server, blast) for _ in range(ROUNDS)]
 
 
 def reads_during_sweep(server, repomesh, folder, repos, duration):
