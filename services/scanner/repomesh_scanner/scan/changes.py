@@ -140,6 +140,10 @@ def _link(tree: Tree, files: ScanFiles, path: str) -> Linked | None:
         # One linker's bug costs one file.
         files.problems[path] = f"linking it failed ({type(error).__name__})"
         return None
+    finally:
+        if role_of(path) is not Role.PRODUCTION:
+            # Other files seldom look at a test.
+            files.forget_decoded(path)
 
 
 def _changed_inputs(files: ScanFiles, before: ScanState, edited: set[str]) -> set[Node]:

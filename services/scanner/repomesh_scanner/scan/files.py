@@ -149,9 +149,13 @@ class ScanFiles:
             self._decoded[path, reader] = self._best(path, reader) if path in self else None
         return cast("T | None", self._decoded[path, reader])
 
-    def forget_decoded(self) -> None:
-        """Free the decoded readings, which are most of a scan's memory. They can be had again."""
-        self._decoded.clear()
+    def forget_decoded(self, path: str | None = None) -> None:
+        """Free one file's decoded readings, or all. They are large, and can be had again."""
+        if path is None:
+            self._decoded.clear()
+        else:
+            for reader in self.readers[path]:
+                self._decoded.pop((path, reader), None)
 
     def _best(self, path: str, reader: Reader[T]) -> T | None:
         current = self._decode(path, reader, self._current(path, reader))
