@@ -78,3 +78,8 @@ def test_text_is_redacted_in_its_own_encoding(encoding):
     assert redacted_bytes(text.format("hunter2").encode(encoding)) == text.format("HIDDEN").encode(
         encoding
     )
+
+
+@pytest.mark.parametrize("gap", ["\t", "\N{NO-BREAK SPACE}"])
+def test_any_blank_may_stand_around_an_assignment(gap):
+    assert b"hunter2" not in redacted_bytes(f'password{gap}={gap}"hunter2"'.encode())

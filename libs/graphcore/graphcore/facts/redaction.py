@@ -18,12 +18,14 @@ _NAME = (
     r"|(?:api|secret|access|account|private|signing|encryption)[_.-]?key)"
 )
 _TYPE = r"(?:\??: ?[\w.&'?|<>\[\] ]{1,40}?| string| \{ get; (?:set; |init; )?\})?"
+# Blanks. Read as Latin-1, UTF-8's non-breaking space is two characters.
+_GAP = r"(?:[ \t]|\xc2?\xa0){0,40}"
 _QUOTED = r"""[bru@]?(?P<quote>["'])(?P<value>(?:(?!(?P=quote))[^\\\s${}]){3,4000}+)(?P=quote)"""
 # In each, the group `value` is the secret.
 _STATEMENTS = [
     re.compile(pattern)
     for pattern in (
-        rf"""{_NAME}["']?\]?{_TYPE} {{0,40}}(?:=>|:?=|:|\?\?|\|\|) {{0,40}}{_QUOTED}""",
+        rf"""{_NAME}["']?\]?{_TYPE}{_GAP}(?:=>|:?=|:|\?\?|\|\|){_GAP}{_QUOTED}""",
         # The default of an environment variable, and of a `${placeholder}`.
         rf"""(?<=[A-Z_"']){_NAME}(?<=[A-Z])["'](?:, ?|\) (?:or|\?\?|\?:) ){_QUOTED}""",
         rf"{_NAME}:-?(?P<value>[^\s${{}}\"'\\]{{1,200}}+)\}}[\"']",
