@@ -22,11 +22,12 @@ def test_a_worker_that_dies_costs_one_file(monkeypatch):
     jobs = [(NPM.name, b'{"name": "p%d"}' % number) for number in range(4)]
     expected = take_readings(jobs)
     jobs[2], expected[2] = (NPM.name, Fatal()), None
+    others = set(multiprocessing.active_children())
 
     with closing(workers.Workers(1)) as pool:
         assert list(pool.read(jobs)) == expected
 
-    assert multiprocessing.active_children() == []
+    assert set(multiprocessing.active_children()) <= others
 
 
 def _out_of_time():
