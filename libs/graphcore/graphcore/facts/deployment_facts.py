@@ -10,6 +10,8 @@ from graphcore.vocabulary import Via
 
 # Its values are the targets of the gateway routes that a config repository holds.
 SERVED_FORWARDS = Hole(HoleKind.CONFIG, "served.forward.urls")
+# The target of a gateway that makes a route for each service in its registry.
+DISCOVERED = Hole(HoleKind.CONFIG, "served.discovered.urls")
 
 
 def chosen_host(host: str, line: int, component: str) -> Provide:

@@ -66,6 +66,9 @@ class Protocol(StrEnum):
     SERVICE_BUS = "servicebus"
     MQTT = "mqtt"
     JMS = "jms"
+    PULSAR = "pulsar"
+    ROCKETMQ = "rocketmq"
+    NSQ = "nsq"
     # A bus or framework that hides its transport. It matches every protocol.
     UNKNOWN = "any"
 

@@ -16,6 +16,7 @@ from repomesh_scanner.evaluator.expressions import (
     name_of,
 )
 from repomesh_scanner.evaluator.values import (
+    CONFIGURATION,
     Class,
     Namespace,
     Outside,
@@ -32,6 +33,7 @@ from repomesh_scanner.code.model import Import
 from repomesh_scanner.code.resolving.names import FileNames
 
 _ANGULAR_SETTINGS = "environments/environment.ts"
+_SETTINGS_FILE = re.compile(r"(?i)(config|settings|urls|endpoints)[^/]*(/[^/]+)?\.json\Z")
 
 
 def free_name(evaluator: "Evaluator", name: str, scope: Scope) -> list[Value]:
@@ -102,6 +104,9 @@ def required(evaluator: "Evaluator", path: str, specifier: str) -> list[Value]:
 
 
 def _imported(evaluator: "Evaluator", path: str, imported: Import) -> list[Value]:
+    if _SETTINGS_FILE.search(imported.module):
+        name = imported.name.removeprefix(DEFAULT_EXPORT)
+        return members.of(evaluator, CONFIGURATION, name, None, None) if name else [CONFIGURATION]
     target = FileNames(evaluator.tree, path).module(imported)
     if target is None:
         return []

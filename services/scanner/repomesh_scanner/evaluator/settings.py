@@ -46,12 +46,15 @@ _CONFIGURATIONS = re.compile(
     r"|\bI?Configuration(Manager|Root|Section)?|ConfigurationManager\.AppSettings|\bConfigService"
     r"|springframework\.core\.env\.\w*Environment|com\.typesafe\.config\.Config(Factory\.load)?"
     r"|viper(/v\d)?#(Viper|New|GetViper)?|koanf(/v\d)?#(Koanf|New)|environment\.config"
-    r"|dynaconf\.\w+"
+    r"|dynaconf\.\w+|configparser\.\w*ConfigParser"
     r"|Rails\.(application\.config|configuration)(\.x)?|\?Settings|useRuntimeConfig(\.public)?)\Z"
 )
 _SETTINGS_NAME = r"\w*(?i:config|configuration|settings|properties)|(?i:cfg|conf|env|environment)"
+_LOADERS = re.compile(r"(yaml|json|toml|tomllib|tomli)\.(safe_|full_)?loads?|(js-)?yaml#\w+")
 _GUESS = re.compile(rf"\?(?:\w+\.)*?(?:{_SETTINGS_NAME})\.([\w.]+)")
-_SETTINGS_CLASS = re.compile(r"(?i)(config|configuration|settings|conf|options|properties|env)\Z")
+_SETTINGS_CLASS = re.compile(
+    r"(?i)(config|configuration|settings|conf|options|properties|env|urls|endpoints)\Z"
+)
 _SETTING_TYPE = re.compile(r"(?i)ur[il]|u?int|u\d|map|list|vec|dict|hashmap")
 _SETTINGS_FILE = re.compile(r"(?i)config|settings|environment")
 # Members of a validated copy of the environment that are that copy again.
@@ -64,9 +67,15 @@ def as_settings(value: Value) -> String | None:
     if isinstance(value, Outside):
         if any(map(_ENVIRONMENTS.fullmatch, value.paths)):
             return ENVIRONMENT
-        if any(map(_CONFIGURATIONS.search, value.paths)):
+        if any(map(_CONFIGURATIONS.search, value.paths)) or _is_loaded_settings(value):
             return CONFIGURATION
     return None
+
+
+def _is_loaded_settings(value: Outside) -> bool:
+    """A data file's content, kept in a variable that is named like settings."""
+    is_loaded = value.invocation and any(map(_LOADERS.fullmatch, value.paths))
+    return bool(is_loaded and re.fullmatch(_SETTINGS_NAME, value.label))
 
 
 def of_outside(

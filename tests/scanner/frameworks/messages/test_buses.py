@@ -3,6 +3,15 @@ import pytest
 from tests.support.marked import expected, found
 
 SAMPLES = {
+    "a saga's events": {
+        "App.cs": """
+using MassTransit;
+class Saga : MassTransitStateMachine<State> { // => receives any OrderPaid
+  public Event<OrderPaid> Paid { get; set; }
+  public List<OrderLine> Lines { get; set; }
+}
+"""
+    },
     "a Go bus keyed by the struct's type": {
         "app.go": """
 package app

@@ -3,6 +3,34 @@ import pytest
 from tests.support.marked import expected, found
 
 SAMPLES = {
+    "pulsar, rocketmq and nsq": {
+        "a.py": """
+import pulsar
+client = pulsar.Client(url)
+client.create_producer("orders")  # => sends pulsar orders
+client.subscribe("paid", "billing")  # => receives pulsar paid
+newsletter.subscribe("weekly")
+""",
+        "A.java": """
+import org.apache.rocketmq.spring.core.RocketMQTemplate;
+import org.apache.pulsar.client.api.PulsarClient;
+@RocketMQMessageListener(topic = "paid") // => receives rocketmq paid
+class A {
+  RocketMQTemplate template; PulsarClient client;
+  void f() { template.syncSend("orders:new", x); } // => sends rocketmq orders
+  void g() { client.newProducer().topic("sent").create(); } // => sends pulsar sent
+  void h() { mailer.send("welcome", x); }
+}
+""",
+        "a.go": """
+package a
+import "github.com/nsqio/go-nsq"
+func f(producer *nsq.Producer) {
+  producer.Publish("orders", body) // => sends nsq orders
+  nsq.NewConsumer("paid", "billing", config) // => receives nsq paid
+}
+""",
+    },
     "stomp": {
         "a.js": """
 const stompit = require('stompit');

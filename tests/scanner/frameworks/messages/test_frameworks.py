@@ -3,6 +3,23 @@ import pytest
 from tests.support.marked import expected, found
 
 SAMPLES = {
+    "stream bindings that are no bean methods": {
+        "pom.xml": "<project><artifactId>a</artifactId><dependencies><dependency><groupId>g"
+        "</groupId><artifactId>spring-cloud-stream</artifactId></dependency></dependencies>"
+        "</project>",
+        "A.java": """
+import java.util.function.Consumer;
+import org.springframework.cloud.stream.messaging.Sink;
+import org.springframework.cloud.stream.messaging.Source;
+class A {
+  @ServiceActivator(inputChannel = Sink.INPUT) void f(X x) {} // => receives any input
+  @InboundChannelAdapter(Source.OUTPUT) X g() {} // => sends any output
+  @ServiceActivator(inputChannel = "errorChannel") void h(X x) {}
+}
+@Component class OrderSink implements Consumer<X> {} // => receives any orderSink-in-0
+class Printer implements Consumer<X> {}
+""",
+    },
     "faststream": {
         "app.py": """
 from faststream.kafka import KafkaBroker

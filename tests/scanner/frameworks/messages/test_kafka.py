@@ -3,6 +3,28 @@ import pytest
 from tests.support.marked import expected, found
 
 SAMPLES = {
+    "pykafka": {
+        "a.py": """
+from pykafka import KafkaClient
+client = KafkaClient(hosts=hosts)
+topic = client.topics[str.encode("orders")]
+topic.get_sync_producer()  # => sends kafka orders
+client.topics["paid"].get_simple_consumer()  # => receives kafka paid
+pool.main.get_producer()
+"""
+    },
+    "a topic's bean": {
+        "A.java": """
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.config.TopicBuilder;
+import org.apache.kafka.clients.admin.NewTopic;
+class A {
+  KafkaTemplate<String, X> template; NewTopic topic;
+  void f() { template.send(topic.name(), x); } // => sends kafka orders
+  @Bean NewTopic orders() { return TopicBuilder.name("orders").build(); }
+}
+"""
+    },
     "kafka-python": {
         "app.py": """
 from kafka import KafkaConsumer, KafkaProducer

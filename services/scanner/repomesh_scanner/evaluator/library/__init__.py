@@ -52,6 +52,7 @@ _KEEPING_NAMES = (
     "queryParams query addQueryParameter toInt to_i getBytes as_bytes rawValue get_secret_value "
     "unicode_string geturl orElseThrow required asString asUrlString asPortNumber asInt "
     "normalize unwrap_or_default RequestURI getUri getHomePageUrl stream findFirst findAny "
+    "getInstances"
 )
 _KEEPING = frozenset(_KEEPING_NAMES.split())
 _TEXT_METHODS = {"%": strings.percent, "/": strings.path} | _table(
@@ -66,6 +67,8 @@ _TEXT_METHODS = {"%": strings.percent, "/": strings.path} | _table(
     ),
     host=strings.prefixed(""),
     port=strings.prefixed(":"),
+    getHost__getHostName__getIPAddr=strings.host,
+    GetServiceUri=strings.service,
     join=strings.join,
     split__Split=strings.split,
     strip__trim__Trim__trim_matches=strings.trimmed(start=True, end=True),
@@ -152,6 +155,7 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
         r"^(builtins\.|builtin#|globalThis#|strconv#|\?\w+\Z|String\Z)|Integer",
         strings.as_text,
     ),
+    ("encode", r"^builtins\.str\.", strings.as_text),
     ("Parse ToInt32", r"\bint\.|Int32|Convert", strings.as_text),
     (
         "encodeURI encodeURIComponent quote PathEscape QueryEscape EscapeDataString",

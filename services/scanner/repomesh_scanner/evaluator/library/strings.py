@@ -1,7 +1,8 @@
 """The meanings of library functions that build text and URLs."""
 
+import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from graphcore.facts.text import Text, literal, text
 from repomesh_scanner.evaluator import (
@@ -140,6 +141,16 @@ def split(call: LibraryCall) -> list[Value]:
 def service(call: LibraryCall) -> list[Value]:
     """A service that a registry is asked for stands for its own address."""
     return call.build([call.argument(0)], lambda name: text("http://", name[0]))
+
+
+def host(call: LibraryCall) -> list[Value]:
+    """Of a registry's instance. On a setting it is a getter, and on any other URL not known."""
+    found = re.fullmatch(r"http://([\w-]+)", literal(getattr(call.receiver, "text", ())) or "")
+    return (
+        [string(found[1])]
+        if found
+        else texts.member(call.evaluator, cast("String", call.receiver), "host", None)
+    )
 
 
 def prefixed(prefix: str) -> Meaning:

@@ -87,8 +87,14 @@ _HTTP_CLIENT = {
     "of": r"HttpClient(Factory)?\b",
     "loosely": r"(?i)http_?client\.\w+\Z|\.CreateClient\.\w+\Z",
 }
-_SET_UP = registered("AddHttpClient AddRefitClient For", RECEIVER.made_by("CreateClient").arg(0))
-_GIVEN_CLIENT = _SET_UP.made_by("For").arg(0)
+_FOR_A_SERVICE = "RegisterServiceForwarder AddServiceClient"
+_SET_UP = registered(
+    f"AddHttpClient AddRefitClient AddRestEaseClient For {_FOR_A_SERVICE}",
+    RECEIVER.made_by("CreateClient").arg(0),
+)
+_GIVEN_CLIENT = _SET_UP.made_by("For AddRestEaseClient").arg(0) | concat(
+    "http://", _SET_UP.made_by(_FOR_A_SERVICE).arg(0)
+)
 _BASE = (
     RECEIVER.option("BaseAddress")
     | concat("http://", RECEIVER.made_by("CreateInvokeHttpClient").arg("appId", 0))
@@ -178,6 +184,16 @@ RULES = (
         calls("WithUrl", in_files_with="HubConnectionBuilder"),
         requests,
         url=arg("url", 0),
+    ),
+    rule(
+        "csharp",
+        calls(
+            "DownloadString* DownloadData* UploadString* Create CreateHttp",
+            of=r"\bWeb(Client|Request)\.\w+\Z",
+            in_files_with="WebClient WebRequest",
+        ),
+        requests,
+        url=arg(0),
     ),
     rule("csharp", calls(_JSON_CALLS), requests, url=arg("requestUri", 0), base=_BASE, method=NAME),
     rule(

@@ -1,5 +1,6 @@
 """The HTTP clients of JavaScript and TypeScript."""
 
+from graphcore.facts.text import Text, shown
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import (
@@ -70,6 +71,11 @@ def _base_queries(match: Match) -> list[Value]:
     module, name = match.scope.module, "fetchBaseQuery"
     modules = [module] if name in module.calls else match.evaluator.modules_beside(module, name)
     return [as_value(call) for each in modules for call in each.calls.get(name, ())]
+
+
+def _if_address(key: Text) -> Text | None:
+    """A cache's key is a URL only by convention."""
+    return key if "/" in shown(key) else None
 
 
 _QUERY = arg(0).option("query").result
@@ -194,6 +200,25 @@ RULES = (
         ),
         reads_address,
         url=arg(0).not_objects,
+    ),
+    rule(
+        "javascript",
+        calls("useSWR useSWRImmutable", needs="swr"),
+        requests,
+        url=arg(0).not_objects.changed(_if_address),
+        method="GET",
+    ),
+    rule(
+        "javascript",
+        calls("$resource", in_files_with="resource", in_text=r"\$resource\("),
+        requests,
+        url=arg(0),
+    ),
+    rule(
+        "javascript",
+        calls("ApolloGateway IntrospectAndCompose", needs="@apollo/gateway"),
+        reads_address,
+        url=option("serviceList", "subgraphs").each.option("url"),
     ),
     rule("javascript", calls("Configuration"), reads_address, url=option("basePath")),
 )

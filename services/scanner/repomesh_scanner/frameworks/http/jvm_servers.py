@@ -2,6 +2,7 @@
 
 import re
 
+from graphcore.facts.deployment_facts import DISCOVERED
 from graphcore.facts.text import Text, literal, marked, text
 from repomesh_scanner.evaluator import members, options, types
 from repomesh_scanner.evaluator.expressions import Scope
@@ -11,10 +12,12 @@ from repomesh_scanner.evaluator.values import (
     Instance,
     Place,
     Value,
+    string,
 )
 from repomesh_scanner.frameworks.http.facts import (
     listens,
     prefixes_all,
+    requests,
     serves,
 )
 from repomesh_scanner.frameworks.http.selectors import (
@@ -212,6 +215,12 @@ RULES = (
             _route_filter("prefixPath").arg(0) | "",
         ),
         when=_PROXY_HANDLER,
+    ),
+    rule(
+        "jvm",
+        annotations("EnableZuulProxy"),
+        requests,
+        url=Selector(lambda _: [string(DISCOVERED)]),
     ),
     # JAX-RS, Micronaut, Ktor, Vert.x, Javalin and Spark
     rule(

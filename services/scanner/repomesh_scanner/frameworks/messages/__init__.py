@@ -11,11 +11,12 @@ from repomesh_scanner.frameworks.messages import (
     redis,
     shared,
     tasks,
+    topics,
 )
 
 _OF_LIBRARIES = tuple(
     rule
-    for module in (amqp, aws, brokers, frameworks, kafka, nats, redis, tasks)
+    for module in (amqp, aws, brokers, frameworks, kafka, nats, redis, tasks, topics)
     for rule in module.RULES
 )
 RULES = (*_OF_LIBRARIES, *buses.RULES, *shared.rules(_OF_LIBRARIES))

@@ -105,7 +105,10 @@ _BUS = (
 _ON_A_BUS = Selector(_called_on).matching(
     r"(?i)bus|endpoint|session|context|publisher|producer|broker"
 )
-_SUBSCRIBING = "Subscribe SubscribeAsync AddSubscription SubscribeEvent SubscribeCommand"
+_SUBSCRIBING = (
+    "Subscribe SubscribeAsync AddSubscription SubscribeEvent SubscribeCommand SubscribeToEvent "
+    "SubscribeToCommand"
+)
 _READING = "ToObject Deserialize DeserializeObject"
 _MADE = {"in_files_with": "new", "in_text": r"new [A-Z]\w+(ed|Event|Eto)\s*[({]"}
 _LIBRARIES = re.compile(r"(javax?|jakarta|org\.springframework|com\.amazonaws|software\.amazon)\.")
@@ -177,6 +180,15 @@ def _comes_from_elsewhere(match: Match, event: Value) -> bool:
     return not any(name in module.calls for module in modules)
 
 
+def _saga_events(match: Match) -> list[Value]:
+    """A state machine consumes the type of each of its `Event<T>` properties."""
+    declared = (each.type for listed in match.scope.bindings.values() for each in listed)
+    events = (
+        kind.arguments[0] for kind in declared if kind and kind.name == "Event" and kind.arguments
+    )
+    return [value for event in events for value in match.evaluator.values(event)]
+
+
 def _is_named_as_event(_: Match, value: Value) -> bool:
     return bool(re.fullmatch(r"[A-Z][a-z]+[A-Z]\w*(ed|Event)(V\d+)?", types.name(value)))
 
@@ -242,6 +254,11 @@ RULES = (
         bases("INotificationHandler IEventHandler EventHandler IMessageHandler", needs=_BUS),
         type_arg(0).where(_comes_from_elsewhere).type_name,
         payload=type_arg(0),
+    ),
+    EVENT.receives(
+        "csharp",
+        bases("MassTransitStateMachine", needs="MassTransit"),
+        _events(Selector(_saga_events)),
     ),
     EVENT.sends(
         "go",

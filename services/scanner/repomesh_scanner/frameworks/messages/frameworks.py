@@ -10,9 +10,10 @@ from repomesh_scanner.evaluator.values import Outside, Record, Value, string
 from repomesh_scanner.frameworks.conditions import component_mentions, requires
 from repomesh_scanner.frameworks.messages.amqp import AMQP
 from repomesh_scanner.frameworks.messages.ends import ANY_BROKER, Transport, library
-from repomesh_scanner.frameworks.rules import Rule, annotations, calls
+from repomesh_scanner.frameworks.rules import Rule, annotations, bases, calls
 from repomesh_scanner.frameworks.selectors import (
     NAME,
+    OWNER,
     SUBJECT,
     SUBJECT_NAME,
     Match,
@@ -20,6 +21,7 @@ from repomesh_scanner.frameworks.selectors import (
     arg,
     args,
     concat,
+    type_arg,
 )
 
 
@@ -143,9 +145,18 @@ def _typed(*names: str) -> Selector:
 
 _STREAM = r"org\.springframework\.cloud\.stream"
 _DESTINATION = _configured("spring.cloud.stream.bindings.{}.destination")
-_BINDING = (
-    (arg(0, "value", "target") | SUBJECT_NAME).each.then(_standard_binding).changed(_DESTINATION)
-)
+
+
+def _channel(binding: Selector) -> Selector:
+    return binding.each.then(_standard_binding).changed(_DESTINATION)
+
+
+def _bean_name(class_name: Text) -> Text:
+    name = literal(class_name) or ""
+    return text(name[:1].lower(), name[1:])
+
+
+_BINDING = _channel(arg(0, "value", "target") | SUBJECT_NAME)
 _FUNCTION_BEAN = annotations("Bean", needs=r"java\.util\.function", in_importers=True)
 _ON_STREAM = requires(r"spring-cloud-(starter-|azure-)?stream")
 _MICROPROFILE = library(r"org\.eclipse\.microprofile\.reactive\.messaging|io\.smallrye\.reactive")
@@ -186,6 +197,23 @@ _JVM_RULES = (
         annotations("StreamListener", **library(_STREAM)),
         _BINDING,
         when=arg(0, "value", "target"),
+    ),
+    ANY_BROKER.receives(
+        "jvm",
+        annotations("ServiceActivator Transformer", needs=_STREAM),
+        _channel(arg("inputChannel").of(r"\.INPUT\Z")),
+    ),
+    ANY_BROKER.sends(
+        "jvm",
+        annotations("InboundChannelAdapter Transformer Qualifier", needs=_STREAM),
+        _channel(arg("outputChannel", "channel", "value", 0).of(r"\.OUTPUT\Z")),
+    ),
+    ANY_BROKER.receives(
+        "jvm",
+        bases("Consumer Function", needs=r"java\.util\.function", in_importers=True),
+        concat(OWNER.type_name.changed(_bean_name), "-in-0").changed(_DESTINATION),
+        when=OWNER.annotation("Component Service").where(lambda match, _: _ON_STREAM(match)),
+        payload=type_arg(0),
     ),
     ANY_BROKER.receives("jvm", annotations("Input", **library(_STREAM)), _BINDING),
     ANY_BROKER.sends("jvm", annotations("Output", **library(_STREAM)), _BINDING),

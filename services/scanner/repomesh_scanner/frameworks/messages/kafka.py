@@ -1,6 +1,8 @@
 """Kafka's clients."""
 
 from graphcore.facts.services import Form, Protocol
+from repomesh_scanner.evaluator.expressions import Index, Member, Name, name_of
+from repomesh_scanner.evaluator.values import Value, string
 from repomesh_scanner.frameworks.messages.ends import Transport, library
 from repomesh_scanner.frameworks.rules import annotations, calls
 from repomesh_scanner.frameworks.selectors import (
@@ -9,6 +11,8 @@ from repomesh_scanner.frameworks.selectors import (
     RECEIVER,
     SITE,
     TARGET,
+    Match,
+    Selector,
     arg,
     args,
     option,
@@ -38,6 +42,20 @@ _DOTNET = r"Confluent\.Kafka"
 _RUBY = r"ruby-kafka|kafka|rdkafka|karafka|waterdrop|racecar|delivery_boy"
 _PHP = r"(?i:RdKafka|ext-rdkafka|Junges|mateusjunges)"
 
+
+def _indexed_by(match: Match) -> list[Value]:
+    """The key in `client.topics[name]`, on which a method is called directly or through a local."""
+    topic = getattr(match.call and match.call.callee, "target", None)
+    if isinstance(topic, Name):
+        bindings = (b for s in topic.scope.outwards() for b in s.bindings.get(topic.name, ()))
+        topic = next((each.value for each in bindings), None)
+    if isinstance(topic, Member) and name_of(topic.target) == "topics":
+        return [string(topic.name)]
+    return match.evaluator.values(topic.key) if isinstance(topic, Index) else []
+
+
+_OF_TOPICS = Selector(_indexed_by)
+
 RULES = (
     KAFKA.sends(
         "python",
@@ -48,6 +66,10 @@ RULES = (
     KAFKA.receives("python", calls("KafkaConsumer AIOKafkaConsumer", **_PYTHON), args()),
     KAFKA.receives("python", calls("subscribe assign", **_PYTHON), arg(0, "topics")),
     KAFKA.receives("python", calls("subscribe", **_PYTHON), arg("pattern"), regex=True),
+    KAFKA.sends("python", calls("get_producer get_sync_producer", needs="pykafka"), _OF_TOPICS),
+    KAFKA.receives(
+        "python", calls("get_simple_consumer get_balanced_consumer", needs="pykafka"), _OF_TOPICS
+    ),
     KAFKA.receives("python", annotations("agent", **_FAUST), arg(0)),
     KAFKA.sends("python", calls("send", **_FAUST), RECEIVER.made_by("topic"), payload=arg("value")),
     KAFKA.sends(

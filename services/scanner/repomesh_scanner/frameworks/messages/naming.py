@@ -38,7 +38,9 @@ _NAMERS: dict[str, tuple[int | str, ...]] = {
     }.items()
     for name in names.split()
 }
-_NAME_CLASS = re.compile(r"(Topic|Subscription)Name\.of\Z|(Channel|Pattern)Topic\.of\Z")
+_NAME_CLASS = re.compile(
+    r"(Topic|Subscription)Name\.of\Z|(Channel|Pattern)Topic\.of\Z|TopicBuilder\.name\Z"
+)
 _RESOURCE = re.compile(r"(?:arn:.*:|https?://.*/|projects/.*/)([^/:]+)")
 _BEAN = re.compile(r"#\{\s*@?(\w+)(?:\.(\w+))?")
 _MAX_NESTING = 3
@@ -90,7 +92,7 @@ def _names(match: Match, value: Value, depth: int) -> list[String]:
     for link in value.chain() if isinstance(value, Outside) and depth < _MAX_NESTING else ():
         if link.name == "default_exchange":
             return [string()]
-        is_factory = link.name == "of" and any(map(_NAME_CLASS.search, link.paths))
+        is_factory = link.name in ("of", "name") and any(map(_NAME_CLASS.search, link.paths))
         if link.invocation and (where := (-1,) if is_factory else _NAMERS.get(link.name)):
             passed = records.flattened(
                 evaluator, calls.argument(evaluator, link.invocation, *where)

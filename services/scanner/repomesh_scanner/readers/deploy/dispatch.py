@@ -26,6 +26,7 @@ from repomesh_scanner.roles import role_of
 Facts = Iterable[Provide | Use | Blind]
 
 _WHOLE_HOST = route_key(None, WILDCARD)
+_FOR_OTHERS = re.compile(r"(?i)(message|i18n|label|text|log|_[a-z]{2}(_[a-z]{2})?\.)[^/]*\Z")
 _is_spring_file = matcher(file_names.SPRING)
 
 
@@ -88,6 +89,8 @@ def link_config(tree: Tree, path: str) -> Facts:
         scope = files.folder_scope_of(path)
     elif matcher(file_names.SPRING + file_names.YAML_CONFIG)(path) and not path.startswith("."):
         scope = files.own_scope(path)
+    elif matcher(file_names.RESOURCES)(path) and not _FOR_OTHERS.search(path):
+        scope = files.own_scope(path, Layer.SAMPLE)
     else:
         return ()
     return files.config_facts([d for d in load(tree, path) if "apiVersion" not in d], scope)

@@ -7,16 +7,19 @@ def _each(names: str, extensions: str = "") -> tuple[str, ...]:
 
 
 _CONFIG = (
-    "config config.* config-* config_* settings settings.* app application "
+    "config config.* config-* config_* settings settings.* app application *_conf *_config "
     "config/* configs/* conf/* configuration/* etc/* settings/*"
 )
 
 SPRING = _each("application application-* bootstrap bootstrap-*", "yml yaml properties")
 YAML = _each("*.yml *.yaml *.yaml.tmpl *.yaml.template *.yml.template Kustomization")
 YAML_CONFIG = (*_each(_CONFIG, "yml yaml properties"), "*-config.properties")
+# What a JVM application may load as a further source of properties.
+RESOURCES = ("main/resources/*.properties",)
 JSON = _each(
     f"{_CONFIG} appsettings* launchSettings local.settings ocelot* Ocelot* yarp* krakend* proxy* "
-    "vercel *task-def* taskdef* *openapi* *swagger* *asyncapi* definitions configuration*",
+    "vercel *task-def* taskdef* *openapi* *swagger* *asyncapi* definitions configuration* "
+    "urls endpoints",
     "json",
 )
 TOML = _each(f"{_CONFIG} fly", "toml")

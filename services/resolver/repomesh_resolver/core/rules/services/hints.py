@@ -9,7 +9,7 @@ _PLAIN_WORD = re.compile(
     r"(base|api|app|server|service)?(url|uri|host|hostname|addr|address|endpoint|port|path|name)s?"
     r"|(micro)?services?|svc|ms|apis?|base|apps?|application|server|backend|remote|internal|https?"
     "|grpc|rest|client|clients|public|next|nuxt|vite|react|vue|expo|ng|env|config|settings|options"
-    "|default|root|prefix|domain|origin|target|upstream|gateway|proxy|local|dev|prod|main|my|this"
+    "|default|root|prefix|domain|origin|target|upstream|gateway|proxy|tcp|[0-9]+|local|dev|prod|main|my|this"
     r"|self|props|properties|kafka|rabbit|rabbitmq|amqp|nats|redis|sqs|sns|mqtt|pubsub|aws|broker"
     r"|topics?|queues?|exchange|subject|channel|stream|input|output|in|out|consumer|producer|key"
     r"|routing|db|database|connection|strings?|spring|datasource|bootstrap|servers|v\d+|graphql"

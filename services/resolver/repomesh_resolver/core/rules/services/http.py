@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from graphcore.addresses import Address, forwarded, parse_address
-from graphcore.facts.deployment_facts import SERVED_FORWARDS
+from graphcore.facts.deployment_facts import DISCOVERED, SERVED_FORWARDS
 from graphcore.facts.services import HttpCall
 from graphcore.facts.text import HoleKind, Text, holes, text
 from graphcore.identity import deployment
@@ -14,7 +14,7 @@ from graphcore.identity import services as keys
 from graphcore.vocabulary import Certainty, Outcome
 from repomesh_resolver.core.index import Index
 from repomesh_resolver.core.model import Answer, Question, ambiguous, linked
-from repomesh_resolver.core.rules.services import answers, routes
+from repomesh_resolver.core.rules.services import answers, discovery, routes
 from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
 from repomesh_resolver.core.rules.services.hints import hint_in, points_at, stopped_by
 from repomesh_resolver.core.rules.services.hosts import Evidence, Located, locate
@@ -50,6 +50,10 @@ def resolve_http(question: Question, index: Index) -> Answer:
     assert isinstance(call, HttpCall)
     names = (" ".join(deployment.words_of(hole.name)) for hole in holes(call.url))
     caller = answers.caller_of(question)
+    if call.url == (DISCOVERED,):
+        key = keys.route_key(None, keys.WILDCARD)
+        found = [linked(link_to(site, key)) for site in discovery.registered_beside(index, caller)]
+        return answers.for_role(question, answers.joined(found))
     # A shared package's constant is a whole URL, where a setting is only the start of one.
     is_start = call.weak and [hole.kind for hole in holes(call.url)] != [HoleKind.CONSTANT]
     if is_start and any(map(_NOT_CALLED.search, names)):
@@ -105,7 +109,7 @@ def _answer(index: Index, call: _Call) -> Answer:
     if located.evidence in (Evidence.OUTSIDE, Evidence.PUBLIC):
         return answers.external(f"{address.host} is an outside host")
     if address.host and not address.is_local:
-        return _at_unknown_host(index, call)
+        return _at_listed(index, call, address.host) or _at_unknown_host(index, call)
     return _by_path(index, call)
 
 
@@ -148,6 +152,18 @@ def _without_route(index: Index, call: _Call, site: Site, evidence: Evidence) ->
     return linked(
         link_to(site, _own_key(call), Certainty.CERTAIN if is_sure else Certainty.PROPOSED)
     )
+
+
+def _at_listed(index: Index, call: _Call, name: str) -> Answer | None:
+    if call.gateways_passed >= _MAX_GATEWAYS:
+        return None
+    found = []
+    for (url,), environment, running in discovery.listed_instances(index, call.caller, name):
+        onward = call._replace(
+            running=running, address=parse_address(url), gateways_passed=call.gateways_passed + 1
+        )
+        found.append(answers.in_environment(environment, _answer(index, onward)))
+    return answers.joined(found) if found else None
 
 
 def _at_unknown_host(index: Index, call: _Call) -> Answer:

@@ -28,6 +28,7 @@ _NAME_KEY = re.compile(
     "(spring|quarkus|micronaut|dubbo)applicationname|eurekainstance(appname|virtualhostname)"
     "|springcloud(consul|nacos)discoveryservice(name)?|consul(config)?service(name)?|servicename"
 )
+_DISCOVERY_KEY = re.compile(r"springcloudgateway\w*discoverylocatorenabled")
 _PORT_KEY = re.compile(
     "((app|application|server|service|http|api|web|grpc|rest|listen|quarkushttp|micronautserver"
     "|ktordeployment|grpcserver|serverhttp|servergrpc|httpserver)?port|(server)?(http|grpc)addr|listenon"
@@ -134,6 +135,8 @@ def _self_description(name: str, node: Node, scope: Scope) -> Iterator[Provide |
                 yield facts.served_port(scope.application, port, node.line)
             else:
                 yield service_facts.listens((port,), node.line)
+    elif _DISCOVERY_KEY.fullmatch(fold(name)) and node.is_true and not scope.application:
+        yield service_facts.http_call(HttpCall((facts.DISCOVERED,)), node.line)
     elif _NAME_KEY.fullmatch(fold(name)) and not scope.application:
         if re.fullmatch(r"[\w.-]+", shown(with_defaults(value))):
             yield service_facts.service_name(value, node.line)

@@ -56,8 +56,12 @@ def compose_facts(tree: Tree, path: str) -> Iterator[Provide | Use]:
         for service, found in project.services_of(layer).items():
             services[service] = _over(services.get(service), found)
     own = load_one(tree, path)["services"]
+    links = [
+        link.partition(":") for each in services.values() for link in texts(each.node["links"])
+    ]
     for service, found in services.items():
-        for fact in project.facts(service, found, own[service].line):
+        aliases = [alias for target, _, alias in links if target == service]
+        for fact in project.facts(service, found, aliases, own[service].line):
             # The routes of a service that a variant leaves alone are the base file's to declare.
             if fact.via is Via.DECLARATION or path == base or service in own:
                 yield fact
@@ -118,13 +122,16 @@ class _Project:
             return _over(self._service(file, parent, depth + 1), service)
         return service
 
-    def facts(self, name: str, service: _Service, line: int) -> Iterator[Provide | Use]:
+    def facts(
+        self, name: str, service: _Service, linked_as: list[str], line: int
+    ) -> Iterator[Provide | Use]:
         node = service.node
         image = self._plain(node["image"].text or "")
         folder, runs = self._code(name, node, image)
         aliases = [a for _, network in node["networks"].items() for a in texts(network["aliases"])]
         hosts = map(
-            self._plain, (name, *texts(node["container_name"]), *texts(node["hostname"]), *aliases)
+            self._plain,
+            (name, *texts(node["container_name"]), *texts(node["hostname"]), *aliases, *linked_as),
         )
         workload = Workload(
             name,
