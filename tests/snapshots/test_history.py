@@ -54,6 +54,7 @@ async def test_a_diff_names_the_commit_that_brought_a_dependency(mesh, commits):
     }
     for start in ("1", commits[0][:8], "2001-01-01", "2h"):
         assert summary((await mesh.ask(snapshot_diff, repo="app", start=start)).changes) == expected
+    assert len((await mesh.ask(snapshot_diff, repo="app", start="1")).changes) == len(expected)
     with pytest.raises(RefusalError, match="no snapshot 'nope'"):
         await mesh.ask(snapshot_diff, repo="app", start="nope")
 

@@ -42,8 +42,10 @@ async def test_a_check_changes_nothing_in_the_store(mesh):
     await shop(mesh)
 
     async def everything():
+        # Any first question fills in the history of the commit that was scanned.
         tables = await mesh.pool.fetch(
-            "select tablename from pg_tables where schemaname = 'public'"
+            "select tablename from pg_tables"
+            " where schemaname = 'public' and tablename <> 'histories'"
         )
         return {t: sorted(map(str, await mesh.pool.fetch(f"table {t}"))) for (t,) in tables}
 

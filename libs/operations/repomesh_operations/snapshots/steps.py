@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from uuid import UUID
 
 from graphcore.facts import Provide, Use
+from graphcore.identity.symbols import requirement_key
 from graphcore.model import Model
 from graphcore.snapshots import records
 from graphcore.store import Connection
@@ -86,7 +87,9 @@ def _facts(files: Iterable[records.Record]) -> _Facts:
     found: _Facts = defaultdict(list)
     for file in sorted(files, key=lambda record: record.path):
         for provide in file.provides:
-            found["provides", provide.via, provide.key].append(_Placed(file.path, provide))
+            # It repeats the use of a package, for the resolver to look up.
+            if not provide.key.startswith(requirement_key("")):
+                found["provides", provide.via, provide.key].append(_Placed(file.path, provide))
         for use in file.uses:
             found["uses", use.via, use.key].append(_Placed(file.path, use))
     return dict(found)
