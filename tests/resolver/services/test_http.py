@@ -289,3 +289,15 @@ spec:
     found = await links_of(files={"package.json": "{}", "k8s/ingress.yaml": ingress})
 
     assert {target for target, _, _ in found} == expected
+
+
+async def test_a_published_port_hides_the_same_port_inside_the_stacks_other_containers():
+    compose = 'services: {carts: {build: ./carts}, edge: {build: ./edge, ports: ["8080:80"]}}'
+
+    found = await links_of(
+        calls("http://localhost:8080/carts/1"),
+        deploy=repo(files={"compose.yaml": compose}),
+        edge=repo(serves("/carts/{id}")),
+    )
+
+    assert found == {("edge", "GET__/carts/{}", CERTAIN)}

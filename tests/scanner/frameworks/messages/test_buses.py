@@ -3,6 +3,18 @@ import pytest
 from tests.support.marked import expected, found
 
 SAMPLES = {
+    "a shared package with a function for each event": {
+        "app.go": """
+package app
+import ("example.com/shop/event"; "example.com/ui/window")
+func run() {
+  store, _ := event.NewNats(url)
+  store.OnOrderPlaced(bill) // => receives any OrderPlaced
+  event.PublishOrderBilled(order) // => sends any OrderBilled
+  window.OnSizeChanged(draw)
+}
+"""
+    },
     "a saga's events": {
         "App.cs": """
 using MassTransit;

@@ -108,3 +108,13 @@ def test_dotnet_gateways_ignore_the_case_of_keys():
         "clusters": {"a": {"destinations": {"d": {"address": "http://a"}}}}}}"""
 
     assert forwards({"appsettings.json": source}) == {("/a/**", "http://a/a/**")}
+
+
+def test_a_variable_of_the_request_may_choose_the_upstream():
+    source = """upstream a_GET { server reads; } upstream a_POST { server writes; }
+    upstream b { server other; } server { location / { proxy_pass http://a_$request_method; } }"""
+
+    assert {target for _, target in forwards({"nginx.conf": source})} == {
+        "http://reads/**",
+        "http://writes/**",
+    }

@@ -19,10 +19,11 @@ from repomesh_scanner.evaluator.values import (
     string,
 )
 from repomesh_scanner.frameworks.conditions import nearby, unless_own_call
-from repomesh_scanner.frameworks.messages.buses import IN_PROCESS
+from repomesh_scanner.frameworks.messages.buses import EVENT, IN_PROCESS
 from repomesh_scanner.frameworks.messages.ends import ANY_BROKER
 from repomesh_scanner.frameworks.rules import Rule, bases, calls
 from repomesh_scanner.frameworks.selectors import (
+    NAME,
     OWNER,
     SITE,
     TARGET,
@@ -92,6 +93,10 @@ def _name_of_event(match: Match, event: Value) -> list[Value]:
 _EVENT_FIELDS = ("topic", "TOPIC", "subject", "routing_key", "routingKey")
 _EVENTS = arg(0).each
 _OWN_CLASSES = "python javascript"
+# A shared package with a function for each event, such as `events.PublishOrderPaid(order)`.
+_EVENTS_PACKAGE = rf".*/(events?|bus|{_CARRIER_WORDS})"
+_PER_EVENT = {"needs": f"{_EVENTS_PACKAGE}$", "of": f"^{_EVENTS_PACKAGE}#"}
+_EVENT_IN_NAME = NAME.matching(r"\A(?:Publish|Subscribe(?:To)?|On)([A-Z][a-z]+[A-Z]\w+)")
 
 
 def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
@@ -158,6 +163,10 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
             when=is_routed.where(carries_messages),
         ),
         ANY_BROKER.receives(_FAMILIES, receiving, first, handler=arg(-1), when=on_a_bus),
+        EVENT.sends("go", calls("Publish*ed Publish*Event", **_PER_EVENT), _EVENT_IN_NAME),
+        EVENT.receives(
+            "go", calls("Subscribe*ed Subscribe*Event On*ed", **_PER_EVENT), _EVENT_IN_NAME
+        ),
         ANY_BROKER.sends(
             "go",
             calls(_OPTIONS, r"(?i)(publisher|producer)#"),

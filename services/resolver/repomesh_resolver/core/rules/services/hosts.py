@@ -72,7 +72,7 @@ def _published_beside(index: Index, caller: Site, running: Running | None, port:
     """Within the caller's own stack, only one workload can have even a usual port of the host."""
     own = [running] if running else workloads_of(index, caller)
     published = running_in(index.find(port_key(port)))
-    beside = [found for found in published if any(_closeness(found, each) >= 2 for each in own)]
+    beside = [found for found in published if any(_in_one_stack(found, each) for each in own)]
     sites = outermost(site for found in beside for site in code_run_by(index, found))
     return sites if len(sites) == 1 and not sites[0].holds(caller) else []
 
@@ -98,8 +98,16 @@ def workloads_at(index: Index, caller: Site, running: Running | None, host: str)
 
 
 def _closeness(one: Running, other: Running) -> int:
-    is_beside = one.repo == other.repo and one.workload.stack == other.workload.stack
-    return 2 * is_beside + (one.workload.environment == other.workload.environment)
+    return 2 * _in_one_stack(one, other) + (one.workload.environment == other.workload.environment)
+
+
+def _in_one_stack(one: Running, other: Running) -> bool:
+    return one.repo == other.repo and one.workload.stack == other.workload.stack
+
+
+def _runs_beside(index: Index, site: Site, others: list[Running]) -> bool:
+    own = workloads_of(index, site) if others else []
+    return any(_in_one_stack(one, other) for one in own for other in others)
 
 
 @remembered
@@ -136,7 +144,9 @@ def _at_port(index: Index, port: str) -> Located:
         return Located([], Evidence.NONE)
     published = running_in(offers)
     sites = [site for running in published for site in code_run_by(index, running)]
-    sites += (site_of(offer) for offer in offers if isinstance(offer.traits, Value))
+    listening = (site_of(offer) for offer in offers if isinstance(offer.traits, Value))
+    # The others of a stack that publishes the port have it only inside their containers.
+    sites += (site for site in listening if not _runs_beside(index, site, published))
     # A config repository sets the ports of applications that it knows only by name.
     for offer in offers:
         if offer.key.startswith(keys.served_port_key("")):

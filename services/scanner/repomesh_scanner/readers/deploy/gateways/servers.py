@@ -62,9 +62,17 @@ def _nginx(root: Directive, upstreams: Upstreams) -> Iterator[Forward]:
                 url = "".join(values.get(x, x) for x in re.split(r"(\$\w+)", passing.arguments[0]))
                 origin, new = split_url(re.sub(r"\$(request_uri|uri|is_args|args)\b", "", url))
                 for path, target in _nginx_paths(location, new):
-                    for server in upstreams.get(origin.rpartition("/")[2], [origin]):
+                    for server in _servers_of(origin, upstreams):
                         for host in hosts[:5] or [""]:
                             yield Forward(path, server, target, passing.line, host=host)
+
+
+def _servers_of(origin: str, upstreams: Upstreams) -> list[str]:
+    """A variable of the request may choose the upstream, as in `orders_$request_method`."""
+    name = origin.rpartition("/")[2]
+    start, variable, _ = name.partition("$")
+    chosen = [s for each in upstreams if each.startswith(start) for s in upstreams[each]]
+    return upstreams.get(name) or (chosen if start and variable else []) or [origin]
 
 
 def _nginx_paths(location: Directive, new: str | None) -> Iterator[tuple[str, str]]:
