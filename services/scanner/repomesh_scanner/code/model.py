@@ -163,6 +163,8 @@ class Target(NamedTuple):
         `place` then lists. Where a module's name can hold dots, `#` ends it: `net/http#Client.Do`.
         Calls leave no mark: `requests.Session().get` is `requests.Session.get`.
         """
-        if not self.is_outside:
+        if self.kind not in OUTSIDE:
             return ()
+        if not self.place:
+            return (self.name,)
         return tuple(dotted(prefix, self.name) for prefix in self.place.split(" "))

@@ -7,6 +7,7 @@ from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.code.model import (
     AS_SHADOWED,
     AS_TYPE,
+    OUTSIDE,
     ROOT_NAMESPACE,
     STAR,
     TYPE_KINDS,
@@ -22,6 +23,10 @@ from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_wit
 from repomesh_scanner.linking.tree import Tree
 
 _MEMBER, _CALL, _NAME, _SYMBOL = map(int, (Op.MEMBER, Op.CALL, Op.NAME, Op.SYMBOL))
+_NAMESPACE, _MODULES = Is.NAMESPACE, (Is.NAMESPACE, Is.PACKAGE)
+
+# What a name is, or else the outside places that it may come from.
+_Search = tuple[Target | None, list[str]]
 
 
 class FileNames:
@@ -34,6 +39,8 @@ class FileNames:
         self._inherited: dict[str, list[Target]] = {}
         self._inheriting: set[str] = set()
         self._stars: dict[int, list[Target]] = {}
+        self._opened: dict[str, list[Target]] = {}
+        self._in_modules: dict[tuple[str, tuple[int, ...], str], _Search] = {}
         self._global: list[FileNames] | None = None if self.language.has_global_imports else []
 
     def inherited(self, name: str) -> list[Target]:
@@ -204,26 +211,39 @@ class FileNames:
 
     def _undeclared(self, scope: int, label: str, maybe: list[str]) -> Target | None:
         """Look in open namespaces and wildcard imports. `maybe` has the outside candidates."""
+        inner = tuple(position for position in self._outwards(scope) if self.stars(position))
+        key = (self.reading.namespace_of(scope), inner, label)
+        if key not in self._in_modules:
+            self._in_modules[key] = self._search_modules(*key)
+        found, prefixes = self._in_modules[key]
+        name = label.partition("/")[0]
+        return found or members.one_of(self.language, (*maybe, *prefixes), name)
+
+    def _search_modules(self, namespace: str, scopes: tuple[int, ...], label: str) -> _Search:
         tree, language = self.tree, self.language
         name, _, want = label.partition("/")
-        opened = language.open_namespaces(tree, self.path, self.reading.namespace_of(scope))
-        starred = [target for position in self._outwards(scope) for target in self.stars(position)]
+        if namespace not in self._opened:
+            self._opened[namespace] = language.open_namespaces(tree, self.path, namespace)
+        opened = self._opened[namespace]
+        starred = [target for position in scopes for target in self.stars(position)]
         for other in self._files_importing_for_all():
             if found := other.declared(FILE, label) if other._is_imported(FILE, label) else None:
-                return found
+                return found, []
             starred += other.stars(FILE)
         in_namespace = language.may_come_from_namespace(name, want.isdigit())
+        prefixes: list[str] = []
         for module in (*opened, *starred):
             found = members.member(tree, module, label)
-            if not found or (found.kind == Is.NAMESPACE and module not in opened):
+            if not found or (found.kind == _NAMESPACE and module not in opened):
                 continue
-            if not found.is_outside:
-                return found
-            if in_namespace or module.kind not in (Is.NAMESPACE, Is.PACKAGE):
-                if not all(path.endswith(name) for path in found.import_paths):
-                    return found
-                maybe += [path.removesuffix(name).removesuffix(".") for path in found.import_paths]
-        return language.unbound(tree, self.path, name) or members.one_of(language, maybe, name)
+            if found.kind not in OUTSIDE:
+                return found, []
+            if in_namespace or module.kind not in _MODULES:
+                for path in found.import_paths:
+                    if not path.endswith(name):
+                        return found, []
+                    prefixes.append(path.removesuffix(name).removesuffix("."))
+        return language.unbound(tree, self.path, name), prefixes
 
     def _files_importing_for_all(self) -> list["FileNames"]:
         if self._global is None:
