@@ -1,11 +1,11 @@
 """Answer questions."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Set
+from collections.abc import Awaitable, Callable, Collection, Mapping, Set
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from graphcore.vocabulary import Certainty, Outcome, Role, Scope
+from graphcore.vocabulary import Certainty, Outcome, Role, Scope, Via
 from repomesh_resolver.core.index import Index, Lookup
 from repomesh_resolver.core.model import Answer, Offer, Question
 from repomesh_resolver.core.rules import RULES
@@ -13,7 +13,7 @@ from repomesh_resolver.core.rules import RULES
 K = TypeVar("K")
 
 # Returns an entry for every lookup that it is given.
-Loader = Callable[[Set[Lookup]], Awaitable[Mapping[Lookup, Iterable[Offer]]]]
+Loader = Callable[[Set[Lookup]], Awaitable[Mapping[Lookup, Collection[Offer]]]]
 
 
 class Resolution(NamedTuple):
@@ -40,15 +40,20 @@ async def resolve(
     """Answer in rounds, loading between them what the last round missed."""
     resolved: dict[K, Resolution] = {}
     while len(resolved) < len(questions):
-        missing: set[Lookup] = set()
+        missed: dict[K, set[Lookup]] = {}
         for key, question in questions.items():
             if key not in resolved:
                 index.asked, index.missing = set(), set()
-                found = answer(question, index)
+                resolved[key] = Resolution(answer(question, index), index.asked)
                 if index.missing:
-                    missing |= index.missing
-                else:
-                    resolved[key] = Resolution(found, index.asked)
-        if missing:
-            index.load(await load(missing))
+                    missed[key] = index.missing
+        if missed:
+            loaded = await load(set().union(*missed.values()))
+            index.load(loaded)
+            # Most of a symbol's lookups find nothing, as they did before they were loaded, so its
+            # answer stands. Other rules stop early while something is missing.
+            offered = {lookup for lookup, offers in loaded.items() if offers}
+            for key, lookups in missed.items():
+                if questions[key].via is not Via.SYMBOL or not offered.isdisjoint(lookups):
+                    del resolved[key]
     return resolved

@@ -27,6 +27,7 @@ from repomesh_resolver.core.rules.packages import resolve_package
 
 
 def resolve_symbol(question: Question, index: Index) -> Answer:
+    """It must not look at `index.missing`: `resolve` keeps an answer whose misses stay empty."""
     imported = question.traits if isinstance(question.traits, Imported) else Imported()
     ecosystem, written = split_symbol_key(question.key)
     name = known_part(written)
