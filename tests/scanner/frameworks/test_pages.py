@@ -6,8 +6,8 @@ from tests.support.frameworks import described
 from tests.support.linking import link_repo
 
 PAGE = """<h1>{{ title }}</h1><p>Call fetch('/prose') to order.</p>
-<script src="/app.js"></script>
-<script>
+<script src="/app.js"></script><!-- <script>fetch('/old')</script> -->
+<SCRIPT>
   const shop = 'http://orders:8080';
   // fetch('/comment')
   fetch(shop + '/orders', {method: 'POST', body: {{ order }} });

@@ -47,7 +47,7 @@ class _Page:
 
 def _read(content: bytes) -> FileFacts:
     source = decode_text(content)
-    if "<script" not in source or not _REQUEST.search(source):
+    if "<script" not in source.lower() or not _REQUEST.search(source):
         return FileFacts()
     from repomesh_scanner.frameworks.placing import facts_in
 

@@ -22,7 +22,9 @@ _GLOBALS = re.compile(
 )
 
 
-_SCRIPT = re.compile(rb"""<script\b(?:[^<>"]|"[^"]*+")*+>(.*?)(?:</script>|\Z)""", re.DOTALL)
+_SCRIPT = re.compile(
+    rb"""(?is)<!--.*?(?:-->|\Z)|<script\b(?:[^<>"]|"[^"]*+")*+>(.*?)(?:</script>|\Z)"""
+)
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -98,7 +100,7 @@ class Component(TypeScript):
     def prepare(self, source: bytes) -> bytes:
         # Everything else turns blank, so that lines and bytes stay where they are.
         pieces, done = [], 0
-        for script in _SCRIPT.finditer(source):
+        for script in (found for found in _SCRIPT.finditer(source) if found[1] is not None):
             pieces += [source[done : script.start(1)].translate(_BLANKS), script[1]]
             done = script.end(1)
         return b"".join((*pieces, source[done:].translate(_BLANKS)))

@@ -260,19 +260,18 @@ RULES = (
         bases("MassTransitStateMachine", needs="MassTransit"),
         _events(Selector(_saga_events)),
     ),
-    EVENT.sends(
-        "go",
-        calls("Publish PublishMessage PublishEvent AddProducer", needs=_BUS, is_traced=False),
-        _GO_EVENT.type_name,
-        payload=_GO_EVENT,
-        unless=_LOCAL_RECEIVER | _GO_TOPIC,
-    ),
-    EVENT.receives(
-        "go",
-        calls("AddConsumer Subscribe", needs=_BUS, is_traced=False),
-        _GO_EVENT.type_name,
-        payload=_GO_EVENT,
-        unless=_LOCAL_RECEIVER | _GO_TOPIC,
+    *(
+        end(
+            "go",
+            calls(names, needs=_BUS, is_traced=False),
+            _GO_EVENT.type_name,
+            payload=_GO_EVENT,
+            unless=_LOCAL_RECEIVER | _GO_TOPIC,
+        )
+        for end, names in (
+            (EVENT.sends, "Publish PublishMessage PublishEvent AddProducer"),
+            (EVENT.receives, "AddConsumer Subscribe"),
+        )
     ),
     EVENT.handles(
         "csharp",
