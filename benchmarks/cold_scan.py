@@ -112,21 +112,21 @@ async def _graph_size(url):
 
 
 def report(name, runs, more=""):
-    """Print a tool's times, and return the median."""
+    """Print a tool's times, and return their medians."""
     walls = [each.wall for each in runs]
     wall, cpu = statistics.median(walls), statistics.median(each.cpu for each in runs)
     print(f"  {name:20}{wall:.2f} s ({min(walls):.2f} to {max(walls):.2f}), {cpu:.1f} CPU s{more}")
-    return wall
+    return wall, cpu
 
 
 def compare(folder, knowing, rounds):
     runs = [(scan(folder), knowing and index(folder, knowing)) for _ in range(rounds)]
     ours, theirs = zip(*runs, strict=True)
-    wall = report("repomesh", ours, f"; {inspect(folder)}")
+    wall, _ = report("repomesh", ours, f"; {inspect(folder)}")
     if knowing:
         counts = re.findall(r"Nodes: (\d+), Edges: (\d+)", theirs[0].output)
         nodes, edges = (sum(map(int, column)) for column in zip(*counts, strict=True))
-        ratio = report("knowing", theirs, f"; {nodes:,} nodes, {edges:,} edges") / wall
+        ratio = report("knowing", theirs, f"; {nodes:,} nodes, {edges:,} edges")[0] / wall
         print(f"  repomesh is {ratio:.1f} times as fast")
 
 
@@ -134,12 +134,12 @@ def weigh_parts(folder, rounds):
     program = (sys.executable, "-m", "benchmarks.without")
     parts = ("nothing", *PARTS)
     runs = [[scan(folder, (*program, part)) for part in parts] for _ in range(rounds)]
-    whole, *rest = (
+    (whole_wall, whole_cpu), *rest = (
         report(f"without {part}", column)
         for part, column in zip(parts, zip(*runs, strict=True), strict=True)
     )
-    for part, wall in zip(PARTS, rest, strict=True):
-        print(f"  {part} add {whole / wall - 1:.0%}")
+    for part, (wall, cpu) in zip(PARTS, rest, strict=True):
+        print(f"  {part} add {whole_wall / wall - 1:.0%} wall, {whole_cpu / cpu - 1:.0%} CPU")
 
 
 def main():

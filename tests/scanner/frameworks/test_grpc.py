@@ -117,6 +117,19 @@ class Cart extends CartGrpc.CartImplBase { // => serves Cart/**
 }
 """
     },
+    "java, beside a method of the same name": {
+        "Cart.java": """
+import shop.PricesGrpc;
+class Cart {
+  private PricesGrpc.PricesBlockingStub prices;
+  private Cart other;
+  Reply quote(Id id) {
+    other.quote(id);
+    return other.quote(prices.quote(id)); // => calls Prices/Quote
+  }
+}
+"""
+    },
     "kotlin": {
         "Cart.kt": """
 import shop.CartGrpcKt
