@@ -9,13 +9,13 @@ from graphcore.facts import FileFacts
 from graphcore.vocabulary import Role, Scope
 from repomesh_scanner.formats import Malformed, or_unreadable
 from repomesh_scanner.formats.templates import parse_templated_yaml
-from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.linking.tree import Tree, folder_of, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader, decode_text
+from repomesh_scanner.readers.deploy.workloads.helm import chart_of
 from repomesh_scanner.readers.infra.ci import github, gitlab, precommit
 from repomesh_scanner.readers.infra.deploy import kustomize
 from repomesh_scanner.readers.infra.deploy.gitops import Flux, FluxSource, add_flux_use, read_gitops
-from repomesh_scanner.readers.infra.deploy.helm import chart_above
 from repomesh_scanner.readers.infra.images import documents as images
 from repomesh_scanner.readers.infra.stated import Stated, facts_of
 from repomesh_scanner.roles import role_of
@@ -95,7 +95,9 @@ def _link(tree: Tree, path: str, found: Documents) -> FileFacts:
             add_flux_use(use, [own] if own else _flux_sources(tree).get(use.source, []), stated)
     # A Compose file or a pipeline runs beside the code, and is no part of what others take.
     scope = Scope.DEV if found.services or path.startswith(".") else Scope.BUILD
-    return facts_of(tree, path, stated, component=chart_above(tree, path) or "", scope=scope)
+    return facts_of(
+        tree, path, stated, component=chart_of(tree, folder_of(path)) or "", scope=scope
+    )
 
 
 _READER: Reader[Documents] = Reader(

@@ -12,8 +12,9 @@ from graphcore.vocabulary import Via
 from repomesh_scanner.formats import or_unreadable
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml_document
-from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join
+from repomesh_scanner.linking.tree import Tree, folder_of, join
 from repomesh_scanner.reader import Reader
+from repomesh_scanner.readers.deploy.workloads.helm import chart_of
 from repomesh_scanner.readers.infra.stated import Reference, Stated, facts_of, offer, remote
 
 
@@ -44,10 +45,6 @@ def add_chart(name: Node, address: str | None, version: str | None, stated: Stat
         stated.uses.append(chart_use(name.text, name.line, registry_of(address), version))
 
 
-def chart_above(tree: Tree, path: str) -> str | None:
-    return next((f for f in folders_above(path) if tree.exists(join(f, "Chart.yaml"))), None)
-
-
 def _read(content: bytes) -> Stated:
     chart, stated = parse_yaml_document(content), Stated()
     if name := chart["name"].string():
@@ -66,7 +63,9 @@ def _link(tree: Tree, path: str, stated: Stated) -> FileFacts:
         return FileFacts()
     # A chart in another's `charts/` is often an unpacked copy, and is not published on its own.
     parent = folder_of(folder)
-    is_inside = parent.rpartition("/")[2] == "charts" and chart_above(tree, parent) is not None
+    is_inside = (
+        parent.rpartition("/")[2] == "charts" and chart_of(tree, folder_of(parent)) is not None
+    )
     provides = [] if is_inside else [replace(p, component=folder) for p in stated.provides]
     stated = replace(stated, provides=provides)
     return facts_of(tree, path, stated, offer(tree, Via.HELM, folder), component=folder)
