@@ -3,6 +3,8 @@
 from datetime import datetime
 from uuid import UUID
 
+import asyncpg
+
 from graphcore.model import Model
 from graphcore.snapshots.proofs import Header, Root
 from graphcore.snapshots.prover import Prover
@@ -26,6 +28,11 @@ class Snapshot(Model):
 async def latest(connection: Connection, repo_id: UUID) -> tuple[Snapshot, Header] | None:
     row = await connection.fetchrow(_SQL["latest"], repo_id)
     return (Snapshot(**row), Header.model_validate_json(row["header"])) if row else None
+
+
+async def chain_of(connection: Connection, repo_id: UUID) -> list[asyncpg.Record]:
+    """Oldest first. They are rows, so that a check can look at a damaged one."""
+    return await connection.fetch(_SQL["chain"], repo_id)
 
 
 async def current_records(connection: Connection, repo_id: UUID) -> list[bytes]:

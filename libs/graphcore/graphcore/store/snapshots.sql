@@ -1,6 +1,9 @@
 -- name: latest
 select * from snapshots where repo_id = $1 order by number desc limit 1;
 
+-- name: chain
+select * from snapshots where repo_id = $1 order by number;
+
 -- name: records
 select record from file_versions where repo_id = $1 and until is null order by path;
 

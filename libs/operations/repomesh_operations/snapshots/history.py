@@ -8,7 +8,7 @@ from pydantic import Field
 from graphcore.model import Model, Repo
 from graphcore.store import Connection, snapshot
 from graphcore.store.queries import load_queries
-from graphcore.store.snapshots import Snapshot
+from graphcore.store.snapshots import Snapshot, chain_of
 from repomesh_operations.core.errors import RefusalError, invalid
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import ComponentGraph, component_graph
@@ -149,7 +149,7 @@ async def upstream_changes(caller: Caller, request: UpstreamRequest, runtime: Ru
 
 
 async def _chain(connection: Connection, repo_id: UUID) -> list[Snapshot]:
-    return [Snapshot(**row) for row in await connection.fetch(_SQL["chain"], repo_id)]
+    return [Snapshot(**row) for row in await chain_of(connection, repo_id)]
 
 
 async def _steps(

@@ -1,6 +1,3 @@
--- name: chain
-select * from snapshots where repo_id = $1 order by number;
-
 -- name: since
 -- A repo's first snapshot says when it was onboarded, not that it changed.
 select snapshots.*, repos.name from snapshots join repos on repos.id = repo_id

@@ -62,7 +62,7 @@ class _Check:
             repo = await get_repo(connection, self.org_id, repo_id)
             if repo is None or repo.scanned_at is None:
                 return repo is not None
-            chain = await connection.fetch(_SQL["chain"], repo_id)
+            chain = await snapshots.chain_of(connection, repo_id)
             versions = await connection.fetch(_SQL["versions"], repo_id)
             faults = await asyncio.to_thread(list, originals.history_faults(chain, versions))
             if faults:

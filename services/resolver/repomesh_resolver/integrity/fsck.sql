@@ -2,9 +2,6 @@
 -- One that the resolver has yet to hear of is expected to differ.
 select id from repos where org_id = $1 and state <> 'removed' and not registry_pending order by name;
 
--- name: chain
-select * from snapshots where repo_id = $1 order by number;
-
 -- name: versions
 select * from file_versions where repo_id = $1;
 
