@@ -48,6 +48,27 @@ CALLERS = {
     "Tye": {"A.cs": 'class A { HttpClient h; IConfiguration c; void F() { h.GetAsync(c.GetServiceUri("orders") + "/items/1"); } }'},
     "WebClient": {"A.cs": 'using System.Net; class A { void F() { new WebClient().DownloadString("http://localhost:4001/items/1"); } }'},
     "RestEase": {"A.cs": 'using RestEase; interface IO { [Get("items/{id}")] Task Get(); } class S { void F() { s.RegisterServiceForwarder<IO>("orders"); } }'},
+    "Consul in Go": {"a.go": 'package a\nimport "github.com/hashicorp/consul/api"\nfunc f(c *api.Client) { c.Health().Service("orders", "", true, nil); pool.Service("users") }'},
+    "Consul in Node": {"a.js": "const consul = require('consul')(); consul.catalog.service.nodes({service: 'orders'}); graph.nodes('users')"},
+    "Consul in Python": {"a.py": "import consul\nconsul.Consul().health.service('orders')\nbus.service('users')"},
+    "Consul in C#": {"A.cs": 'using Consul; class A { IConsulClient c; void F() { c.Catalog.Service("orders"); host.Service("users"); } }'},
+    "Consul in Java": {"A.java": 'import com.ecwid.consul.v1.ConsulClient; class A { void f() { c.getHealthServices("orders", r); c.getKVValue("users"); } }'},
+    "Consul's own API": {"a.js": "fetch('http://consul:8500/v1/health/service/orders'); fetch('http://consul:8500/v1/kv/service/users')"},
+    "Eureka in Node": {"a.js": "import {Eureka} from 'eureka-js-client'; client.getInstancesByAppId('ORDERS'); client.on('users')"},
+    "Eureka in Python": {"a.py": "import py_eureka_client.eureka_client as eureka\neureka.do_service('orders', '/items/1')\neureka.stop('users')"},
+    "Nacos in Python": {"a.py": "import nacos\nclient.list_naming_instance('orders')\nclient.get_config('users')"},
+    "Nacos in Go": {"a.go": 'package a\nimport "github.com/nacos-group/nacos-sdk-go/vo"\nvar a, b = vo.GetServiceParam{ServiceName: "orders"}, vo.ConfigParam{DataId: "users"}'},
+    "Steeltoe": {"A.cs": 'using Steeltoe.Discovery; class A { void F() { d.GetInstances("orders"); d.GetValue("users"); } }'},
+    "go-micro": {"a.go": 'package a\nimport "go-micro.dev/v4/registry"\nfunc f() { registry.GetService("orders"); pool.GetService("users") }'},
+    "go-kit on Consul": {"a.go": 'package a\nimport "github.com/go-kit/kit/sd/consul"\nfunc f() { consul.NewInstancer(c, l, "orders", nil, true); my.NewInstancer(c, l, "users") }'},
+    "go-kit on etcd": {"a.go": 'package a\nimport "github.com/go-kit/kit/sd/etcdv3"\nfunc f() { etcdv3.NewInstancer(c, "/services/orders/", l); my.NewInstancer(c, "users") }'},
+    "Kratos": {"a.go": 'package a\nimport "github.com/go-kratos/kratos/v2/transport/http"\nfunc f() { http.WithEndpoint("discovery:///orders"); trace.WithEndpoint("discovery:///users") }'},
+    "a local port given to an unknown client": {"a.js": "new ApolloClient({uri: 'http://localhost:4001/graphql'}); console.log('http://localhost:4002')"},
+    "beside an allowed origin": {"a.js": "const API_URL = 'http://localhost:4001', UI_HOST = 'http://localhost:4002';\nuse(API_URL); cors({origin: [UI_HOST]})"},
+    "beside its own description": {"a.js": "new GraphQLClient('http://localhost:4001'); describe({servers: [{url: 'http://localhost:4002'}]})"},
+    "beside a token's authority": {"appsettings.json": '{"ShopUrl": "http://orders", "IdentityUrl": "http://users"}',
+        "A.cs": 'class A { IConfiguration configuration; void F() { Use(configuration["ShopUrl"]); var url = configuration["IdentityUrl"]; s.AddJwtBearer(o => { o.Authority = url; }); } }'},
+    "beside a port that serves nothing like the path": {"a.js": "fetch('http://localhost:4001/items/1/reviews'); fetch('http://localhost:4002/weather/today')"},
     "a Compose link": {"a.js": "fetch('http://shop/items/1')", "package.json": "{}",
         "compose.yaml": "services: {web: {build: ., links: ['orders:shop']}, orders: {image: orders}}"},
 }  # fmt: skip
@@ -66,3 +87,47 @@ async def test_a_gateway_with_routes_of_its_own_is_for_those_alone():
     found = await resolve_repos({"web": gateway} | SERVERS)
 
     assert found.pairs() == {("web", "users")}
+
+
+REGISTERING = {
+    "Consul in Go": {"a.go": 'package a\nimport "github.com/hashicorp/consul/api"\nvar r, c = api.AgentServiceRegistration{Name: "shop"}, api.AgentServiceCheck{Name: "ping"}'},
+    "Consul in Python": {"a.py": "import consul\nc = consul.Consul()\nc.agent.service.register('shop')\nc.agent.check.register('ping')"},
+    "Eureka in Node": {"a.js": "import {Eureka} from 'eureka-js-client'; new Eureka({instance: {app: 'shop'}}); init({instance: {app: 'ping'}})"},
+    "go-micro": {"a.go": 'package a\nimport "go-micro.dev/v4"\nvar a, b = micro.Name("shop"), check.Name("ping")'},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("files", REGISTERING.values(), ids=REGISTERING)
+async def test_a_component_is_known_by_the_name_that_it_registers(files):
+    callers = {name: {"a.js": f"fetch('http://{host}/a')"} for name, host in (("web", "shop"), ("probe", "ping"))}  # fmt: skip
+
+    found = await resolve_repos({"orders": files} | callers)
+
+    assert found.pairs() == {("web", "orders")}
+
+
+async def test_a_library_that_reads_an_address_which_only_its_users_set_has_no_edge():
+    reading = {"package.json": "{}", "a.js": "use(process.env.SHOP_URL)"}
+
+    found = await resolve_repos(
+        {"kit": reading, "web": reading | {".env": "SHOP_URL=http://orders"}} | SERVERS
+    )
+
+    assert found.pairs() == {("web", "orders")}
+
+
+async def test_a_functions_binding_is_configured_under_its_alias():
+    pom = "<project><groupId>a</groupId><artifactId>a</artifactId><dependencies><dependency><groupId>s</groupId><artifactId>spring-cloud-stream</artifactId></dependency></dependencies></project>"
+    billing = {
+        "pom.xml": pom,
+        "A.java": "import java.util.function.Consumer; class A { @Bean Consumer<X> bill() {} }",
+        PROPERTIES: "spring.cloud.stream.function.bindings.bill-in-0=input\nspring.cloud.stream.bindings.input.destination=paid",
+    }
+    producers = {
+        name: {"a.py": f"import kafka\nkafka.KafkaProducer().send('{topic}', b'')"}
+        for name, topic in (("orders", "paid"), ("users", "input"))
+    }
+
+    found = await resolve_repos({"billing": billing} | producers)
+
+    assert found.pairs() == {("billing", "orders")}

@@ -118,6 +118,35 @@ class App {
 }
 """
     },
+    "a query under Flask": {
+        "a.py": """
+from flask_sqlalchemy import SQLAlchemy
+db = SQLAlchemy()
+class Order(db.Model):  # => maps order
+    id = db.Column(db.Integer)
+def late():
+    request.query.get("late")
+    return Order.query.filter_by(late=True)  # => persists order
+""",
+    },
+    "Nest's Mongoose schemas": {
+        "a.ts": """
+import { Schema } from "@nestjs/mongoose";
+@Schema() export class Order {} // => maps orders
+export class Plain {}
+""",
+    },
+    "an entity manager": {
+        "A.java": """
+import jakarta.persistence.*;
+@Entity class Order {} // => maps order
+class A {
+  EntityManager manager; java.util.List<Order> list;
+  void f(Order order) { manager.persist(order); } // => persists order
+  void g(Order order) { list.remove(order); }
+}
+""",
+    },
 }
 
 

@@ -92,6 +92,26 @@ class OrderType < Types::BaseObject
 end
 """,
     },
+    "graphql-js and Nexus": {
+        "a.js": """
+import { GraphQLObjectType } from "graphql";
+import { queryField } from "nexus";
+new GraphQLObjectType({ name: "Query", fields: { cart: {} } }); // => serves Query.cart
+new GraphQLObjectType({ name: "Cart", fields: { total: {} } });
+queryField("viewer", {}); // => serves Query.viewer
+""",
+    },
+    "SchemaMapping and SmallRye": {
+        "A.java": """
+import org.eclipse.microprofile.graphql.*;
+class A {
+  @SchemaMapping(typeName = "Query") X cart() {} // => serves Query.cart
+  @SchemaMapping(typeName = "Cart") X total() {}
+  @Query X outside() {}
+}
+@GraphQLApi class B { @Query X getViewer() {} } // => serves Query.viewer
+""",
+    },
 }
 
 

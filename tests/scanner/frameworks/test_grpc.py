@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from tests.support.marked import expected, found
@@ -186,6 +187,105 @@ end
 use Shop\\PricesClient;
 $prices = new PricesClient("prices:50051", ["credentials" => $insecure]);
 $prices->Quote($request)->wait(); // => calls Prices/Quote
+""",
+    },
+    "grpc-gateway": {
+        "main.go": """
+package main
+import pb "example.com/shop/proto"
+func main() {
+    pb.RegisterCartHandlerFromEndpoint(ctx, mux, "cart:50051", nil) // => calls Cart/**
+    pb.RegisterCartHandlerServer(ctx, mux, local)
+}
+""",
+    },
+    "grpclib": {
+        "a.py": """
+import grpclib
+from shop_grpc import CartBase
+from models import ModelBase
+class Cart(CartBase):  # => serves Cart/**
+    async def GetCart(self, stream): ...  # => serves Cart/GetCart
+class Row(ModelBase): ...
+""",
+    },
+    "the handlers of Connect, Twirp and go-micro": {
+        "main.go": """
+package main
+import ("example.com/gen/shopv1connect"; pb "example.com/rpc"; "github.com/twitchtv/twirp"; "go-micro.dev/v4"; "net/http/httptest")
+type cart struct{}
+type mail struct{}
+type stock struct{}
+func (c *cart) GetCart(ctx context.Context, in *pb.Id) {} // => serves Cart/GetCart
+func (m *mail) Send(ctx context.Context, in *pb.Id) {} // => serves Mail/Send
+func (s *stock) Reserve(ctx context.Context, in *pb.Id) {} // => serves Stock/Reserve
+func NewAdminServer(s *stock) {}
+func main() {
+    shopv1connect.NewCartHandler(&cart{}) // => serves Cart/**
+    pb.NewMailServer(&mail{}) // => serves Mail/**
+    pb.RegisterStockHandler(service.Server(), &stock{}) // => serves Stock/**
+    NewAdminServer(&stock{})
+}
+""",
+    },
+    "nice-grpc, Connect's router and ts-proto's decorators": {
+        "a.ts": """
+import { createServer } from "nice-grpc";
+import { ConnectRouter } from "@connectrpc/connect";
+import { StockControllerMethods } from "./proto/stock";
+createServer().add(CartDefinition, { getCart: f }); // => serves Cart/**; serves Cart/GetCart
+router.service(Mail, { send: f }); // => serves Mail/**; serves Mail/Send
+new Set().add(PricesDefinition, { quote: f });
+@StockControllerMethods() // => serves Stock/**
+class Stock {
+  reserve(request) {} // => serves Stock/Reserve
+}
+""",
+    },
+    "Quarkus": {
+        "A.java": """
+import io.quarkus.grpc.GrpcService;
+@GrpcService class A implements Cart { // => serves Cart/**
+  @Override public Uni<X> getCart(Id id) {} // => serves Cart/GetCart
+}
+class B implements Runnable { @Override public void run() {} }
+""",
+    },
+    "tonic's handlers": {
+        "Cargo.toml": """
+[package]
+name = "a"
+[dependencies]
+tonic = "0.12"
+""",
+        "src/main.rs": """
+use shop::cart_server::{Cart, CartServer};
+struct Mine {}
+impl Cart for Mine {
+    async fn get_cart(&self, request: Request<Id>) {} // => serves Cart/GetCart
+}
+fn main() {
+    builder.add_service(CartServer::new(Mine {})); // => serves Cart/**
+    HttpServer::new(Mine {});
+}
+""",
+    },
+    "RoadRunner": {
+        "a.php": r"""<?php
+use Spiral\RoadRunner\GRPC\Server;
+class Cart { function GetCart($context, $in) {} } // => serves Cart/GetCart
+$server->registerService(CartInterface::class, new Cart()); // => serves Cart/**
+$container->registerService(Logger::class, new Cart());
+""",
+    },
+    "go-kit": {
+        "a.go": """
+package a
+import kit "github.com/go-kit/kit/transport/grpc"
+func f() {
+    kit.NewClient(conn, "Cart", "GetCart", encode, decode, reply) // => calls Cart/GetCart
+    db.NewClient(conn, "Cart", "No")
+}
 """,
     },
 }

@@ -21,3 +21,16 @@ def test_a_call_in_a_pages_script_is_found_on_its_line(path):
     assert [(use.line, described(use)) for use in uses] == [
         (6, "calls POST http://orders:8080/orders")
     ]
+
+
+def test_a_call_in_a_blazor_components_code_is_found_on_its_line():
+    page = """@inject HttpClient Shop
+@inject IDistributedCache Cache
+<p>Shop.GetAsync("/prose")</p>
+@code {
+    async Task Load() { await Shop.GetAsync("orders"); await Cache.GetAsync("/no"); }
+}"""
+
+    uses = link_repo({"Orders.razor": page})["Orders.razor"].uses
+
+    assert [(use.line, described(use)) for use in uses] == [(5, "calls GET orders")]

@@ -164,6 +164,13 @@ def _branching(depth):
     return "".join(f"def f{n}(x): return f{n + 1}(x) or f{n + 1}(x)\n" for n in range(depth))
 
 
+def test_a_lookup_in_keyword_arguments_is_not_traced():
+    source = f"import requests\n{_branching(14)}def g(**kwargs):\n"
+    source += "    if kwargs: kwargs = f0(1)\n    kwargs.get('path')"
+
+    assert link_repo({"a.py": source})["a.py"].blind == ()
+
+
 _CHOICES = "".join(f"'{n}', " for n in range(21))
 PAST_A_LIMIT = {
     "receiver": {"a.py": f"import requests\n{_branching(14)}f0(1).post('/a')"},

@@ -280,6 +280,45 @@ export async function send(item: z.infer<typeof Item>) {
         "reads {id:integer note?:string items:[{sku:string}]}!",
         "writes {sku:string}",
     ),
+    "Joi, which refuses other fields, and yup": (
+        {
+            "app.js": EXPRESS
+            + """
+import Joi from "joi";
+import * as yup from "yup";
+const orderSchema = Joi.object({ id: Joi.number().required(), note: Joi.string() });
+const userSchema = yup.object({ name: yup.string().required(), age: yup.number().nullable() });
+const unusedSchema = Joi.object({ no: Joi.string().required() });
+app.post("/orders", (req, res) => { orderSchema.validate(req.body); });
+app.post("/users", async (req, res) => { await userSchema.validate(req.body); });
+"""
+        },
+        "reads {id:number note?:string}!",
+        "reads {name:string age?:number|null}",
+    ),
+    "the fields that Ruby reads": (
+        {
+            "app.rb": """
+require "bunny"
+Bunny.new.create_channel.queue("orders").subscribe do |info, properties, body|
+  order = JSON.parse(body)
+  puts order["id"], order.dig("note"), settings["no"]
+end
+"""
+        },
+        "reads {id~ note?}",
+    ),
+    "the fields that PHP reads": (
+        {
+            "app.php": """<?php use PhpAmqpLib\\Message\\AMQPMessage;
+$channel->basic_consume("orders", "", false, true, false, false, function ($message) {
+    $order = json_decode($message->body, true);
+    echo $order["id"], $settings["no"];
+});
+"""
+        },
+        "reads {id~}",
+    ),
     "Nest, with class-validator": (
         {
             "main.ts": "app.useGlobalPipes(new ValidationPipe({ forbidNonWhitelisted: true }));",

@@ -13,6 +13,8 @@ from repomesh_scanner.evaluator.mentions import files_mentioning, mentions
 from repomesh_scanner.evaluator.values import Value
 from repomesh_scanner.frameworks.selectors import NAME, Match, Selector
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import decode_text
+from repomesh_scanner.readers.deploy import file_names
 from repomesh_scanner.readers.packages.lookup import package_of
 
 _TYPED = ("jvm", "csharp", "rust", "go")
@@ -40,6 +42,18 @@ def requires(pattern: str) -> Selector:
         module = match.scope.module
         package = package_of(match.evaluator.tree, FAMILIES[module.family].ecosystem, module.path)
         return any(re.search(pattern, each.name) for each in (package.requires if package else ()))
+
+    return NAME.where(test)
+
+
+def configures(pattern: str) -> Selector:
+    """For a Spring module whose parent, which may be in another repository, requires for it."""
+
+    def test(match: Match, _: Value) -> bool:
+        tree = match.evaluator.tree
+        component = tree.component_of(match.scope.module.path)
+        own = (p for p in tree.glob(*file_names.SPRING) if tree.component_of(p) == component)
+        return any(re.search(pattern, tree.parsed(path, decode_text) or "") for path in own)
 
     return NAME.where(test)
 

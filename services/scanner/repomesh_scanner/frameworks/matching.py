@@ -13,6 +13,7 @@ from repomesh_scanner.evaluator.expressions import (
     Literal,
     Member,
     Module,
+    Name,
     Scope,
     Template,
     name_of,
@@ -131,9 +132,13 @@ def _callees(evaluator: Evaluator, call: Call, site: Site) -> list[Value]:
 
 
 def _is_plain_lookup(call: Call) -> bool:
-    """`table.get(key)`, where neither name suggests a client or a router."""
+    """`table.get(key)`, where neither name suggests a client or a router, or `kwargs.get(key)`."""
     if call.name != "get" or not isinstance(call.callee, Member):
         return False
+    if isinstance(table := call.callee.target, Name) and any(
+        each.takes_rest and each.name == table.name for each in table.scope.parameters
+    ):
+        return True
     first = next(iter(call.arguments), None)
     written = first.text if isinstance(first, Literal) else name_of(first)
     is_built = isinstance(first, Template) or bool(call.named)

@@ -40,4 +40,4 @@ READER = Reader(
     production_only=True,
     max_bytes=MAX_SOURCE_BYTES,
 )
-READERS = (READER, pages.READER, wrappers.READER)
+READERS = (READER, pages.READER, pages.RAZOR_READER, wrappers.READER)

@@ -29,6 +29,20 @@ CASES = {
         {"serves * /i/{id} to http://catalog/items/{id}", "calls * http://catalog/items/{id}"}),
     "a SignalR connection": ({"A.cs": 'class A { void F() { new HubConnectionBuilder().WithUrl("http://chat/hub").Build(); } }',
         "B.cs": 'class B { void F() { link.WithUrl("http://docs.example.com/a"); } }'}, {"calls * http://chat/hub"}),
+    "an action with no verb, a path base and a port": ({
+        "C.cs": 'class C { [Route("any")] void Any() {} void No() {} }',
+        "Program.cs": 'app.UsePathBase("/shop"); app.MapMethods("/m", new[] { "PATCH" }, H); host.UseUrls("http://*:5100"); mapper.Map("/no");',
+        }, {"serves * /any", "serves * /shop/any", "serves PATCH /m", "serves PATCH /shop/m", "listens http://*:5100"}),
+    "FastEndpoints": ({
+        "E.cs": 'using FastEndpoints; class E : Endpoint<In> { public override void Configure() { Post("/o"); cache.Get("/no"); } }',
+        }, {"serves POST /o"}),
+    "RestSharp and Flurl": ({
+        "A.cs": 'using RestSharp; class A { void F() { var c = new RestClient("http://a"); c.ExecuteAsync(new RestRequest("/1", Method.Put)); command.Execute("/no"); } }',
+        "B.cs": 'using Flurl.Http; class B { void F() { "http://b".AppendPathSegment("2").GetJsonAsync<O>(); "/no".Trim(); } }',
+        }, {"calls PUT http://a/1", "calls GET http://b/2"}),
+    "Dapr with no verb": ({
+        "A.cs": 'using Dapr.Client; dapr.InvokeMethodAsync<O>("orders", "o"); other.Invoke("no", "no");',
+        }, {"calls * http://orders/o"}),
 }  # fmt: skip
 
 

@@ -46,6 +46,37 @@ CASES = {
     "a reverse proxy": (go("net/http net/http/httputil net/url", """
         func main() { u, _ := url.Parse("http://o"); http.Handle("/o/", httputil.NewSingleHostReverseProxy(u)); url.Parse("/no") }
     """), {"serves * /o/** to http://o/o/**", "calls * http://o/o/**", "calls * http://o/**"}),
+    "a verb as an argument, and a server's address": ({
+        "a.go": """
+            package main
+            import ("net/http"; "github.com/go-chi/chi/v5")
+            func main() { r := chi.NewRouter(); r.Method("PUT", "/a", h); set.Add("PUT", "/no", h); s := &http.Server{Addr: ":8081"} }
+        """,
+        }, {"serves PUT /a", "listens :8081"}),
+    "go-zero": ({
+        "a.go": """
+            package main
+            import ("net/http"; "github.com/zeromicro/go-zero/rest")
+            func f(s *rest.Server) { s.AddRoute(rest.Route{Method: http.MethodPost, Path: "/a"}); _ = menu.Route{Path: "/no"} }
+        """,
+        }, {"serves POST /a"}),
+    "resty's Execute, fasthttp and fiber's agent": ({
+        "a.go": """
+            package main
+            import ("github.com/go-resty/resty/v2"; "github.com/valyala/fasthttp"; "github.com/gofiber/fiber/v2")
+            func f() {
+              resty.New().R().Execute("PUT", "http://a/1"); page.Execute("PUT", "/no")
+              fasthttp.AcquireRequest().SetRequestURI("http://b/2"); fiber.Post("http://c/3")
+            }
+        """,
+        }, {"calls PUT http://a/1", "calls * http://b/2", "calls POST http://c/3"}),
+    "go-kit": ({
+        "a.go": """
+            package main
+            import ("net/url"; kit "github.com/go-kit/kit/transport/http")
+            func f() { u, _ := url.Parse("http://a/1"); kit.NewClient("PUT", u, encode, decode); db.NewClient("PUT", "/no") }
+        """,
+        }, {"calls PUT http://a/1"}),
 }  # fmt: skip
 
 

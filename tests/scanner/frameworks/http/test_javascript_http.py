@@ -89,6 +89,28 @@ CASES = {
     "another port of the page's own host": ({"a.js": """
         fetch('http://' + window.location.hostname + ':81/a'); fetch(`${location.protocol}//${location.hostname}:82/b`)
         fetch(`http://${peer.name}:83/c`)"""}, {"calls GET http://localhost:81/a", "calls GET http://localhost:82/b", "calls GET http://{}:83/c"}),
+    "a verb as an argument, and Nuxt's fetch": ({
+        "a.js": "import needle from 'needle'; needle('put', 'http://a/1'); $fetch('/2', {method: 'POST'}); request('put', '/no')",
+        }, {"calls PUT http://a/1", "calls POST /2"}),
+    "the browser's own clients": ({
+        "a.js": "const x = new XMLHttpRequest(); x.open('POST', '/1'); window.open('_blank', '/no'); new WebSocket('ws://a/2')",
+        }, {"calls POST /1", "calls * ws://a/2"}),
+    "Socket.IO and a generated client": ({
+        "a.js": "import {io} from 'socket.io-client'; io('http://chat:4000'); db.connect('/no'); new Configuration({basePath: 'http://a'})",
+        }, {"reads http://chat:4000", "reads http://a"}),
+    "a prefix set on Koa's router": ({
+        "a.js": "import Router from '@koa/router'; const r = new Router(); r.prefix('/v1'); r.get('/a', h); logger.prefix('/no')",
+        }, {"serves GET /v1/a"}),
+    "SvelteKit and Nuxt": ({
+        "src/routes/(shop)/o/[id]/+server.js": "export function GET() {}",
+        "src/routes/o/helpers.js": "export function GET() {}",
+        "server/api/u.post.ts": "export default defineEventHandler(() => 1)",
+        "server/middleware/no.ts": "export default defineEventHandler(() => 1)",
+        }, {"serves GET /o/{id}", "serves POST /api/u"}),
+    "Fastify's proxy and http-proxy": ({
+        "a.js": "import proxy from '@fastify/http-proxy'; app.register(proxy, {upstream: 'http://a', prefix: '/a'}); app.register(cors, {prefix: '/no'})",
+        "b.js": "import httpProxy from 'http-proxy'; httpProxy.createProxyServer().web(req, res, {target: 'http://b'}); spider.web({target: '/no'})",
+        }, {"serves * /a/** to http://a/**", "calls * http://a/**", "calls * http://b/**"}),
 }  # fmt: skip
 
 

@@ -101,6 +101,51 @@ CASES = {
             static final String B = "http://b/x"; }""",
         "Main.java": "class Main { Object f() { return new Generated(Hosts.A); } }",
         }, {"reads http://a/x"}),
+    "plain Feign, and Dapr": ({
+        "A.java": """
+            import feign.*; import io.dapr.client.DaprClient;
+            interface A { @RequestLine("PUT /a/{id}") void f(); void no(); }
+            class B { A a = Feign.builder().target(A.class, "http://a"); void g() { dapr.invokeMethod("b", "2", body); method.invoke("no", "no"); } }
+        """,
+        }, {"calls PUT http://a/a/{id}", "calls * http://b/2"}),
+    "Micronaut": ({
+        "A.java": """
+            import io.micronaut.http.annotation.*;
+            @Controller("/a") class A { @Get("/1") void f() {} }
+            @Client("stock") interface B { @Post("/2") void f(); }
+            interface Neither { @Get("/no") void f(); }
+        """,
+        }, {"serves GET /a/1", "calls POST http://stock/2"}),
+    "a client with only a base, and ProxyExchange": ({
+        "A.java": """
+            import org.springframework.web.reactive.function.client.WebClient; import org.springframework.cloud.gateway.mvc.ProxyExchange;
+            class A { void f(ProxyExchange<X> p) { WebClient.create("http://a/1").get().retrieve(); p.uri("http://b/2").get(); store.get().retrieve(); } }
+        """,
+        }, {"calls GET http://a/1", "calls * http://b/2"}),
+    "URL connections, and the clients of JAX-RS and Vert.x": ({
+        "A.java": """
+            import java.net.URL; import jakarta.ws.rs.client.ClientBuilder; import io.vertx.ext.web.client.WebClient;
+            class A { void f(WebClient web) { new URL("http://a/1").openConnection(); pool.openConnection();
+              ClientBuilder.newClient().target("http://b").path("2").request().post(e); web.getAbs("http://c/3"); } }
+        """,
+        }, {"calls * http://a/1", "calls POST http://b/2", "calls GET http://c/3"}),
+    "Spring's functional routes": ({
+        "A.java": """
+            import org.springframework.web.reactive.function.server.RouterFunctions;
+            class A { void f() { RouterFunctions.route().path("/a", b -> b.GET("/1", this::h)); table.GET("/no"); } }
+        """,
+        }, {"serves GET /a/1"}),
+    "an application's path": ({
+        "A.java": 'import jakarta.ws.rs.*; @ApplicationPath("/api") class App {} @Path("/a") class A { @GET void f() {} void no() {} }',
+        }, {"serves GET /api/a"}),
+    "Vert.x, servlets and Ktor's port": ({
+        "A.java": 'import io.vertx.ext.web.Router; class A { void f() { Router.router(vertx).post("/1").handler(this::h); map.get("/no"); } }',
+        "S.java": '@WebServlet("/2") class S {}',
+        "a.kt": """
+            import io.ktor.server.engine.embeddedServer
+            fun main() { embeddedServer(Netty, port = 8081) { } }
+        """,
+        }, {"serves POST /1", "serves * /2", "listens 8081"}),
 }  # fmt: skip
 
 

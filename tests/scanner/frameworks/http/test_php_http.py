@@ -19,6 +19,15 @@ CASES = {
         $client = new Client(['base_uri' => 'http://a']); $client->request('PUT', '/1'); Http::withToken($t)->post('http://b/2');
         curl_setopt($c, CURLOPT_URL, 'http://c/3'); curl_setopt($c, CURLOPT_REFERER, '/no'); file_get_contents('/no');"""},
         {"calls PUT http://a/1", "calls POST http://b/2", "calls * http://c/3"}),
+    "a route for several verbs": ({
+        "routes/web.php": "<?php use Illuminate\\Support\\Facades\\Route; Route::match(['put'], '/a', 'h'); Str::match(['put'], '/no');",
+        }, {"serves PUT /a"}),
+    "curl_init, streams and a verb in a variable": ({
+        "a.php": r"""<?php use Illuminate\Support\Facades\Http;
+            curl_init('http://a/1'); file_get_contents('http://b/2'); file_get_contents('php://input');
+            $verb = 'put'; Http::$verb('http://c/3'); Cache::$verb('/no');
+        """,
+        }, {"calls * http://a/1", "calls * http://b/2", "calls PUT http://c/3"}),
 }  # fmt: skip
 
 

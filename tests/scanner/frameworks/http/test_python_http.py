@@ -83,6 +83,42 @@ CASES = {
     """}, {"calls POST http://a/1"}),
     "the host that Locust is started with": ({"a.py": "import locust\nclass U(locust.HttpUser):\n def browse(self): self.client.get('/a')"},
         {"calls GET #{locust.host=#{host=}}/a"}),
+    "the standard library's clients": ({
+        "a.py": """
+            import http.client
+            from urllib.request import urlopen
+            urlopen("http://a/1")
+            http.client.HTTPConnection("b").request("PUT", "/2")
+            lock.request("PUT", "/no")
+        """,
+        }, {"calls * http://a/1", "calls PUT http://b/2"}),
+    "a mounted application": ({
+        "a.py": """
+            from fastapi import FastAPI
+            app, inner = FastAPI(), FastAPI()
+            @inner.get("/1")
+            def one(): disk.mount("/no", inner)
+            app.mount("/a", inner)
+        """,
+        }, {"serves GET /a/1"}),
+    "aiohttp's tables of routes": ({
+        "a.py": """
+            from aiohttp import web
+            app, inner, routes = web.Application(), web.Application(), web.RouteTableDef()
+            @routes.route("PUT", "/1")
+            def one(request): graph.add_route("PUT", "/no")
+            inner.add_routes(routes)
+            app.add_subapp("/a", inner)
+        """,
+        }, {"serves PUT /a/1"}),
+    "Falcon and Tornado": ({
+        "a.py": """
+            import falcon, tornado.web
+            falcon.App().add_route("/1", Things())
+            tornado.web.Application([("/2", Handler)])
+            gui.Application([("/no", Handler)])
+        """,
+        }, {"serves * /1", "serves * /2"}),
 }  # fmt: skip
 
 

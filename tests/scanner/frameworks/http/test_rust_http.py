@@ -28,6 +28,17 @@ CASES = {
     "reqwest": (rust("""
         async fn f() { let client = reqwest::Client::new(); client.post(format!("http://a/{id}")).send().await?.headers().get("/no"); }
     """), {"calls POST http://a/{}"}),
+    "merged routers, and a resource for any verb": (rust("""use axum::{routing::get, Router}; use actix_web::web;
+        fn orders() -> Router { Router::new().route("/1", get(one)) }
+        fn main() { Router::new().nest("/a", Router::new().merge(orders())); web::resource("/2").to(h); mail.to("/no"); }
+    """), {"serves GET /a/1", "serves * /2"}),
+    "Rocket": (rust("""use rocket::get;
+        #[get("/<id>?<q>")] fn one() { map.get("/no"); }
+        fn main() { rocket::build().mount("/o", routes![one]); }
+    """), {"serves GET /o/<id>"}),
+    "a verb as an argument, and hyper": (rust("""use hyper::Request;
+        fn f() { reqwest::Client::new().request(Method::PUT, "http://a/1"); Request::builder().method("POST").uri("http://b/2"); link.uri("/no"); }
+    """), {"calls PUT http://a/1", "calls POST http://b/2"}),
 }  # fmt: skip
 
 

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from tests.support.marked import expected, found
@@ -208,6 +209,79 @@ $channel->basic_publish($message, "shop", "paid"); // => sends amqp shop/paid
 $channel->queue_bind("mail", "shop", "paid"); // => binds shop/paid to mail
 $channel->basic_consume("mail", "", false); // => receives amqp mail
 """
+    },
+    "aiormq, and pika's generator": {
+        "a.py": """
+import aiormq
+channel.basic_publish(b"x", exchange="shop", routing_key="paid")  # => sends amqp shop/paid
+""",
+        "b.py": """
+import pika
+pika.BlockingConnection().channel().consume("jobs")  # => receives amqp jobs
+bucket.consume("tokens")
+""",
+    },
+    "go-rabbitmq": {
+        "a.go": """
+package a
+import "github.com/wagslane/go-rabbitmq"
+func f(p *rabbitmq.Publisher) {
+    p.Publish(body, []string{"paid"}, rabbitmq.WithPublishOptionsExchange("shop")) // => sends amqp shop/paid
+    rabbitmq.NewConsumer(conn, "jobs") // => receives amqp jobs
+    blog.Publish(body, []string{"no"})
+}
+""",
+    },
+    "a template's own routing key, polling and a Binding": {
+        "A.java": """
+import org.springframework.amqp.core.Binding;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
+class A {
+  void f() {
+    RabbitTemplate template = new RabbitTemplate();
+    template.setExchange("shop"); template.setRoutingKey("paid");
+    template.convertAndSend(order); // => sends amqp shop/paid
+    template.receiveAndConvert("jobs"); // => receives amqp jobs
+    new Binding("jobs", QUEUE, "shop", "paid", null); // => binds shop/paid to jobs
+    socket.receive("no");
+  }
+}
+""",
+    },
+    "Micronaut": {
+        "A.java": """
+import io.micronaut.rabbitmq.annotation.*;
+@RabbitClient("shop") interface A { @Binding("paid") void send(X x); } // => sends amqp shop/paid
+class B { @Queue("jobs") void take(X x) {} } // => receives amqp jobs
+""",
+        "C.java": """
+import org.jobs.Queue;
+class C { @Queue("no") void take(X x) {} }
+""",
+    },
+    "Bunny's queues, and Sneakers": {
+        "a.rb": """
+require "bunny"
+require "sneakers"
+Bunny.new.create_channel.queue("jobs").publish("x") # => sends amqp jobs
+Sneakers.publish("x", to_queue: "mail") # => sends amqp mail
+post.publish("x")
+class Worker
+  from_queue "bills", exchange: "shop", routing_key: "paid" # => receives amqp bills; binds shop/paid to bills
+end
+""",
+    },
+    "amqp-ts": {
+        "a.ts": """
+import * as Amqp from "amqp-ts";
+const connection = new Amqp.Connection("amqp://rabbit");
+const exchange = connection.declareExchange("shop"), queue = connection.declareQueue("jobs");
+queue.bind(exchange, "paid"); // => binds shop/paid to jobs
+queue.activateConsumer(take); // => receives amqp jobs
+exchange.send(message, "paid"); // => sends amqp shop/paid
+queue.send(message); // => sends amqp jobs
+socket.send(message, "no");
+""",
     },
 }
 

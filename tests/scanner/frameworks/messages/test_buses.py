@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from tests.support.marked import expected, found
@@ -203,6 +204,70 @@ bus.subscribe("order.sent", print)  # => receives any order.sent
 def post(article):
     article.publish("now")
 """
+    },
+    "commands and requests on a bus": {
+        "A.cs": """
+using MassTransit;
+class A : IConsumer<PayCommand> { // => handles any PayCommand
+  IBus bus; IMediator mediator;
+  void F() {
+    bus.Publish(new ShipCommand(1)); // => requests any ShipCommand
+    bus.Send(new BillCommand(1)); // => requests any BillCommand
+    bus.Send(new Invoice(1)); // => sends any Invoice
+    bus.Subscribe<PackCommand>(Pack); // => handles any PackCommand
+    mediator.Send(new LocalCommand(1));
+  }
+}
+""",
+        "B.cs": """
+using MassTransit;
+class B : IConsumer<CheckStock> { // => receives any CheckStock; handles any CheckStock
+  void Consume(ConsumeContext<CheckStock> context) { context.RespondAsync(reply); }
+}
+""",
+    },
+    "handlers of integration events": {
+        "A.cs": """
+class A : IIntegrationEventHandler<OrderPaid> { } // => receives any OrderPaid
+class B : IIntegrationEventHandler<ShipCommand> { } // => handles any ShipCommand
+class C<TEvent> : IIntegrationEventHandler<TEvent> { }
+""",
+    },
+    "Axon's aggregates and Eventuate's commands": {
+        "A.java": """
+import org.axonframework.modelling.command.AggregateLifecycle;
+import io.eventuate.tram.commands.consumer.CommandHandlersBuilder;
+import com.acme.events.OrderPaidEvent;
+import com.acme.events.OrderShipped;
+class A {
+  void f(OrderShipped shipped) {
+    AggregateLifecycle.apply(shipped); // => sends any OrderShipped
+    events.add(new OrderPaidEvent(1)); // => sends any OrderPaidEvent
+    CommandHandlersBuilder.fromChannel("orders").onMessage(PayCommand.class, this::pay); // => handles any PayCommand
+    function.apply(shipped);
+  }
+}
+""",
+    },
+    "a shared consumer's options": {
+        "a.go": """
+package a
+import ("example.com/kit/rabbitmq/consumer"; "example.com/kit/forum")
+func f() {
+    consumer.ExchangeName("orders") // => receives any orders
+    forum.WithTopic("no")
+}
+""",
+    },
+    "Wolverine": {
+        "A.cs": """
+using Wolverine;
+class PaidHandler {
+  public void Handle(OrderPaid paid) { } // => receives any OrderPaid
+  public void Handle(ShipCommand command) { } // => handles any ShipCommand
+}
+class Dialog { public void Handle(KeyPressed key) { } }
+""",
     },
 }
 

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from tests.support.marked import expected, found
@@ -207,6 +208,114 @@ class App {
   }
 }
 """
+    },
+    "the first AWS SDK for Java, and Spring's SNS": {
+        "A.java": """
+import com.amazonaws.services.sqs.AmazonSQS;
+import com.amazonaws.services.sns.AmazonSNS;
+import io.awspring.cloud.sns.core.SnsTemplate;
+class A {
+  AmazonSQS sqs; AmazonSNS sns; SnsTemplate template;
+  void f() {
+    sqs.sendMessage("jobs", body); // => sends sqs jobs
+    sqs.receiveMessage("bills"); // => receives sqs bills
+    sns.publish("paid", body); // => sends sns paid
+    template.sendNotification("sent", body, "subject"); // => sends sns sent
+    chat.sendMessage("no", body);
+  }
+}
+""",
+    },
+    "sqs-producer, Shoryuken and the queue poller": {
+        "a.js": """
+import { Producer } from "sqs-producer";
+Producer.create({ queueUrl: "https://sqs.example.com/1/jobs" }); // => sends sqs jobs
+Object.create({ queueUrl: "no" });
+""",
+        "a.rb": """
+require "shoryuken"
+require "aws-sdk-sqs"
+shoryuken_options queue: "bills" # => receives sqs bills
+Aws::SQS::QueuePoller.new("https://sqs.example.com/1/mail") # => receives sqs mail
+Logger.new("no")
+""",
+    },
+    "Pub/Sub in Spring and .NET": {
+        "A.java": """
+import com.google.cloud.pubsub.v1.Subscriber;
+import com.google.cloud.spring.pubsub.core.PubSubTemplate;
+class A {
+  PubSubTemplate template;
+  void f() {
+    Subscriber.newBuilder("bills", receiver); // => receives pubsub bills
+    template.publish("paid", body); // => sends pubsub paid
+    new PubSubMessageHandler(template, "sent"); // => sends pubsub sent
+    new PubSubInboundChannelAdapter(template, "mail"); // => receives pubsub mail
+    Request.newBuilder("no");
+  }
+}
+""",
+        "A.cs": """
+using Google.Cloud.PubSub.V1;
+PublisherClient.CreateAsync(TopicName.FromProjectTopic("p", "paid")); // => sends pubsub paid
+SubscriberClient.CreateAsync(SubscriptionName.FromProjectSubscription("p", "bills")); // => receives pubsub bills
+File.Create("no");
+""",
+    },
+    "Service Bus's older clients, and Functions": {
+        "A.cs": """
+using Microsoft.Azure.ServiceBus;
+using Microsoft.Azure.Functions.Worker;
+class A {
+  void F() {
+    new TopicClient(connection, "paid"); // => sends servicebus paid
+    new SubscriptionClient(connection, "sent", "mine"); // => receives servicebus sent
+    new ManagementClient(connection, "no");
+  }
+  [ServiceBusOutput("jobs")] string G() {} // => sends servicebus jobs
+}
+""",
+        "a.js": """
+import { app, output } from "@azure/functions";
+app.serviceBusQueue("take", { queueName: "jobs", handler: () => {} }); // => receives servicebus jobs
+output.serviceBusQueue({ queueName: "no" });
+""",
+    },
+    "polled JMS, its context and a message-driven bean": {
+        "A.java": """
+import org.springframework.jms.core.JmsTemplate;
+import jakarta.jms.JMSContext;
+import jakarta.ejb.*;
+@MessageDriven(activationConfig = {
+  @ActivationConfigProperty(propertyName = "destination", propertyValue = "bills"), // => receives jms bills
+  @ActivationConfigProperty(propertyName = "acknowledgeMode", propertyValue = "Auto")})
+class A {
+  JmsTemplate template; JMSContext context;
+  void f() {
+    template.receiveAndConvert("jobs"); // => receives jms jobs
+    context.createProducer().send(context.createQueue("paid"), body); // => sends jms paid
+  }
+}
+""",
+    },
+    "Pulsar and RocketMQ on the JVM": {
+        "A.java": """
+import org.apache.pulsar.client.api.PulsarClient;
+import org.springframework.pulsar.core.PulsarTemplate;
+import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+class A {
+  PulsarClient client; PulsarTemplate<X> template; DefaultMQPushConsumer consumer;
+  @PulsarListener(topics = "bills") void take(X x) {} // => receives pulsar bills
+  void f() {
+    client.newConsumer().topic("jobs").subscribe(); // => receives pulsar jobs
+    template.send("paid", x); // => sends pulsar paid
+    new Message("sent", body); // => sends rocketmq sent
+    consumer.subscribe("mail", "*"); // => receives rocketmq mail
+    newsletter.subscribe("no", "*");
+  }
+}
+""",
     },
 }
 

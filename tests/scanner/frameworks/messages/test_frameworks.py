@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from tests.support.marked import expected, found
@@ -229,6 +230,146 @@ func run(router *message.Router, out message.Publisher, in message.Subscriber) {
     router.AddHandler("name", "raw", in, "clean", out, f) // => receives any raw; sends any clean
 }
 """
+    },
+    "FastStream on NATS, Redis and RabbitMQ": {
+        "a.py": """
+from faststream.nats import NatsBroker
+from faststream.rabbit import RabbitBroker
+from faststream.redis import RedisBroker
+nats, rabbit, redis = NatsBroker(), RabbitBroker(), RedisBroker()
+@nats.subscriber("a")  # => receives nats a
+@nats.publisher("b")  # => sends nats b
+@redis.subscriber("c")  # => receives redis c
+@redis.publisher("d")  # => sends redis d
+@rabbit.publisher("e")  # => sends amqp e
+async def relay(body):
+    await nats.publish(body, "f")  # => sends nats f
+    await redis.publish(body, channel="g")  # => sends redis g
+    await blog.publish(body, "no")
+""",
+    },
+    "Nest's patterns that also get events": {
+        "a.ts": """
+import { MessagePattern } from "@nestjs/microservices";
+class A {
+  @MessagePattern("paid") take(data) {} // => handles any paid; receives any paid
+  @MessagePattern("quote") ask(data) { return 1; } // => handles any quote
+}
+""",
+    },
+    "Nest's patterns on Kafka": {
+        "a.ts": """
+import { MessagePattern, Transport } from "@nestjs/microservices";
+const options = { transport: Transport.KAFKA };
+class A { @MessagePattern("paid") take(data) { return save(data); } } // => handles any paid; receives any paid
+""",
+    },
+    "Cloud Stream's channels": {
+        "A.java": """
+import org.springframework.cloud.stream.annotation.Input;
+import org.springframework.cloud.stream.messaging.Source;
+interface In { @Input("paid") SubscribableChannel paid(); } // => receives any paid
+class A {
+  Source source;
+  void f() { source.output().send(message); } // => sends any output
+  @SendTo("billed") X g() {} // => sends any billed
+  void h() { process.output(); }
+}
+""",
+    },
+    "Dapr on the JVM": {
+        "A.java": """
+import io.dapr.Topic;
+class A { @Topic(name = "paid", pubsubName = "bus") void f(X x) {} } // => receives any paid
+""",
+        "B.java": """
+import org.forum.Topic;
+class B { @Topic(name = "no") void f(X x) {} }
+""",
+    },
+    "go-micro and asynq": {
+        "a.go": """
+package a
+import ("go-micro.dev/v4"; "github.com/hibiken/asynq")
+func f() {
+    micro.NewEvent("paid", client) // => sends any paid
+    micro.RegisterSubscriber("sent", server, take) // => receives any sent
+    asynq.NewTask("mail:send", body) // => requests any mail:send
+    asynq.NewServeMux().HandleFunc("bill:make", take) // => handles any bill:make
+    calendar.NewEvent("no", client)
+}
+""",
+    },
+    "a Celery task called as a function, and from Node": {
+        "tasks.py": """
+from celery import shared_task
+@shared_task(name="mail")  # => handles any mail
+def mail(): ...
+def pause(): ...
+mail.delay()  # => requests any mail
+pause.delay()
+""",
+        "a.js": """
+require("celery-node").createClient().createTask("mail"); // => requests any mail
+""",
+    },
+    "Dapr over plain HTTP": {
+        "a.js": """
+fetch(`http://localhost:${port}/v1.0/publish/bus/paid`, { method: "POST" }); // => sends any paid
+fetch("http://localhost:3500/v1.0/state/bus/no");
+app.get("/dapr/subscribe", (_, res) => res.json([
+  { pubsubname: "bus", topic: "sent", route: "/sent" }, // => receives any sent
+]));
+""",
+        "b.js": 'const post = { topic: "no" };',
+    },
+    "Moleculer's services": {
+        "package.json": '{"dependencies": {"moleculer": "0.14"}}',
+        "services/orders.service.js": """
+module.exports = {
+  name: "orders",
+  settings: { aliases: { "GET users": "users.list" } }, // => requests any users.list
+  actions: {
+    create: { // => handles any orders.create
+      params: { name: "string" },
+      handler(ctx) {
+        ctx.call("stock.reserve", {}); // => requests any stock.reserve
+        ctx.emit("order.placed", {}); // => sends any order.placed
+        helper.call("no.no");
+      },
+    },
+  },
+  events: {
+    "user.deleted"(ctx) {}, // => receives any user.deleted
+  },
+};
+""",
+    },
+    "the Vert.x bus": {
+        "A.java": """
+import io.vertx.core.Vertx;
+class A {
+  void f(Vertx vertx) {
+    vertx.eventBus().publish("paid", x); // => sends any paid
+    vertx.eventBus().request("quote", x); // => requests any quote
+    vertx.eventBus().consumer("sent", this::take); // => receives any sent; handles any sent
+    socket.send("no", x);
+  }
+}
+""",
+    },
+    "Cloud Stream's functions in Kotlin": {
+        "application.properties": "spring.cloud.stream.bindings.bill-in-0.group=billing",
+        "a.kt": """
+import java.util.function.Consumer
+import org.springframework.context.annotation.Bean
+class A {
+  @Bean fun bill(): (Order) -> Unit = { } // => receives any bill-in-0
+  @Bean fun poll(): () -> Order = { Order() } // => sends any poll-out-0
+  @Bean fun mail() = Consumer<Order> { } // => receives any mail-in-0
+  @Bean fun mapper(): Mapper = Mapper()
+}
+""",
     },
 }
 

@@ -265,6 +265,65 @@ Kafka::publish()->onTopic("bulk"); // => sends kafka bulk
 Kafka::consumer(["sent"]); // => receives kafka sent
 """
     },
+    "node-rdkafka's streams": {
+        "a.js": """
+const Kafka = require("node-rdkafka");
+Kafka.Producer.createWriteStream({}, {}, { topic: "orders" }); // => sends kafka orders
+Kafka.KafkaConsumer.createReadStream({}, {}, { topics: ["paid"] }); // => receives kafka paid
+require("fs").createWriteStream({}, {}, { topic: "no" });
+""",
+    },
+    "kafka-go's groups and connections, and franz-go's default": {
+        "a.go": """
+package a
+import ("github.com/segmentio/kafka-go"; "github.com/twmb/franz-go/pkg/kgo")
+func f() {
+    _ = kafka.ConsumerGroupConfig{Topics: []string{"paid"}} // => receives kafka paid
+    conn, _ := kafka.DialLeader(ctx, "tcp", "kafka:9092", "orders", 0)
+    conn.WriteMessages(messages...) // => sends kafka orders
+    conn.ReadBatch(1, 2) // => receives kafka orders
+    kgo.DefaultProduceTopic("sent") // => sends kafka sent
+    socket.ReadMessage()
+}
+""",
+    },
+    "Vert.x records, and Spring's default topic and containers": {
+        "A.java": """
+import io.vertx.kafka.client.producer.KafkaProducerRecord;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.listener.ContainerProperties;
+class A {
+  void f() {
+    KafkaProducerRecord.create("orders", x); // => sends kafka orders
+    KafkaTemplate<String, X> template = new KafkaTemplate<>(factory);
+    template.setDefaultTopic("sent");
+    template.sendDefault(x); // => sends kafka sent
+    new ContainerProperties("paid"); // => receives kafka paid
+    URI.create("no");
+  }
+}
+""",
+    },
+    "KafkaFlow and MassTransit's rider": {
+        "A.cs": """
+using KafkaFlow;
+using MassTransit;
+cluster.AddProducer<P>(p => p.DefaultTopic("orders")); // => sends kafka orders
+cluster.AddConsumer(c => c.Topic("paid").WithGroupId("no")); // => receives kafka paid
+rider.AddProducer<Sent>("sent"); // => sends kafka sent
+kafka.TopicEndpoint<Billed>("billed", "group", e => { }); // => receives kafka billed
+""",
+    },
+    "ruby-kafka's loop, and Racecar": {
+        "a.rb": """
+require "kafka"
+kafka.each_message(topic: "paid") { |m| m } # => receives kafka paid
+inbox.each_message { |m| m }
+class Bills < Racecar::Consumer
+  subscribes_to "billed" # => receives kafka billed
+end
+""",
+    },
 }
 
 

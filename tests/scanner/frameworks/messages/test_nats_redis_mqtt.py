@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from tests.support.marked import expected, found
@@ -203,6 +204,67 @@ class App {
     new MqttTopicFilterBuilder().WithTopic("home/+"); // => receives mqtt home/+
   }
 }
+""",
+    },
+    "HiveMQ and Spring Integration": {
+        "A.java": """
+import com.hivemq.client.mqtt.mqtt5.Mqtt5Client;
+import org.springframework.integration.mqtt.outbound.MqttPahoMessageHandler;
+class A {
+  void f() {
+    hive.publishWith().topic("home/lamp").payload(body).send(); // => sends mqtt home/lamp
+    hive.subscribeWith().topicFilter("home/#").send(); // => receives mqtt home/#
+    handler.setDefaultTopic("home/door"); // => sends mqtt home/door
+    new MqttPahoMessageDrivenChannelAdapter("id", factory, "home/bell"); // => receives mqtt home/bell
+    forum.post().topic("no");
+  }
+}
+""",
+    },
+    "a NATS subscriber that replies, and messages made apart": {
+        "a.go": """
+package a
+import "github.com/nats-io/nats.go"
+func f(nc *nats.Conn) {
+    nc.Subscribe("quote", func(m *nats.Msg) { m.Respond(nil) }) // => receives nats quote; handles nats quote
+    nats.NewMsg("paid") // => sends nats paid
+    mail.NewMsg("no")
+}
+""",
+        "A.java": """
+import io.nats.client.impl.NatsMessage;
+class A {
+  void f() {
+    NatsMessage.builder().subject("sent").build(); // => sends nats sent
+    ConsumerConfiguration.builder().filterSubject("bills"); // => receives nats bills
+    Mail.builder().subject("no").build();
+  }
+}
+""",
+    },
+    "Lettuce, Redisson and Spring's streams": {
+        "A.java": """
+import io.lettuce.core.pubsub.api.sync.RedisPubSubCommands;
+import org.redisson.api.RedissonClient;
+import org.springframework.data.redis.connection.stream.StreamOffset;
+class A {
+  RedisPubSubCommands<String, String> commands; RedissonClient redisson;
+  void f() {
+    commands.subscribe("a"); // => receives redis a
+    template.listenToChannel("b"); // => receives redis b
+    redisson.getTopic("c").publish(x); // => sends redis c
+    redisson.getTopic("d").addListener(X.class, listener); // => receives redis d
+    StreamRecords.objectBacked(x).withStreamKey("e"); // => sends redis e
+    StreamOffset.fromStart("f"); // => receives redis f
+    redisson.getBucket("no").addListener(listener);
+    URI.create("no");
+  }
+}
+""",
+        "A.cs": """
+using StackExchange.Redis;
+db.StreamReadGroupAsync("g", "group", "me"); // => receives redis g
+db.StringGetAsync("no");
 """,
     },
 }

@@ -118,3 +118,12 @@ def test_a_variable_of_the_request_may_choose_the_upstream():
         "http://reads/**",
         "http://writes/**",
     }
+
+
+def test_express_gateway_forwards_the_endpoints_that_a_pipeline_joins():
+    source = """apiEndpoints: {a: {paths: ["/a/*"]}, idle: {paths: /no}}
+serviceEndpoints: {orders: {url: "http://orders"}, idle: {url: "http://no"}}
+pipelines:
+  one: {apiEndpoints: [a], policies: [{proxy: [{action: {serviceEndpoint: orders}}]}]}"""
+
+    assert forwards({"config/gateway.config.yml": source}) == {("/a/**", "http://orders/a/**")}

@@ -66,7 +66,7 @@ def _method(lowering: Lowering, node: "Node") -> Expr:
         if not (bindings := lowering.scope.bindings.get(scope.name, []))[:-1]:
             lowering.scope.bindings.pop(scope.name, None)
         del bindings[-1:]
-        return lowering.pair(Literal(scope.name), scope, node)
+        return lowering.pair(Literal(scope.name.strip("'\"")), scope, node)
     return scope
 
 

@@ -56,10 +56,11 @@ def _call(lowering: Lowering, node: "Node") -> Expr:
 
 
 def _binary(lowering: Lowering, node: "Node") -> Expr:
-    """The grammar may take `f<T>(x)` for two comparisons."""
-    left, right = pick(node, "left"), pick(node, "@parenthesized_expression")
+    """The grammar may take `f<T>(x)` and `f<T> { }` for two comparisons."""
+    left, right = pick(node, "left"), pick(node, "@parenthesized_expression|@lambda_literal")
     if right and pick(node, "@>") and pick(left, "@<"):
-        call = lowering.call(lowering.get(left, "left"), right, children(right))
+        given = [right] if right.type == "lambda_literal" else children(right)
+        call = lowering.call(lowering.get(left, "left"), right, given)
         call.types = forms.types_in(lowering, left)[1:]
         return call
     return forms.binary()(lowering, node)
@@ -92,7 +93,7 @@ def _function(lowering: Lowering, node: "Node") -> Expr:
     scope = _plain_function(lowering, node)
     label = pick(node, "name") or node
     for each in children(node):
-        if each.type in ("user_type", "nullable_type"):
+        if each.type in ("user_type", "nullable_type", "function_type"):
             if each.start_byte < label.start_byte:
                 scope.extends = lowering.type(each)
             else:

@@ -15,7 +15,7 @@ def parse_type(written: str, scope: Scope) -> TypeName | None:
     """Of a union, the first member."""
     top = TypeName("", [], scope)
     open_types, expects_name = [top], True
-    for token in _TOKENS.findall(_NOISE.sub("", written[:_MAX_LENGTH])):
+    for token in _TOKENS.findall(_NOISE.sub("", written[:_MAX_LENGTH].replace("->", ","))):
         siblings = open_types[-1].arguments
         if token in "<[":
             open_types.append(siblings[-1] if siblings else TypeName("", [], scope))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 
 from graphcore.facts.text import HoleKind, Text, holes, literal, marked
 from repomesh_scanner.code.languages import FAMILIES
-from repomesh_scanner.evaluator import members, settings
+from repomesh_scanner.evaluator import members, records, settings
 from repomesh_scanner.evaluator.core import MAX_STEPS, Evaluator
 from repomesh_scanner.evaluator.expressions import (
     Expr,
@@ -13,6 +14,7 @@ from repomesh_scanner.evaluator.expressions import (
     Literal,
     Module,
     Scope,
+    Template,
     name_of,
 )
 from repomesh_scanner.evaluator.mentions import files_mentioning
@@ -22,6 +24,7 @@ from repomesh_scanner.evaluator.values import (
     String,
     Value,
 )
+from repomesh_scanner.frameworks.http.contexts import Contexts
 from repomesh_scanner.frameworks.http.facts import (
     reads_address,
 )
@@ -44,6 +47,7 @@ _ADDRESS = re.compile(
 # Settings that name something else than a service which this code calls.
 _OTHER = re.compile(
     r"(?i)cors|success|cancel|password|proxy\.|origin|redirect|callback|issuer|allow"
+    r"|authority|jwk|oidc|openid"
     r"|listen|bind|public[_.]?url|front_?end|client_?url"
     r"|(web|site|app|ui)[_.-]?(base[_.-]?)?url|swagger|port\Z|name\Z(?<!hostname)|key"
     r"|token|secret|timeout|version"
@@ -54,6 +58,9 @@ _OTHER = re.compile(
     r"|addr(ess)?)\Z"
 )
 _INNER_URL = re.compile(r"(https?|wss?)://([\w-]+(\.[\w-]+\.svc[\w.]*)?|127\.0\.0\.1)(:\d+)?(/|\Z)")
+_LOCAL_URL = re.compile(r"\w+://(localhost|127\.0\.0\.1)\b")
+_TARGET = re.compile(r"(?i)(client|target|proxy)\Z")
+_ABOUT_ITSELF = re.compile(r"(?i)swagger|openapi|cors|security|(^|/)[\w-]+\.(config|conf)\.\w+\Z")
 _SETTINGS = (HoleKind.ENV, HoleKind.CONFIG)
 _STEPS = 200
 _HOLDER = re.compile(r"(?i)env|config|settings")
@@ -78,21 +85,43 @@ def _addresses(match: Match) -> list[Value]:
     found: dict[object, String] = {}
     with evaluator.within_hops(0):
         names = {b.value: b.name for listed in module.definitions.values() for b in listed}
+        contexts = cache(partial(Contexts, module))
         written = [
             (_quickly(evaluator, expr), Place(scope, line))
             for expr, scope, line in module.urls
+            if not _is_on_this_machine(expr) or _is_a_target(module, contexts(), expr)
             if scope.kind is Kind.FUNCTION or _is_used(evaluator.tree, module, names.get(expr))
         ]
         for values, place in (*written, *_candidates(match, module)):
             for value in (each for each in values if isinstance(each, String)):
-                first = next(
-                    (hole.name for hole in holes(value.text) if hole.kind in _SETTINGS), value.text
-                )
-                found.setdefault(first, String(value.text, place=place))
+                if _is_address(value.text, may_be_local=True):
+                    found.setdefault(_source_of(value.text), String(value.text, place=place))
+        for expr in contexts().handed_on() if found else ():
+            for handed in records.flattened(evaluator, _quickly(evaluator, expr)):
+                found.pop(_source_of(getattr(handed, "text", ())), None)
     evaluator.steps_left = MAX_STEPS
     # The default of a setting is no address of its own.
     defaults = {hole.default for each in found.values() for hole in holes(each.text)}
     return [each for each in found.values() if each.text not in defaults]
+
+
+def _source_of(address: Text) -> object:
+    return next((hole.name for hole in holes(address) if hole.kind in _SETTINGS), address)
+
+
+def _is_on_this_machine(written: Expr) -> bool:
+    start = written.parts[0] if isinstance(written, Template) else written
+    return isinstance(start, Literal) and bool(_LOCAL_URL.match(start.text))
+
+
+def _is_a_target(module: Module, contexts: Contexts, written: Expr) -> bool:
+    """A port of this machine, written out, is as often an allowed origin or a line of a log."""
+    name, *outer = [*contexts.names_around(written)] or [""]
+    # OpenAPI's `servers` say where the application itself is reached.
+    if _ABOUT_ITSELF.search(module.path) or {"servers", "Server", "addServersItem"} & {*outer}:
+        return False
+    is_named_so = _TARGET.search(name) or _ADDRESS.search(name)
+    return bool(is_named_so) and not _OTHER.search(name)
 
 
 def _is_used(tree: Tree, module: Module, constant: str | None) -> bool:
@@ -153,13 +182,12 @@ def _settings(values: list[Value]) -> list[Value]:
     return [each for each in values if isinstance(each, String) and literal(each.text) is None]
 
 
-def _is_address(value: Text) -> bool:
+def _is_address(value: Text, *, may_be_local: bool = False) -> bool:
     named = [hole.name for hole in holes(value) if hole.kind in _SETTINGS]
     if named:
         return bool(_ADDRESS.search(named[0])) and not _OTHER.search(named[0])
-    # A port on this machine, written out, is more often a default or an allowed origin.
-    found = _INNER_URL.match(marked(value)[0])
-    return bool(found and found[2] not in ("localhost", "127.0.0.1"))
+    written = marked(value)[0]
+    return bool(_INNER_URL.match(written)) and (may_be_local or not _LOCAL_URL.match(written))
 
 
 RULES = (
@@ -167,6 +195,6 @@ RULES = (
         " ".join(FAMILIES),
         files_with(_READING_WORDS, in_text=_READS),
         reads_address,
-        url=only_addresses(Selector(_addresses)),
+        url=Selector(_addresses),
     ),
 )

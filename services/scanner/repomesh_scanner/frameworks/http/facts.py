@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from graphcore.facts import service_facts
-from graphcore.facts.services import HttpCall
+from graphcore.facts.services import Channel, Form, HttpCall, Protocol
 from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, marked, shown, text, with_defaults
 from repomesh_scanner.evaluator.formatting import is_absolute, path_joined
 from repomesh_scanner.evaluator.values import (
@@ -20,6 +20,7 @@ from repomesh_scanner.frameworks.rules import Finding, Found, Mounted, Served
 
 _METHOD = re.compile(r"(?i)(get|post|put|delete|del(?![a-z])|patch|head(?!er)|options)")
 
+_PUBLISHED_BY_DAPR = re.compile(r"/v1\.0(?:-alpha1)?/publish/(?:bulk/)?[^/]+/([^?]+)")
 # A page that calls another port of the machine that it came from.
 _ON_OWN_HOST = re.compile(r"(?:(<protocol>)|\w+:)//<hostname>:\d")
 
@@ -42,7 +43,11 @@ def requests(found: Found) -> Iterator[Finding]:
     url, base = found.text("url") or (), found.text("base")
     if base and not is_absolute(with_defaults(url)):
         url = path_joined(base, url)
-    if url and not marked(url)[0].startswith("?"):
+    string, unmarked = marked(url)
+    if published := _PUBLISHED_BY_DAPR.search(string):
+        channel = Channel(Protocol.UNKNOWN, Form.TOPIC, unmarked(published[1]))
+        yield service_facts.sends(channel, found.line, found.symbol)
+    elif url and not string.startswith("?"):
         call = HttpCall(_past_sidecar(_bare(url)), method_of(found), found.literal("version"))
         yield service_facts.http_call(call, found.line, found.symbol)
 

@@ -184,6 +184,13 @@ RULES = (
         base=RECEIVER.option("BaseURL", "HostURL"),
         method=arg(0),
     ),
+    rule(
+        "go",
+        calls("NewClient", of=r"/kit/transport/http#", needs=r"github\.com/go-kit/kit"),
+        requests,
+        url=arg(1),
+        method=arg(0),
+    ),
     rule("go", calls("SetRequestURI", needs=r"github\.com/valyala/fasthttp"), requests, url=arg(0)),
     rule(
         "go",

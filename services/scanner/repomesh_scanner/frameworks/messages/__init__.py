@@ -6,8 +6,10 @@ from repomesh_scanner.frameworks.messages import (
     brokers,
     buses,
     frameworks,
+    jvm,
     kafka,
     nats,
+    node,
     redis,
     shared,
     tasks,
@@ -16,7 +18,7 @@ from repomesh_scanner.frameworks.messages import (
 
 _OF_LIBRARIES = tuple(
     rule
-    for module in (amqp, aws, brokers, frameworks, kafka, nats, redis, tasks, topics)
+    for module in (amqp, aws, brokers, frameworks, jvm, kafka, nats, node, redis, tasks, topics)
     for rule in module.RULES
 )
 RULES = (*_OF_LIBRARIES, *buses.RULES, *shared.rules(_OF_LIBRARIES))

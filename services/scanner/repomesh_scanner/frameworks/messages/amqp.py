@@ -16,6 +16,8 @@ _AIO_PIKA = library("aio_pika", called="exchange|queue")
 _KOMBU = library("kombu", called="producer")
 _AMQPLIB = library("amqplib|amqp-connection-manager|@cloudamqp", called=r"chan|\bch\b|rabbit")
 _GOLEVELUP = library("@golevelup/nestjs-rabbitmq")
+_AMQP_TS = library("amqp-ts")
+_TS_QUEUE = RECEIVER.made_by("declareQueue")
 _GO = library(r"github\.com/(streadway/amqp|rabbitmq/amqp091-go)", called=r"chan|\bch\b")
 _GO_RABBITMQ = library(r"github\.com/wagslane/go-rabbitmq")
 _SPRING = r"org\.springframework\.amqp"
@@ -159,6 +161,20 @@ RULES = (
         annotations("RabbitRPC", **_GOLEVELUP),
         option(*_KEY),
         exchange=option("exchange"),
+    ),
+    AMQP.sends(
+        "javascript",
+        calls("send", **_AMQP_TS),
+        arg(1),
+        exchange=RECEIVER.made_by("declareExchange"),
+        payload=arg(0),
+    ),
+    AMQP.sends("javascript", calls("send", **_AMQP_TS), _TS_QUEUE, payload=arg(0)),
+    AMQP.binds(
+        "javascript", calls("bind", **_AMQP_TS), queue=_TS_QUEUE, exchange=arg(0), pattern=arg(1)
+    ),
+    AMQP.receives(
+        "javascript", calls("activateConsumer startConsumer", **_AMQP_TS), _TS_QUEUE, handler=arg(0)
     ),
     # These take a context first or not, and end in the same three arguments.
     AMQP.sends(

@@ -18,9 +18,10 @@ from repomesh_scanner.frameworks.messages.ends import (
     Transport,
     library,
 )
-from repomesh_scanner.frameworks.rules import Rule, Site, annotations, bases, calls
+from repomesh_scanner.frameworks.rules import Rule, Site, annotations, bases, calls, definitions
 from repomesh_scanner.frameworks.selectors import (
     NAME,
+    OWNER,
     RECEIVER,
     SUBJECT,
     Match,
@@ -248,6 +249,14 @@ RULES = (
         bases("*IntegrationEventHandler IDistributedEventHandler"),
         type_arg(0),
         is_sender=False,
+    ),
+    # Wolverine finds handlers by the names of their classes and methods.
+    *_by_kind(
+        "csharp",
+        definitions("Handle HandleAsync Consume ConsumeAsync", needs="Wolverine"),
+        SUBJECT.parameter(0),
+        is_sender=False,
+        when=OWNER.type_name.matching(r"(Handler|Consumer)\Z"),
     ),
     EVENT.receives(
         "csharp jvm",

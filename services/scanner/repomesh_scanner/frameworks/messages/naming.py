@@ -27,6 +27,7 @@ _NAMERS: dict[str, tuple[int | str, ...]] = {
         "TopicExchange DirectExchange FanoutExchange HeadersExchange CustomExchange durable "
         "nonDurable topicExchange directExchange fanoutExchange direct fanout": _FIRST,
         "queue_declare queueDeclare QueueDeclare QueueDeclareAsync assertQueue assertExchange "
+        "declareQueue declareExchange "
         "declare_queue declare_exchange get_queue get_exchange": _FIRST,
         "createQueue createTopic create_queue create_topic get_queue_url get_queue_by_name "
         "getQueueUrl GetQueueUrlAsync ActiveMQQueue ActiveMQTopic": _FIRST,

@@ -230,23 +230,20 @@ def _addresses(match: Match, stub: Outside) -> Iterator[Text]:
         yield from (each.text for each in given if isinstance(each, String))
 
 
-def _proxies(found: Found) -> Iterator[Finding]:
-    """grpc-gateway forwards every method of a service."""
-    call = GrpcCall(found.literal("service") or "", "", found.text("address"))
-    yield service_facts.grpc_call(call, found.line, found.symbol)
-
-
-def _wrapped(found: Found) -> Iterator[Finding]:
-    """A client from the server's own package hides its stub, so only the address is known."""
-    call = GrpcCall("", "", found.text("address"))
-    yield service_facts.grpc_call(call, found.line, found.symbol)
+def _calls(found: Found) -> Iterator[Finding]:
+    """Fields: any of `service`, `method` and `address`."""
+    service, method = found.literal("service") or "", found.literal("method") or ""
+    if service or "service" not in found.values:
+        call = GrpcCall(service, method, found.text("address"))
+        yield service_facts.grpc_call(call, found.line, found.symbol)
 
 
 RULES = (
+    # A client from the server's own package hides its stub, so only the address is known.
     rule(
         "go",
         calls("NewClient NewGRPCClient NewGrpcClient", r"\A(?!google\.golang\.org/)[^~]*#\w+\Z"),
-        _wrapped,
+        _calls,
         address=only_addresses(args(0, 2)),
     ),
     rule("go", files_with("ctx Context Background", needs=GRPC), calls_in_file),
@@ -257,8 +254,16 @@ RULES = (
     ),
     rule(
         "go",
+        calls("NewClient", r"/kit/transport/grpc#", needs=r"github\.com/go-kit/kit"),
+        _calls,
+        service=arg(1),
+        method=arg(2),
+    ),
+    # grpc-gateway forwards every method of a service.
+    rule(
+        "go",
         calls("Register*HandlerFromEndpoint", needs=GRPC),
-        _proxies,
+        _calls,
         service=NAME.matching(r"Register(\w+)HandlerFromEndpoint"),
         address=arg(2),
     ),

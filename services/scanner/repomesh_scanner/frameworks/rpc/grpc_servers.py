@@ -183,6 +183,7 @@ RULES = (
         bases("*Base", needs="grpclib|betterproto"),
         _in_path(r"(?:_grpc\.|\A\??)(\w+)Base\Z"),
         OWNER,
+        when=OWNER.of(r"(?i:grpc|proto|pb)|\bServiceBase\Z"),
     ),
     *_server(
         "go",

@@ -42,7 +42,7 @@ _SIGNS = {
     r"|Mapping|Middleware|HelmRelease|Application)[\"']?\s*(#.*)?$",
     Kind.CONTRACT: r"[\"']?(openapi|swagger|asyncapi)[\"']?: *[\"']?\d",
     Kind.SPRING: r"(spring|eureka|zuul|hystrix|ribbon|feign|management)[:.]",
-    Kind.GATEWAY: r"static_resources:|_format_version:| +routers:",
+    Kind.GATEWAY: r"static_resources:|_format_version:|serviceEndpoints:| +routers:",
     Kind.SERVERLESS: r"provider:|env_variables:",
     Kind.COMPOSE: r"services:",
     Kind.VALUES: r" *(env|envs|envVars|extraEnv|extraEnvVars|fullnameOverride):",

@@ -19,8 +19,14 @@ from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
 from repomesh_resolver.core.rules.services.hints import hint_in, points_at, stopped_by
 from repomesh_resolver.core.rules.services.hosts import Evidence, Located, locate
 from repomesh_resolver.core.rules.services.routes import Match, Request
-from repomesh_resolver.core.rules.services.settings import fillings
-from repomesh_resolver.core.rules.services.sites import Running, Site, names_of, sites_under
+from repomesh_resolver.core.rules.services.settings import fillings, is_borrowed
+from repomesh_resolver.core.rules.services.sites import (
+    Running,
+    Site,
+    names_of,
+    sites_under,
+    workloads_of,
+)
 
 _MAX_GATEWAYS = 4
 _HTTP_SCHEME = re.compile(r"(https?|wss?|lb|https\+http|http\+https)?")
@@ -69,14 +75,23 @@ def resolve_http(question: Question, index: Index) -> Answer:
     answer = answers.joined(found)
     if call.weak and answer.outcome is not Outcome.LINKED:
         return IGNORED
+    if is_start and _is_a_library(index, caller) and is_borrowed(index, caller, call.url):
+        answer = _with_certainty(answer, Certainty.PROPOSED)
     return answers.for_role(question, answer)
 
 
+def _is_a_library(index: Index, site: Site) -> bool:
+    """Nothing runs it and it serves nothing, so the settings that it reads are its users'."""
+    return not workloads_of(index, site) and not routes.serves(index, site, keys.OWN_ROUTES)
+
+
 def _past_sidecar(address: Address) -> Address:
-    """Dapr takes the name of the service in the path."""
+    """Dapr takes the name of the service in the path, and so does a registry's own API."""
     match address.path:
         case ("v1.0", "invoke", name, "method", *rest) if name != keys.PARAMETER:
             return address._replace(host=name.lower(), port=None, path=tuple(rest))
+        case ("v1", "catalog" | "health", "service", name) if name != keys.PARAMETER:
+            return address._replace(host=name.lower(), port=None, path=(keys.WILDCARD,))
     return address
 
 
@@ -148,7 +163,11 @@ def _without_route(index: Index, call: _Call, site: Site, evidence: Evidence) ->
         or not (call.address.scheme or routes.serves(index, site, keys.OWN_ROUTES))
     ):
         return IGNORED
-    is_sure = evidence is Evidence.STATED or routes.serves(index, site, keys.OWN_ROUTES)
+    is_sure = evidence is Evidence.STATED or (
+        routes.serves(index, site, keys.OWN_ROUTES)
+        # Any program may take a port of a developer's machine, so the path must not be foreign.
+        and (not call.address.is_local or routes.may_serve(index, site, call.request.path))
+    )
     return linked(
         link_to(site, _own_key(call), Certainty.CERTAIN if is_sure else Certainty.PROPOSED)
     )

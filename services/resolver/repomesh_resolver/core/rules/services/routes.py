@@ -104,6 +104,15 @@ def serves(index: Index, site: Site, bucket: str) -> bool:
     return any(site.holds(site_of(offer)) for offer in index.find_in(site.repo.id, bucket))
 
 
+def may_serve(index: Index, site: Site, path: Segments) -> bool:
+    """Whether a path that fits none of its routes has a word of them, or of the server's name."""
+    words = {deployment.stem(segment) for segment in path if is_distinctive((segment,))}
+    own = (o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o)))
+    paths = (shown(offer.traits.path) for offer in own if isinstance(offer.traits, Route))
+    known = (*names_of(index, site), *(s for each in paths for s in keys.path_segments(each)))
+    return not words or not words.isdisjoint(map(deployment.stem, known))
+
+
 def _buckets(path: Segments) -> list[str]:
     return [
         keys.route_bucket(s) for s in dict.fromkeys((*path, keys.NO_WORD)) if s != keys.PARAMETER

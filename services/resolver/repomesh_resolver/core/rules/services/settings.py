@@ -46,6 +46,12 @@ def fillings(index: Index, site: Site, *texts: Text) -> list[Filling]:
     return [filling for filling in found if not any(map(is_open, filling.texts))] or found
 
 
+def is_borrowed(index: Index, site: Site, value: Text) -> bool:
+    """Whether only the settings of other components fill it."""
+    own = _fill_everywhere(index, site, (value,), widely=False) if is_open(value) else []
+    return bool(own) and all(is_open(filling.texts[0]) for filling in own)
+
+
 def is_open(value: Text) -> bool:
     """Whether a setting could fill more of it."""
     return any(hole.kind is not HoleKind.UNKNOWN for hole in holes(value))

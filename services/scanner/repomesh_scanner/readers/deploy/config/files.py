@@ -29,6 +29,8 @@ _NAME_KEY = re.compile(
     "|springcloud(consul|nacos)discoveryservice(name)?|consul(config)?service(name)?|servicename"
 )
 _DISCOVERY_KEY = re.compile(r"springcloudgateway\w*discoverylocatorenabled")
+_BINDING_ALIAS = re.compile(r"spring\.cloud\.stream\.function\.bindings\.([\w-]+)")
+_DESTINATION = "spring.cloud.stream.bindings.{}.destination"
 _PORT_KEY = re.compile(
     "((app|application|server|service|http|api|web|grpc|rest|listen|quarkushttp|micronautserver"
     "|ktordeployment|grpcserver|serverhttp|servergrpc|httpserver)?port|(server)?(http|grpc)addr|listenon"
@@ -111,6 +113,12 @@ def _entry_facts(
         ):
             yield fact
         yield from _self_description(name, node, scope)
+        # A function's binding may go by another name, which is then the one that is configured.
+        if (alias := _BINDING_ALIAS.fullmatch(name)) and node.text:
+            value = f"${{{_DESTINATION.format(node.text)}:{node.text}}}"
+            here = scope._replace(profile=profile)
+            if fact := _setting(_DESTINATION.format(alias[1]), value, node.line, here, component):
+                yield fact
     forwards = list(spring_forwards(entries)) if scope.layer is not Layer.SHARED else []
     yield from forward_facts(forwards, served_by=scope.application)
     for forward in forwards if scope.application else ():

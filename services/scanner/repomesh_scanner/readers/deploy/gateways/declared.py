@@ -1,7 +1,8 @@
-"""Gateways that one document describes: Envoy, Traefik, Kong, KrakenD, YARP and Ocelot."""
+"""Gateways that one document describes: Envoy, Traefik, Kong, YARP, Ocelot and their like."""
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.readers.deploy.documents import texts
@@ -17,7 +18,7 @@ from repomesh_scanner.readers.deploy.gateways.forwards import (
 
 
 def forwards_in(document: Node) -> Iterator[Forward]:
-    for read in (_envoy, traefik.of_file, _kong, _krakend):
+    for read in (_envoy, traefik.of_file, _kong, _krakend, _express_gateway):
         yield from read(document)
     keys = (key for _, section in (("", document), *document.items()) for key, _ in section.items())
     if any(key.lower() in ("routes", "reroutes") for key in keys):
@@ -88,6 +89,25 @@ def _krakend(document: Node) -> Iterator[Forward]:
             for origin in texts(backend["host"] or document["host"]):
                 path, target = endpoint["endpoint"].text or "/", backend["url_pattern"].text or "/"
                 yield Forward(path, origin, target, backend.line, endpoint["method"].text or "GET")
+
+
+def _express_gateway(document: Node) -> Iterator[Forward]:
+    pipelines = [*(each for _, each in document["pipelines"].items()), *document["pipelines"]]
+    for pipeline in pipelines if document["serviceEndpoints"] else ():
+        endpoints = (document["apiEndpoints"][name] for name in texts(pipeline["apiEndpoints"]))
+        spelled = [
+            path
+            for endpoint in endpoints
+            for each in (endpoint, *endpoint)
+            for path in texts(each["paths"] or each["path"])
+        ]
+        paths = [below(path) if path.endswith("*") else path for path in spelled] or ["/**"]
+        for action in (node for node in pipeline["policies"].walk() if node["serviceEndpoint"]):
+            service = document["serviceEndpoints"][action["serviceEndpoint"].text or ""]
+            for url, path in product(texts(service["url"] or service["urls"]), paths):
+                origin, base = split_url(url)
+                kept = "/**" if action["stripPath"].is_true else path
+                yield Forward(path, origin, swapped(kept, "", base or ""), action.line)
 
 
 def _yarp(document: Node) -> Iterator[Forward]:
