@@ -39,3 +39,16 @@ async def test_an_outage_is_waited_out(pool):
 
     assert await run(pool, handler, requests("a")) == []
     assert failures == []
+
+
+async def test_a_push_waits_for_one_repository_of_a_sweep(pool):
+    sweep = [r.model_copy(update={"correlation_id": "sweep"}) for r in requests(*"abcde")]
+    push = ScanRequested(org_id=sweep[-1].org_id, repo_id=sweep[-1].repo_id, rev="push")
+    batches = []
+
+    async def handler(events):
+        batches.append([event.rev for event in events])
+
+    await run(pool, handler, [*sweep, push])
+
+    assert batches == [["a"], ["e", "push"], ["b"], ["c"], ["d"]]

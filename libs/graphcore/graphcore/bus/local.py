@@ -27,7 +27,7 @@ class LocalBus:
             for queue in self._queues.get(event.topic, ()):
                 self._pending += 1
                 self._idle.clear()
-                queue.put(event.repo_id, event)
+                queue.put(event.repo_id, event, event.correlation_id)
 
     async def drain(self) -> None:
         """Wait until every event, and every event that it led to, has been handled."""

@@ -99,7 +99,8 @@ class Feeder(ConsumerRebalanceListener):  # type: ignore[misc]
         ]
         for partition, record in arrived:
             if event := await from_record(self._pool, self.subscription.event, record):
-                self._mailbox.put(event.repo_id, (partition, record.offset, event))
+                item = partition, record.offset, event
+                self._mailbox.put(event.repo_id, item, event.correlation_id)
             else:
                 partition.waiting.pop(record.offset, None)
         self._regulate()
