@@ -1,6 +1,10 @@
 import random
 from dataclasses import replace
 
+from graphcore.bus.local import LocalBus
+from repomesh_operations.access.teams import edit_team
+from repomesh_operations.core.operation import Runtime
+from repomesh_operations.graph.components import load_graphs
 from repomesh_operations.questions.impact.operation import impact
 from tests.support.repos import npm
 
@@ -46,3 +50,25 @@ async def test_a_server_answers_as_a_command_does_while_the_graph_changes(mesh):
         for name in names:
             alone = await mesh.ask(impact, target=name)
             assert await server.ask(impact, impact.request(target=name)) == alone
+
+
+async def test_a_server_names_the_owners_that_hold_now(mesh):
+    server = replace(mesh.session, caches={})
+    mesh.write("a", npm("a"))
+    mesh.write("b", npm("b", "a"))
+    await mesh.scan()
+
+    async def notified():
+        reply = await server.ask(impact, impact.request(target="a"))
+        assert reply.affected[0].owners == [each.owner for each in reply.notify if each.owner]
+        return reply.affected[0].owners
+
+    await load_graphs(Runtime(mesh.pool, None, server.caches))
+    assert await notified() == []
+    # With no resolver to follow up, as just after a change on Kafka.
+    unheard = Runtime(mesh.pool, LocalBus(mesh.pool))
+    await edit_team(server.caller, edit_team.request(team="default", name="web"), unheard)
+    assert await notified() == ["web"]
+    mesh.write("b", {"CODEOWNERS": "*.json @ana\n"})
+    await mesh.scan()
+    assert await notified() == ["@ana"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import pydantic_core
 from fastapi import Request, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -35,7 +36,9 @@ def _route(path: str, operations: list[Operation[Any, Any]]) -> Route:
         reply = await operation(caller, await reader.read(request), runtime_of(request))
         if operation.status == 204:
             return Response(status_code=204)
-        return Response(reply.model_dump_json(), operation.status, _HEADERS, "application/json")
+        return Response(
+            pydantic_core.to_json(reply), operation.status, _HEADERS, "application/json"
+        )
 
     return Route(API_PREFIX + path, endpoint, methods=list(by_method), include_in_schema=False)
 

@@ -101,9 +101,9 @@ async def edit_team(caller: Caller, request: TeamEdit, runtime: Runtime) -> Team
             await connection.execute(
                 _SQL["edit"], team.id, request.name, sets_handle, request.codeowners_handle
             )
-        for (repo_id,) in await connection.fetch(_SQL["announce_repos"], team.id):
-            change.events.append(RepoChanged(org_id=caller.org_id, repo_id=repo_id))
-        await change.touch()
+        repo_ids = [row[0] for row in await connection.fetch(_SQL["announce_repos"], team.id)]
+        change.events += [RepoChanged(org_id=caller.org_id, repo_id=each) for each in repo_ids]
+        await change.touch(*repo_ids)
         edits = request.model_dump_json(exclude_unset=True, exclude={"team"})
         await change.record("team.edited", team.name, edits)
         return await show_team(connection, caller.org_id, team.id)

@@ -82,11 +82,9 @@ async def follow(caller: Caller, said: Governance, server: str, runtime: Runtime
         pairs = await connection.fetch(_SQL["forget"], org_id, server)
         await connection.execute(_SQL["free_handles"], org_id, document)
         await connection.execute(_SQL["take_teams"], org_id, document)
-        moved = [
-            row[0] for row in await connection.fetch(_SQL["take_repos"], org_id, document, server)
-        ]
+        await connection.execute(_SQL["take_repos"], org_id, document, server)
         pairs += await connection.fetch(_SQL["take_decisions"], org_id, document, server)
         await refresh_edges(connection, org_id, {(a, b) for a, b in pairs}, change.correlation_id)
-        await change.touch(*moved)
-        pending = await connection.fetch(_SQL["pending"], org_id)
-        change.events += [RepoChanged(org_id=org_id, repo_id=row[0]) for row in pending]
+        pending = [row[0] for row in await connection.fetch(_SQL["pending"], org_id)]
+        await change.touch(*pending)
+        change.events += [RepoChanged(org_id=org_id, repo_id=repo_id) for repo_id in pending]

@@ -61,8 +61,7 @@ from json_to_recordset($2::json -> 'repos')
 join teams on teams.org_id = $1 and teams.name = said.team
 where repos.org_id = $1 and repos.url = said.url and state <> 'removed'
   and (team_id, repos.description, package_names, former_urls, synced_from)
-      is distinct from (teams.id, said.description, names, former, $3)
-returning repos.id;
+      is distinct from (teams.id, said.description, names, former, $3);
 
 -- name: take_decisions
 with here as (

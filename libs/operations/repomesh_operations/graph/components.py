@@ -1,22 +1,31 @@
 """Which components depend on which, held in memory and refreshed by generation."""
 
 import asyncio
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
 from uuid import UUID
+
+from msgspec import Struct
 
 from graphcore.store import Connection, snapshot
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import organisation_generation
+from graphcore.vocabulary import Scope
 from repomesh_operations.core.operation import Runtime
+from repomesh_operations.graph.owners import Ownership, ownership
+
+SHIPPING = {scope.value for scope in Scope if scope.ships}
 
 _SQL = load_queries(__file__)
 # Repositories to a query. A row takes several times the memory of its arc.
 _BATCH = 500
 
 
-class Arc(NamedTuple):
+class Arc(Struct, frozen=True, gc=False):
     """The links of one component to another through one mechanism, with the first of their places.
 
     An edge that a person declared or a model inferred has no components and no place.
@@ -44,11 +53,14 @@ class ComponentGraph:
     generation: int = -1
     # Of active repositories.
     names: dict[UUID, str] = field(default_factory=dict)
+    owners: dict[UUID, Ownership] = field(default_factory=dict)
     arcs_from: dict[UUID, list[Arc]] = field(default_factory=dict)
     # By the repository depended on, then by the dependent.
-    arcs_to: dict[UUID, dict[UUID, list[Arc]]] = field(default_factory=dict)
+    arcs_to: dict[UUID, dict[UUID, tuple[Arc, ...]]] = field(default_factory=dict)
     # The components of each repository that depend on anything.
     components: dict[UUID, set[str | None]] = field(default_factory=dict)
+    # One object for each id, which saves memory and makes comparing two instant.
+    ids: dict[UUID, UUID] = field(default_factory=dict)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -70,7 +82,7 @@ async def component_graph(
         async with snapshot(runtime.pool) as connection:
             query = _SQL["dependents" if dependents_of else "upstream"]
             repos = await connection.fetch(query, dependents_of or upstream_of)
-            await _reload(part, connection, repos)
+            await _reload(part, connection, org_id, repos)
         return part
     generation = await organisation_generation(runtime.pool, org_id)
     if graph.generation < generation:
@@ -79,37 +91,61 @@ async def component_graph(
                 async with snapshot(runtime.pool) as connection:
                     generation = await organisation_generation(connection, org_id)
                     repos = await connection.fetch(_SQL["changed_repos"], org_id, graph.generation)
-                    await _reload(graph, connection, repos)
+                    await _reload(graph, connection, org_id, repos)
                     graph.generation = generation
     return graph
 
 
-async def _reload(graph: ComponentGraph, connection: Connection, repos: Sequence[Any]) -> None:
-    arcs = await _arcs_from(connection, [repo["id"] for repo in repos if repo["active"]])
-    for repo_id, name, active in repos:
+async def load_graphs(runtime: Runtime) -> None:
+    """For a server that is starting, so that no caller waits for a whole graph to load."""
+    for (org_id,) in await runtime.pool.fetch(_SQL["organisations"]):
+        await component_graph(runtime, org_id)
+
+
+async def _reload(
+    graph: ComponentGraph, connection: Connection, org_id: UUID, repos: Sequence[Any]
+) -> None:
+    names = {graph.ids.setdefault(key, key): name for key, name, active in repos if active}
+    owners = await ownership(connection, org_id, names.values()) if names else {}
+    arcs = await _arcs_from(connection, list(names), graph.ids)
+    for repo_id, *_ in repos:
         for arc in graph.arcs_from.pop(repo_id, ()):
             graph.arcs_to[arc.to_repo].pop(repo_id, None)
-        graph.names.pop(repo_id, None)
-        graph.components.pop(repo_id, None)
-        if active:
-            graph.names[repo_id] = name
-    for arc in arcs:
-        graph.arcs_from.setdefault(arc.from_repo, []).append(arc)
-        graph.arcs_to.setdefault(arc.to_repo, {}).setdefault(arc.from_repo, []).append(arc)
-        graph.components.setdefault(arc.from_repo, set()).add(arc.from_component)
+        for known in (graph.names, graph.owners, graph.components):
+            known.pop(repo_id, None)
+    graph.names |= names
+    graph.owners |= {repo_id: owners[name] for repo_id, name in names.items()}
+    for repo_id, group in groupby(arcs, attrgetter("from_repo")):
+        own = list(group)
+        graph.arcs_from.setdefault(repo_id, []).extend(own)
+        graph.components.setdefault(repo_id, set()).update(arc.from_component for arc in own)
+        for arc in own:
+            dependents = graph.arcs_to.setdefault(arc.to_repo, {})
+            dependents[repo_id] = (*dependents.get(repo_id, ()), arc)
 
 
-async def _arcs_from(connection: Connection, repo_ids: list[UUID]) -> list[Arc]:
+async def _arcs_from(
+    connection: Connection, repo_ids: list[UUID], ids: dict[UUID, UUID]
+) -> list[Arc]:
     arcs: list[Arc] = []
+    rows: list[Any] = []
+
+    async def take(rows: list[Any]) -> None:
+        if rows:
+            arcs.extend(map(Arc, *(_shared(column, ids) for column in zip(*rows, strict=True))))
+
     for start in range(0, len(repo_ids), _BATCH):
-        rows = await connection.fetch(_SQL["arcs"], repo_ids[start : start + _BATCH])
-        columns = map(_shared, zip(*rows, strict=True))
-        arcs += map(Arc._make, zip(*columns, strict=True))
+        # PostgreSQL works on one batch while the one before it is taken.
+        fetching = connection.fetch(_SQL["arcs"], repo_ids[start : start + _BATCH])
+        rows, _ = await asyncio.gather(fetching, take(rows))
+    await take(rows)
     return arcs
 
 
-def _shared(column: Sequence[Any]) -> list[Any]:
+def _shared(column: Sequence[Any], ids: dict[UUID, UUID]) -> Iterator[Any]:
     """One object for each distinct value, and tuples for lists."""
+    if isinstance(column[0], UUID):
+        return map(ids.setdefault, column, column)
     values = list(map(tuple, column)) if isinstance(column[0], list) else column
-    first: dict[Any, Any] = {}
-    return [first.setdefault(value, value) for value in values]
+    shared = {value: sys.intern(value) if type(value) is str else value for value in set(values)}
+    return map(shared.__getitem__, values)

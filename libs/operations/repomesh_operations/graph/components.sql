@@ -1,3 +1,6 @@
+-- name: organisations
+select id from organisations;
+
 -- name: changed_repos
 select id, name, state = 'active' as active from repos
 where org_id = $1 and changed_generation > $2;

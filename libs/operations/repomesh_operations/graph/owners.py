@@ -1,5 +1,6 @@
 """Who owns a file."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -23,19 +24,26 @@ class Notified(Model):
     repos: list[str]
 
 
-@dataclass
+@dataclass(slots=True)
 class Ownership:
     """What one repository says of its owners."""
 
     team: str | None = None
     codeowners: list[OwnerRule] = field(default_factory=list)
     catalog: list[OwnerRule] = field(default_factory=list)
+    _known: dict[str | None, list[str]] = field(default_factory=dict)
 
     def of(self, path: str | None) -> list[str]:
         """By CODEOWNERS, or else the nearest catalog entry, or else the repository's team.
 
         A folder ends with `/`. With no path, the owners of the repository as a whole.
+        The list is shared, so leave it as it is.
         """
+        if path not in self._known:
+            self._known[path] = self._find(path)
+        return self._known[path]
+
+    def _find(self, path: str | None) -> list[str]:
         names = ("" if path in (None, ROOT) else str(path)).split("/")
         for rules in (self.codeowners, self.catalog):
             if rules and (found := _owners(rules, names)):
@@ -59,10 +67,10 @@ async def ownership(
 
 def to_notify(places: Iterable[tuple[str, Sequence[str]]]) -> list[Notified]:
     """From the repository and the owners of each place."""
-    repos: dict[str | None, set[str]] = {}
+    repos: dict[str | None, set[str]] = defaultdict(set)
     for repo, owners in places:
         for owner in owners or (None,):
-            repos.setdefault(owner, set()).add(repo)
+            repos[owner].add(repo)
     ordered = sorted(repos, key=lambda owner: (owner is None, owner))
     return [Notified(owner=owner, repos=sorted(repos[owner])) for owner in ordered]
 

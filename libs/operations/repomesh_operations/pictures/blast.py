@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import accumulate
 
 from graphcore.identity.wording import key_in_words
@@ -50,7 +51,7 @@ async def draw_impact(caller: Caller, request: BlastRequest, runtime: Runtime) -
         for entry in found.affected
         if entry.repo in repos
     ]
-    affected = [e.model_copy(update={"key": e.key and key_in_words(e.key)}) for e in found.affected]
+    affected = [replace(e, key=e.key and key_in_words(e.key)) for e in found.affected]
     return Blast(
         impact=found.model_copy(update={"affected": affected}),
         picture=compose([target, *repos.values()], ties, request.open, request.offset),

@@ -154,11 +154,13 @@ select to_repo_id, from_repo_id from agreed;
 create view judged_links as
 select links.*,
        dismissals.from_repo_id is not null as dismissed,
-       certainty in ('possible', 'proposed') and edge.status is distinct from 'active' as possible
+       certainty = 'possible' or (certainty = 'proposed' and not exists (
+           select from repo_dependencies edge
+           where (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source, edge.status)
+               = (links.from_repo_id, links.to_repo_id, links.kind, links.source, 'active')
+           -- A probe for the few links that get here, and never a hash of all edges.
+           offset 0
+       )) as possible
 from links
 left join dismissals using (from_repo_id, to_repo_id)
-left join repo_dependencies edge
-    on certainty = 'proposed'
-    and (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source)
-        = (links.from_repo_id, links.to_repo_id, links.kind, links.source)
 where wrong_match is not true;

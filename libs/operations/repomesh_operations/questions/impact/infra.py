@@ -1,7 +1,7 @@
 """The blast radius of a workflow, an action, a template, a module, a chart or a Dockerfile."""
 
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from graphcore.identity.infra import BUILDS_IMAGE, source_key
@@ -35,10 +35,10 @@ async def impact_of_infra(
         following = {}
         for changed, (through, possible) in frontier.items():
             for row in await connection.fetch(_SQL["callers"], *_arguments(changed)):
-                fields = dict(row) | {"possible": possible or row["possible"], "symbol": None}
-                entry = Affected(**fields, depth=depth, through=through)
+                fields: dict[str, Any] = {**row, "possible": possible or row["possible"]}
+                caller = _Changed(fields.pop("repo_id"), fields.pop("url"), row["path"])
+                entry = Affected(**fields, symbol=None, depth=depth, through=through)
                 affected.setdefault((entry.repo, entry.path, entry.line), entry)
-                caller = _Changed(row["repo_id"], row["url"], row["path"])
                 if caller not in seen:
                     seen.add(caller)
                     following[caller] = [*through, f"{entry.repo}:{entry.path}"], entry.possible

@@ -1,6 +1,7 @@
 """The question and answer of `impact`."""
 
 from collections import Counter
+from dataclasses import dataclass, field
 
 from pydantic import Field
 
@@ -20,7 +21,11 @@ class ImpactRequest(Model):
     limit: int | None = Field(default=None, ge=1)
 
 
-class Affected(Model):
+# No model, since a hub's answer has one for every repository and a model is five times slower.
+@dataclass(slots=True, kw_only=True)
+class Affected:
+    """A place that a change can reach."""
+
     repo: str
     component: str | None
     # The place of the use. An edge that a person declared has none.
@@ -30,7 +35,7 @@ class Affected(Model):
     depth: int
     # What leads here, from the target to the thing that this place uses.
     through: list[str]
-    owners: list[str] = []
+    owners: list[str] = field(default_factory=list)
     via: str
     key: str | None
     # The version that the consumer asks for.
@@ -41,10 +46,10 @@ class Affected(Model):
     # People dismissed the pair's edge, but the code still states it.
     dismissed: bool
     # Those in which a service link holds. Empty if it holds in all.
-    environments: list[str] = []
+    environments: list[str] = field(default_factory=list)
     # For the impact of a symbol or file: all the lines in `symbol`, the first of which is `line`;
     # how that line depends on the last of `through`; the role of the file; the id of the node.
-    lines: list[int] = []
+    lines: list[int] = field(default_factory=list)
     relation: str | None = None
     role: str | None = None
     node: str | None = None

@@ -1,5 +1,6 @@
 """The `impact` operation."""
 
+from operator import attrgetter
 from uuid import UUID
 
 from graphcore.store import Pool, snapshot
@@ -11,9 +12,9 @@ from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import component_graph
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 from repomesh_operations.graph.names import find_repo, lookup_repo
+from repomesh_operations.graph.owners import ownership, to_notify
 from repomesh_operations.questions.impact.infra import impact_of_infra
 from repomesh_operations.questions.impact.model import Impact, ImpactRequest, in_turns
-from repomesh_operations.questions.impact.owners import with_owners
 from repomesh_operations.questions.impact.packages import Components, lookup_components
 from repomesh_operations.questions.impact.repos import dependents_of
 from repomesh_operations.questions.impact.services import impact_of_description, impact_of_service
@@ -28,9 +29,9 @@ async def impact(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Im
     memory = await current_memory(runtime, caller.org_id)
 
     async def compute() -> Impact:
-        return await with_owners(
-            runtime.pool, caller.org_id, await _reach(caller, request, runtime)
-        )
+        found = await _reach(caller, request, runtime)
+        notify = to_notify(map(attrgetter("repo", "owners"), found.affected))
+        return found.model_copy(update={"notify": notify})
 
     found = await memory.recall((Impact, request.target, request.depth, request.env), compute)
     return _cut(found, request.limit) if request.limit else found
@@ -52,16 +53,11 @@ async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Im
         changed = Components(repo.name, repo.id, None)
     else:
         async with snapshot(runtime.pool) as connection:
-            if found := await impact_of_infra(
-                connection, caller.org_id, request.target, request.depth
-            ):
-                return found
             store = CodeStore(runtime, connection, caller.org_id, environment)
-            if found := await impact_of_service(store, request.target, request.depth):
-                return found
-            if named := await lookup_named(store, request.target):
-                return await impact_of(store, named, request.depth)
-            if found := await impact_of_description(store, request.target, request.depth):
+            if found := await _of_place(store, request.target, request.depth):
+                owned = await ownership(connection, caller.org_id, {e.repo for e in found.affected})
+                for entry in found.affected:
+                    entry.owners = owned[entry.repo].of(entry.path)
                 return found
         changed = await _find_components(runtime.pool, caller.org_id, request.target)
     graph = await component_graph(runtime, caller.org_id, dependents_of=changed.repo)
@@ -70,6 +66,17 @@ async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Im
     )
     gaps = await gaps_in(runtime.pool, caller.org_id, about=reached)
     return Impact(target=changed.label, affected=affected, gaps=gaps)
+
+
+async def _of_place(store: CodeStore, target: str, depth: int | None) -> Impact | None:
+    """None for a target that is no file, symbol, route or topic."""
+    if found := await impact_of_infra(store.connection, store.org_id, target, depth):
+        return found
+    if found := await impact_of_service(store, target, depth):
+        return found
+    if named := await lookup_named(store, target):
+        return await impact_of(store, named, depth)
+    return await impact_of_description(store, target, depth)
 
 
 async def _find_components(pool: Pool, org_id: UUID, target: str) -> Components:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 from uuid import UUID
 
 import rustworkx
 
 from graphcore.identity.keys import Ecosystem, package_key, split_key
-from graphcore.vocabulary import Scope, Via
-from repomesh_operations.graph.components import ComponentGraph
+from graphcore.vocabulary import Via
+from repomesh_operations.graph.components import SHIPPING, ComponentGraph
 
 # A constraint that admits one major version only, such as `^1.2`, `~=0.4.1`, `==2.0` or `1.0.3`.
 _ONE_MAJOR = re.compile(r"(?:\^|~[=>]?|==?)?\s*v?(\d++)(?:\.(\d++))?[\w.*+-]*")
@@ -36,9 +37,10 @@ def plan(
     # A consumer that stays on another major version does not hold its provider back.
     for cycle in map(set, rustworkx.strongly_connected_components(needs)):
         for provider in cycle if len(cycle) > 1 else ():
-            for _, consumer, is_other_major in needs.out_edges(provider):
-                if is_other_major and consumer in cycle:
-                    needs.remove_edge(provider, consumer)
+            version = packages[provider].version
+            for edge, (_, consumer, asked) in needs.incident_edge_index_map(provider).items():
+                if consumer in cycle and _is_other_major(asked, version):
+                    needs.remove_edge_from_index(edge)
     if start is not None:
         reached = {packages.index(package) for package in start}
         reached |= {node for root in reached for node in rustworkx.descendants(needs, root)}
@@ -60,28 +62,22 @@ def plan(
 
 def _needs(
     packages: Sequence[Package], graph: ComponentGraph
-) -> "rustworkx.PyDiGraph[Package, bool]":
-    """An edge from each package to those that need it, marked if they ask for another major."""
-    needs: rustworkx.PyDiGraph[Package, bool] = rustworkx.PyDiGraph(multigraph=False)
+) -> "rustworkx.PyDiGraph[Package, str | None]":
+    """An edge from a package to another for each time that it is needed, with the constraint."""
+    needs: rustworkx.PyDiGraph[Package, str | None] = rustworkx.PyDiGraph()
     needs.add_nodes_from(packages)
-    providers = {(p.repo_id, p.key): node for node, p in enumerate(packages)}
+    providers: dict[tuple[UUID, str | None], tuple[int, str]] = {}
     consumers: dict[tuple[UUID, str | None, str], list[int]] = {}
     for node, package in enumerate(packages):
-        place = (package.repo_id, package.component, split_key(package.key)[0])
-        consumers.setdefault(place, []).append(node)
-    edges: dict[tuple[int, int], bool] = {}
-    for arcs in graph.arcs_from.values():
-        for arc in arcs:
-            if arc.via != Via.PACKAGE or arc.possible or arc.dismissed or not arc.key:
-                continue
-            provider = providers.get((arc.to_repo, arc.key))
-            if provider is None or not Scope(arc.scope).ships:
-                continue
-            other = _is_other_major(arc.version, packages[provider].version)
-            asker = (arc.from_repo, arc.from_component, split_key(arc.key)[0])
-            for consumer in consumers.get(asker, ()):
-                edges[provider, consumer] = other and edges.get((provider, consumer), True)
-    needs.add_edges_from([(*ends, other) for ends, other in edges.items()])
+        ecosystem = split_key(package.key)[0]
+        providers[package.repo_id, package.key] = node, ecosystem
+        consumers.setdefault((package.repo_id, package.component, ecosystem), []).append(node)
+    for arc in chain.from_iterable(graph.arcs_from.values()):
+        blocks = arc.scope in SHIPPING and not arc.possible and not arc.dismissed
+        if blocks and arc.via == Via.PACKAGE and (found := providers.get((arc.to_repo, arc.key))):
+            provider, ecosystem = found
+            for consumer in consumers.get((arc.from_repo, arc.from_component, ecosystem), ()):
+                needs.add_edge(provider, consumer, arc.version)
     return needs
 
 

@@ -95,8 +95,10 @@ async def _start_api(stack: AsyncExitStack, pool: Pool, bus: KafkaBus, hosts: Ho
     from repomesh_api.app import create_app
     from repomesh_api.triggers import triggering
     from repomesh_operations.core.operation import Runtime
+    from repomesh_operations.graph.components import load_graphs
 
     runtime = Runtime(pool, bus, hosts=hosts)
+    await load_graphs(runtime)
     await stack.enter_async_context(triggering(runtime))
     # Kafka is no part of its readiness: questions are answered, and pushes kept, without it.
     return create_app(runtime)

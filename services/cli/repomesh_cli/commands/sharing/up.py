@@ -20,6 +20,7 @@ from repomesh_cli.watching import watching
 from repomesh_cli.wiring import local_services
 from repomesh_inferrer.handlers import Inferrer
 from repomesh_operations.core.operation import Runtime
+from repomesh_operations.graph.components import load_graphs
 from repomesh_resolver.housekeeping import keeping_house
 from repomesh_scanner.sources.hosted.mirror import pruning_mirrors
 
@@ -52,6 +53,7 @@ async def _run(paths: list[Path], listener: socket.socket) -> None:
             await stack.enter_async_context(watching(session, paths))
         await Inferrer(session.pool, bus).resume()
         runtime = Runtime(session.pool, bus, hosts=session.hosts)
+        await load_graphs(runtime)
         await stack.enter_async_context(triggering(runtime))
         await stack.enter_async_context(keeping_house(session.pool))
         await stack.enter_async_context(pruning_mirrors(session.pool, session.settings.home))
