@@ -25,3 +25,10 @@ def test_a_path_holds_for_its_own_place_only(count):
         path = merkle.siblings(merkle.levels(leaves), index)
         holds = [at for at in range(count + 2) if merkle.root_from(leaf, at, count, path) == root]
         assert holds == [index]
+
+
+@pytest.mark.parametrize("count", [63, 64, 65, 128, 129, 200, 64 * 65 + 1])
+def test_a_root_from_remembered_runs_is_that_of_the_whole_tree(count):
+    leaves = [merkle.leaf_hash(b"%d" % number) for number in range(count)]
+    for edited in (leaves, [*leaves[:40], leaves[0], *leaves[41:]], leaves[1:]):
+        assert [merkle.tree_root(edited)] == list(merkle.levels(edited))[-1]

@@ -48,11 +48,11 @@ async def relink(
     resolved = await resolve(awake, Index(org_id), partial(load_offers, connection, org_id))
     resolved |= dict.fromkeys(questions.keys() - awake.keys(), _ASLEEP)
 
-    pairs = await answers.forget(connection, gone | stored.keys())
-    pairs |= await answers.save(connection, questions, resolved)
+    old = await answers.forget(connection, gone | stored.keys())
+    new = await answers.save(connection, questions, resolved)
+    if suggesting := old.suggesting | new.suggesting:
+        await answers.refresh_suggestions(connection, org_id, suggesting)
+    await refresh_edges(connection, org_id, old.pairs | new.pairs | also_pairs, correlation_id)
     touched = {repo.id, *(question.repo.id for question in questions.values())}
-    if questions or gone:
-        await answers.refresh_suggestions(connection, org_id, touched)
-    await refresh_edges(connection, org_id, pairs | also_pairs, correlation_id)
     await mark_changed(connection, org_id, touched)
     return len(questions)

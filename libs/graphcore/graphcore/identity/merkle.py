@@ -1,10 +1,13 @@
 """The hashes of snapshots. A leaf and an interior node begin with different bytes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from hashlib import sha256
 
 EMPTY = sha256(b"").digest()
 KEY_BYTES = 16
+# A power of two, so that each run of this many leaves is a subtree.
+_RUN = 64
 
 
 def leaf_hash(leaf: bytes) -> bytes:
@@ -27,8 +30,21 @@ def levels(leaves: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
 
 
 def tree_root(leaves: Sequence[bytes]) -> bytes:
-    *_, top = levels(leaves)
-    return top[0] if top else EMPTY
+    runs = (leaves[start : start + _RUN] for start in range(0, len(leaves), _RUN))
+    roots = [_root_of_run(b"".join(run)) if len(run) == _RUN else _top(run) for run in runs]
+    return _top(roots) if roots else EMPTY
+
+
+@lru_cache(maxsize=1024)
+def _root_of_run(packed: bytes) -> bytes:
+    """Remembered, since an edit leaves most of a large repository's runs as they were."""
+    size = len(EMPTY)
+    return _top([packed[start : start + size] for start in range(0, len(packed), size)])
+
+
+def _top(hashes: Sequence[bytes]) -> bytes:
+    *_, top = levels(hashes)
+    return top[0]
 
 
 def siblings(tree: Iterable[Sequence[bytes]], index: int) -> list[bytes]:

@@ -4,10 +4,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from uuid import UUID
 
 from graphcore.identity.urls import LOCAL, local_url
-from graphcore.model import Repo, RepoState
+from graphcore.model import RepoState
 from graphcore.store import Connection, Pool, transaction
 from graphcore.store.locks import lock_organisation
 from graphcore.store.queries import load_queries
@@ -26,9 +27,20 @@ class Folder:
     origin: str | None
 
 
+class Entry(NamedTuple):
+    """As little of a repository as tells it from the others, since all of them are loaded."""
+
+    id: UUID
+    name: str
+    url: str
+    former_urls: list[str]
+    local_path: bytes | None
+    state: str
+
+
 @dataclass
 class Registered:
-    repos: list[Repo] = field(default_factory=list)
+    repos: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -56,9 +68,7 @@ async def register(
     """Give each folder found under the roots its repository, never merging two in silence."""
     async with transaction(pool) as connection:
         await lock_organisation(connection, org_id)
-        known = [
-            Repo.model_validate(dict(r)) for r in await connection.fetch(_SQL["repos"], org_id)
-        ]
+        known = list(map(Entry._make, await connection.fetch(_SQL["repos"], org_id)))
         team_id = await default_team(connection, org_id)
         registrar = _Registrar(connection, org_id, team_id, known, folders)
         # Of two checkouts of one origin, the one already registered stays the repository's.
@@ -67,11 +77,12 @@ async def register(
     result = registrar.result
     # Scanning a repository whose folder is gone marks its facts as stale.
     taken = {repo.id for repo in result.repos}
+    below = tuple(os.path.join(os.fsencode(root), b"") for root in roots)
     result.repos += [
         repo
         for repo in known
-        if repo.id not in taken and repo.state is RepoState.ACTIVE and (path := _path(repo))
-        if any(map(path.is_relative_to, roots)) and not os.access(path, os.F_OK)
+        if (path := repo.local_path) and (path + b"/").startswith(below)
+        if repo.id not in taken and repo.state == RepoState.ACTIVE and not os.access(path, os.F_OK)
     ]
     return result
 
@@ -82,7 +93,7 @@ class _Registrar:
         connection: Connection,
         org_id: UUID,
         team_id: UUID,
-        known: list[Repo],
+        known: list[Entry],
         folders: Sequence[Folder],
     ) -> None:
         self.result = Registered()
@@ -90,14 +101,14 @@ class _Registrar:
         self._owner = (org_id, team_id)
         self._by_url = {repo.url: repo for repo in known}
         self._by_former_url = {url: repo for repo in known for url in repo.former_urls}
-        self._by_path = {_path(repo): repo for repo in known if repo.local_path}
-        self._by_name = {r.name: r for r in known if r.state is not RepoState.REMOVED}
+        self._by_path = {repo.local_path: repo for repo in known if repo.local_path}
+        self._by_name = {r.name: r for r in known if r.state != RepoState.REMOVED}
         self._origins = {folder.origin for folder in folders}
         self._seen: dict[UUID, Path] = {}
 
     def preference(self, folder: Folder) -> tuple[bool, bool, Path]:
         is_named_alike = (folder.origin or "").endswith("/" + folder.names[0].lower())
-        return folder.path not in self._by_path, not is_named_alike, folder.path
+        return os.fsencode(folder.path) not in self._by_path, not is_named_alike, folder.path
 
     async def add(self, folder: Folder) -> None:
         repo = self._existing(folder)
@@ -108,25 +119,23 @@ class _Registrar:
                     f"which is read from {self._seen[repo.id]}"
                 )
             return
-        name = repo.name if repo and repo.state is not RepoState.REMOVED else self._name(folder)
+        name = repo.name if repo and repo.state != RepoState.REMOVED else self._name(folder)
         url = folder.origin or (repo.url if repo else self._local_url(name))
         if repo and self._by_former_url.get(url) is repo:
             url = repo.url
         path = os.fsencode(folder.path)
         if repo is None or (repo.url, repo.local_path, repo.state) != (url, path, RepoState.ACTIVE):
-            if repo and repo.state is not RepoState.REMOVED:
+            if repo and repo.state != RepoState.REMOVED:
                 self._warn_of_change(repo, folder, url)
             arguments = (*self._owner, repo and repo.id, name, url, path)
-            repo = Repo.model_validate(
-                dict((await self._connection.fetch(_SQL["save"], *arguments))[0])
-            )
+            repo = Entry._make((await self._connection.fetch(_SQL["save"], *arguments))[0])
         self._by_url[url] = self._by_name[name] = repo
         self._seen[repo.id] = folder.path
-        if repo.state is RepoState.ACTIVE:
+        if repo.state == RepoState.ACTIVE:
             self.result.repos.append(repo)
 
-    def _existing(self, folder: Folder) -> Repo | None:
-        here = self._by_path.get(folder.path)
+    def _existing(self, folder: Folder) -> Entry | None:
+        here = self._by_path.get(os.fsencode(folder.path))
         if folder.origin:
             repo = self._by_url.get(folder.origin) or self._by_former_url.get(folder.origin)
             # A folder whose origin changed was renamed, unless the old one is still around.
@@ -137,7 +146,7 @@ class _Registrar:
         repo = self._by_url.get(local_url(folder.names[0]))
         old = repo and _path(repo)
         is_free = repo and (
-            repo.state is RepoState.REMOVED or not old or not os.access(old, os.F_OK)
+            repo.state == RepoState.REMOVED or not old or not os.access(old, os.F_OK)
         )
         return repo if is_free and repo and repo.id not in self._seen else None
 
@@ -155,8 +164,8 @@ class _Registrar:
         urls = (local_url(name + "~" * count) for count in range(len(self._by_url) + 1))
         return next(url for url in urls if url not in self._by_url)
 
-    def _warn_of_change(self, repo: Repo, folder: Folder, url: str) -> None:
-        if repo.state is RepoState.INACTIVE:
+    def _warn_of_change(self, repo: Entry, folder: Folder, url: str) -> None:
+        if repo.state == RepoState.INACTIVE:
             self._warn(f"{repo.name} is deactivated, so it is not scanned")
         elif repo.url != url:
             self._warn(f"{repo.name} now has the origin {url}; it had {repo.url}")
@@ -167,5 +176,5 @@ class _Registrar:
         self.result.warnings.append(message)
 
 
-def _path(repo: Repo) -> Path | None:
+def _path(repo: Entry) -> Path | None:
     return Path(os.fsdecode(repo.local_path)) if repo.local_path else None

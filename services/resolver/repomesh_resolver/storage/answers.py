@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache
+from typing import NamedTuple
 from uuid import UUID
 
 import asyncpg
@@ -57,15 +58,27 @@ def questions_in(rows: list[asyncpg.Record]) -> dict[UUID, Question]:
     }
 
 
-async def forget(connection: Connection, ids: Collection[UUID]) -> set[Pair]:
-    """Delete questions with all that hangs on them. Returns the pairs that they linked."""
-    return {(row[0], row[1]) for row in await _rows(connection, "forget", ids)}
+class Changed(NamedTuple):
+    """What answers that came or went can bear on."""
+
+    pairs: set[Pair]
+    # The repositories for which any of them suggested something.
+    suggesting: set[UUID]
+
+
+async def forget(connection: Connection, ids: Collection[UUID]) -> Changed:
+    """Delete questions with all that hangs on them."""
+    rows = await _rows(connection, "forget", ids)
+    return Changed(
+        {(repo, target) for repo, target in rows if target},
+        {repo for repo, target in rows if not target},
+    )
 
 
 async def save(
     connection: Connection, questions: Mapping[UUID, Question], resolved: Mapping[UUID, Resolution]
-) -> set[Pair]:
-    """Store answered questions. Returns the pairs that they link."""
+) -> Changed:
+    """Store answered questions."""
     question_rows, link_rows = [], []
     lookup_rows: list[tuple[int, UUID]] = []
     hashed = cache(lookup_hash)
@@ -82,7 +95,8 @@ async def save(
     await copy_rows(connection, "questions", question_rows)
     await copy_rows(connection, "lookups", lookup_rows)
     await copy_rows(connection, "links", link_rows)
-    return {(row[1], row[2]) for row in link_rows}
+    suggesting = {questions[key].repo.id for key, (said, _) in resolved.items() if said.suggestion}
+    return Changed({(row[1], row[2]) for row in link_rows}, suggesting)
 
 
 async def refresh_suggestions(

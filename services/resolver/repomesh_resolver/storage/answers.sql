@@ -18,14 +18,15 @@ from questions join repos on repos.id = questions.repo_id
 where questions.repo_id = $1;
 
 -- name: forget
+-- Returns the pairs that they linked, and with no target the repos that they suggested for.
 with question as (
-    delete from questions where id = any($1::uuid[])
+    delete from questions where id = any($1::uuid[]) returning repo_id, suggestion
 ), lookup as (
     delete from lookups where question_id = any($1::uuid[])
 ), link as (
     delete from links where question_id = any($1::uuid[]) returning from_repo_id, to_repo_id
 )
-select distinct * from link;
+select * from link union select repo_id, null from question where suggestion is not null;
 
 -- name: suggested
 select distinct repo_id, suggestion, via, scope
