@@ -77,7 +77,7 @@ async def register(
     result = registrar.result
     # Scanning a repository whose folder is gone marks its facts as stale.
     taken = {repo.id for repo in result.repos}
-    below = tuple(os.path.join(os.fsencode(root), b"") for root in roots)
+    below = tuple(os.fsencode(root).rstrip(b"/") + b"/" for root in roots)
     result.repos += [
         repo
         for repo in known
