@@ -1,10 +1,10 @@
 """How many arguments a call passes, and under which names."""
 
-import re
+from functools import cache
 from typing import TYPE_CHECKING
 
 from graphcore.facts.symbols import Call
-from repomesh_scanner.code.language import text_of
+from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import NO_CALL
 from repomesh_scanner.code.reading.captures import Match
 
@@ -20,37 +20,67 @@ _SPREADS = frozenset(
     {"list_splat", "dictionary_splat", "spread_element", "variadic_argument", "splat_argument"}
     | {"hash_splat_argument", "forward_argument", "variadic_unpacking", "spread_expression"}
 )
-_WRAPPERS = frozenset({"argument", "value_argument"})
-_NOT_PLAIN = _SPREADS | _WRAPPERS | {"keyword_argument", "pair", "block_argument"}
-_NOT_PLAIN |= {"comment", "line_comment", "block_comment"}
-# Without one of these in its text, a list has only plain arguments. That is quicker to tell.
-_MAY_BE_SPECIAL = re.compile(rb"[=*:#&]|\.\.\.|//")
+_MAY_BE_NAMED = _SPREADS | {"argument", "value_argument", "keyword_argument", "pair"}
+_NO_ARGUMENTS = frozenset({"block_argument", "comment", "line_comment", "block_comment"})
 
 
-def shape_of(call: "Node", match: Match, source: bytes) -> Shape:
-    listed = call.child_by_field_name("arguments")
-    if listed is None:
-        if call.type.startswith(("jsx", "macro")):
-            return NO_CALL
-        listed = next((child for child in call.named_children if child.type in _LISTS), None)
-    # Kotlin's last argument may follow the list.
+def written_count(match: Match) -> bytes:
+    """What a call that names its function adds to that name: the number of its arguments."""
     count = len(match.get("argument", ()))
-    if listed is None:
-        return count
-    if listed.type not in _LISTS:
-        return 1 if listed.type == "generator_expression" else NO_CALL
-    if not _MAY_BE_SPECIAL.search(source, listed.start_byte, listed.end_byte):
-        return count + listed.named_child_count
-    names = []
-    for argument in listed.named_children:
-        if argument.type not in _NOT_PLAIN:
-            count += 1
-        elif not argument.is_extra and argument.type != "block_argument":
-            if name := _name_of(argument):
-                names.append(name)
-            else:
+    for listed in match.get("arguments", ()):
+        for child in listed.named_children:
+            count += not child.is_extra
+    return b"/%d" % count
+
+
+class Shapes:
+    """Knows a grammar's nodes by number, which is quicker than by name."""
+
+    def __init__(self, language: Language) -> None:
+        grammar = language.grammar
+        kinds = [(at, grammar.node_kind_for_id(at)) for at in range(grammar.node_kind_count)]
+        self._field = grammar.field_id_for_name("arguments") or 0
+        self._lists, self._spreads, self._no_arguments, self._not_plain = (
+            frozenset(at for at, kind in kinds if kind in names)
+            for names in (_LISTS, _SPREADS, _NO_ARGUMENTS, _MAY_BE_NAMED | _NO_ARGUMENTS)
+        )
+
+    def of(self, match: Match, source: bytes) -> Shape:
+        call = match["call"][0]
+        listed = call.child_by_field_id(self._field)
+        # Kotlin's last argument may follow the list.
+        count = len(match["argument"]) if "argument" in match else 0
+        if listed is None:
+            if call.type.startswith(("jsx", "macro")):
+                return NO_CALL
+            listed = next((c for c in call.named_children if c.kind_id in self._lists), None)
+            if listed is None:
+                return count
+        elif listed.kind_id not in self._lists:
+            return 1 if listed.type == "generator_expression" else NO_CALL
+        names, not_plain = "", self._not_plain
+        for argument in listed.named_children:
+            if argument.kind_id not in not_plain:
                 count += 1
-    return ",".join((str(count), *names)) if names else count
+            elif argument.kind_id not in self._no_arguments:
+                if name := self._name_of(argument, source):
+                    names += f",{name}"
+                else:
+                    count += 1
+        return f"{count}{names}" if names else count
+
+    def _name_of(self, argument: "Node", source: bytes) -> str:
+        parts = argument.children
+        if argument.kind_id in self._spreads or (parts and parts[-1].kind_id in self._spreads):
+            return _SPREAD
+        if len(parts) < 2 or parts[1].type not in ("=", ":", "=>"):
+            return ""
+        # Any other key of a Ruby hash is a value, which may be a secret.
+        name = source[argument.start_byte : parts[0].end_byte].decode().strip(":")
+        return name if name.isidentifier() else _SPREAD
+
+
+shapes_in = cache(Shapes)
 
 
 def call_of(shape: Shape, line: int) -> Call:
@@ -58,14 +88,3 @@ def call_of(shape: Shape, line: int) -> Call:
         return Call(line, shape)
     count, *names = shape.split(",")
     return Call(line, int(count), tuple(n for n in names if n != _SPREAD), _SPREAD in names)
-
-
-def _name_of(argument: "Node") -> str:
-    parts = argument.children
-    if argument.type in _SPREADS or (parts and parts[-1].type in _SPREADS):
-        return _SPREAD
-    if len(parts) < 2 or parts[1].type not in ("=", ":", "=>"):
-        return ""
-    # Any other key of a Ruby hash is a value, which may be a secret.
-    name = text_of(parts[0]).strip(":")
-    return name if name.isidentifier() else _SPREAD

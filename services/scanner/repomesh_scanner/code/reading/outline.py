@@ -49,6 +49,13 @@ class Scope(Struct, gc=False):
     # The name being defined, which keeps its earlier meaning in the header.
     shadows: bytes = b""
 
+    def holder_of(self, name: bytes) -> "Scope | None":
+        """The nearest scope that has a local of this name."""
+        scope: Scope | None = self
+        while scope and name not in scope.locals:
+            scope = scope.parent
+        return scope
+
 
 class Outline:
     def __init__(self, language: Language, source: bytes, captures: Captures) -> None:
@@ -56,8 +63,8 @@ class Outline:
         self.reading = Reading(line_count=len(self._lines) - source.endswith(b"\n"))
         # Parallel to the symbols.
         self.nodes: list[Node] = []
-        # Where something gets a value: the captures, and a symbol's position or a local's scope.
-        self.assignments: list[tuple[Node, Match, int | Scope]] = []
+        # What gets a value: where it ends, the captures, and a symbol's position or a local's scope.
+        self.assignments: list[tuple[int, Match, int | Scope]] = []
         self.import_nodes: list[tuple[Node, int]] = []
         # The ids of the nodes that name a definition, and so refer to nothing.
         self.name_ids: set[int] = set()
@@ -164,13 +171,13 @@ class Outline:
         if subject == "definition.field":
             if isinstance(scope.receiver, int):
                 position = self._add(kind, node, match, name.decode(), scope.receiver)
-                self.assignments.append((node, match, position))
+                self.assignments.append((node.end_byte, match, position))
         elif kind is _VARIABLE and scope.is_local:
             repeated = name in scope.locals
             if self._language.hoists:
                 scope.locals[name] = UNKNOWN
             if not self._language.hoists or "value" in match or "declared" in match or repeated:
-                self.assignments.append((node, match, scope))
+                self.assignments.append((node.end_byte, match, scope))
         elif scope.is_local and (
             "owner" in match or (scope.receiver is None and "parameters" in match)
         ):
@@ -180,7 +187,7 @@ class Outline:
             plain = name.decode().strip("\"'`:").replace("::", ".")
             position = self._add(kind, node, match, plain, scope.container)
             if "declared" in match or "value" in match:
-                self.assignments.append((node, match, position))
+                self.assignments.append((node.end_byte, match, position))
             self._enter(position, name, node, match)
 
     def _enter(self, position: int, name: bytes, node: "Node", match: Match) -> None:

@@ -46,7 +46,8 @@ def _reason_to_skip(source: bytes) -> str | None:
         return "skipped: binary"
     if len(source) > max(_MINIFIED_BYTES, _MINIFIED_LINE_LENGTH * (source.count(b"\n") + 1)):
         return "skipped: minified"
-    if _GENERATED.search(source, 0, _HEADER_BYTES):
+    header = source[:_HEADER_BYTES]
+    if b"generated" in header.lower() and _GENERATED.search(header):
         return "skipped: generated"
     return None
 

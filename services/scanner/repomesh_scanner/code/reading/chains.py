@@ -1,0 +1,131 @@
+"""Follow each known name up through the members and calls that are built on it.
+
+This is the hot loop of a scan. What is built on an unknown value is never visited.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from graphcore.code.model import SITE, EdgeKind
+from repomesh_scanner.code.language import Language
+from repomesh_scanner.code.model import NO_CALL, Mention, Op, Step
+from repomesh_scanner.code.reading.arguments import Shape, shapes_in, written_count
+from repomesh_scanner.code.reading.captures import Captures, Match
+from repomesh_scanner.code.reading.outline import Outline, Scope
+
+# [step, kind, owner, line, shape]. What encloses a name tells how it is used, and so the kind.
+Site = list[Any]
+# A node's id, its step, the site of the name that it ends in, and its scope.
+Start = tuple[int, int, Site | None, Scope]
+# What is built on a node: how, the id of the result, its captures, and the node's next link.
+_Link = tuple[int, int, Match, "_Link | None"]
+
+_MEMBER, _CALL, _INSTANCE, _SAME = int(Op.MEMBER), int(Op.CALL), int(Op.INSTANCE), -1
+_REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
+
+
+class Chains:
+    def __init__(self, language: Language, outline: Outline, captures: Captures) -> None:
+        self._outline, self._shape_of = outline, shapes_in(language).of
+        # Labels stay bytes until the end, since most come many times.
+        self.steps: dict[tuple[int, int, bytes], int] = {}
+        self.sites: list[Site] = []
+        # By node id: its step and, if nothing is built on it, its site.
+        self.step_of: dict[int, int] = {}
+        self.site_of: dict[int, Site | None] = {}
+        # The ids of the names of members, which are no references of their own.
+        self.members: set[int] = set()
+        # The calls that name their function and have no receiver.
+        self.bare_calls: list[Match] = []
+        self._calls: list[int] = []
+        self._above: dict[int, _Link] = {}
+        self._link(captures.by_subject)
+
+    def _link(self, found: dict[str, list[Match]]) -> None:
+        above, members, calls = self._above, self.members, self._calls
+        for match in found["call"]:
+            if "member" not in match:
+                key = match["callee"][0].id
+            elif (key := match["member"][0].id) in members:
+                continue
+            else:
+                # A call that names its method stands for the access in it.
+                members.add(key)
+                if "object" in match:
+                    operand = match["object"][0].id
+                    above[operand] = (_MEMBER, key, match, above.get(operand))
+                else:
+                    self.bare_calls.append(match)
+            calls.append(call := match["call"][0].id)
+            above[key] = (_CALL, call, match, above.get(key))
+        for match in found["access"]:
+            if (key := match["member"][0].id) not in members:
+                members.add(key)
+                operand = match["object"][0].id
+                above[operand] = (_MEMBER, match["access"][0].id, match, above.get(operand))
+        for subject, op in (("same", _SAME), ("cast", _INSTANCE)):
+            for match in found[subject]:
+                operand = match["inner"][0].id
+                above[operand] = (op, match[subject][0].id, match, above.get(operand))
+
+    def step(self, op: int, operand: int, label: bytes = b"") -> int:
+        return self.steps.setdefault((op, operand, label), len(self.steps))
+
+    def follow(self, starts: Iterable[Start]) -> None:
+        """Each start is followed to its end before the next is taken."""
+        above, source, shape_of = self._above, self._outline.source, self._shape_of
+        steps, sites, step_of, site_of = self.steps, self.sites, self.step_of, self.site_of
+        forks: list[tuple[_Link, int, Site | None]] = []
+        for key, step, site, scope in starts:
+            step_of[key] = step
+            link = above.get(key)
+            while link or forks:
+                if not link:
+                    site_of[key] = site
+                    link, step, site = forks.pop()
+                op, key, match, link = link
+                if link:
+                    forks.append((link, step, site))
+                if key in step_of:
+                    link, site = None, site_of.get(key)
+                    continue
+                if op == _MEMBER:
+                    name = match["member"][0]
+                    start = name.start_byte
+                    if start >= scope.end:
+                        scope = self._outline.scope_at(start)
+                    label = source[start : name.end_byte]
+                    if "call" in match:
+                        label += written_count(match)
+                    if site and site[1] is _REFERENCES:
+                        site[1] = None
+                    step = steps.setdefault((op, step, label), len(steps))
+                    site = [step, _REFERENCES, scope.owner, name.start_point[0] + 1, NO_CALL]
+                    sites.append(site)
+                elif op == _CALL:
+                    # In `f(x)(y)` the second call is not of `f`.
+                    if site and site[1] is not _CALLS:
+                        site[1], site[4] = _CALLS, shape_of(match, source)
+                    step = steps.setdefault((op, step, b""), len(steps))
+                elif op == _INSTANCE:
+                    step, site = self.step(op, step), None
+                step_of[key] = step
+                link = above.get(key)
+            site_of[key] = site
+
+    def unresolved_calls(self) -> int:
+        return len(self._calls) - sum(map(self.step_of.__contains__, self._calls))
+
+    def decoded_steps(self) -> list[Step]:
+        return [(op, operand, label.decode()) for op, operand, label in self.steps]
+
+    def mentions(self) -> list[Mention]:
+        grouped: dict[tuple[int, EdgeKind | None], list[bytes]] = defaultdict(list)
+        shapes: dict[tuple[int, EdgeKind | None], list[Shape]] = defaultdict(list)
+        pack = SITE.pack
+        for step, kind, owner, line, shape in self.sites:
+            grouped[key := (step, kind)].append(pack(owner, line))
+            if kind is not _REFERENCES and kind is not None:
+                shapes[key].append(shape)
+        return [Mention(*key, b"".join(sites), shapes[key]) for key, sites in grouped.items()]
