@@ -175,7 +175,6 @@ def test_an_import_looks_only_in_the_projects_that_hold_its_name():
         files |= {"p0/app.py": "import requests, lib1.core", "p1/src/lib1/core.py": ""}
         tree = Tree(DictFiles({path: text.encode() for path, text in files.items()}, "h.dev/a/b"))
         link_file(tree, "p0/app.py", readers_for("p0/app.py"))
-        looks = set().union(*tree.reads.values())
-        return {node for node in looks if node[0] == EXISTS and node[1].endswith(".py")}
+        return {node for node in tree.positions if node[0] == EXISTS and node[1].endswith(".py")}
 
     assert paths_tried(2) == paths_tried(20) != set()

@@ -12,8 +12,9 @@ def first_line(tree, path):
 
 def is_stale(link, before, after, changed):
     tree = Tree(DictFiles(before, "host/repo"))
-    tree.evaluate(ROOT, lambda: link(tree))
-    memo = Revision(Memo(), tree, set()).memo([ROOT])
+    revision = Revision(Memo(), tree, set())
+    tree.evaluate(ROOT, link, tree)
+    memo = revision.memo([ROOT])
     return Revision(memo, Tree(DictFiles(after, "host/repo")), changed).is_stale(ROOT)
 
 

@@ -1,7 +1,7 @@
 """Remember what each file's linking looked at, and work out what a change makes stale."""
 
 from collections.abc import Collection, Iterable, Set
-from itertools import chain, count
+from itertools import chain
 
 import msgspec
 from msgspec import Struct
@@ -10,6 +10,7 @@ from graphcore.identity.hashes import value_hash
 from repomesh_scanner.linking.tree import KEPT, Node, Tree, query_named
 
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
+_DIGEST_BYTES = 12
 
 
 class Memo(Struct, array_like=True):
@@ -62,8 +63,8 @@ class Revision:
     def __init__(self, memo: Memo, tree: Tree, changed_inputs: Set[Node]) -> None:
         self._memo = memo
         self._tree = tree
-        self._index = {node: position for position, node in enumerate(memo.nodes)}
-        changed = [self._index[node] for node in changed_inputs if node in self._index]
+        tree.resume(memo.nodes)
+        changed = [at for at in map(self._position, changed_inputs) if at is not None]
         self._verdicts = dict.fromkeys(changed, True)
         # Only these can differ, and after a small edit they are few.
         self._suspects = memo.above(changed)
@@ -75,11 +76,18 @@ class Revision:
 
     def is_stale(self, node: Node) -> bool:
         """Whether anything that the node looked at has a different value now."""
-        position = self._index.get(node)
+        position = self._position(node)
         return position is None or self._read_a_change(position)
 
     def _stored(self, node: Node) -> bytes | None:
-        return self._memo.digests[self._index[node]] if node in self._index else None
+        position = self._position(node)
+        return None if position is None else self._memo.digests[position]
+
+    def _position(self, node: Node) -> int | None:
+        """None for a node that the earlier scan did not have."""
+        count = len(self._memo.nodes)
+        position = self._tree.positions.get(node, count)
+        return position if position < count else None
 
     def _read_a_change(self, position: int) -> bool:
         return any(map(self._differs, self._suspects.intersection(self._memo.reads[position])))
@@ -101,21 +109,22 @@ class Revision:
 
     def memo(self, roots: Iterable[Node]) -> Memo:
         """The records behind these nodes: new where they were computed, else carried over."""
-        old, tree, roots = self._memo, self._tree, dict.fromkeys(roots)
-        looked_at = dict.fromkeys(chain(roots, tree.reads, *tree.reads.values()))
-        added = [node for node in looked_at if node not in self._index]
-        position_of = (self._index | dict(zip(added, count(len(old.nodes))))).__getitem__
-        new = Memo(
-            old.nodes + added, old.digests + [b""] * len(added), old.reads + [[]] * len(added)
-        )
-        for node, reads in tree.reads.items():
-            position = position_of(node)
-            new.reads[position] = list(map(position_of, reads))
-            if node not in roots:
-                new.digests[position] = _digest(node, tree.values[node])
-        return new.behind(list(map(position_of, roots)))
+        old, tree = self._memo, self._tree
+        starts = set(map(tree.positions.__getitem__, roots))
+        nodes = list(tree.positions)
+        added = len(nodes) - len(old.nodes)
+        new = Memo(nodes, old.digests + [b""] * added, old.reads + [[]] * added)
+        for position, reads in tree.reads.items():
+            new.reads[position] = reads
+            if position not in starts:
+                new.digests[position] = _digest(nodes[position], tree.values[position])
+        # A first scan has worked out nothing that it did not need.
+        return new.behind(starts) if old.nodes else new
 
 
 def _digest(node: Node, value: object) -> bytes:
-    """That of a kept query is its whole value."""
-    return _encode(value) if node[0] in KEPT else value_hash(_encode(value))[:12]
+    """That of a kept query is its whole value, and so is one that a hash would not shorten."""
+    encoded = _encode(value)
+    if len(encoded) < _DIGEST_BYTES or node[0] in KEPT:
+        return encoded
+    return value_hash(encoded)[:_DIGEST_BYTES]

@@ -6,8 +6,10 @@ facts. `memo` walks it after a change to find what must be redone.
 
 import importlib
 import posixpath
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial, wraps
+from functools import wraps
+from itertools import count
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 import msgspec
@@ -52,25 +54,27 @@ class Files(Protocol):
 class Tree:
     def __init__(self, files: Files) -> None:
         self.url = files.url
+        # Each node is numbered when it is first met.
+        self.positions: dict[Node, int] = defaultdict(count().__next__)
         # For each node computed so far, its value and what it looked at.
-        self.values: dict[Node, Any] = {}
-        self.reads: dict[Node, set[Node]] = {}
+        self.values: dict[int, Any] = {}
+        self.reads: dict[int, list[int]] = {}
         # What an earlier scan stored for a kept query, and whether that may be out of date.
         self.stored: Callable[[Node], bytes | None] = lambda _: None
         self.is_stale: Callable[[Node], bool] = lambda _: True
         self._files = files
-        self._current: set[Node] = set()
-        self._running: set[Node] = set()
+        self._current: set[int] = set()
+        self._running: set[int] = set()
         self._scratch: dict[Any, Any] = {}
 
     def read(self, path: str, reader: Reader[T]) -> T | None:
         """Any file's reading, or its last good one while it is unreadable. None if it has none."""
-        self._current.add((FILE, path))
+        self._current.add(self.positions[FILE, path])
         return self._files.reading(path, reader)
 
     def parsed(self, path: str, parse: Callable[[bytes], T]) -> T | None:
         """`parse` of a file's bytes, kept for this scan only. For the few files that need it."""
-        self._current.add((FILE, path))
+        self._current.add(self.positions[FILE, path])
         if (path, parse) not in self._scratch:
             content = self._files.content(path)
             self._scratch[path, parse] = None if content is None else parse(content)
@@ -81,7 +85,7 @@ class Tree:
         return path in self._files.one_line
 
     def exists(self, path: str) -> bool:
-        self._current.add((EXISTS, path))
+        self._current.add(self.positions[EXISTS, path])
         return path in self._files
 
     def glob(self, *patterns: str) -> tuple[str, ...]:
@@ -99,31 +103,38 @@ class Tree:
     def component_folders(self) -> frozenset[str]:
         return _component_folders(self)
 
-    def evaluate(self, node: Node, compute: Callable[[], T]) -> T:
+    def evaluate(self, node: Node, compute: Callable[..., T], *arguments: object) -> T:
         """Return a node's value, computing it once and recording what that looks at."""
-        self._current.add(node)
-        if node in self.values:
-            return cast("T", self.values[node])
-        if node in self._running:
-            raise RecursionError(f"the query {node[0]} needs its own result")
+        position = self.positions[node]
+        if position not in self.values:
+            self._compute(position, compute, arguments)
+        self._current.add(position)
+        return cast("T", self.values[position])
+
+    def _compute(self, position: int, compute: Callable[..., object], arguments: Any) -> None:
+        if position in self._running:
+            raise RecursionError("a query needs its own result")
         outer, self._current = self._current, set()
-        self._running.add(node)
+        self._running.add(position)
         try:
-            value = self.values[node] = compute()
+            self.values[position] = compute(*arguments)
         except BaseException:
             # Whoever handles the failure depends on what caused it.
-            outer.discard(node)
             outer.update(self._current)
             raise
         else:
-            self.reads[node] = self._current
+            self.reads[position] = list(self._current)
         finally:
-            self._running.discard(node)
+            self._running.discard(position)
             self._current = outer
-        return value
+
+    def resume(self, nodes: Sequence[Node]) -> None:
+        """Give an earlier scan's nodes the positions that they had. It must come first."""
+        self.positions = defaultdict(count(len(nodes)).__next__, zip(nodes, count()))
 
     def forget(self) -> None:
         """Free all that was worked out, which would otherwise wait for the cycle collector."""
+        self.resume(())
         self.values, self.reads, self._scratch = {}, {}, {}
         self.stored, self.is_stale = lambda _: None, lambda _: True
 
@@ -135,7 +146,7 @@ class Tree:
             self._current = outer
 
     def _listing(self) -> Sequence[str]:
-        self._current.add((LISTING,))
+        self._current.add(self.positions[(LISTING,)])
         return self._files.paths
 
 
@@ -146,15 +157,15 @@ def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[T
     only if its result differs. So the result must be deterministic and encodable by msgspec, and
     must not be mutated. A query must not reach itself: follow cycles with a loop in the caller.
     """
-    name = _name_of(function)
+    prefix: Any = (_name_of(function),)
 
     @wraps(function)
     def memoised(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        node: Any = (name, *args)
-        if (value := tree.values.get(node, node)) is not node:
-            tree._current.add(node)
-            return value  # type: ignore[no-any-return]
-        return tree.evaluate(node, partial(function, tree, *args, **kwargs))
+        position = tree.positions[prefix + args]
+        if position not in tree.values:
+            tree._compute(position, function, (tree, *args))
+        tree._current.add(position)
+        return tree.values[position]  # type: ignore[no-any-return]
 
     return memoised
 
@@ -181,9 +192,11 @@ def kept_query(model: type[T]) -> Callable[[Callable[[Tree, str], T]], Callable[
         @wraps(function)
         def recalled(tree: Tree, argument: str) -> T:
             node = (name, argument)
-            if node not in tree.values and not tree._unrecorded(tree.is_stale, node):
-                tree.values[node] = decode(tree.stored(node) or b"")
-            return tree.evaluate(node, partial(compute, tree, node))
+            position = tree.positions[node]
+            stored = position not in tree.values and tree.stored(node)
+            if stored and not tree._unrecorded(tree.is_stale, node):
+                tree.values[position] = decode(stored)
+            return tree.evaluate(node, compute, tree, node)
 
         return recalled
 

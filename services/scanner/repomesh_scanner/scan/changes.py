@@ -1,7 +1,6 @@
 """Link what a change can reach, and find the files whose facts differ."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import msgspec
 
@@ -65,7 +64,7 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
     edited = {p for p, blob in files.blobs.items() if not blob or blob != before.blobs.get(p)}
     revision = Revision(memo, tree, _changed_inputs(files, before, edited))
     relinked = {
-        path: tree.evaluate((_LINK, path), partial(_link, tree, files, path))
+        path: tree.evaluate((_LINK, path), _link, tree, files, path)
         for path in files.readers
         if revision.is_stale((_LINK, path))
     }

@@ -72,7 +72,7 @@ class Chains:
     def step(self, op: int, operand: int, label: bytes = b"") -> int:
         return self.steps.setdefault((op, operand, label), len(self.steps))
 
-    def follow(self, starts: Iterable[Start]) -> None:
+    def follow(self, starts: Iterable[Start]) -> None:  # noqa: C901 - calls would cost a third
         """Each start is followed to its end before the next is taken."""
         above, source, shape_of = self._above, self._outline.source, self._shape_of
         steps, sites, step_of, site_of = self.steps, self.sites, self.step_of, self.site_of

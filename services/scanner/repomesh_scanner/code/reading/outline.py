@@ -63,7 +63,7 @@ class Outline:
         self.reading = Reading(line_count=len(self._lines) - source.endswith(b"\n"))
         # Parallel to the symbols.
         self.nodes: list[Node] = []
-        # What gets a value: where it ends, the captures, and a symbol's position or a local's scope.
+        # What gets a value: its end, its captures, and a symbol's position or a local's scope.
         self.assignments: list[tuple[int, Match, int | Scope]] = []
         self.import_nodes: list[tuple[Node, int]] = []
         # The ids of the nodes that name a definition, and so refer to nothing.
