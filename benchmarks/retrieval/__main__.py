@@ -24,6 +24,7 @@ from repomesh_operations.search.index import TextIndex
 from repomesh_operations.search.model import Stage
 from repomesh_operations.search.operation import search
 from repomesh_operations.search.terms import terms_of
+from repomesh_scanner.scan.head_start import HeadStart
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources.local import open_local
 
@@ -76,7 +77,7 @@ async def measure(mirror, name, options):
             session = replace(opened, caches={})
             for task in history.tasks_of(mirror, options.commits):
                 git(folder, "checkout", "-q", "--force", "--detach", task.parent)
-                run = await scan_folders(session, [folder], workers=workers)
+                run = await scan_folders(session, [folder], head_start=HeadStart(workers))
                 assert list(run.finished.values()) == [True], task.parent
                 lists = await own_lists(session, task) | dict(baselines(folder, task, documents))
                 if options.knowing:

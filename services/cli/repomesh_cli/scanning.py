@@ -9,9 +9,8 @@ from graphcore.bus import Subscription, each
 from graphcore.events import Event, ScanCompleted, ScanFailed, ScanRequested
 from graphcore.store.repos import unannounced_changes
 from repomesh_cli.session import Session
-from repomesh_cli.wiring import local_services
 from repomesh_operations.registry.local import Folder, Registered, register
-from repomesh_scanner.scan.workers import Workers
+from repomesh_scanner.scan.head_start import HeadStart
 from repomesh_scanner.sources.discover import discover
 
 
@@ -33,9 +32,12 @@ async def scan_folders(
     rev: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     folders: Sequence[Folder] | None = None,
-    workers: Workers | None = None,
+    head_start: HeadStart | None = None,
 ) -> ScanRun:
     """Scan all the repositories under the paths, or just these folders of them."""
+    # Imported here so that finding folders need not wait for the services to load.
+    from repomesh_cli.wiring import local_services
+
     folders = find_folders(paths) if folders is None else folders
     org_id = session.caller.org_id
     roots = [path.resolve() for path in paths]
@@ -46,13 +48,14 @@ async def scan_folders(
         run.finished[event.repo_id] = isinstance(event, ScanCompleted)
         run.files_read += event.files_read if isinstance(event, ScanCompleted) else 0
         on_progress(len(run.finished), len(repos))
-        if workers and len(run.finished) == len(repos):
+        if head_start and len(run.finished) == len(repos):
             # The resolver's turn is when the database needs the most memory.
-            workers.dismiss()
+            head_start.workers.dismiss()
 
     on_progress(0, len(repos))
     observers = [Subscription[Event](kind, each(observe)) for kind in (ScanCompleted, ScanFailed)]
-    async with local_services(session.pool, session.settings, observers, workers=workers) as bus:
+    services = local_services(session.pool, session.settings, observers, head_start=head_start)
+    async with services as bus:
         await bus.publish(await unannounced_changes(session.pool))
         await bus.publish([ScanRequested(org_id=org_id, repo_id=r.id, rev=rev) for r in repos])
         await bus.drain()

@@ -12,6 +12,7 @@ from graphcore.store import Pool
 from repomesh_inferrer.handlers import Inferrer
 from repomesh_resolver.handlers import Resolver
 from repomesh_scanner.handlers import Scanner
+from repomesh_scanner.scan.head_start import HeadStart
 from repomesh_scanner.scan.workers import Workers
 
 # How long a command waits for a database that went away.
@@ -25,14 +26,15 @@ async def local_services(
     observers: Iterable[Subscription[Any]] = (),
     patience: float = PATIENCE_SECONDS,
     hosts: Hosts | None = None,
-    workers: Workers | None = None,
+    head_start: HeadStart | None = None,
     is_server: bool = False,
 ) -> AsyncIterator[LocalBus]:
     bus = LocalBus(pool, patience)
     own_hosts = Hosts()
-    with closing(workers or Workers(settings.workers)) as workers:
+    head_start = head_start or HeadStart(Workers(settings.workers))
+    with closing(head_start.workers) as workers:
         services = (
-            Scanner(pool, bus, workers, hosts or own_hosts, is_server),
+            Scanner(pool, bus, workers, hosts or own_hosts, is_server, begun=head_start.begun),
             Resolver(pool, bus),
             Inferrer(pool, bus),
         )

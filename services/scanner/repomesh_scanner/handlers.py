@@ -1,6 +1,7 @@
 """The scanner's handler: from `scan.requested` to a scan's events."""
 
 import asyncio
+import sys
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
@@ -46,6 +47,8 @@ class Scanner:
     # A server shares its store with other machines, whose folders it cannot judge.
     is_server: bool = False
     concurrency: int = 3
+    # From a `HeadStart`: by folder, the files that are already being read.
+    begun: "dict[bytes, ScanFiles]" = field(default_factory=dict)
 
     @cached_property
     def _guard(self) -> CrashGuard:
@@ -106,14 +109,15 @@ class Scanner:
             await owed.settle(self.pool, repo.id, ticket)
 
     async def _scan(self, base: cache.Base, request: ScanRequested, scan: dict[str, Any]) -> None:
-        source = await open_source(
+        begun = self.begun.pop(base.repo.local_path or b"", None)
+        source = (begun and begun.source) or await open_source(
             self.pool, self.hosts, base.repo, request.rev, base.stat_cache, is_server=self.is_server
         )
         if source is None:
             return
         with closing(source):
-            listing = await asyncio.to_thread(source.listing)
-            found = await self._examine(source, listing, base)
+            listing = begun.listing if begun else await asyncio.to_thread(source.listing)
+            found = await self._examine(source, listing, base, begun)
             dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
                 source.is_dirty, _is_read
             )
@@ -137,20 +141,23 @@ class Scanner:
             removed_paths=changes.removed,
             files_read=len({blob for blob, _ in files.fresh}),
         )
+        await self._publish(base, scan, changes, closing_event)
         # Nothing waits for the readings, so they are stored while the resolver works.
-        await asyncio.gather(
-            self._publish(base, scan, changes, closing_event),
-            cache.save_readings(self.pool, base.repo.org_id, files.fresh),
-        )
+        await cache.save_readings(self.pool, base.repo.org_id, files.fresh)
 
     async def _examine(
-        self, source: Source, listing: Listing, base: cache.Base
+        self, source: Source, listing: Listing, base: cache.Base, begun: "ScanFiles | None"
     ) -> "tuple[ScanFiles, Changes] | None":
         """None if nothing changed. The readers, which are slow to load, are then not loaded."""
         if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
             return None
-        from repomesh_scanner.scan.examine import examine
+        if "repomesh_scanner.readers" not in sys.modules:
+            # A worker is likely to be needed, and takes as long to start as they take to load.
+            self.workers.start(1)
+        from repomesh_scanner.scan.examine import examine, examine_begun
 
+        if begun and not base.state.version:
+            return await examine_begun(begun, base.repo.url)
         readings = partial(cache.load_readings, self.pool, base.repo.org_id)
         return await examine(source, base.repo.url, base.state, readings, self.workers, listing)
 
@@ -161,7 +168,6 @@ class Scanner:
         saves = [cache.save_values(self.pool, base.repo.id, {h: v for v, h in hashes.items()})]
         if changes.state:
             saves.append(cache.save_state(self.pool, base.repo.id, scan["scanId"], changes.state))
-        await asyncio.gather(*saves)
         detected = [
             DependencyDetected(
                 **scan,
@@ -173,7 +179,9 @@ class Scanner:
             )
             for file in changes.files
         ]
-        await self.bus.publish([*detected, completed])
+        # The resolver only stages the files until it has the closing event.
+        await asyncio.gather(self.bus.publish(detected), *saves)
+        await self.bus.publish([completed])
 
 
 def _is_read(path: str) -> bool:

@@ -1,6 +1,7 @@
 """Link what a change can reach, and find the files whose facts differ."""
 
 from dataclasses import dataclass
+from heapq import heappop, heappush
 
 import msgspec
 
@@ -21,7 +22,7 @@ from repomesh_scanner.linking.tree import (
 )
 from repomesh_scanner.reader import Linked
 from repomesh_scanner.roles import role_of
-from repomesh_scanner.scan.files import UNAVAILABLE, ScanFiles
+from repomesh_scanner.scan.files import UNAVAILABLE, NotReadYet, ScanFiles
 from repomesh_scanner.scan.state import ScanState, reader_version
 from repomesh_scanner.sources import SourceError
 
@@ -63,11 +64,7 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
     memo = msgspec.msgpack.decode(before.memo, type=Memo) if same_rules else Memo()
     edited = {p for p, blob in files.blobs.items() if not blob or blob != before.blobs.get(p)}
     revision = Revision(memo, tree, _changed_inputs(files, before, edited))
-    relinked = {
-        path: tree.evaluate((_LINK, path), _link, tree, files, path)
-        for path in files.readers
-        if revision.is_stale((_LINK, path))
-    }
+    relinked = _link_all(tree, files, [p for p in files.readers if revision.is_stale((_LINK, p))])
     files.forget_decoded()
     memo = revision.memo((_LINK, path) for path in files.readers)
     tree.forget()
@@ -124,6 +121,22 @@ def _outcome(path: str, linked: Linked | None, before: ScanState, state: ScanSta
         )
     facts = FileFacts(linked.provides, linked.uses, linked.blind)
     return ChangedFile(path, facts, linked.value, problem, from_last_good)
+
+
+def _link_all(tree: Tree, files: ScanFiles, paths: list[str]) -> dict[str, Linked | None]:
+    """Keep pace with the workers: a test that needs a later file is put off until that is read."""
+    linked: dict[str, Linked | None] = dict.fromkeys(paths)
+    queue = [(files.turns[path], path) for path in paths]
+    while queue:
+        turn, path = heappop(queue)
+        # Production code looks at much of the rest, and would be put off again and again.
+        files.last_turn = len(files.turns) if role_of(path) is Role.PRODUCTION else turn
+        try:
+            linked[path] = tree.evaluate((_LINK, path), _link, tree, files, path)
+        except NotReadYet as later:
+            heappush(queue, (later.turn, path))
+    files.last_turn = len(files.turns)
+    return linked
 
 
 def _link(tree: Tree, files: ScanFiles, path: str) -> Linked | None:

@@ -22,9 +22,17 @@ async def examine(
     listing: Listing | None = None,
 ) -> tuple[ScanFiles, Changes]:
     files = await asyncio.to_thread(ScanFiles, source, url, before, listing)
+    await asyncio.to_thread(files.identify)
     if is_unchanged(files, before):
         return files, Changes([], [], None)
     blobs = {*files.blobs.values(), *before.blobs.values(), *before.last_good.values()}
     files.cached = await readings(blobs)
     await asyncio.to_thread(files.start_reading, workers)
     return files, await asyncio.to_thread(find_changes, files, before)
+
+
+async def examine_begun(files: ScanFiles, url: str) -> tuple[ScanFiles, Changes]:
+    """The first scan of a repository whose files are already being read."""
+    files.url = url
+    await asyncio.to_thread(files.identify)
+    return files, await asyncio.to_thread(find_changes, files, ScanState())

@@ -2,13 +2,17 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import count
 from typing import Any, cast
 
 from pathspec import GitIgnoreSpec
 
+from graphcore.vocabulary import Role
+from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
 from repomesh_scanner.readers import COMPONENT_PATTERNS, readers_for
 from repomesh_scanner.readers.deploy import own_file
+from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.readings import (
     Job,
     decode_reading,
@@ -30,6 +34,18 @@ _TOO_LARGE = "too large"
 CacheKey = tuple[str, str]
 
 
+class NotReadYet(BaseException):
+    """No failure, so that no linker handles it. The file's turn has not come."""
+
+    def __init__(self, turn: int) -> None:
+        self.turn = turn
+
+
+def _rank(path: str) -> tuple[bool, bool]:
+    """What linking looks at most is read first, so that it seldom has to wait."""
+    return is_source(path), role_of(path) is not Role.PRODUCTION
+
+
 class ScanFiles:
     component_patterns = COMPONENT_PATTERNS
 
@@ -45,7 +61,7 @@ class ScanFiles:
         self.problems: dict[str, str] = {}
         self.last_good: dict[str, str] = {}
         self.one_line: set[str] = set()
-        self._source = source
+        self.source = source
         self._before = before
         self._causes: dict[str, str] = {}
         self._arriving: Iterator[tuple[CacheKey, bytes | None]] = iter(())
@@ -56,8 +72,16 @@ class ScanFiles:
         self.readers: dict[str, tuple[Reader[Any], ...]] = {}
         self._leave_out_skipped()
         self.paths = sorted(self._sizes)
-        self.readers = {path: found for path in self.paths if (found := readers_for(path))}
-        for path in (*self.readers, *(path for path in before.blobs if path in self)):
+        read = sorted(filter(readers_for, self.paths), key=_rank)
+        self.readers = {path: readers_for(path) for path in read}
+        # The workers read in this order.
+        self.turns = dict(zip(read, count()))
+        # Asking for a later file that is still to be read raises `NotReadYet` instead of waiting.
+        self.last_turn = len(read)
+
+    def identify(self) -> None:
+        """Find the blob id of each file that is read, or that the last scan looked at."""
+        for path in (*self.readers, *filter(self.__contains__, self._before.blobs)):
             self.blob_id(path)
 
     def _known_files(self) -> dict[str, int]:
@@ -97,7 +121,7 @@ class ScanFiles:
                 self._lose(path, f"it is over {limit / 2**20:g} MiB", _TOO_LARGE)
             else:
                 try:
-                    self.blobs[path] = self._source.blob_id(path)
+                    self.blobs[path] = self.source.blob_id(path)
                 except OSError as error:
                     self._lose(path, str(error.strerror))
         return self.blobs[path]
@@ -106,7 +130,7 @@ class ScanFiles:
         if path not in self or self.blob_id(path) in (UNAVAILABLE, _TOO_LARGE):
             return None
         try:
-            return self._source.content(path)
+            return self.source.content(path)
         except OSError as error:
             self._lose(path, str(error.strerror))
             return None
@@ -125,7 +149,7 @@ class ScanFiles:
 
         def jobs() -> Iterator[Job]:
             for path, readers in self.readers.items():
-                keys = [(self.blobs[path], reader.name) for reader in readers]
+                keys = [(self.blob_id(path), reader.name) for reader in readers]
                 new = [key for key in keys if key not in self.cached and key not in queued]
                 if new and (content := self.content(path)) is not None:
                     queued.update(new)
@@ -178,6 +202,8 @@ class ScanFiles:
     def _current(self, path: str, reader: Reader[Any]) -> bytes:
         key = (self.blob_id(path), reader.name)
         if key[0] not in (UNAVAILABLE, _TOO_LARGE) and reader in self.readers.get(path, ()):
+            if self.turns[path] > self.last_turn and key not in self.cached:
+                raise NotReadYet(self.turns[path])
             self._wait_for(key)
         if key in self._fatal:
             self._lose(path, "the process that read it died or ran out of time")

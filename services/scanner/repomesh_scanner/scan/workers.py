@@ -5,11 +5,13 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
 
 from repomesh_scanner.scan.readings import Job, needs_isolation, take_readings
 
@@ -19,6 +21,9 @@ MAX_CHUNKS_AHEAD = 128
 # The CPU time after which a worker ends itself. Real files take well under a tenth of it.
 MAX_SECONDS = 20
 MAX_SECONDS_PER_MIB = 10
+_NICENESS = 5
+
+_Task = tuple[list[Job], Future[list[bytes]]]
 
 
 class Workers:
@@ -30,6 +35,8 @@ class Workers:
         self._lock = threading.Lock()
         self._closed = False
         _collect_garbage_rarely()
+        # A worker waits until a thread here has taken its result, and linking holds the GIL.
+        sys.setswitchinterval(min(sys.getswitchinterval(), 0.001))
 
     def read(self, jobs: Iterable[Job]) -> Iterator[bytes | None]:
         """Each job's reading in order, or None for one that kills its worker.
@@ -41,21 +48,18 @@ class Workers:
         if is_all and not needs_isolation(first):
             # Starting a worker would take longer than reading this little.
             return iter(take_readings(first))
-        return self._results(deque([(first, self._submit(first))]), (each for each, _ in chunks))
+        submitted = ((each, self._submit(each)) for each, _ in chain([(first, False)], chunks))
+        running = deque(islice(submitted, max(MAX_CHUNKS_AHEAD, 4 * self._count)))
+        return self._results(running, submitted)
 
-    def _results(
-        self, running: deque[tuple[list[Job], Future[list[bytes]]]], chunks: Iterable[list[Job]]
-    ) -> Iterator[bytes | None]:
-        for chunk in chunks:
-            running.append((chunk, self._submit(chunk)))
-            if len(running) > max(MAX_CHUNKS_AHEAD, 4 * self._count):
-                yield from self._collect(*running.popleft())
+    def _results(self, running: deque[_Task], later: Iterator[_Task]) -> Iterator[bytes | None]:
         while running:
             yield from self._collect(*running.popleft())
+            running.extend(islice(later, 1))
 
-    def start(self) -> None:
-        """Start the processes ahead of a scan that is sure to need them."""
-        for _ in range(self._count):
+    def start(self, count: int | None = None) -> None:
+        """Start some of the processes, or all, ahead of a scan that needs them."""
+        for _ in range(0 if self._pool else count or self._count):
             self._submit([])
 
     def dismiss(self) -> None:
@@ -138,6 +142,8 @@ def _collect_garbage_rarely() -> None:
 def _live_with_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Linking cannot be shared out, so it goes first when the cores are few.
+    os.nice(_NICENESS)
     _collect_garbage_rarely()
     atexit.register(gc.freeze)
 

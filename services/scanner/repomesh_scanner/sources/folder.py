@@ -35,6 +35,8 @@ class FolderSource:
         self._settled_before = time.time_ns() - SETTLING_NANOSECONDS
         self._files: dict[str, tuple[bytes, Stamp]] = {}
         self._hashed: dict[str, str] = {}
+        # The file that was hashed last, whose bytes are often wanted next.
+        self._last_read = "", b""
         self._real_folders = {b"": True}
         # A sparse checkout tracks files that are not on disk. They come from git's objects.
         self._sparse: dict[str, str] = {}
@@ -91,7 +93,11 @@ class FolderSource:
             return self._sparse[path]
         stamp = self._files[path][1]
         known = self._known.get(path)
-        found = known[1] if known and known[0] == stamp else blob_id(self._read(path))
+        if known and known[0] == stamp:
+            found = known[1]
+        else:
+            self._last_read = path, self._read(path)
+            found = blob_id(self._last_read[1])
         self._hashed[path] = found
         if stamp[3] < self._settled_before:
             self.stat_cache[path] = (stamp, found)
@@ -100,6 +106,8 @@ class FolderSource:
     def content(self, path: str) -> bytes:
         if self._blobs and path in self._sparse:
             return self._blobs.read(self._sparse[path])
+        if self._last_read[0] == path:
+            return self._last_read[1]
         content = self._read(path)
         # Readings are cached by blob id, so other bytes must never pass under it.
         if blob_id(content) != (self._hashed.get(path) or self.blob_id(path)):

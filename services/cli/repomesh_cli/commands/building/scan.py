@@ -27,7 +27,11 @@ from repomesh_operations.questions.status import (
 
 if TYPE_CHECKING:
     from repomesh_cli.scanning import ScanRun
-    from repomesh_scanner.scan.workers import Workers
+    from repomesh_operations.registry.local import Folder
+    from repomesh_scanner.scan.head_start import HeadStart
+
+# Enough repositories to keep the workers busy while the store is created.
+_READ_AHEAD = 3
 
 
 def scan(
@@ -81,15 +85,17 @@ async def _scan(paths: list[Path], rev: str | None) -> tuple["ScanRun", GraphSta
     settings = Settings()
     is_first = not settings.database_url and not store_folder(settings.home).exists()
     # The services load while the store starts, or is created.
-    loading = asyncio.get_running_loop().run_in_executor(None, _load, settings, is_first)
+    loading = asyncio.get_running_loop().run_in_executor(
+        None, _load, settings, paths, is_first and not rev
+    )
     async with open_session(settings) as session:
-        workers = await loading
+        folders, head_start = await loading
         from repomesh_cli.scanning import scan_folders
         from repomesh_resolver.housekeeping import Retention, keep_house
 
         before = await dead_letter_count(session.pool, session.caller.org_id)
         with _progress() as on_progress:
-            run = await scan_folders(session, paths, rev, on_progress, workers=workers)
+            run = await scan_folders(session, paths, rev, on_progress, folders, head_start)
         after = await session.ask(status, StatusRequest())
         # A shared store has services, with their own retention, to do this.
         if not settings.database_url and not is_first:
@@ -97,16 +103,22 @@ async def _scan(paths: list[Path], rev: str | None) -> tuple["ScanRun", GraphSta
     return run, after, max(0, after.dead_letters - before)
 
 
-def _load(settings: Settings, is_first: bool) -> "Workers":
+def _load(
+    settings: Settings, paths: list[Path], reads_all: bool
+) -> tuple[list["Folder"], "HeadStart"]:
     from repomesh_scanner.scan.workers import Workers
 
     workers = Workers(settings.workers)
-    if is_first:
-        # Nothing is cached, so every file will be read.
+    if reads_all:
         workers.start()
-        import_module("repomesh_scanner.scan.examine")
+    from repomesh_cli.scanning import find_folders
+    from repomesh_scanner.scan.head_start import HeadStart
+
+    folders, head_start = find_folders(paths), HeadStart(workers)
+    if reads_all:
+        head_start.begin(folder.path for folder in folders[:_READ_AHEAD])
     import_module("repomesh_cli.wiring")
-    return workers
+    return folders, head_start
 
 
 @contextmanager
