@@ -69,6 +69,8 @@ CALLERS = {
     "beside a token's authority": {"appsettings.json": '{"ShopUrl": "http://orders", "IdentityUrl": "http://users"}',
         "A.cs": 'class A { IConfiguration configuration; void F() { Use(configuration["ShopUrl"]); var url = configuration["IdentityUrl"]; s.AddJwtBearer(o => { o.Authority = url; }); } }'},
     "beside a port that serves nothing like the path": {"a.js": "fetch('http://localhost:4001/items/1/reviews'); fetch('http://localhost:4002/weather/today')"},
+    "a client whose methods are in a package": {"A.java": 'import org.springframework.cloud.openfeign.FeignClient; import com.acme.Api; @FeignClient("orders") interface A extends Api {} @FeignClient("users") interface Empty {}'},
+    "a sample beside a default with no host": {"a.js": "fetch((process.env.SHOP ? process.env.SHOP : '/') + 'items/1')", ".env.example": "SHOP=http://orders/"},
     "a Compose link": {"a.js": "fetch('http://shop/items/1')", "package.json": "{}",
         "compose.yaml": "services: {web: {build: ., links: ['orders:shop']}, orders: {image: orders}}"},
 }  # fmt: skip
@@ -131,3 +133,35 @@ async def test_a_functions_binding_is_configured_under_its_alias():
     found = await resolve_repos({"billing": billing} | producers)
 
     assert found.pairs() == {("billing", "orders")}
+
+
+async def test_a_port_of_its_own_is_enough_for_a_server_whose_routes_are_not_read():
+    auth = {"pom.xml": "<project/>", PROPERTIES: "server.port=8090"}
+    web = {"a.js": "fetch('http://localhost:8090/login')"}
+    linking = {"a.js": "const HOME_URL = 'http://localhost:8090'\nshow(HOME_URL)"}
+
+    found = await resolve_repos({"auth": auth, "web": web, "blog": linking})
+
+    assert found.pairs() == {("web", "auth")}
+
+
+async def test_a_page_does_not_reach_the_proxy_of_another_front_end():
+    proxy = "export default {server: {proxy: {'/login': 'http://orders'}}}"
+    admin = {"package.json": "{}", "vite.config.js": proxy}
+
+    found = await resolve_repos({"admin": admin, "web": {"a.js": "fetch('/login')"}} | SERVERS)
+
+    assert found.pairs() == {("admin", "orders")}
+
+
+async def test_an_ingress_routes_a_page_whose_development_proxy_leads_nowhere():
+    proxy = "export default {server: {proxy: {'/items': 'http://gone'}}}"
+    web = {"package.json": "{}", "vite.config.js": proxy, "a.js": "fetch('/items/1')"}
+    ingress = """kind: Ingress
+apiVersion: networking.k8s.io/v1
+metadata: {name: shop}
+spec: {rules: [{http: {paths: [{path: /items, backend: {service: {name: orders}}}]}}]}"""
+
+    found = await resolve_repos({"web": web, "deploy": {"ingress.yaml": ingress}} | SERVERS)
+
+    assert {pair for pair in found.pairs() if pair[0] == "web"} == {("web", "orders")}

@@ -32,6 +32,8 @@ class Route(Struct, frozen=True, omit_defaults=True, tag="route"):
     transparent: bool = False
     # Served by the platform, and not by the component whose folder declares it.
     at_edge: bool = False
+    # A front end's own proxy, which the pages of no other front end reach.
+    for_own_pages: bool = False
     # The application that serves it, where a config repository holds it.
     served_by: str | None = None
     # Known from an API document, which a client may have copied.

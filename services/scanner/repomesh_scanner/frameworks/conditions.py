@@ -35,6 +35,18 @@ def component_mentions(words: str) -> Selector:
     return NAME.where(test)
 
 
+def component_imports(pattern: str) -> Selector:
+    def test(match: Match, _: Value) -> bool:
+        # The triggers are made from the rules, and so cannot be imported before them.
+        from repomesh_scanner.frameworks import triggers
+
+        tree, module = match.evaluator.tree, match.scope.module
+        component = tree.component_of(module.path)
+        return triggers.component_imports(tree, module.family, component, pattern)
+
+    return NAME.where(test)
+
+
 def requires(pattern: str) -> Selector:
     """For a framework that code uses without importing anything of it."""
 

@@ -14,7 +14,8 @@ from repomesh_scanner.frameworks import matching
 from repomesh_scanner.frameworks.http.assembly import assembled
 from repomesh_scanner.frameworks.http.named import rules_named_for
 from repomesh_scanner.frameworks.matching import Placed
-from repomesh_scanner.frameworks.rules import Mounted, Served
+from repomesh_scanner.frameworks.messages.presumed import settled
+from repomesh_scanner.frameworks.rules import Mounted, Presumed, Served
 from repomesh_scanner.frameworks.triggers import rules_for
 from repomesh_scanner.linking.tree import ContentLostError, Tree, kept_query, query
 from repomesh_scanner.sources import SourceError
@@ -26,7 +27,7 @@ class _Findings(Struct, omit_defaults=True):
     provides: list[tuple[str, Provide]] = []
     uses: list[tuple[str, Use]] = []
     blind: list[tuple[str, Blind]] = []
-    routing: list[tuple[str, Served | Mounted]] = []
+    unsettled: list[tuple[str, Served | Mounted | Presumed]] = []
 
 
 @query
@@ -39,9 +40,9 @@ def _by_file(tree: Tree, family: str) -> dict[str, FileFacts]:
     findings: list[Placed] = []
     for path in production_sources(tree, family):
         found = _found_at(tree, path)
-        findings += [*found.provides, *found.uses, *found.blind, *found.routing]
+        findings += [*found.provides, *found.uses, *found.blind, *found.unsettled]
     grouped: dict[str, list[Provide | Use | Blind]] = {}
-    for path, fact in dict.fromkeys(assembled(tree, findings)):
+    for path, fact in dict.fromkeys(assembled(tree, settled(tree, findings))):
         grouped.setdefault(path, []).append(fact)
     return {
         path: FileFacts(
@@ -65,7 +66,7 @@ def _found_at(tree: Tree, path: str) -> _Findings:
             case Blind():
                 found.blind.append((place, finding))
             case _:
-                found.routing.append((place, finding))
+                found.unsettled.append((place, finding))
     return found
 
 

@@ -11,6 +11,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from graphcore.facts import Blind, Detail, Provide, Use
+from graphcore.facts.services import Channel
 from graphcore.facts.text import Text, literal
 from repomesh_scanner.code.languages import reading_of
 from repomesh_scanner.evaluator import texts
@@ -96,7 +97,16 @@ class Mounted(Struct, frozen=True, tag=True):
     prefix: Text
 
 
-Finding = Provide | Use | Blind | Served | Mounted
+class Presumed(Struct, frozen=True, tag=True):
+    """One end of a message, which counts unless another rule says more of it."""
+
+    end: Channel
+    is_sender: bool
+    line: int
+    symbol: str | None
+
+
+Finding = Provide | Use | Blind | Served | Mounted | Presumed
 
 
 @dataclass

@@ -111,6 +111,9 @@ CASES = {
         "a.js": "import proxy from '@fastify/http-proxy'; app.register(proxy, {upstream: 'http://a', prefix: '/a'}); app.register(cors, {prefix: '/no'})",
         "b.js": "import httpProxy from 'http-proxy'; httpProxy.createProxyServer().web(req, res, {target: 'http://b'}); spider.web({target: '/no'})",
         }, {"serves * /a/** to http://a/**", "calls * http://a/**", "calls * http://b/**"}),
+    "a default that a known value never takes": ({
+        "a.js": "const base = 'http://a'; fetch((base ? base : '') + '/1')",
+        }, {"calls GET http://a/1"}),
 }  # fmt: skip
 
 

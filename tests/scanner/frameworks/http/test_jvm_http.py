@@ -146,6 +146,12 @@ CASES = {
             fun main() { embeddedServer(Netty, port = 8081) { } }
         """,
         }, {"serves POST /1", "serves * /2", "listens 8081"}),
+    "the endpoints of web sockets": ({
+        "A.java": """
+            import org.springframework.web.socket.config.annotation.*;
+            class A { void f() { registry.addEndpoint("/chat"); registry.addHandler(h, "/feed"); logger.addHandler("console"); } }
+        """,
+        }, {"serves * /chat", "serves * /feed"}),
 }  # fmt: skip
 
 

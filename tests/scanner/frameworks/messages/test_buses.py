@@ -269,6 +269,57 @@ class PaidHandler {
 class Dialog { public void Handle(KeyPressed key) { } }
 """,
     },
+    "an event that a mapper or an initialiser on the next line makes": {
+        "A.cs": """
+using Kit.MessageBrokers;
+class A : IConsumer<CartEmptied> {
+  void F() {
+    Commit(mapper.Map<User, UserDeletedEvent>(user)); // => sends any UserDeletedEvent
+    mapper.Map<UserView>(user);
+    mapper.Map<CartEmptied>(message);
+  }
+}
+""",
+        "B.cs": """
+using Kit.MessageBrokers;
+class B { object F() => new MovieDeletedEvent // => sends any MovieDeletedEvent
+  { Id = 1 }; }
+""",
+    },
+    "a bus of its own that keeps a table of handlers": {
+        "bus.js": """
+import "amqplib";
+export class Bus { publish(name, body) { this.outbox.push([name, body]); } subscribe(name, take) { this.table[name] = take; } }
+""",
+        "a.js": """
+import { Bus } from "./bus.js";
+import { OrderPaid, CartEmptied } from "@acme/contracts";
+const eventBus = new Bus();
+eventBus.publish("shop", "order.paid", {}); // => sends any order.paid
+eventBus.subscribe("user.deleted", take); // => receives any user.deleted
+eventBus.publish(new OrderPaid(1)); // => sends any OrderPaid
+eventBus.subscribe(CartEmptied, take); // => receives any CartEmptied
+connection.addConsumer((options) => options.exchangeName("billed")); // => receives any billed
+store.subscribe("no", take);
+""",
+    },
+    "the same bus with no broker beside it": {
+        "event-bus.js": "export class Bus { subscribe(name, take) { this.table[name] = take; } }",
+        "a.js": """
+import { Bus } from "./event-bus.js";
+const eventBus = new Bus();
+eventBus.subscribe("user.deleted", take);
+""",
+    },
+    "a wrapper that can be followed": {
+        "a.py": """
+import kafka
+class Broker:
+    def publish(self, topic): kafka.KafkaProducer().send("shop." + topic, b"")
+broker = Broker()
+broker.publish("paid")  # => sends kafka shop.paid
+""",
+    },
 }
 
 

@@ -267,6 +267,24 @@ db.StreamReadGroupAsync("g", "group", "me"); // => receives redis g
 db.StringGetAsync("no");
 """,
     },
+    "Redis commands given as words": {
+        "a.go": """
+package a
+import "github.com/gomodule/redigo/redis"
+func f(conn redis.Conn) {
+    conn.Do("PUBLISH", "a", body) // => sends redis a
+    conn.Send("SUBSCRIBE", "b") // => receives redis b
+    conn.Do("RPUSH", "c", body) // => sends redis c
+    conn.Do("BLPOP", "d", 0) // => receives redis d
+    conn.Do("GET", "no")
+}
+""",
+        "a.php": r"""<?php use Predis\Client;
+$redis->executeRaw(['XADD', 'e', '*', 'k', 'v']); // => sends redis e
+$redis->executeRaw(['XREAD', 'COUNT', '1', 'STREAMS', 'f', '$']); // => receives redis f
+$redis->executeRaw(['XGROUP', 'CREATE', 'no', 'group']);
+""",
+    },
 }
 
 

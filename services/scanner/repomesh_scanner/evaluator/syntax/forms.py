@@ -128,7 +128,10 @@ def conditional(condition: Pick) -> Form:
     def lower(lowering: Lowering, node: "Node") -> Expr:
         test = pick(node, condition)
         options = [(each, lowering.lower(each)) for each in children(node)]
-        return Either([option for each, option in options if each != test])
+        branches = [(each, option) for each, option in options if each != test]
+        # `a ? a : b`
+        is_fallback = len(branches) == 2 and text_of(branches[0][0]) == text_of(test)
+        return Either([option for _, option in branches], is_fallback)
 
     return lower
 

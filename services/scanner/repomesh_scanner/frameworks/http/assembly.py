@@ -35,7 +35,7 @@ def assembled(
             # The reading of an address says nothing new once a call is known to use it.
             if not any((tree.component_of(path), mark) in called for mark in _marks(address)):
                 yield path, finding  # type: ignore[misc]
-        elif not isinstance(finding, Mounted):
+        elif isinstance(finding, Provide | Use | Blind):
             yield path, finding
 
 

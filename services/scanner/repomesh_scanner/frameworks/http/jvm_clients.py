@@ -1,8 +1,13 @@
 """The HTTP clients of Java and Kotlin."""
 
-from graphcore.facts.text import Text, text
+import re
+
+from graphcore.facts.text import Text, shown, text
+from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.values import (
+    Class,
     String,
+    Value,
 )
 from repomesh_scanner.frameworks.http.addresses import only_addresses
 from repomesh_scanner.frameworks.http.facts import (
@@ -18,6 +23,7 @@ from repomesh_scanner.frameworks.http.jvm_servers import (
     MAPPINGS,
     MICRONAUT,
     REST_CLIENT,
+    implementers,
     paths_in,
 )
 from repomesh_scanner.frameworks.http.selectors import (
@@ -25,6 +31,7 @@ from repomesh_scanner.frameworks.http.selectors import (
     cased,
     chain_prefix,
     registered,
+    wildcard,
 )
 from repomesh_scanner.frameworks.rules import (
     annotations,
@@ -39,6 +46,8 @@ from repomesh_scanner.frameworks.selectors import (
     SITE,
     SUBJECT,
     TARGET,
+    Match,
+    Selector,
     arg,
     concat,
     option,
@@ -55,12 +64,27 @@ def _as_url(address: Text) -> Text | None:
     return address or None
 
 
+def _named_url(client: Selector) -> Selector:
+    """Where the annotation on a declarative client says that its paths start."""
+    named = client.arg("name", "id", "value", "serviceId", 0)
+    host = client.arg("url").expanded.changed(_as_url) | named.expanded.changed(_with_scheme)
+    return path(host, client.arg("path").expanded | "")
+
+
+def _with_scheme(name: Text) -> Text:
+    """A name, unless it is an address or a setting that is called one."""
+    is_address = re.search(r"(?i)://|ur[il]\}", shown(name))
+    return name if is_address else text("http://", name)
+
+
+def _inherits_from_outside(match: Match, client: Value) -> bool:
+    return isinstance(client, Class) and bool(types.outside_bases(match.evaluator, client.scope))
+
+
 _FEIGN_MARK = FEIGN.annotation("FeignClient ReactiveFeignClient")
-_FEIGN_HOST = _FEIGN_MARK.arg("url").expanded.changed(_as_url) | concat(
-    "http://", _FEIGN_MARK.arg("name", "value", "serviceId", 0).expanded
-)
+_DECLARING = r"io\.micronaut\.http\.client|org\.springframework\.cloud\.\w*\.?\w*feign"
 _CLASS_PATH = paths_in(OWNER.annotation("RequestMapping"))
-FEIGN_URL = path(_FEIGN_HOST, _FEIGN_MARK.arg("path").expanded | "", _CLASS_PATH, paths_in(SITE))
+FEIGN_URL = path(_named_url(_FEIGN_MARK), _CLASS_PATH, paths_in(SITE))
 _REST_CLIENT_KEY = REST_CLIENT.arg("configKey")
 _FLUENT = {"of": r"\b(WebClient|RestClient)\b", "needs": r"org\.springframework\.web"}
 _TEMPLATE = {"of": r"Rest(Template|Operations)", "needs": r"org\.springframework"}
@@ -102,7 +126,7 @@ RULES = (
         annotations("RequestLine"),
         requests,
         url=arg("value", 0).matching(r" +(\S+)"),
-        base=_FEIGN_HOST | _PROXY_BASE.arg(1),
+        base=_named_url(_FEIGN_MARK) | _PROXY_BASE.arg(1),
         method=arg("value", 0).matching(r"\w+"),
     ),
     rule(
@@ -123,12 +147,16 @@ RULES = (
         "jvm",
         annotations(cased("Get"), **MICRONAUT),
         requests,
-        url=path(
-            OWNER.annotation("Client").arg("id", "value", 0).expanded.changed(_as_url),
-            OWNER.annotation("Client").arg("path") | "",
-            paths_in(SITE),
-        ),
+        url=path(_named_url(implementers("Client").annotation("Client")), paths_in(SITE)),
         method=NAME,
+    ),
+    # One whose methods are declared in a package that is not at hand may call anything there.
+    rule(
+        "jvm",
+        annotations("FeignClient Client", of=_DECLARING, needs=_DECLARING),
+        requests,
+        url=wildcard(_named_url(SITE)),
+        when=SUBJECT.where(_inherits_from_outside),
     ),
     # Spring's clients
     rule(

@@ -11,6 +11,7 @@ from repomesh_scanner.evaluator.values import (
     Class,
     Instance,
     Place,
+    String,
     Value,
     string,
 )
@@ -26,6 +27,7 @@ from repomesh_scanner.frameworks.http.selectors import (
     block_prefix,
     cased,
     has_block,
+    rooted,
     wildcard,
 )
 from repomesh_scanner.frameworks.rules import (
@@ -43,6 +45,7 @@ from repomesh_scanner.frameworks.selectors import (
     Match,
     Selector,
     arg,
+    args,
     combine,
     concat,
     path,
@@ -222,6 +225,14 @@ RULES = (
         requests,
         url=Selector(lambda _: [string(DISCOVERED)]),
     ),
+    rule(
+        "jvm",
+        calls(
+            "addEndpoint addHandler", needs=r"org\.springframework\.web\.socket", in_importers=True
+        ),
+        serves,
+        path=rooted(args().where(lambda _, value: isinstance(value, String))),
+    ),
     # JAX-RS, Micronaut, Ktor, Vert.x, Javalin and Spark
     rule(
         "jvm",
@@ -237,11 +248,11 @@ RULES = (
         "jvm",
         annotations(cased("Get"), **MICRONAUT),
         serves,
+        owner=CONTROLLER,
         path=paths_in(SITE),
-        prefix=paths_in(OWNER.annotation("Controller")),
+        prefix=paths_in(CONTROLLER.annotation("Controller")),
         method=NAME,
-        handler=SUBJECT,
-        when=OWNER.annotation("Controller"),
+        handler=CONTROLLER.then(_handler),
     ),
     rule(
         "jvm",
@@ -268,7 +279,7 @@ RULES = (
     ),
     rule(
         "jvm",
-        annotations("WebServlet"),
+        annotations("WebServlet ServerEndpoint ServerWebSocket"),
         serves,
         path=(arg("urlPatterns").each | paths_in(SITE)),
         handler=SUBJECT,

@@ -10,6 +10,7 @@ from repomesh_scanner.frameworks.messages import (
     kafka,
     nats,
     node,
+    presumed,
     redis,
     shared,
     tasks,
@@ -21,4 +22,4 @@ _OF_LIBRARIES = tuple(
     for module in (amqp, aws, brokers, frameworks, jvm, kafka, nats, node, redis, tasks, topics)
     for rule in module.RULES
 )
-RULES = (*_OF_LIBRARIES, *buses.RULES, *shared.rules(_OF_LIBRARIES))
+RULES = (*_OF_LIBRARIES, *buses.RULES, *shared.rules(_OF_LIBRARIES), *presumed.RULES)

@@ -39,10 +39,12 @@ IN_PROCESS = re.compile(
 )
 _NOT_AN_EVENT = re.compile(
     r"T[A-Z]?|T[A-Z][a-z]\w*|I?(Integration|Domain|Base)?(Event|Message|Command)(Base)?|[a-z]\w*"
+    r"|Query|Request|Result"
     r"|String|J?Object|Json\w+|Long|Integer|Fault|Guid|UUID|Task|I?(List|Enumerable"
     r"|Dictionary)|Map|Cancellation\w+"
     r"|\w*Options|\w*Properties"
 )
+_NAMED_AS_EVENT = re.compile(r"[A-Z][a-z]+(?=[A-Z])\w*(ed|Event|Paid|Sent|Sold|Made)(V\d+)?")
 # Sent to one handler, so that the sender is the dependent.
 _ORDER = r"(?:Command|Request|Query)\Z"
 
@@ -86,12 +88,12 @@ def _by_kind(
     return of_event(families, site, facts, **details), of_order(families, site, orders, **details)
 
 
-def _called_on(match: Match) -> list[Value]:
+def called_on(match: Match) -> list[Value]:
     target = getattr(match.call and match.call.callee, "target", None)
     return [string(name_of(target))] if target else []
 
 
-_LOCAL_RECEIVER = RECEIVER.where(_is_local) | Selector(_called_on).matching(
+LOCAL_RECEIVER = RECEIVER.where(_is_local) | Selector(called_on).matching(
     r"(?i)mediat|domainEvents?\Z"
 )
 _FRAMEWORKS = (
@@ -103,7 +105,7 @@ _BUS = (
     rf"{_FRAMEWORKS}|{_JVM_FRAMEWORKS}|Dapr|(?!System|org\.spring|com\.google).*(?i:bus|messag"
     r"|broker|rabbit|IntegrationEvent)"
 )
-_ON_A_BUS = Selector(_called_on).matching(
+_ON_A_BUS = Selector(called_on).matching(
     r"(?i)bus|endpoint|session|context|publisher|producer|broker"
 )
 _SUBSCRIBING = (
@@ -111,7 +113,7 @@ _SUBSCRIBING = (
     "SubscribeToCommand"
 )
 _READING = "ToObject Deserialize DeserializeObject"
-_MADE = {"in_files_with": "new", "in_text": r"new [A-Z]\w+(ed|Event|Eto)\s*[({]"}
+_MADE = {"in_files_with": "new", "in_text": r"new [A-Z]\w+(ed|Event|Eto)\s*([({/]|$)"}
 _LIBRARIES = re.compile(r"(javax?|jakarta|org\.springframework|com\.amazonaws|software\.amazon)\.")
 
 
@@ -122,15 +124,28 @@ def _constructed(match: Match) -> list[Value]:
         return []
     if match.scope.module.family == "csharp" and not (call.arguments or call.named):
         return []
-    component = evaluator.tree.component_of
-    modules = evaluator.modules_beside(match.scope.module, match.name)
-    own = (each for each in modules if component(each.path) == component(match.scope.module.path))
-    if any(match.name in _subscribed_in(module) for module in own):
+    if _is_subscribed(match, match.name):
         return []
     return [each for each in evaluator.values(call) if _is_event_class(match, each)]
 
 
+def _mapped(match: Match) -> list[Value]:
+    """An event that a mapper makes, as `mapper.Map<User, UserDeleted>(user)` does."""
+    made = type_arg(-1).where(is_named_as_event)(match)
+    return [each for each in made if not _is_subscribed(match, types.name(each))]
+
+
+def _is_subscribed(match: Match, event: str) -> bool:
+    component = match.evaluator.tree.component_of
+    modules = match.evaluator.modules_beside(match.scope.module, event)
+    own = (each for each in modules if component(each.path) == component(match.scope.module.path))
+    return any(event in _subscribed_in(module) for module in own)
+
+
 def _subscribed_in(module: Module) -> Iterator[str]:
+    for base in (each for scope in module.scopes for each in scope.bases):
+        if re.search("Consume", base.name):
+            yield from (each.short_name for each in base.arguments)
     for name in (*_SUBSCRIBING.split(), *_READING.split(), "onEvent"):
         for call in module.calls.get(name, ()):
             yield from (each.short_name for each in call.types)
@@ -172,7 +187,7 @@ def _picks_by_type_name(match: Match, _: Value) -> bool:
     return any(re.fullmatch(r"(?i)(message|event)(type|name)", name) for name in names)
 
 
-def _comes_from_elsewhere(match: Match, event: Value) -> bool:
+def comes_from_elsewhere(match: Match, event: Value) -> bool:
     """A handler of an event that its own code never makes is fed by a bus."""
     name, evaluator = types.name(event), match.evaluator
     if not name or _NOT_AN_EVENT.fullmatch(name) or name.endswith(("DomainEvent", "Notification")):
@@ -190,11 +205,11 @@ def _saga_events(match: Match) -> list[Value]:
     return [value for event in events for value in match.evaluator.values(event)]
 
 
-def _is_named_as_event(_: Match, value: Value) -> bool:
-    return bool(re.fullmatch(r"[A-Z][a-z]+[A-Z]\w*(ed|Event)(V\d+)?", types.name(value)))
+def is_named_as_event(_: Match, value: Value) -> bool:
+    return bool(_NAMED_AS_EVENT.fullmatch(types.name(value)))
 
 
-_GO_EVENT = nearby(args(0, 2).briefly).where(_is_named_as_event)
+_GO_EVENT = nearby(args(0, 2).briefly).where(is_named_as_event)
 _GO_TOPIC = args(0, 2).briefly.where(lambda _, value: isinstance(value, String))
 _CONSTRUCTED = Selector(_constructed)
 _SENT = type_arg(0) | args(0, 2).where(_may_be_sent)
@@ -204,7 +219,7 @@ RULES = (
         calls("Publish* publish publishAll publishEvent", needs=_BUS),
         _SENT,
         is_sender=True,
-        unless=_LOCAL_RECEIVER
+        unless=LOCAL_RECEIVER
         | RECEIVER.of(r"[Kk]afka|Dapr|CAP\.ICap|\b(NATS|nats|MQTT|mqtt|redis)")
         | arg(0).where(_is_keyed_by_name),
     ),
@@ -214,7 +229,7 @@ RULES = (
         _SENT,
         is_sender=True,
         when=_ON_A_BUS,
-        unless=_LOCAL_RECEIVER,
+        unless=LOCAL_RECEIVER,
     ),
     # An outbox or an aggregate hides an event's type from the call that publishes it.
     *(
@@ -225,12 +240,13 @@ RULES = (
             ("jvm", calls("*Event *ed", needs=_JVM_FRAMEWORKS, **_MADE)),
         )
     ),
+    EVENT.sends("csharp", calls("Map Adapt", needs=_BUS), _events(Selector(_mapped))),
     *_by_kind(
         "csharp jvm",
         calls(_SUBSCRIBING, needs=_BUS),
         type_arg(0),
         is_sender=False,
-        unless=_LOCAL_RECEIVER
+        unless=LOCAL_RECEIVER
         | arg(0)
         .where(lambda _, v: isinstance(v, String))
         .where(lambda m, _: RECEIVER.of("NATS")(m)),
@@ -261,7 +277,7 @@ RULES = (
     EVENT.receives(
         "csharp jvm",
         bases("INotificationHandler IEventHandler EventHandler IMessageHandler", needs=_BUS),
-        type_arg(0).where(_comes_from_elsewhere).type_name,
+        type_arg(0).where(comes_from_elsewhere).type_name,
         payload=type_arg(0),
     ),
     EVENT.receives(
@@ -275,7 +291,7 @@ RULES = (
             calls(names, needs=_BUS, is_traced=False),
             _GO_EVENT.type_name,
             payload=_GO_EVENT,
-            unless=_LOCAL_RECEIVER | _GO_TOPIC,
+            unless=LOCAL_RECEIVER | _GO_TOPIC,
         )
         for end, names in (
             (EVENT.sends, "Publish PublishMessage PublishEvent AddProducer"),

@@ -10,7 +10,7 @@ from graphcore.facts.services import Binding, Channel, Form, Protocol
 from repomesh_scanner.evaluator.expressions import name_of
 from repomesh_scanner.evaluator.values import Function, Place, Value
 from repomesh_scanner.frameworks.messages.naming import is_open, named
-from repomesh_scanner.frameworks.rules import Finding, Found, On, Rule, Site, rule
+from repomesh_scanner.frameworks.rules import Finding, Found, On, Presumed, Rule, Site, rule
 from repomesh_scanner.frameworks.selectors import (
     RECEIVER,
     SUBJECT,
@@ -73,7 +73,11 @@ class End:
         broker = found.text("broker")
         channel = Channel(protocol, form, name, exchange, broker, self.is_request, self.regex)
         state = service_facts.sends if self.is_sender else service_facts.receives
-        yield state(channel, found.line, found.symbol)
+        fact = state(channel, found.line, found.symbol)
+        if self.transport.is_presumed and isinstance(fact.traits, Channel):
+            yield Presumed(fact.traits, self.is_sender, fact.line, fact.symbol)
+        else:
+            yield fact
 
 
 def _move_to_handler(found: Found) -> None:
@@ -90,6 +94,7 @@ class Transport:
     form: Form
     # Where the broker's address is, seen from any of its rules' sites.
     broker: Selector | None = None
+    is_presumed: bool = False
 
     def sends(self, families: str, site: Site, name: Selector, **details: Unpack[Details]) -> Rule:
         return self._rule(families, site, name, details, is_sender=True, is_request=False)

@@ -1,6 +1,9 @@
 """Redis as a broker: publish and subscribe, lists used as queues, and streams."""
 
+from itertools import pairwise
+
 from graphcore.facts.services import Form, Protocol
+from repomesh_scanner.evaluator.expressions import Literal
 from repomesh_scanner.evaluator.values import Record, String, Value
 from repomesh_scanner.frameworks.messages.ends import (
     CONNECTED_TO,
@@ -20,7 +23,7 @@ STREAM = Transport(Protocol.REDIS, Form.STREAM, _HOST)
 _FAMILIES = "python javascript go jvm csharp rust ruby php"
 _PACKAGES = (
     r"(aio|io|flask_|django_|p)?redis(?!\.clients)|@redis/|valkey|iovalkey|@upstash/redis"
-    r"|github\.com/(go-redis|redis)/|deadpool.redis|Predis|Redis\b|Illuminate.Support.Facades.Redis"
+    r"|github\.com/(go-redis|redis|gomodule|garyburd)/|deadpool.redis|Predis|Redis\b|Illuminate.(Support.Facades.|Contracts.)?Redis"
 )
 _TYPED = (
     r"redis\.clients|io\.lettuce|org\.redisson|org\.springframework\.data\.redis"
@@ -49,12 +52,33 @@ def _commands(names: str) -> Site:
 
 def _after_the_word_streams(match: Match) -> list[Value]:
     """Some clients take the words of the command as they are."""
-    words = args()(match)
+    words = args().each(match)
     marks = (at for at, w in enumerate(words) if isinstance(w, String) and w.text == ("STREAMS",))
     rest = words[next(marks, len(words)) + 1 :]
     return rest[: len(rest) // 2]
 
 
+def _spelled_out(commands: str) -> Selector:
+    """The key of a command that is given as words, as in `conn.Do("PUBLISH", channel, body)`."""
+
+    def select(match: Match) -> list[Value]:
+        call, evaluator = match.call, match.evaluator
+        given = [*call.arguments] if call else []
+        words = [word for each in given for word in getattr(each, "items", [each])]
+        for word, key in pairwise(words[:3]):
+            if isinstance(word, Literal) and word.text.upper() in commands.split():
+                return evaluator.values(key)
+        return []
+
+    return Selector(select)
+
+
+_RAW = calls(
+    "execute_command executeRaw rawCommand sendCommand send_command call Do Send Execute",
+    needs=_NEEDS,
+    in_files_with="PUBLISH SUBSCRIBE LPUSH RPUSH LPOP RPOP BLPOP BRPOP XADD XREAD XREADGROUP",
+    is_traced=False,
+)
 _STREAMS = (
     Selector(_after_the_word_streams)
     | args().each.option("key")
@@ -62,6 +86,12 @@ _STREAMS = (
 )
 
 RULES = (
+    CHANNEL.sends(_FAMILIES, _RAW, _spelled_out("PUBLISH")),
+    CHANNEL.receives(_FAMILIES, _RAW, _spelled_out("SUBSCRIBE")),
+    LIST.sends(_FAMILIES, _RAW, _spelled_out("LPUSH RPUSH"), quiet=True),
+    LIST.receives(_FAMILIES, _RAW, _spelled_out("LPOP RPOP BLPOP BRPOP"), quiet=True),
+    STREAM.sends(_FAMILIES, _RAW, _spelled_out("XADD")),
+    STREAM.receives(_FAMILIES, _RAW, Selector(_after_the_word_streams)),
     CHANNEL.sends(
         _FAMILIES,
         calls("publish Publish PublishAsync publishAsync convertAndSend", **_CLIENT),

@@ -38,7 +38,7 @@ _NAME_FIELDS = (
     "subject topic channel queue routingKey routing_key eventName event_name queueName topicName"
 )
 _NAME = re.compile(r"[\w.:/*#>${}-]+")
-_CARRIER_WORDS = (
+CARRIER_WORDS = (
     r"(event|message)_?bus|broker|messaging|kafka|rabbit|amqp|nats|pubsub"
     r"|publisher|producer|consumer|subscriber"
 )
@@ -53,7 +53,7 @@ _RECEIVING = "subscribe* Subscribe* consume Consume ConsumeTopic* consume_* list
 _OPTIONS = "ExchangeName WithExchange TopicName WithTopic WithTopics WithSubject"
 
 
-def _given_names(match: Match) -> list[list[Value]]:
+def given_names(match: Match) -> list[list[Value]]:
     """The arguments that are names and not messages: texts and shared constants."""
 
     def is_name(_: Match, value: Value) -> bool:
@@ -67,7 +67,7 @@ def _given_names(match: Match) -> list[list[Value]]:
 
 
 def _name_at(position: int) -> Selector:
-    return Selector(lambda m: [name for names in _given_names(m)[position:][:1] for name in names])
+    return Selector(lambda m: [name for names in given_names(m)[position:][:1] for name in names])
 
 
 def _own_name_field(match: Match) -> list[Value]:
@@ -77,7 +77,7 @@ def _own_name_field(match: Match) -> list[Value]:
     return OWNER.member(next(wanted, ""))(match) if is_shared else []
 
 
-def _name_of_event(match: Match, event: Value) -> list[Value]:
+def name_of_event(match: Match, event: Value) -> list[Value]:
     """The topic that an event's class declares for itself."""
     if not isinstance(event, Class | Instance):
         return []
@@ -94,7 +94,7 @@ _EVENT_FIELDS = ("topic", "TOPIC", "subject", "routing_key", "routingKey")
 _EVENTS = arg(0).each
 _OWN_CLASSES = "python javascript"
 # A shared package with a function for each event, such as `events.PublishOrderPaid(order)`.
-_EVENTS_PACKAGE = rf".*/(events?|bus|{_CARRIER_WORDS})"
+_EVENTS_PACKAGE = rf".*/(events?|bus|{CARRIER_WORDS})"
 _PER_EVENT = {"needs": f"{_EVENTS_PACKAGE}$", "of": f"^{_EVENTS_PACKAGE}#"}
 _EVENT_IN_NAME = NAME.matching(r"\A(?:Publish|Subscribe(?:To)?|On)([A-Z][a-z]+[A-Z]\w+)")
 
@@ -110,7 +110,7 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
         # Under wildcard imports a type has a path in each, and only its own name is certain.
         name = types.name(bus) if family in ("jvm", "csharp") else paths[0]
         if (
-            not re.search(_CARRIER_WORDS, name.lower())
+            not re.search(CARRIER_WORDS, name.lower())
             or IN_PROCESS.search(name)
             or _NOT_BETWEEN_SERVICES.match(paths[0])
         ):
@@ -122,7 +122,7 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
     on_a_bus = bus.where(carries_messages)
     is_routed = bus.of("(?i)rabbit|amqp").where(lambda match, _: second(match))
     field, classes = Selector(_own_name_field), "python javascript jvm"
-    needs = f".*(?i:{_CARRIER_WORDS})"
+    needs = f".*(?i:{CARRIER_WORDS})"
     sending, receiving = (
         calls(_SENDING, needs=needs, is_traced=False),
         calls(_RECEIVING, needs=needs, is_traced=False),
@@ -131,13 +131,13 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
         ANY_BROKER.sends(
             _OWN_CLASSES,
             calls("publish", needs=needs, is_traced=False),
-            _EVENTS.then(_name_of_event),
+            _EVENTS.then(name_of_event),
             payload=_EVENTS,
         ),
         ANY_BROKER.receives(
             _OWN_CLASSES,
             calls("subscribe Subscription", needs=needs, is_traced=False),
-            _EVENTS.where(lambda _, value: isinstance(value, Class)).then(_name_of_event),
+            _EVENTS.where(lambda _, value: isinstance(value, Class)).then(name_of_event),
             payload=_EVENTS,
             handler=arg(1),
         ),

@@ -112,7 +112,7 @@ def link_json_or_toml(tree: Tree, path: str) -> Facts:
     if name == "launchsettings.json":
         yield from components.launch_facts(document)
     elif name.startswith("proxy") or name == "vercel.json":
-        yield from forward_facts(development.proxy_forwards(document))
+        yield from forward_facts(development.proxy_forwards(document), for_own_pages=True)
     elif name == "fly.toml" or document["containerDefinitions"]:
         yield from platforms.platform_facts(tree, path, document)
     elif any(key in document for key in ("openapi", "swagger", "asyncapi", "bindings")):
@@ -137,7 +137,8 @@ def link_manifest(tree: Tree, path: str) -> Facts:
     yield from components.component_names(tree, path)
     with suppress(Malformed):
         if path.endswith("package.json") and (proxy := load_one(tree, path)["proxy"]).text:
-            yield from forward_facts([Forward("/**", proxy.text, "/**", proxy.line)])
+            everything = Forward("/**", proxy.text, "/**", proxy.line)
+            yield from forward_facts([everything], for_own_pages=True)
 
 
 def link_proxy(tree: Tree, path: str) -> Facts:
@@ -159,12 +160,15 @@ def _gateway(tree: Tree, path: str, forwards: Iterable[Forward]) -> Facts:
     component = places.deployable_of(tree, path)
     is_built = component in places.component_folders(tree) or places.has_dockerfile(tree, component)
     is_mounted = not is_built and bool(tree.glob("*compose*.yml", "*compose*.yaml"))
-    return forward_facts(forwards, component, transparent=is_mounted)
+    has_pages = any(file.endswith("package.json") for file in tree.files_in(component))
+    is_own = has_pages and not path.endswith(("yml", "yaml", "json"))
+    return forward_facts(forwards, component, transparent=is_mounted, for_own_pages=is_own)
 
 
 def link_development_server(tree: Tree, path: str) -> Facts:
     syntax = language_of("a.ts").parse(_source(tree, path).encode())
-    return forward_facts(development.proxy_forwards(development.objects_of(syntax.root_node)))
+    forwards = development.proxy_forwards(development.objects_of(syntax.root_node))
+    return forward_facts(forwards, for_own_pages=True)
 
 
 def link_image(tree: Tree, path: str) -> Facts:

@@ -75,13 +75,14 @@ def resolve_http(question: Question, index: Index) -> Answer:
     answer = answers.joined(found)
     if call.weak and answer.outcome is not Outcome.LINKED:
         return IGNORED
+    # The settings that a library reads are those of its users.
     if is_start and _is_a_library(index, caller) and is_borrowed(index, caller, call.url):
         answer = _with_certainty(answer, Certainty.PROPOSED)
     return answers.for_role(question, answer)
 
 
 def _is_a_library(index: Index, site: Site) -> bool:
-    """Nothing runs it and it serves nothing, so the settings that it reads are its users'."""
+    """Nothing runs it, and it serves nothing."""
     return not workloads_of(index, site) and not routes.serves(index, site, keys.OWN_ROUTES)
 
 
@@ -164,9 +165,10 @@ def _without_route(index: Index, call: _Call, site: Site, evidence: Evidence) ->
     ):
         return IGNORED
     is_sure = evidence is Evidence.STATED or (
-        routes.serves(index, site, keys.OWN_ROUTES)
         # Any program may take a port of a developer's machine, so the path must not be foreign.
-        and (not call.address.is_local or routes.may_serve(index, site, call.request.path))
+        routes.may_serve(index, site, call.request.path)
+        if call.address.is_local
+        else not _is_a_library(index, site)
     )
     return linked(
         link_to(site, _own_key(call), Certainty.CERTAIN if is_sure else Certainty.PROPOSED)
@@ -202,11 +204,16 @@ def _by_path(index: Index, call: _Call) -> Answer:
     ]
     forwards = [m for m in own if m.route.forwards_to and not m.route.transparent]
     handled = [m for m in own if not m.route.forwards_to and m.pattern != (keys.WILDCARD,)]
+    anywhere = [] if call.weak else routes.routes_anywhere(index, call.request)
     if not call.address.host and (at_home := forwards or (handled if is_relative else [])):
-        return _reached(index, call, at_home)
+        # Where a page is deployed, the platform's routes come before its own proxy's.
+        at_edge = routes.closest(match for match in anywhere if match.route.at_edge)
+        found = _reached(index, call, at_home)
+        is_sure = any(link.certainty is Certainty.CERTAIN for link in found.links)
+        return found if is_sure or not at_edge else _reached(index, call, at_edge)
     by_site: dict[Site, list[Match]] = {}
-    for match in [] if call.weak else routes.routes_anywhere(index, call.request):
-        if match.site != call.caller:
+    for match in anywhere:
+        if match.site != call.caller and not (is_relative and match.route.for_own_pages):
             by_site.setdefault(match.site, []).append(match)
     sites = _likeliest(index, call, by_site)
     best = [match for site in sites for match in routes.closest(by_site[site])]

@@ -108,7 +108,10 @@ def may_serve(index: Index, site: Site, path: Segments) -> bool:
     """Whether a path that fits none of its routes has a word of them, or of the server's name."""
     words = {deployment.stem(segment) for segment in path if is_distinctive((segment,))}
     own = (o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o)))
-    paths = (shown(offer.traits.path) for offer in own if isinstance(offer.traits, Route))
+    paths = [shown(offer.traits.path) for offer in own if isinstance(offer.traits, Route)]
+    if not paths:
+        # Its routes were not read. With no path either, this may be a link to a front end.
+        return bool(words) and not serves(index, site, keys.OWN_GRPC)
     known = (*names_of(index, site), *(s for each in paths for s in keys.path_segments(each)))
     return not words or not words.isdisjoint(map(deployment.stem, known))
 

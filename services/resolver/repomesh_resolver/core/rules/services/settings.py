@@ -125,7 +125,7 @@ class _Filler:
             held = [s for s in found if not s.environment or s.environment in self.profiles]
             for rank in sorted({(s.layer, bool(s.environment)) for s in held}, reverse=True):
                 # A sample says less than the default in the code.
-                if rank[0] is not Layer.SAMPLE or not hole.default:
+                if rank[0] is not Layer.SAMPLE or hole.default in (None, (), ("/",)):
                     yield rank, [s.value for s in held if (s.layer, bool(s.environment)) == rank]
 
 

@@ -78,6 +78,7 @@ def forward_facts(
     *,
     transparent: bool = False,
     at_edge: bool = False,
+    for_own_pages: bool = False,
     served_by: str | None = None,
 ) -> Iterator[Provide | Use]:
     """What a config repository holds is a route of the gateway, and no call of its own."""
@@ -93,6 +94,7 @@ def forward_facts(
             host=host,
             transparent=transparent or at_edge,
             at_edge=at_edge,
+            for_own_pages=for_own_pages,
             served_by=served_by,
         )
         yield replace(service_facts.route(route, forward.line), component=component)
