@@ -17,3 +17,14 @@ async def test_what_is_remembered_is_bounded_by_its_size(monkeypatch):
         await recall(size)
 
     assert computed == [2, 3, 50, 50, 5, 2]
+
+
+async def test_a_small_answer_need_not_be_kept():
+    kept, answers = Memory(1), iter([[1], [1, 2, 3], [4]])
+
+    async def compute():
+        return next(answers)
+
+    recalled = [await kept.recall("key", compute, least=3) for _ in range(3)]
+
+    assert recalled == [[1], [1, 2, 3], [1, 2, 3]]

@@ -1,14 +1,17 @@
 """Serve an application over HTTP."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from graphcore.errors import RepomeshError
+from graphcore.serving.background import repeating
 from repomesh_api.loopback import guarded
 
 # How long open requests get to finish.
@@ -36,6 +39,11 @@ class _Server(uvicorn.Server):
         yield
 
 
+async def _collect(generation: int) -> None:
+    """For a scan's sake the collector seldom runs unasked, so a server's garbage would pile up."""
+    gc.collect(generation)
+
+
 @asynccontextmanager
 async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
     """Serve until the block ends, then let open requests finish."""
@@ -51,8 +59,15 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
     )
     server = _Server(config)
     task = asyncio.create_task(server.serve([listener]))
+    # What is loaded by now stays, and need not be looked through again.
+    gc.freeze()
     try:
-        yield
+        async with (
+            repeating(5, young=partial(_collect, 1)),
+            repeating(300, old=partial(_collect, 2)),
+        ):
+            yield
     finally:
+        gc.unfreeze()
         server.should_exit = True
         await task

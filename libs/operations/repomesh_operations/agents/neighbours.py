@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from graphcore.model import Model, Repo
-from graphcore.store import Connection, snapshot
+from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Kind, Source
 from repomesh_operations.core.memory import current_memory
@@ -11,6 +11,9 @@ from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap, gaps_in
 from repomesh_operations.graph.names import find_repo
 from repomesh_operations.registry.shown import RepoRequest
+
+# How many neighbours take some milliseconds to list.
+_WORTH_KEEPING = 300
 
 _SQL = load_queries(__file__)
 
@@ -43,7 +46,7 @@ async def neighbours(caller: Caller, request: RepoRequest, runtime: Runtime) -> 
     memory = await current_memory(runtime, caller.org_id)
 
     async def compute() -> Neighbours:
-        async with snapshot(runtime.pool) as connection:
+        async with runtime.pool.acquire() as connection:
             repo = await find_repo(connection, caller.org_id, request.id)
             upstream, downstream = await neighbours_of(connection, repo)
             return Neighbours(
@@ -53,7 +56,7 @@ async def neighbours(caller: Caller, request: RepoRequest, runtime: Runtime) -> 
                 gaps=await gaps_in(connection, caller.org_id, about=[repo.id], memory=memory),
             )
 
-    return await memory.recall((Neighbours, request.id), compute)
+    return await memory.recall((Neighbours, request.id), compute, least=_WORTH_KEEPING)
 
 
 async def neighbours_of(store: Connection, repo: Repo) -> tuple[list[Neighbour], list[Neighbour]]:

@@ -24,12 +24,15 @@ class Memory:
         self.generation = generation
         self._answers = LRUCache[Hashable, Any](MAX_ENTRIES, _entries)
 
-    async def recall(self, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
-        """For an answer that is the same for all of the organisation, and that nobody changes."""
+    async def recall(self, key: Hashable, compute: Callable[[], Awaitable[T]], least: int = 0) -> T:
+        """For an answer that is the same for all of the organisation, and that nobody changes.
+
+        One with fewer than `least` entries is quick to work out again, and is not kept.
+        """
         if key in self._answers:
             return cast("T", self._answers[key])
         answer = await compute()
-        if _entries(answer) <= MAX_ENTRIES:
+        if least <= _entries(answer) <= MAX_ENTRIES:
             self._answers[key] = answer
         return answer
 
