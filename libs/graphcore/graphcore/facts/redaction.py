@@ -21,7 +21,7 @@ _TYPE = r"(?:\??: ?[\w.&'?|<>\[\] ]{1,40}?| string| \{ get; (?:set; |init; )?\})
 # Blanks. Read as Latin-1, UTF-8's non-breaking space is two characters.
 _GAP = r"(?:[ \t]|\xc2?\xa0){0,40}"
 _QUOTED = r"""[bru@]?(?P<quote>["'])(?P<value>(?:(?!(?P=quote))[^\\\s${}]){3,4000}+)(?P=quote)"""
-# In each, the group `value` is the secret.
+# In each, the group `value` is the secret. None spans lines.
 _STATEMENTS = [
     re.compile(pattern)
     for pattern in (
@@ -39,17 +39,21 @@ _UNNAMED = [
     re.compile(r"""["']\w{1,60}:(?P<value>[^\s"'${}%]{1,200}?)@tcp\("""),
     re.compile(rf"""auth=\([^(),\n]{{1,80}}, ?{_QUOTED}"""),
 ]
-_HINTS = ("pass", "pwd", "secret", "token", "key")
+_HINT = re.compile("pass|pwd|secret|token|key")
 
 
 def redacted(text: str) -> str:
     """Every line keeps its number."""
     if "://" in text:
         text = _URL.sub(_redacted_url, text)
-    lowered = text.lower()
-    named = _STATEMENTS if any(hint in lowered for hint in _HINTS) else ()
-    unnamed = _UNNAMED if "@tcp(" in text or "auth=(" in text else ()
-    for pattern in (*named, *unnamed):
+    if _HINT.search(lowered := text.lower()):
+        lines = zip(text.split("\n"), map(_HINT.search, lowered.split("\n")), strict=True)
+        text = "\n".join([_cleared(line, _STATEMENTS) if hint else line for line, hint in lines])
+    return _cleared(text, _UNNAMED) if "@tcp(" in text or "auth=(" in text else text
+
+
+def _cleared(text: str, patterns: list[re.Pattern[str]]) -> str:
+    for pattern in patterns:
         text = pattern.sub(_without_value, text)
     return text
 

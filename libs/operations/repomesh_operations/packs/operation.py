@@ -18,7 +18,7 @@ from repomesh_operations.code.naming import Named
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.components import component_graph
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
-from repomesh_operations.graph.names import find_repo
+from repomesh_operations.graph.names import find_repo, lookup_repo
 from repomesh_operations.graph.owners import ownership, to_notify
 from repomesh_operations.packs import surroundings
 from repomesh_operations.packs.fitting import Material, fitted
@@ -49,7 +49,8 @@ MAX_SOURCES = 8
 async def context(caller: Caller, request: ContextRequest, runtime: Runtime) -> Pack:
     """For a target or a task: the code, what it must honour and what it may break, in a budget."""
     # A snapshot must not wait for a second connection, so this is loaded before it.
-    graph = await component_graph(runtime, caller.org_id) if request.target else None
+    whole = request.target and await lookup_repo(runtime.pool, caller.org_id, request.target)
+    graph = await component_graph(runtime, caller.org_id, dependents_of=whole.id) if whole else None
     async with (
         offering_candidates(request.target or "", partial(search, caller, runtime=runtime)),
         snapshot(runtime.pool) as connection,

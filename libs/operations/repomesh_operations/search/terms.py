@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 from bm25s.stopwords import STOPWORDS_EN
@@ -13,7 +14,7 @@ _STOP_WORDS = frozenset(STOPWORDS_EN)
 
 
 def terms_of(text: str) -> list[str]:
-    return [term for word in _WORD.findall(text) for term in _terms_of_word(word)]
+    return list(chain.from_iterable(map(_terms_of_word, _WORD.findall(text))))
 
 
 def folded(name: str) -> str:
