@@ -71,6 +71,9 @@ CALLERS = {
     "beside a port that serves nothing like the path": {"a.js": "fetch('http://localhost:4001/items/1/reviews'); fetch('http://localhost:4002/weather/today')"},
     "a client whose methods are in a package": {"A.java": 'import org.springframework.cloud.openfeign.FeignClient; import com.acme.Api; @FeignClient("orders") interface A extends Api {} @FeignClient("users") interface Empty {}'},
     "a sample beside a default with no host": {"a.js": "fetch((process.env.SHOP ? process.env.SHOP : '/') + 'items/1')", ".env.example": "SHOP=http://orders/"},
+    "a table of local ports": {"a.js": "const services = {shop: 'http://localhost:4001'}, docs = {home: 'http://localhost:4002'}"},
+    "Elixir": {"a.ex": 'get(System.get_env("SHOP_URL") <> "/items/1")\n# get("http://users:80")\nSystem.get_env("CORS_URL")', ".env": "SHOP_URL=http://orders\nCORS_URL=http://users"},
+    "Dart": {"a.dart": "get(Uri.parse('http://localhost:4001/items'));\nprint('http://localhost:4002');"},
     "a Compose link": {"a.js": "fetch('http://shop/items/1')", "package.json": "{}",
         "compose.yaml": "services: {web: {build: ., links: ['orders:shop']}, orders: {image: orders}}"},
 }  # fmt: skip

@@ -288,6 +288,19 @@ func f() {
 }
 """,
     },
+    "the clients of go-zero and go-micro": {
+        "a.go": """
+package a
+import ("example.com/cart/rpc/cartclient"; pb "example.com/stock/proto"; "example.com/mail"; "github.com/zeromicro/go-zero/zrpc")
+type app struct { cartRpc cartclient.Cart; stockClient pb.StockService }
+func make() *app { return &app{cartRpc: cartclient.NewCart(zrpc.MustNewClient(c)), stockClient: pb.NewStockService("stock", s.Client())} }
+func (a *app) f(ctx context.Context) {
+    a.cartRpc.GetCart(ctx, in) // => calls Cart/GetCart
+    a.stockClient.Reserve(ctx, in) // => calls Stock/Reserve
+    mail.NewMailService("key", client).Send(ctx, in)
+}
+""",
+    },
 }
 
 

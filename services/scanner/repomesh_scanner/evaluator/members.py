@@ -11,8 +11,11 @@ from repomesh_scanner.evaluator.expressions import (
     CONSTRUCTOR,
     ENUM_NAME,
     Binding,
+    Call,
+    Expr,
     Index,
     Kind,
+    Member,
     Module,
     Scope,
 )
@@ -46,6 +49,7 @@ if TYPE_CHECKING:
 from graphcore.identity.symbols import dotted
 
 _GETTER = re.compile(r"(?:get|Get)_?(\w+)")
+_GENERATING = ("Builder", "SuperBuilder", "Data", "Setter")
 _MAX_PATH = 300
 # A class that is made in more places than this holds data, and no configuration.
 _MAX_CONSTRUCTIONS = 24
@@ -273,6 +277,27 @@ def _given_elsewhere(evaluator: "Evaluator", value: Class | Instance, name: str)
         for module in evaluator.modules_beside(value.scope.module, name):
             stores = _stores_to(evaluator, module, value, name, None)
             found += names.of_bindings(evaluator, stores, None)
+        if not found and any(each.name in _GENERATING for each in value.scope.annotations):
+            found = _given_by_generated_methods(evaluator, value, name)
+    return found
+
+
+def _given_by_generated_methods(
+    evaluator: "Evaluator", value: Class | Instance, name: str
+) -> list[Value]:
+    """What Lombok's `builder().name(x)` and `setName(x)` give a field."""
+    found: list[Value] = []
+    for method in (name, f"set{name[:1].upper()}{name[1:]}"):
+        modules = evaluator.modules_beside(value.scope.module, method, value.scope.name)
+        listed = [call for module in modules for call in module.calls.get(method, ())]
+        for call in listed if len(listed) <= _MAX_CONSTRUCTIONS else ():
+            start: Expr = call
+            while isinstance(start, Call) and isinstance(start.callee, Member):
+                start = start.callee.target
+            if any(getattr(each, "scope", None) is value.scope for each in evaluator.values(start)):
+                supplied = calls.argument(evaluator, Invocation(call, None), 0)
+                place = Place(call.scope, call.line, is_weak=True)
+                found += given(supplied, (((value.scope, name), call),), place)
     return found
 
 

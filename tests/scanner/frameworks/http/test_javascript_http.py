@@ -114,6 +114,15 @@ CASES = {
     "a default that a known value never takes": ({
         "a.js": "const base = 'http://a'; fetch((base ? base : '') + '/1')",
         }, {"calls GET http://a/1"}),
+    "a client that a framework hands in": ({
+        "a.js": """
+            import 'axios'; Page.getInitialProps = (context, client) => { client.get('/a'); client.get('key') }
+            export function routes(api) { api.get('/no', show); api.post('/no', (req, res) => {}) }
+        """,
+        }, {"calls GET /a"}),
+    "Dapr's header": ({
+        "a.js": "fetch('http://localhost:3500/o', {method: 'PUT', headers: {'dapr-app-id': 'orders'}}); fetch('http://a/1', {method: 'PUT', headers: {'app-id': 'no'}})",
+        }, {"calls PUT http://orders/o", "calls PUT http://a/1"}),
 }  # fmt: skip
 
 

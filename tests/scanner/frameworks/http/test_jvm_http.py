@@ -152,6 +152,15 @@ CASES = {
             class A { void f() { registry.addEndpoint("/chat"); registry.addHandler(h, "/feed"); logger.addHandler("console"); } }
         """,
         }, {"serves * /chat", "serves * /feed"}),
+    "the gateway's routes in Kotlin": ({
+        "a.kt": """
+            import org.springframework.cloud.gateway.route.builder.routes
+            fun r() = builder.routes {
+              route { uri("lb://orders") }
+              link.uri("/no")
+            }
+        """,
+        }, {"calls * http://orders/**"}),
 }  # fmt: skip
 
 

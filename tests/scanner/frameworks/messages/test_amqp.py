@@ -283,6 +283,23 @@ queue.send(message); // => sends amqp jobs
 socket.send(message, "no");
 """,
     },
+    "rabbitmq-client and Hutch": {
+        "a.js": """
+import { Connection } from "rabbitmq-client";
+const rabbit = new Connection("amqp://rabbit");
+rabbit.createPublisher({}).send({ exchange: "shop", routingKey: "paid" }, body); // => sends amqp shop/paid
+rabbit.createConsumer({ queue: "jobs", queueBindings: [{ exchange: "shop", routingKey: "sent" }] }, take); // => receives amqp jobs; binds shop/sent to jobs
+socket.send("no", body);
+""",
+        "a.rb": """
+require "hutch"
+Hutch.publish("paid", id: 1) # => sends amqp hutch/paid
+class Bills
+  consume "sent" # => receives amqp hutch/sent
+  bucket.consume "no"
+end
+""",
+    },
 }
 
 

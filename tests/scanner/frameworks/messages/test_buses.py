@@ -320,6 +320,56 @@ broker = Broker()
 broker.publish("paid")  # => sends kafka shop.paid
 """,
     },
+    "messages that a saga makes later, and EasyNetQ's requests": {
+        "A.cs": """
+using MassTransit;
+using EasyNetQ;
+class A { void F() {
+  When(Paid).Send(context => new ShipCommand(1)); // => requests any ShipCommand
+  When(Paid).PublishAsync(context => context.Init<Invoice>(new { })); // => sends any Invoice
+  When(Paid).Then(context => new Note(1));
+  bus.Rpc.RequestAsync<Quote, Price>(quote); // => requests any Quote
+  bus.Rpc.RespondAsync<Stock, Count>(Answer); // => handles any Stock
+} }
+""",
+    },
+    "Watermill's typed handlers": {
+        "a.go": """
+package a
+import "github.com/ThreeDotsLabs/watermill/components/cqrs"
+type OrderPlaced struct{}
+func f() {
+    cqrs.NewEventHandler("mail", func(ctx context.Context, e *OrderPlaced) error { return nil }) // => receives any OrderPlaced
+    cqrs.NewCommandHandler("own", func(ctx context.Context, e *OrderPlaced) error { return nil })
+}
+""",
+    },
+    "Laravel's jobs and Symfony's messages": {
+        "composer.json": '{"require": {"symfony/amqp-messenger": "7"}}',
+        "app/Jobs/Jobs.php": """<?php namespace App;
+class UserDeleted implements ShouldQueue {} // => receives any UserDeleted
+class MailCommand implements ShouldQueue {} // => handles any MailCommand
+class OrderPaid implements ShouldQueue {}
+""",
+        "app/A.php": r"""<?php namespace App;
+use Acme\CartEmptied; use Acme\ShipCommand; use Acme\BillCommand;
+OrderPaid::dispatch($order); // => sends any OrderPaid
+$bus->dispatch(new ShipCommand(1)); // => requests any ShipCommand
+#[AsMessageHandler] class A { function __invoke(CartEmptied $message) {} } // => receives any CartEmptied
+#[AsMessageHandler] class B { function __invoke(BillCommand $message) {} } // => handles any BillCommand
+#[AsMessageHandler] class C { function __invoke(ShipCommand $message) {} }
+""",
+    },
+    "a bus that emits": {
+        "a.py": """
+import aio_pika
+@bus.on("order.paid")  # => receives any order.paid
+def take(event):
+    bus.emit("bill.sent", event)  # => sends any bill.sent
+    bus.on("error", log)
+    window.on("key.down", log)
+""",
+    },
 }
 
 

@@ -317,6 +317,15 @@ class A {
 }
 """,
     },
+    "Event Hubs": {
+        "A.cs": """
+using Azure.Messaging.EventHubs.Producer;
+new EventHubProducerClient(connection, "paid"); // => sends kafka paid
+new EventHubConsumerClient("group", connection, "sent"); // => receives kafka sent
+new EventProcessorClient(store, "group", connection, "billed"); // => receives kafka billed
+new BlobContainerClient(connection, "no");
+""",
+    },
 }
 
 

@@ -371,6 +371,13 @@ class A {
 }
 """,
     },
+    "Spring Modulith": {
+        "A.java": """
+import org.springframework.modulith.events.Externalized;
+@Externalized("paid::#{id}") record Paid(String id) {} // => sends any paid
+@DomainEvent record Local(String id) {}
+""",
+    },
 }
 
 

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from tests.support.marked import expected, found
@@ -322,6 +323,17 @@ inbox.each_message { |m| m }
 class Bills < Racecar::Consumer
   subscribes_to "billed" # => receives kafka billed
 end
+""",
+    },
+    "an outbox row that Lombok builds": {
+        "Row.java": "@Data @Builder class Row { private String topic; }",
+        "Relay.java": """
+import org.springframework.kafka.core.KafkaTemplate;
+class Relay {
+  KafkaTemplate<String, X> template;
+  void relay(Row row) { template.send(row.getTopic(), x); } // => sends kafka paid; sends kafka sent
+  void save(Row row) { Row.builder().topic("paid").build(); row.setTopic("sent"); Post.builder().topic("no"); }
+}
 """,
     },
 }

@@ -127,3 +127,43 @@ pipelines:
   one: {apiEndpoints: [a], policies: [{proxy: [{action: {serviceEndpoint: orders}}]}]}"""
 
     assert forwards({"config/gateway.config.yml": source}) == {("/a/**", "http://orders/a/**")}
+
+
+DECLARED = {
+    "apisix.yaml": (
+        """routes:
+  - uri: /a/*
+    plugins: {proxy-rewrite: {regex_uri: ["^/a/(.*)", "/$1"]}}
+    upstream_id: 1
+upstreams: [{id: 1, nodes: {"orders:80": 1}}, {id: 2, nodes: {"idle:80": 1}}]""",
+        ("/a/**", "http://orders:80/**"),
+    ),
+    "supergraph.yaml": (
+        "subgraphs:\n  a: {routing_url: 'http://orders/graph', schema: {subgraph_url: 'http://no'}}",
+        ("/graphql", "http://orders/graph"),
+    ),
+    "ntrada.yml": (
+        """modules:
+  a:
+    path: a
+    routes:
+      - upstream: /all
+        downstream: shop/orders
+      - {upstream: /, use: return_value}
+    services: {shop: {url: orders}}""",
+        ("/a/all", "http://orders/orders"),
+    ),
+    "traefik.toml": (
+        """http.routers.a = {rule = "PathPrefix(`/a`)", service = "a"}
+http.services.a.loadBalancer.servers = [{url = "http://orders"}]
+http.services.idle.loadBalancer.servers = [{url = "http://no"}]""",
+        ("/a/**", "http://orders/a/**"),
+    ),
+}
+
+
+@pytest.mark.parametrize("path", DECLARED)
+def test_a_gateway_forwards_to_the_targets_that_its_routes_name(path):
+    source, expected = DECLARED[path]
+
+    assert forwards({path: source}) == {expected}

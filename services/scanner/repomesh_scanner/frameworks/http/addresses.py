@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
-from graphcore.facts.text import HoleKind, Text, holes, literal, marked
+from graphcore.facts.text import MARK, HoleKind, Text, holes, literal, marked
 from repomesh_scanner.code.languages import FAMILIES
 from repomesh_scanner.evaluator import members, records, settings
 from repomesh_scanner.evaluator.core import MAX_STEPS, Evaluator
@@ -39,7 +39,10 @@ from repomesh_scanner.frameworks.selectors import (
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import decode_text
 
-_WORDS = r"ur[il]s?|host(name)?|addr(ess)?|endpoints?|service|svc|upstream|backend|api|server"
+_WORDS = (
+    r"ur[il]s?|host(name)?|addr(ess)?|endpoints?|service|svc|upstream|backend|api|server"
+    r"|gateway|[_.-]ms"
+)
 _ADDRESS = re.compile(
     rf"(?i)(?<!open)({_WORDS})([_.:-]?(base|root|prefix|path))?\Z"
     r"|(endpoints?|urls|services|hosts|apis|upstreams)[_.:][\w-]+\Z"
@@ -50,22 +53,26 @@ _OTHER = re.compile(
     r"|authority|jwk|oidc|openid"
     r"|listen|bind|public[_.]?url|front_?end|client_?url"
     r"|(web|site|app|ui)[_.-]?(base[_.-]?)?url|swagger|port\Z|name\Z(?<!hostname)|key"
-    r"|token|secret|timeout|version"
+    r"|token|secret|timeout|version|interval|delay|ttl|expir"
     r"|d(ata)?b|database|datasource|sql|postgres|mongo|redis|valkey|kafka|rabbit|amqp|nats"
     r"|broker|smtp|mq|stomp|jms|memcache|cassandra|ldap|ftp"
     r"|playwright|cypress|e2e|test|otel|otlp|zipkin|jaeger|grpc|\A(host(name)?|(server"
     r"|http|app)[_.]?(host|addr(ess)?)"
     r"|addr(ess)?)\Z"
 )
-_INNER_URL = re.compile(r"(https?|wss?)://([\w-]+(\.[\w-]+\.svc[\w.]*)?|127\.0\.0\.1)(:\d+)?(/|\Z)")
+_INNER_URL = re.compile(
+    rf"(https?|wss?)://([\w-]+(\.[\w-]+\.svc[\w.]*)?|127\.0\.0\.1)((:\d+)?(/|\Z)|:\d+{MARK})"
+)
 _LOCAL_URL = re.compile(r"\w+://(localhost|127\.0\.0\.1)\b")
-_TARGET = re.compile(r"(?i)(client|target|proxy)\Z")
+_TARGET = re.compile(r"(?i)(client|target|proxy)\Z|\A(/.*|address|forward|do)\Z")
+_TABLE = re.compile(r"(?i)(services|routes|upstreams|urls|endpoints|apis|targets)\Z")
 _ABOUT_ITSELF = re.compile(r"(?i)swagger|openapi|cors|security|(^|/)[\w-]+\.(config|conf)\.\w+\Z")
 _SETTINGS = (HoleKind.ENV, HoleKind.CONFIG)
 _STEPS = 200
 _HOLDER = re.compile(r"(?i)env|config|settings")
 _READS = (
-    r"""(?i:env|@Value|config|viper)[^\n]{0,50}?(?i:ur[il]|host|addr|endpoint|service|api)"""
+    r"""(?i:env|@Value|config|viper)[^\n]{0,50}?(?i:ur[il]|host|addr|endpoint|service|api"""
+    r"|backend|svc|upstream|gateway|_ms\b)"
     r"""|ConfigurationProperties|BaseSettings|["'`]https?://[\w-]+[:/"'`]"""
 )
 _READING_WORDS = (
@@ -76,7 +83,7 @@ _READING_WORDS = (
 
 
 def only_addresses(selector: Selector) -> Selector:
-    return selector.where(lambda _, value: isinstance(value, String) and _is_address(value.text))
+    return selector.where(lambda _, value: isinstance(value, String) and is_address(value.text))
 
 
 def _addresses(match: Match) -> list[Value]:
@@ -94,7 +101,7 @@ def _addresses(match: Match) -> list[Value]:
         ]
         for values, place in (*written, *_candidates(match, module)):
             for value in (each for each in values if isinstance(each, String)):
-                if _is_address(value.text, may_be_local=True):
+                if is_address(value.text, may_be_local=True):
                     found.setdefault(_source_of(value.text), String(value.text, place=place))
         for expr in contexts().handed_on() if found else ():
             for handed in records.flattened(evaluator, _quickly(evaluator, expr)):
@@ -120,8 +127,9 @@ def _is_a_target(module: Module, contexts: Contexts, written: Expr) -> bool:
     # OpenAPI's `servers` say where the application itself is reached.
     if _ABOUT_ITSELF.search(module.path) or {"servers", "Server", "addServersItem"} & {*outer}:
         return False
-    is_named_so = _TARGET.search(name) or _ADDRESS.search(name)
-    return bool(is_named_so) and not _OTHER.search(name)
+    is_listed = bool(outer and _TABLE.search(outer[0])) and not _OTHER.search(outer[0])
+    is_named_so = is_listed or _ADDRESS.search(name)
+    return bool(_TARGET.search(name) or (is_named_so and not _OTHER.search(name)))
 
 
 def _is_used(tree: Tree, module: Module, constant: str | None) -> bool:
@@ -182,7 +190,7 @@ def _settings(values: list[Value]) -> list[Value]:
     return [each for each in values if isinstance(each, String) and literal(each.text) is None]
 
 
-def _is_address(value: Text, *, may_be_local: bool = False) -> bool:
+def is_address(value: Text, *, may_be_local: bool = False) -> bool:
     named = [hole.name for hole in holes(value) if hole.kind in _SETTINGS]
     if named:
         return bool(_ADDRESS.search(named[0])) and not _OTHER.search(named[0])

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 
 from graphcore.facts import service_facts
 from graphcore.facts.services import Channel, Form, HttpCall, Protocol
-from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, marked, shown, text, with_defaults
+from graphcore.facts.text import (
+    MARK,
+    UNKNOWN,
+    Hole,
+    HoleKind,
+    Text,
+    marked,
+    shown,
+    text,
+    with_defaults,
+)
 from repomesh_scanner.evaluator.formatting import is_absolute, path_joined
 from repomesh_scanner.evaluator.values import (
     Class,
@@ -21,6 +31,7 @@ from repomesh_scanner.frameworks.rules import Finding, Found, Mounted, Served
 _METHOD = re.compile(r"(?i)(get|post|put|delete|del(?![a-z])|patch|head(?!er)|options)")
 
 _PUBLISHED_BY_DAPR = re.compile(r"/v1\.0(?:-alpha1)?/publish/(?:bulk/)?[^/]+/([^?]+)")
+_ORIGIN = re.compile(rf"\A([^/]*//[^/]*|{MARK}[^/]*)")
 # A page that calls another port of the machine that it came from.
 _ON_OWN_HOST = re.compile(r"(?:(<protocol>)|\w+:)//<hostname>:\d")
 
@@ -39,10 +50,13 @@ def method_of(found: Found) -> str | None:
 
 
 def requests(found: Found) -> Iterator[Finding]:
-    """Fields: `url`, and perhaps `base`, `method` and `version`."""
+    """Fields: `url`, and perhaps `base`, `method`, `version` and Dapr's `application`."""
     url, base = found.text("url") or (), found.text("base")
     if base and not is_absolute(with_defaults(url)):
         url = path_joined(base, url)
+    if application := found.text("application"):
+        string, unmarked = marked(url)
+        url = path_joined(text("http://", application), unmarked(_ORIGIN.sub("", string)))
     string, unmarked = marked(url)
     if published := _PUBLISHED_BY_DAPR.search(string):
         channel = Channel(Protocol.UNKNOWN, Form.TOPIC, unmarked(published[1]))

@@ -13,9 +13,11 @@ from repomesh_scanner.frameworks.http.facts import (
     requests,
 )
 from repomesh_scanner.frameworks.http.selectors import (
+    DAPR_HEADER,
     VERBS,
     VERSION_HEADER,
     cased,
+    rooted,
 )
 from repomesh_scanner.frameworks.rules import (
     calls,
@@ -28,6 +30,7 @@ from repomesh_scanner.frameworks.selectors import (
     Match,
     Selector,
     arg,
+    args,
     as_value,
     at,
     concat,
@@ -103,6 +106,7 @@ RULES = (
         base=option("baseURL") | _BASE,
         method=NAME,
         version=VERSION_HEADER,
+        application=DAPR_HEADER,
     ),
     rule(
         "javascript",
@@ -114,6 +118,15 @@ RULES = (
         base=option("baseURL") | _BASE,
         method=_METHOD | arg(0).not_objects.then(lambda *_: [string("GET")]),
         unless=arg(0).matching(r"\A[A-Z]+\Z"),
+    ),
+    # A client that a framework hands to a page's function, such as `getInitialProps`.
+    rule(
+        "javascript",
+        calls(VERBS, loosely=r"\A(client|api|instance|agent)\.\w+\Z", needs=_LIBRARIES),
+        requests,
+        url=rooted(arg(0)),
+        method=NAME,
+        unless=args(1).functions | arg(2) | arg(1).where(lambda match, _: match.name == "get"),
     ),
     rule(
         "javascript",
@@ -134,6 +147,7 @@ RULES = (
         url=_URL,
         base=option("baseURL"),
         version=VERSION_HEADER,
+        application=DAPR_HEADER,
         method=_METHOD | Selector(lambda match: [] if arg(1)(match) else [string("GET")]),
     ),
     rule(

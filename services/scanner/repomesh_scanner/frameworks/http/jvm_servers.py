@@ -42,6 +42,7 @@ from repomesh_scanner.frameworks.selectors import (
     RECEIVER,
     SITE,
     SUBJECT,
+    TARGET,
     Match,
     Selector,
     arg,
@@ -197,6 +198,14 @@ RULES = (
             _filter("stripPrefix").arg(0) | "0",
             _filter("prefixPath").arg(0) | "",
         ),
+    ),
+    # In Kotlin's form of it, a route's path and target are statements of one block.
+    rule(
+        "jvm",
+        calls("uri", needs=r"org\.springframework\.cloud\.gateway", in_paths=r"\.kt\Z"),
+        requests,
+        url=wildcard(arg(0)),
+        unless=TARGET,
     ),
     rule(
         "jvm",

@@ -4,7 +4,7 @@ from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import String
 from repomesh_scanner.frameworks.conditions import file_mentions
 from repomesh_scanner.frameworks.http.facts import requests
-from repomesh_scanner.frameworks.http.selectors import VERBS, VERSION_HEADER
+from repomesh_scanner.frameworks.http.selectors import DAPR_HEADER, VERBS, VERSION_HEADER
 from repomesh_scanner.frameworks.rules import calls, rule
 from repomesh_scanner.frameworks.selectors import (
     NAME,
@@ -38,6 +38,7 @@ RULES = (
         base=_BASE_URL,
         method=NAME,
         version=VERSION_HEADER,
+        application=DAPR_HEADER,
     ),
     rule(
         "python",

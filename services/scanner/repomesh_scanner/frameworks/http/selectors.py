@@ -168,3 +168,4 @@ def _is_for(match: Match, call: Call, labels: set[Text], owners: list[Scope]) ->
 
 ROUTE_PATH = rooted(arg(0))
 VERSION_HEADER = option("headers").option("api-version", "x-api-version", "accept-version")
+DAPR_HEADER = option("headers").option("dapr-app-id")

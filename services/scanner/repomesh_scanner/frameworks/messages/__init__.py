@@ -10,6 +10,7 @@ from repomesh_scanner.frameworks.messages import (
     kafka,
     nats,
     node,
+    php,
     presumed,
     redis,
     shared,
@@ -22,4 +23,4 @@ _OF_LIBRARIES = tuple(
     for module in (amqp, aws, brokers, frameworks, jvm, kafka, nats, node, redis, tasks, topics)
     for rule in module.RULES
 )
-RULES = (*_OF_LIBRARIES, *buses.RULES, *shared.rules(_OF_LIBRARIES), *presumed.RULES)
+RULES = (*_OF_LIBRARIES, *buses.RULES, *php.RULES, *shared.rules(_OF_LIBRARIES), *presumed.RULES)

@@ -3,7 +3,16 @@
 from graphcore.facts.services import Form, Protocol
 from repomesh_scanner.frameworks.messages.ends import CONNECTED_TO, Transport, library
 from repomesh_scanner.frameworks.rules import annotations, calls
-from repomesh_scanner.frameworks.selectors import CHAIN, OWNER, RECEIVER, arg, args, option, setting
+from repomesh_scanner.frameworks.selectors import (
+    CHAIN,
+    OWNER,
+    RECEIVER,
+    TARGET,
+    arg,
+    args,
+    option,
+    setting,
+)
 
 AMQP = Transport(Protocol.AMQP, Form.QUEUE, CONNECTED_TO)
 
@@ -18,6 +27,7 @@ _AMQPLIB = library("amqplib|amqp-connection-manager|@cloudamqp", called=r"chan|\
 _GOLEVELUP = library("@golevelup/nestjs-rabbitmq")
 _AMQP_TS = library("amqp-ts")
 _TS_QUEUE = RECEIVER.made_by("declareQueue")
+_RABBITMQ_CLIENT = library("rabbitmq-client")
 _GO = library(r"github\.com/(streadway/amqp|rabbitmq/amqp091-go)", called=r"chan|\bch\b")
 _GO_RABBITMQ = library(r"github\.com/wagslane/go-rabbitmq")
 _SPRING = r"org\.springframework\.amqp"
@@ -176,6 +186,23 @@ RULES = (
     AMQP.receives(
         "javascript", calls("activateConsumer startConsumer", **_AMQP_TS), _TS_QUEUE, handler=arg(0)
     ),
+    AMQP.sends(
+        "javascript",
+        calls("send", **_RABBITMQ_CLIENT),
+        arg(0).option(*_KEY) | arg(0).not_objects,
+        exchange=arg(0).option("exchange"),
+        payload=arg(1),
+    ),
+    AMQP.receives(
+        "javascript", calls("createConsumer", **_RABBITMQ_CLIENT), option("queue"), handler=arg(1)
+    ),
+    AMQP.binds(
+        "javascript",
+        calls("createConsumer", **_RABBITMQ_CLIENT),
+        queue=option("queue"),
+        exchange=option("queueBindings").each.option("exchange"),
+        pattern=option("queueBindings").each.option(*_KEY),
+    ),
     # These take a context first or not, and end in the same three arguments.
     AMQP.sends(
         "go",
@@ -264,5 +291,7 @@ RULES = (
         exchange=arg("exchange"),
         pattern=arg(*_KEY),
     ),
+    AMQP.sends("ruby", calls("publish", r"\AHutch\.", needs="hutch"), arg(0), exchange="hutch"),
+    AMQP.receives("ruby", calls("consume", needs="hutch"), args(), exchange="hutch", unless=TARGET),
     AMQP.sends("ruby", calls("publish", needs="sneakers|kicks"), arg("to_queue"), payload=arg(0)),
 )

@@ -1,4 +1,4 @@
-"""The clients of Google Pub/Sub, Azure Service Bus, MQTT, JMS and STOMP."""
+"""The clients of Google Pub/Sub, Azure Service Bus and Event Hubs, MQTT, JMS and STOMP."""
 
 import re
 
@@ -154,6 +154,20 @@ _SERVICE_BUS_RULES = (
     ),
 )
 
+# An event hub is a topic to Kafka's clients too.
+_EVENT_HUB = Transport(Protocol.KAFKA, Form.TOPIC)
+_HUBS = r"@azure/event-hubs|Azure\.Messaging\.EventHubs"
+_HUB = option("eventHubName")
+_EVENT_HUB_RULES = (
+    _EVENT_HUB.sends(
+        "javascript csharp", calls("EventHubProducerClient", needs=_HUBS), _HUB | arg(1)
+    ),
+    _EVENT_HUB.receives(
+        "javascript csharp", calls("EventHubConsumerClient", needs=_HUBS), _HUB | arg(2)
+    ),
+    _EVENT_HUB.receives("csharp", calls("EventProcessorClient", needs=_HUBS), _HUB | arg(3)),
+)
+
 _MQTT_PACKAGES = (
     r"paho|aiomqtt|asyncio_mqtt|gmqtt|flask_mqtt|fastapi_mqtt|umqtt|(async-)?mqtt\b|rumqttc|MQTT\b"
     r"|github\.com/eclipse/paho|PhpMqtt|php-mqtt"
@@ -256,4 +270,11 @@ _STOMP_RULES = (
     JMS.receives("python javascript go", calls("subscribe Subscribe", needs=_STOMP), _DESTINATION),
 )
 
-RULES = (*_PUBSUB_RULES, *_SERVICE_BUS_RULES, *_MQTT_RULES, *_JMS_RULES, *_STOMP_RULES)
+RULES = (
+    *_PUBSUB_RULES,
+    *_SERVICE_BUS_RULES,
+    *_EVENT_HUB_RULES,
+    *_MQTT_RULES,
+    *_JMS_RULES,
+    *_STOMP_RULES,
+)

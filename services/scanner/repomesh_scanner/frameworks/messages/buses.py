@@ -74,7 +74,7 @@ def _events(selector: Selector) -> Selector:
     return selector.each.then(_event_name)
 
 
-def _by_kind(
+def by_kind(
     families: str, site: Site, events: Selector, *, is_sender: bool, **only: Unpack[Details]
 ) -> tuple[Rule, Rule]:
     """Both sides tell a command from an event by its name, and so agree on who depends on whom."""
@@ -103,7 +103,7 @@ _FRAMEWORKS = (
 _JVM_FRAMEWORKS = r"io\.eventuate|org\.axonframework"
 _BUS = (
     rf"{_FRAMEWORKS}|{_JVM_FRAMEWORKS}|Dapr|(?!System|org\.spring|com\.google).*(?i:bus|messag"
-    r"|broker|rabbit|IntegrationEvent)"
+    r"|broker|rabbit|watermill|IntegrationEvent)"
 )
 _ON_A_BUS = Selector(called_on).matching(
     r"(?i)bus|endpoint|session|context|publisher|producer|broker"
@@ -211,10 +211,12 @@ def is_named_as_event(_: Match, value: Value) -> bool:
 
 _GO_EVENT = nearby(args(0, 2).briefly).where(is_named_as_event)
 _GO_TOPIC = args(0, 2).briefly.where(lambda _, value: isinstance(value, String))
+_MADE_LATER = arg(-1).functions.result
+_ASKED = _events(type_arg(0).where(lambda match, _: type_arg(1)(match)))
 _CONSTRUCTED = Selector(_constructed)
 _SENT = type_arg(0) | args(0, 2).where(_may_be_sent)
 RULES = (
-    *_by_kind(
+    *by_kind(
         "csharp jvm",
         calls("Publish* publish publishAll publishEvent", needs=_BUS),
         _SENT,
@@ -223,7 +225,7 @@ RULES = (
         | RECEIVER.of(r"[Kk]afka|Dapr|CAP\.ICap|\b(NATS|nats|MQTT|mqtt|redis)")
         | arg(0).where(_is_keyed_by_name),
     ),
-    *_by_kind(
+    *by_kind(
         "csharp",
         calls("Send SendAsync", needs=_FRAMEWORKS),
         _SENT,
@@ -241,7 +243,7 @@ RULES = (
         )
     ),
     EVENT.sends("csharp", calls("Map Adapt", needs=_BUS), _events(Selector(_mapped))),
-    *_by_kind(
+    *by_kind(
         "csharp jvm",
         calls(_SUBSCRIBING, needs=_BUS),
         type_arg(0),
@@ -251,7 +253,7 @@ RULES = (
         .where(lambda _, v: isinstance(v, String))
         .where(lambda m, _: RECEIVER.of("NATS")(m)),
     ),
-    *_by_kind(
+    *by_kind(
         "csharp",
         bases(
             "IConsumer IHandleMessages IAmStartedByMessages IAmInitiatedBy IConsumeAsync",
@@ -260,14 +262,14 @@ RULES = (
         type_arg(0),
         is_sender=False,
     ),
-    *_by_kind(
+    *by_kind(
         "csharp jvm",
         bases("*IntegrationEventHandler IDistributedEventHandler"),
         type_arg(0),
         is_sender=False,
     ),
     # Wolverine finds handlers by the names of their classes and methods.
-    *_by_kind(
+    *by_kind(
         "csharp",
         definitions("Handle HandleAsync Consume ConsumeAsync", needs="Wolverine"),
         SUBJECT.parameter(0),
@@ -298,6 +300,20 @@ RULES = (
             (EVENT.receives, "AddConsumer Subscribe"),
         )
     ),
+    EVENT.receives(
+        "go",
+        calls("NewEventHandler NewGroupEventHandler", needs=r"github\.com/ThreeDotsLabs/watermill"),
+        arg(-1).parameter(1).type_name,
+    ),
+    # A saga or a routing slip gives a function that makes the message.
+    *by_kind(
+        "csharp",
+        calls("Send SendAsync Publish PublishAsync", needs="MassTransit", is_traced=False),
+        _MADE_LATER.made_by("Init").type_arg(0) | _MADE_LATER,
+        is_sender=True,
+    ),
+    EVENT.requests("csharp", calls("Request RequestAsync", needs="EasyNetQ"), _ASKED),
+    EVENT.handles("csharp", calls("Respond RespondAsync", needs="EasyNetQ"), _ASKED),
     EVENT.handles(
         "csharp",
         bases("IConsumer", needs="MassTransit"),

@@ -186,6 +186,12 @@ RULES = (
         end("jvm", calls("consumer", **_VERTX), arg(0), handler=arg(1), quiet=True)
         for end in (ANY_BROKER.receives, ANY_BROKER.handles)
     ),
+    ANY_BROKER.sends(
+        "jvm",
+        annotations("Externalized", **library(r"org\.springframework\.modulith")),
+        arg(0, "value", "target").matching(r"\A[^:]+"),
+        payload=SUBJECT,
+    ),
     ANY_BROKER.receives("jvm", calls("from", needs=_CAMEL), _ENDPOINT),
     ANY_BROKER.sends("jvm", calls("to toD sendBody", needs=_CAMEL), _ENDPOINT),
 )

@@ -100,7 +100,10 @@ RULES = (
     KAFKA.receives("go", calls("Consume", **_SARAMA), arg(1)),
     KAFKA.receives("go", calls("ConsumePartition", **_SARAMA), arg(0)),
     KAFKA.sends(
-        "go", calls("Writer WriterConfig Message", **_SEGMENT), arg("Topic"), payload=arg("Value")
+        "go",
+        calls("Writer WriterConfig Message", **_SEGMENT),
+        option("Topic"),
+        payload=arg("Value"),
     ),
     KAFKA.receives(
         "go", calls("ReaderConfig", **_SEGMENT), option("Topic") & option("GroupTopics")

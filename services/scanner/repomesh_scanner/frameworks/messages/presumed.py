@@ -16,6 +16,7 @@ from repomesh_scanner.frameworks.conditions import component_imports, nearby
 from repomesh_scanner.frameworks.messages.buses import (
     EVENT,
     IN_PROCESS,
+    called_on,
     is_named_as_event,
 )
 from repomesh_scanner.frameworks.messages.ends import Transport
@@ -33,13 +34,13 @@ from repomesh_scanner.frameworks.selectors import (
 from repomesh_scanner.linking.tree import Tree
 
 _PRESUMED = Transport(Protocol.UNKNOWN, Form.TOPIC, is_presumed=True)
-_BROKERS = r"kafka|rabbit|amqp|\bpika|\bnats|\bstan\b|pubsub|\bsqs|\bsns|service.?bus|mqtt|pulsar"
+_BROKERS = r"kafka|rabbit|amqp|pika|\bnats|\bstan\b|pubsub|\bsqs|\bsns|service.?bus|mqtt|pulsar"
 _NEEDS = f".*(?i:{_BROKERS})"
 _BUS = re.compile(rf"(?i){CARRIER_WORDS}|{_BROKERS}|bus\Z|mq|outbox")
 _FOR_MESSAGES = re.compile(
     r"(?i)(publish|produce|subscribe|consume)\w*(message|event|topic|queue|exchange)|add_?consumer"
 )
-_ON_RABBITMQ = component_imports(r".*(?i:rabbit|amqp|\bpika)")
+_ON_RABBITMQ = component_imports(r".*(?i:rabbit|amqp|pika)")
 _FAMILIES = "python javascript go jvm csharp ruby php"
 _SENDING = calls(
     "publish* Publish* produce Produce ProduceAsync sendMessage send_message SendMessage",
@@ -94,7 +95,11 @@ _NAME = nearby(
 _EVENT = nearby((type_arg(0) | args(0, 2)).briefly).where(_is_an_event)
 _TOPIC = nearby(args(0, 2).briefly).where(lambda _, value: isinstance(value, String))
 
-RULES = tuple(
+# An emitter's own events, such as `error`, are single words.
+_COMPOUND = _TOPIC.matching(r".*(?:\w[.:_-]\w|[a-z][A-Z]).*")
+_ON_AN_EMITTING_BUS = Selector(called_on).matching(r"(?i)(bus|broker)\Z").where(_is_opaque)
+
+_RULES = tuple(
     each
     for site, by_name, by_class in (
         (_SENDING, _PRESUMED.sends, EVENT.sends),
@@ -118,6 +123,18 @@ RULES = tuple(
             unless=_TOPIC,
         ),
     )
+)
+RULES = (
+    *_RULES,
+    *(
+        end(
+            "python javascript go",
+            calls(names, needs=_NEEDS, is_traced=False),
+            _COMPOUND,
+            when=_ON_AN_EMITTING_BUS,
+        )
+        for end, names in ((_PRESUMED.sends, "emit Emit"), (_PRESUMED.receives, "on On listen"))
+    ),
 )
 
 

@@ -59,6 +59,7 @@ _LIKELY = {
     "php": r"([A-Z]\w*)Client",
 }
 _GENERATED = re.compile(r"(?i)grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp")
+_GENERATED_PACKAGE = re.compile(r"(rpc|proto|pb)[^#]*#\w+\Z")
 _OTHERS = re.compile(
     r"System\.|Microsoft\.|@?(google-cloud|aws|azure)|cloud\.google|go\.opentelemetry"
     r"|github\.com/(aws|Azure|dapr)/"
@@ -124,7 +125,10 @@ def _stubs(match: Match, call: Call, target: Expr) -> Iterator[tuple[str, Text |
     if is_own_call(evaluator, call):
         return
     values = evaluator.at_a_glance(target)
-    is_worth_tracing = _HOLDS_A_STUB.search(name_of(target)) and all(map(is_untraced, values))
+    is_worth_tracing = _HOLDS_A_STUB.search(name_of(target)) and all(
+        is_untraced(each) or (call.scope.module.family == "go" and _may_be_generated(each))
+        for each in values
+    )
     if is_worth_tracing or any(_service_of(match, value) for value in values):
         values = evaluator.traced(target)
     addresses: dict[str, set[Text]] = {}
@@ -136,11 +140,18 @@ def _stubs(match: Match, call: Call, target: Expr) -> Iterator[tuple[str, Text |
         yield service, found.pop() if len(found) == 1 else None
 
 
+def _may_be_generated(value: Value) -> bool:
+    """A field whose type is named for its service alone, in a package such as `cartclient`."""
+    return isinstance(value, Outside) and bool(_GENERATED_PACKAGE.search(value.paths[0]))
+
+
 def _service_of(match: Match, stub: Value) -> str | None:
     if not isinstance(stub, Outside):
         return None
     family = match.scope.module.family
     if family == "javascript" and (service := _made_at_run_time(match, stub)):
+        return service
+    if family == "go" and (service := _made_by_a_go_framework(stub)):
         return service
     # An untraced path that no call made is only the name of a variable.
     is_made = any(link.invocation for link in stub.chain())
@@ -172,6 +183,19 @@ def _is_given_a_channel(match: Match, stub: Outside) -> bool:
     if match.scope.module.family == "php":
         return bool(given.option("credentials")(match))
     return any(_CHANNEL_ARGUMENT.search(v.paths[0]) for v in given(match) if isinstance(v, Outside))
+
+
+def _made_by_a_go_framework(stub: Outside) -> str | None:
+    """go-zero generates `NewCart(client)`, and go-micro `NewCartService(name, client)`."""
+    if not stub.invocation or not (made := re.fullmatch(r"New([A-Z]\w+)", stub.name)):
+        return None
+    given = [name_of(each) for each in stub.invocation.call.arguments]
+    if given == ["MustNewClient"]:
+        return made[1]
+    if made[1].endswith("Service") and len(given) == 2 and re.search("(?i)client", given[1]):
+        is_generated = _GENERATED.search(stub.paths[0].partition("#")[0])
+        return made[1].removesuffix("Service") if is_generated else None
+    return None
 
 
 def _made_at_run_time(match: Match, stub: Outside) -> str | None:

@@ -209,7 +209,7 @@ RULES = (
     *_server(
         "go",
         calls("Register*Handler", needs=r".*go-micro"),
-        NAME.matching(r"Register(\w+)Handler"),
+        NAME.matching(r"Register(\w+?)(?:Service)?Handler"),
         arg(1),
         when=_NOT_OWN,
     ),

@@ -42,8 +42,9 @@ def link_yaml(tree: Tree, path: str) -> Facts:
         return _deployed(tree, path, manifest_facts(tree, path))
     if kind is Kind.CONTRACT:
         return contracts.contract_facts(tree, path, load_one(tree, path))
-    if kind is Kind.GATEWAY:
-        return _gateway(tree, path, declared.forwards_in(load_one(tree, path)))
+    # A file may have a gateway's words and be an application's own settings.
+    if kind is Kind.GATEWAY and (forwards := list(declared.forwards_in(load_one(tree, path)))):
+        return _gateway(tree, path, forwards)
     if kind is Kind.SERVERLESS and name.startswith(("serverless.", "app.")):
         return platforms.platform_facts(tree, path, load_one(tree, path))
     if name in compose.BASE_NAMES or (

@@ -17,12 +17,13 @@ YAML_CONFIG = (*_each(_CONFIG, "yml yaml properties"), "*-config.properties")
 # What a JVM application may load as a further source of properties.
 RESOURCES = ("main/resources/*.properties",)
 JSON = _each(
-    f"{_CONFIG} appsettings* launchSettings local.settings ocelot* Ocelot* yarp* krakend* proxy* "
+    f"{_CONFIG} appsettings* launchSettings local.settings *ocelot* *Ocelot* gateway gateway.* "
+    "yarp* krakend* proxy* "
     "vercel *task-def* taskdef* *openapi* *swagger* *asyncapi* definitions configuration* "
     "urls endpoints",
     "json",
 )
-TOML = _each(f"{_CONFIG} fly", "toml")
+TOML = _each(f"{_CONFIG} fly traefik* traefik/* dynamic*", "toml")
 INI_AND_HOCON = (*_each(_CONFIG, "ini"), "application.conf")
 DOTENV = _each(".env .env.* .env-* .env_* *.env env.example env.sample .flaskenv")
 PROXY = _each("*.conf *.conf.* *.nginx *nginx*.t* Caddyfile* haproxy*.cfg sites-*/* *.vhost")

@@ -18,7 +18,16 @@ from repomesh_scanner.readers.deploy.gateways.forwards import (
 
 
 def forwards_in(document: Node) -> Iterator[Forward]:
-    for read in (_envoy, traefik.of_file, _kong, _krakend, _express_gateway):
+    for read in (
+        _envoy,
+        traefik.of_file,
+        _kong,
+        _krakend,
+        _express_gateway,
+        _apisix,
+        _apollo,
+        _ntrada,
+    ):
         yield from read(document)
     keys = (key for _, section in (("", document), *document.items()) for key, _ in section.items())
     if any(key.lower() in ("routes", "reroutes") for key in keys):
@@ -108,6 +117,35 @@ def _express_gateway(document: Node) -> Iterator[Forward]:
                 origin, base = split_url(url)
                 kept = "/**" if action["stripPath"].is_true else path
                 yield Forward(path, origin, swapped(kept, "", base or ""), action.line)
+
+
+def _apisix(document: Node) -> Iterator[Forward]:
+    upstreams = {each["id"].text: each for each in document["upstreams"]}
+    for route in document["routes"]:
+        nodes = (route["upstream"] or upstreams.get(route["upstream_id"].text, route))["nodes"]
+        rewrite = texts(route["plugins"]["proxy-rewrite"]["regex_uri"])
+        for spelled, (origin, _) in product(texts(route["uri"] or route["uris"]), nodes.items()):
+            path = below(spelled) if spelled.endswith("*") else spelled
+            target = rewritten(path, *rewrite) if len(rewrite) == 2 else path
+            yield Forward(path, origin, target, route.line)
+
+
+def _apollo(document: Node) -> Iterator[Forward]:
+    """The router sends each part of a query to the subgraph that has its fields."""
+    for _, subgraph in document["subgraphs"].items():
+        origin, path = split_url(subgraph["routing_url"].text or "")
+        yield Forward("/graphql", origin, path or "/", subgraph["routing_url"].line)
+
+
+def _ntrada(document: Node) -> Iterator[Forward]:
+    for _, module in document["modules"].items():
+        for route in module["routes"]:
+            service, _, target = (route["downstream"].text or "").partition("/")
+            path = swapped(route["upstream"].text or "/", "", module["path"].text or "")
+            origin = module["services"][service]["url"].text or service
+            yield Forward(
+                path, origin, f"/{target.partition('?')[0]}", route.line, route["method"].text
+            )
 
 
 def _yarp(document: Node) -> Iterator[Forward]:
