@@ -123,6 +123,7 @@ def commands(repomesh, folder, repos):
     leaf = repo_name(repos - 1)
     asked = [[name, leaf] for name in ("deps", "impact", "graph", "owners", "changes")]
     asked += [["impact", HUB], ["order"], ["status"], ["scan", folder / leaf]]
+    asked += [["search", "things"], ["edges"]]
     for words in asked:
         name = " ".join(Path(word).name for word in words)
         show(f"repomesh {name}", f"{seconds(repomesh, *words):.2f} s")
@@ -149,11 +150,14 @@ class Server(threading.local):
 
     def rescan(self, names):
         """Return once the last of them is in the graph."""
-        before = self(f"/repositories/{names[-1]}")
+        before = self.repository(names[-1])["scannedAt"]
         for name in names:
             self(f"/repositories/{name}/scan", "POST")
-        while self(f"/repositories/{names[-1]}") == before:
+        while self.repository(names[-1])["scannedAt"] == before:
             time.sleep(0.01)
+
+    def repository(self, name):
+        return json.loads(self(f"/repositories/{name}"))
 
     def megabytes(self):
         return round(self.process.memory_info().rss / 1e6)
@@ -162,10 +166,12 @@ class Server(threading.local):
 @contextmanager
 def serving(repomesh):
     token = repomesh("token", "create", "--admin").stdout.strip()
+    started = time.perf_counter()
     with repomesh.start("up", "--port", 0) as process:
         try:
             line = next((line for line in process.stderr if "http://" in line), None)
             assert line, "`repomesh up` did not start"
+            show("starting, with loading the graph", f"{time.perf_counter() - started:.1f} s")
             threading.Thread(target=process.stderr.read, daemon=True).start()
             yield Server(line.split("http://")[1].split()[0].rstrip("."), token, process.pid)
         finally:
@@ -184,7 +190,7 @@ def reads(server, folder, repos):
     blast = f"/impact?target={HUB}"
     first = max(seconds(server, blast), seconds(server, f"{blast}&depth=99"))
     places = len(json.loads(server(blast))["affected"])
-    show("a hub's blast radius, loading the graph", f"{first * 1000:.0f} ms, {places:,} places")
+    show("a hub's blast radius, first after the start", f"{first * 1000:.0f} ms, {places:,} places")
     with timing("a hub's blast radius, first after a push", server.process) as times:
         for turn in range(ROUNDS):
             server.rescan([edit(folder, repos - 1, f"2.0.{turn}")])
@@ -233,6 +239,16 @@ def memory_over_pushes(server, folder, repos, pushes):
     show(f"MB over {pushes:,} pushes", [*sizes[:: max(1, len(sizes) // 5)], *sizes[-1:]])
 
 
+def pushes_during_sweep(server, folder, repos):
+    """The server itself is asked to scan everything. What is left of that ends with it."""
+    server("/repositories/dependencies/scan", "POST")
+    pushed = (edit(folder, repos - 1 - turn, "5.0.0", [repos // 3]) for turn in range(10))
+    times = [seconds(server.rescan, [name]) for name in pushed]
+    pending = json.loads(server(f"/repositories?limit={min(repos, 5000)}"))["data"]
+    left = sum(repo["scanPending"] for repo in pending) / len(pending)
+    show("a push during a sweep", f"{spread(times)}, with {left:.0%} of the sweep left")
+
+
 def measure(repos, options):
     print(f"{repos:,} repositories")
     with tempfile.TemporaryDirectory(prefix="organisation-") as name, empty_store() as repomesh:
@@ -244,6 +260,7 @@ def measure(repos, options):
             reads(server, folder, repos)
             reads_during_sweep(server, repomesh, folder, repos, options.seconds)
             memory_over_pushes(server, folder, repos, options.pushes)
+            pushes_during_sweep(server, folder, repos)
 
 
 if __name__ == "__main__":

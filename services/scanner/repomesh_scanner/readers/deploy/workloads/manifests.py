@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from graphcore.facts import Provide, Use
 from repomesh_scanner.formats import Malformed
-from repomesh_scanner.linking.tree import Tree, folder_of, kept_query, query
+from repomesh_scanner.linking.tree import Tree, folder_of, kept_query
 from repomesh_scanner.readers.deploy import places
 from repomesh_scanner.readers.deploy.documents import Kind, kind_at, load, yaml_files_under
 from repomesh_scanner.readers.deploy.gateways.ingress import ingress_facts
@@ -22,7 +22,7 @@ def manifest_facts(tree: Tree, path: str) -> Iterator[Provide | Use]:
         yield from kubernetes.object_facts(objects, near, folder, environment)
 
 
-@query
+@kept_query(kubernetes.Selectors)
 def _selectors_under(tree: Tree, folder: str) -> kubernetes.Selectors:
     paths = yaml_files_under(tree, folder)
     return kubernetes.indexed(selector for path in paths for selector in _selectors_of(tree, path))
