@@ -37,6 +37,14 @@ def package_key(ecosystem: Ecosystem, name: str) -> str:
     return f"{ecosystem}:{name}"
 
 
+def package_keys(package: str) -> list[str]:
+    """The keys that `[ECOSYSTEM:]NAME` may stand for."""
+    family, name = split_key(package)
+    if name and family in tuple(Ecosystem):
+        return [package_key(Ecosystem(family), name)]
+    return [package_key(ecosystem, package) for ecosystem in Ecosystem]
+
+
 def split_key(key: str) -> tuple[str, str]:
     """The ecosystem (or other family, such as `repo`) and the name in a key."""
     family, _, name = key.partition(":")

@@ -29,8 +29,8 @@ async def lookup_components(pool: Pool, org_id: UUID, target: str) -> Components
     name = target.partition(":")[2] if repo else target
     packages = [
         package
-        for package in await published_packages(pool, org_id)
-        if package.is_named(name) and (repo is None or package.repo_id == repo.id)
+        for package in await published_packages(pool, org_id, name)
+        if repo is None or package.repo_id == repo.id
     ]
     if len(publishers := sorted({package.repo for package in packages})) > 1:
         named = ", ".join(f"{publisher}:{name}" for publisher in publishers)

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from graphcore.identity.keys import split_key
+from graphcore.identity.keys import package_keys, split_key
 from graphcore.model import Model
 from graphcore.store import Pool
 from graphcore.store.queries import load_queries
@@ -52,8 +52,10 @@ async def order(caller: Caller, request: OrderRequest, runtime: Runtime) -> Orde
     )
 
 
-async def published_packages(pool: Pool, org_id: UUID) -> list[Package]:
-    return [Package._make(row) for row in await pool.fetch(_SQL["packages"], org_id)]
+async def published_packages(pool: Pool, org_id: UUID, name: str | None = None) -> list[Package]:
+    """All of them, or those that go by a name."""
+    keys = None if name is None else package_keys(name)
+    return [Package._make(row) for row in await pool.fetch(_SQL["packages"], org_id, keys)]
 
 
 async def _start(
@@ -61,7 +63,8 @@ async def _start(
 ) -> list[Package]:
     if repo := await lookup_repo(runtime.pool, caller.org_id, target):
         return [package for package in packages if package.repo_id == repo.id]
-    if named := [package for package in packages if package.is_named(target)]:
+    keys = package_keys(target)
+    if named := [package for package in packages if package.key in keys]:
         return named
     known = {name for package in packages for name in (package.repo, split_key(package.key)[1])}
     raise RefusalError(404, "TARGET_NOT_FOUND", unknown("repository or package", target, known))

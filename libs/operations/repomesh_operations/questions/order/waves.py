@@ -8,7 +8,7 @@ from uuid import UUID
 
 import rustworkx
 
-from graphcore.identity.keys import Ecosystem, package_key, split_key
+from graphcore.identity.keys import split_key
 from graphcore.vocabulary import Via
 from repomesh_operations.graph.components import SHIPPING, ComponentGraph
 
@@ -24,9 +24,6 @@ class Package(NamedTuple):
     version: str | None
     # Never published. It takes no place in a wave, but what is behind it still waits.
     private: bool
-
-    def is_named(self, name: str) -> bool:
-        return self.key in (name, package_key(Ecosystem(split_key(self.key)[0]), name))
 
 
 def plan(

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from graphcore.identity.keys import Ecosystem, package_key, split_key
+from graphcore.identity.keys import Ecosystem, package_keys, split_key
 from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
@@ -71,7 +71,7 @@ class Uses(Model):
 async def uses(caller: Caller, request: UsesRequest, runtime: Runtime) -> Uses:
     """Who requires a package, on which version, and who would take a new one."""
     async with snapshot(runtime.pool) as store:
-        spellings = _spellings(request.package)
+        spellings = package_keys(request.package)
         go_module = next((key for key in spellings if split_key(key)[0] == Ecosystem.GO), None)
         go_module = go_module and re.sub(r"/v\d+$", "", go_module)
         named = [*spellings, go_module]
@@ -92,13 +92,6 @@ async def uses(caller: Caller, request: UsesRequest, runtime: Runtime) -> Uses:
         next=request.offset + request.limit if len(rows) > request.limit else None,
         gaps=[gap for gap in gaps if gap.key is None or gap.key in keys],
     )
-
-
-def _spellings(package: str) -> list[str]:
-    family, name = split_key(package)
-    if name and family in tuple(Ecosystem):
-        return [package_key(Ecosystem(family), name)]
-    return [package_key(ecosystem, package) for ecosystem in Ecosystem]
 
 
 def _named(row: dict[str, Any]) -> dict[str, Any]:
