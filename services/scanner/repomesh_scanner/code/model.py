@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from itertools import repeat
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -143,13 +142,16 @@ class Is(StrEnum):
 OUTSIDE = frozenset({Is.EXTERNAL, Is.PACKAGE})
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True, array_like=True, gc=False):
     """What an expression means. It holds no line, so moving code changes no target."""
 
     kind: str
     language: str
     place: str
     name: str
+
+    def as_kind(self, kind: Is) -> "Target":
+        return Target(kind, self.language, self.place, self.name)
 
     @property
     def is_outside(self) -> bool:

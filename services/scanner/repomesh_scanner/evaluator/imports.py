@@ -114,7 +114,11 @@ def _imported(evaluator: "Evaluator", path: str, imported: Import) -> list[Value
     if target.place.endswith(_ANGULAR_SETTINGS):
         # The build puts one of the files beside it in its place.
         beside = evaluator.tree.files_in(folder_of(target.place))
-        values = [Namespace(target._replace(place=each)) for each in beside if each.endswith(".ts")]
+        values = [
+            Namespace(Target(Is.FILE, target.language, each, ""))
+            for each in beside
+            if each.endswith(".ts")
+        ]
     module = evaluator.module(target.place) if target.kind == Is.FILE else None
     if not imported.name and module and (whole := _commonjs(evaluator, module, "exports")):
         stores = (b for each in module.stores.values() for b in each)

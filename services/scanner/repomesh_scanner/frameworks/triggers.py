@@ -1,13 +1,16 @@
 """Choose the rules worth trying on a file, without parsing it."""
 
 import re
+from contextlib import suppress
 from fnmatch import translate
-from functools import cache
+from functools import cache, lru_cache
 
 from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.languages import FAMILIES, language_of, reading_of
 from repomesh_scanner.code.lookup import names_in
+from repomesh_scanner.code.model import Import, Is
+from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.evaluator.mentions import (
     hashed,
     mentions,
@@ -108,17 +111,16 @@ def _trigger_texts() -> dict[bytes, tuple[set[bytes], re.Pattern[bytes]]]:
 
 def rules_for(tree: Tree, path: str) -> list[Rule]:
     family = language_of(path).family
-    triggers = mentions_of(tree, path).triggers
     awake = _awake(tree, family)
-    wanted = {position for word in triggers for position in _started_by(family, word)}
-    for word in map(bytes.decode, sorted(_COMMON)):
-        maybe = [at for at in _started_by(family, word) if at in awake and at not in wanted]
-        if maybe and mentions(tree, path, word):
+    triggers = mentions_of(tree, path).triggers
+    wanted = {position for word in triggers for position in _started_by(awake, word)}
+    for word, positions in _common_starts(awake):
+        if not wanted.issuperset(positions) and mentions(tree, path, word):
             # A Rust file names a crate at the start of any path, with no `use`.
             crates = names_in(reading_of(tree, path)) if family == "rust" else ()
             own = "\n".join((*_imports_of(tree, path), *crates))
-            wanted.update(at for at in maybe if _is_in(RULES[at].site.needs or "(?!)", own))
-    rules = (RULES[position] for position in sorted(wanted & awake))
+            wanted.update(at for at in positions if _is_in(RULES[at].site.needs or "(?!)", own))
+    rules = (RULES[position] for position in sorted(wanted))
     return [
         rule
         for rule in rules
@@ -127,23 +129,23 @@ def rules_for(tree: Tree, path: str) -> list[Rule]:
     ]
 
 
-@cache
-def _started_by(family: str, word: str) -> list[int]:
-    return [
-        position
-        for position, rule in enumerate(RULES)
-        if family in rule.families and rule.site.trigger_pattern.match(word)
-    ]
+@lru_cache(maxsize=8192)
+def _started_by(awake: frozenset[int], word: str) -> list[int]:
+    return [position for position in awake if RULES[position].site.trigger_pattern.match(word)]
+
+
+@lru_cache(maxsize=64)
+def _common_starts(awake: frozenset[int]) -> list[tuple[str, list[int]]]:
+    words = map(bytes.decode, sorted(_COMMON))
+    return [(word, positions) for word in words if (positions := _started_by(awake, word))]
 
 
 @query
 def _awake(tree: Tree, family: str) -> frozenset[int]:
     imported = "\n".join(_imports_by_component(tree, family).values())
-    return frozenset(
-        position
-        for position, rule in enumerate(RULES)
-        if family in rule.families and _is_in(rule.site.needs, imported)
-    )
+    rules = [(at, rule.site.needs) for at, rule in enumerate(RULES) if family in rule.families]
+    met = {needs for needs in {needs for _, needs in rules} if _is_in(needs, imported)}
+    return frozenset(position for position, needs in rules if needs in met)
 
 
 @query
@@ -169,4 +171,16 @@ def _imports_by_component(tree: Tree, family: str) -> dict[str, str]:
 
 @query
 def _imports_of(tree: Tree, path: str) -> list[str]:
-    return sorted({dotted(each.module, each.name) for each in reading_of(tree, path).imports})
+    """What the repository defines itself starts with `./`: a library is no user of itself."""
+    names = FileNames(tree, path)
+
+    def written(imported: Import) -> str:
+        with suppress(RecursionError):
+            target = names.module(imported)
+            if target and target.kind == Is.NAMESPACE:
+                target = names.imported(imported)
+            if target and target.kind in (Is.FILE, Is.SYMBOL):
+                return "./" + dotted(imported.module, imported.name)
+        return dotted(imported.module, imported.name)
+
+    return sorted(set(map(written, names.reading.imports)))

@@ -74,7 +74,7 @@ class Python(Language):
         if module.kind == Is.NAMESPACE:
             separator = "" if module.name.endswith(".") else "."
             found = _module(tree, module.place, module.name + separator + name)
-            return found._replace(kind=Is.EXTERNAL) if found and found.is_outside else found
+            return found.as_kind(Is.EXTERNAL) if found and found.is_outside else found
         if module.kind == Is.FILE and module.place.endswith((_INIT, f"{_INIT}i")):
             return _module(tree, folder_of(module.place), f".{name}")
         return None

@@ -41,7 +41,7 @@ def member(
     tree: Tree, target: Target, label: str, home: "FileNames | None" = None
 ) -> Target | None:
     """`home` has the names of a file that the asker has read, and so needs no query for."""
-    kind, family, place, name = target
+    kind, family, place, name = target.kind, target.language, target.place, target.name
     if kind in OUTSIDE:
         label = label.partition("/")[0]
         if kind == Is.PACKAGE and (found := FAMILIES[family].submodule(tree, target, label)):
@@ -64,7 +64,7 @@ def member(
 
 def result(tree: Tree, target: Target, home: "FileNames | None" = None) -> Target | None:
     """What calling a target gives. Outside the repository, a call leaves no mark on the path."""
-    kind, _, place, name = target
+    kind, place, name = target.kind, target.place, target.name
     if kind == _SYMBOL:
         return (
             _own_result(home, name) if home and home.path == place else _result(tree, place, name)
@@ -72,7 +72,7 @@ def result(tree: Tree, target: Target, home: "FileNames | None" = None) -> Targe
     if kind in (_EXTERNAL, _SUPER):
         return target
     if kind == Is.PACKAGE:
-        return target._replace(kind=Is.EXTERNAL)
+        return target.as_kind(Is.EXTERNAL)
     if kind == Is.FILE and (default := callee(tree, target)).kind != Is.FILE:
         return result(tree, default, home)
     return None
@@ -282,7 +282,7 @@ def inherited(names: "FileNames", name: str) -> list[Target]:
         if SymbolKind.MODULE in kinds and names.language.reopens_modules:
             found.append(names.language.outside(name))
         found.append(_value(names, positions))
-    return [Target(_SYMBOL, *t[1:]) if t.kind == Is.INSTANCE else t for t in found if t]
+    return [t.as_kind(_SYMBOL) if t.kind == Is.INSTANCE else t for t in found if t]
 
 
 @query

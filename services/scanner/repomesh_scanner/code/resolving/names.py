@@ -100,8 +100,7 @@ class FileNames:
         if op == _CALL:
             return members.result(self.tree, target, self)
         if target.kind == Is.SYMBOL:
-            kind = Is.INSTANCE if op == Op.INSTANCE else Is.SUPER
-            return Target(kind, target.language, target.place, target.name)
+            return target.as_kind(Is.INSTANCE if op == Op.INSTANCE else Is.SUPER)
         return target if op == Op.INSTANCE and target.kind in (Is.EXTERNAL, Is.INSTANCE) else None
 
     def module(self, imported: Import) -> Target | None:
