@@ -53,6 +53,8 @@ class DependencyDetected(Event):
     facts: Facts | None
     # The hash, in hex, of the stored value that holds the file's symbols and local edges.
     value_hash: str | None = None
+    # That of the value without its doc comments, which is what a snapshot commits to.
+    graph_hash: str | None = None
     problem: str | None = None
     # Whether the facts come from an earlier, readable state of the file.
     stale: bool = False

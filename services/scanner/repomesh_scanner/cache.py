@@ -1,8 +1,9 @@
 """What the scanner keeps in the store."""
 
-from collections.abc import Collection, Mapping
+from collections import deque
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
 import msgspec
@@ -16,6 +17,8 @@ from repomesh_scanner.sources.folder import StatCache
 
 if TYPE_CHECKING:
     from repomesh_scanner.scan.files import CacheKey
+
+T = TypeVar("T", bound=tuple[Any, bytes])
 
 _SQL = load_queries(__file__)
 # Both ends hold several copies of a batch.
@@ -49,19 +52,21 @@ async def load_readings(
     return {(blob, reader): value for blob, reader, value in rows}
 
 
-async def save_readings(pool: Pool, org_id: UUID, readings: "Mapping[CacheKey, bytes]") -> None:
-    # Sorted, so that two scans that share blobs cannot deadlock.
-    rows = [(*key, readings[key]) for key in sorted(readings)]
-    for start in range(0, len(rows), _BATCH):
-        columns = zip(*rows[start : start + _BATCH], strict=True)
+async def save_readings(pool: Pool, org_id: UUID, new: "deque[tuple[CacheKey, bytes]]") -> None:
+    for batch in _batches(new):
+        columns = zip(*((*key, reading) for key, reading in batch), strict=True)
         await pool.execute(_SQL["save_readings"], org_id, reader_version(), *columns)
 
 
-async def save_values(pool: Pool, repo_id: UUID, values: Mapping[bytes, bytes]) -> None:
-    rows = sorted(values.items())
-    for start in range(0, len(rows), _BATCH):
-        hashes, batch = zip(*rows[start : start + _BATCH], strict=True)
-        await file_values.save(pool, repo_id, hashes, batch)
+async def save_values(pool: Pool, repo_id: UUID, new: deque[tuple[bytes, bytes]]) -> None:
+    for batch in _batches(new):
+        await file_values.save(pool, repo_id, *zip(*batch, strict=True))
+
+
+def _batches(rows: deque[T]) -> Iterator[list[T]]:
+    """Empty a queue. Each batch is sorted, so that two scans that share rows cannot deadlock."""
+    while rows:
+        yield sorted(rows.popleft() for _ in range(min(len(rows), _BATCH)))
 
 
 async def save_state(pool: Pool, repo_id: UUID, scan_id: UUID, state: ScanState) -> None:

@@ -9,6 +9,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from msgspec.structs import asdict
+
 from graphcore.bus import Bus, Subscription, each, newest
 from graphcore.events import (
     DependencyDetected,
@@ -21,8 +23,7 @@ from graphcore.events import (
 )
 from graphcore.hosts import Hosts
 from graphcore.hosts.model import HostError
-from graphcore.identity.hashes import value_hash
-from graphcore.model import RepoState
+from graphcore.model import Repo, RepoState
 from graphcore.store import Pool, owed
 from graphcore.store.jobs import do_job
 from graphcore.trials import Diff, ScannedDiff
@@ -36,6 +37,8 @@ from repomesh_scanner.sources.folder import FolderSource
 if TYPE_CHECKING:
     from repomesh_scanner.scan.changes import Changes
     from repomesh_scanner.scan.files import ScanFiles
+
+_STORING_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -117,71 +120,70 @@ class Scanner:
             return
         with closing(source):
             listing = begun.listing if begun else await asyncio.to_thread(source.listing)
-            found = await self._examine(source, listing, base, begun)
+            files = await self._files(source, listing, base, begun)
+            changes = files and await self._examine(base.repo, files)
             dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
                 source.is_dirty, _is_read
             )
-        if isinstance(source, FolderSource) and source.stat_cache != base.stat_cache:
-            await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
-        completed = partial(
-            ScanCompleted,
+        completed = ScanCompleted(
             **scan,
             base_generation=base.repo.generation,
             is_whole=not base.state.version,
             dirty=dirty,
             rev=request.rev,
             commit=listing.commit,
+            file_count=len(changes.files) if changes else 0,
+            removed_paths=changes.removed if changes else [],
+            files_read=len(files.blobs_read) if files else 0,
         )
-        if found is None:
-            await self.bus.publish([completed(file_count=0, removed_paths=[], files_read=0)])
-            return
-        files, changes = found
-        closing_event = completed(
-            file_count=len(changes.files),
-            removed_paths=changes.removed,
-            files_read=len({blob for blob, _ in files.fresh}),
-        )
-        await self._publish(base, scan, changes, closing_event)
-        # Nothing waits for the readings, so they are stored while the resolver works.
-        await cache.save_readings(self.pool, base.repo.org_id, files.fresh)
+        if files and changes:
+            await self._publish_files(base.repo, scan, files, changes)
+        await self.bus.publish([completed])
+        # Nothing waits for these, so they are stored while the resolver works.
+        if files:
+            await cache.save_readings(self.pool, base.repo.org_id, files.new_readings)
+        if isinstance(source, FolderSource) and source.stat_cache != base.stat_cache:
+            await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
 
-    async def _examine(
+    async def _files(
         self, source: Source, listing: Listing, base: cache.Base, begun: "ScanFiles | None"
-    ) -> "tuple[ScanFiles, Changes] | None":
+    ) -> "ScanFiles | None":
         """None if nothing changed. The readers, which are slow to load, are then not loaded."""
+        if begun and not base.state.version:
+            begun.url = base.repo.url
+            return begun
         if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
             return None
         if "repomesh_scanner.readers" not in sys.modules:
             # A worker is likely to be needed, and takes as long to start as they take to load.
             self.workers.start(1)
-        from repomesh_scanner.scan.examine import examine, examine_begun
+        from repomesh_scanner.scan.files import ScanFiles
 
-        if begun and not base.state.version:
-            return await examine_begun(begun, base.repo.url)
-        readings = partial(cache.load_readings, self.pool, base.repo.org_id)
-        return await examine(source, base.repo.url, base.state, readings, self.workers, listing)
+        return await asyncio.to_thread(ScanFiles, source, base.repo.url, base.state, listing)
 
-    async def _publish(
-        self, base: cache.Base, scan: dict[str, Any], changes: "Changes", completed: ScanCompleted
+    async def _examine(self, repo: Repo, files: "ScanFiles") -> "Changes":
+        """A long scan's readings and values are stored as they come."""
+        from repomesh_scanner.scan.examine import examine
+
+        readings = partial(cache.load_readings, self.pool, repo.org_id)
+        examining = asyncio.ensure_future(examine(files, readings, self.workers))
+        try:
+            while not (await asyncio.wait([examining], timeout=_STORING_SECONDS))[0]:
+                await cache.save_values(self.pool, repo.id, files.new_values)
+                await cache.save_readings(self.pool, repo.org_id, files.new_readings)
+            return examining.result()
+        finally:
+            examining.cancel()
+
+    async def _publish_files(
+        self, repo: Repo, scan: dict[str, Any], files: "ScanFiles", changes: "Changes"
     ) -> None:
-        hashes = {file.value: value_hash(file.value) for file in changes.files if file.value}
-        saves = [cache.save_values(self.pool, base.repo.id, {h: v for v, h in hashes.items()})]
+        """The resolver only stages them, so what they refer to can be stored meanwhile."""
+        saves = [cache.save_values(self.pool, repo.id, files.new_values)]
         if changes.state:
-            saves.append(cache.save_state(self.pool, base.repo.id, scan["scanId"], changes.state))
-        detected = [
-            DependencyDetected(
-                **scan,
-                path=file.path,
-                facts=file.facts,
-                value_hash=hashes[file.value].hex() if file.value else None,
-                problem=file.problem,
-                stale=file.stale,
-            )
-            for file in changes.files
-        ]
-        # The resolver only stages the files until it has the closing event.
-        await asyncio.gather(self.bus.publish(detected), *saves)
-        await self.bus.publish([completed])
+            saves.append(cache.save_state(self.pool, repo.id, scan["scanId"], changes.state))
+        detected = [DependencyDetected(**scan, **asdict(file)) for file in changes.files]
+        await asyncio.gather(*saves, self.bus.publish(detected))
 
 
 def _is_read(path: str) -> bool:

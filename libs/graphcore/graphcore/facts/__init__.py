@@ -83,6 +83,19 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
     blind: tuple[Blind, ...] = ()
 
 
+class FileChange(Struct, frozen=True):
+    """A file as a scan found it."""
+
+    path: str
+    # None keeps the stored facts.
+    facts: FileFacts | None
+    # In hex, the hash of its stored value and that of the nodes and edges in the value.
+    value_hash: str | None = None
+    graph_hash: str | None = None
+    problem: str | None = None
+    stale: bool = False
+
+
 def is_under(path: str, folder: str) -> bool:
     """Whether a path, such as a fact's component, is the folder or lies inside it."""
     return folder in (ROOT, path) or path.startswith(f"{folder}/")

@@ -61,6 +61,7 @@ def _events(repo: Repo, bundle: Bundle, correlation_id: str) -> list[Event]:
             path=file.path,
             facts=file.facts,
             value_hash=file.graph,
+            graph_hash=file.graph,
             problem=file.problem,
         )
         for file in bundle.files

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from uuid import UUID
 
+from graphcore.facts import FileChange
 from graphcore.model import Repo
 from graphcore.snapshots import records
 from graphcore.snapshots.checks import Checked, Damage
@@ -133,7 +134,7 @@ class _Check:
 async def _reload_facts(connection: Connection, repo: Repo) -> None:
     await connection.execute(_SQL["clear_facts"], repo.id)
     changes = [
-        facts.FileChange(file.path, file.facts, file.value, file.problem, file.stale)
+        FileChange(file.path, file.facts, file.value, file.graph, file.problem, file.stale)
         for file in map(records.decode, await snapshots.current_records(connection, repo.id))
     ]
     changes.append(await registry_change(connection, repo, scanned=repo.scanned_at is not None))

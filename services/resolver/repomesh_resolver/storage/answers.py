@@ -17,6 +17,7 @@ from repomesh_resolver.core.model import Question, RepoRef
 from repomesh_resolver.core.resolve import Resolution
 
 _SQL = load_queries(__file__)
+_MANY_NAMES = 1000
 
 
 async def _rows(connection: Connection, query: str, ids: Collection[UUID]) -> list[asyncpg.Record]:
@@ -35,6 +36,9 @@ async def questions_that_looked_up(
     connection: Connection, org_id: UUID, repo_id: UUID, names: Collection[str]
 ) -> dict[UUID, Question]:
     """The questions whose answer can change when a repository's offers under these names do."""
+    # Hashing all that a large repository offers is wasted on an organisation's first.
+    if len(names) > _MANY_NAMES and not await connection.fetchval(_SQL["any_asked"], org_id):
+        return {}
     hashes = [lookup_hash(scope, name) for name in names for scope in (org_id, repo_id)]
     return questions_in(await connection.fetch(_SQL["looked_up"], org_id, hashes))
 

@@ -12,6 +12,9 @@ from questions join repos on repos.id = questions.repo_id
 where questions.id in (select question_id from lookups where hash = any($2::bigint[]))
   and repos.org_id = $1 and repos.state = 'active';
 
+-- name: any_asked
+select exists (select from questions join repos on repos.id = repo_id where org_id = $1);
+
 -- name: of_repo
 select questions.*, repos.url, repos.name
 from questions join repos on repos.id = questions.repo_id

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 import msgspec
-from msgspec import Struct
 
-from graphcore.facts import FileFacts, Use
+from graphcore.facts import FileChange, FileFacts, Use
 from graphcore.facts.codec import to_text
 from graphcore.identity.hashes import question_id
 from graphcore.store import Connection, copy_rows
@@ -19,15 +18,6 @@ _SQL = load_queries(__file__)
 
 # The name that finds an offer, then its via, key, component and traits.
 _Filing = tuple[str, str, str, str, str | None]
-
-
-class FileChange(Struct, frozen=True):
-    path: str
-    # None keeps the stored facts.
-    facts: FileFacts | None
-    value_hash: str | None = None
-    problem: str | None = None
-    stale: bool = False
 
 
 @dataclass

@@ -8,14 +8,14 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from graphcore.events import ScanCompleted
+from graphcore.facts import FileChange
 from graphcore.identity.merkle import chain_id
 from graphcore.model import Repo
 from graphcore.snapshots import records
 from graphcore.snapshots.proofs import Header, header_of
 from graphcore.snapshots.records import Entries, Record
-from graphcore.store import Connection, copy_rows, file_values, snapshots
+from graphcore.store import Connection, copy_rows, snapshots
 from graphcore.store.queries import load_queries
-from repomesh_resolver.storage.facts import FileChange
 
 _SQL = load_queries(__file__)
 
@@ -41,12 +41,9 @@ async def start_hashing(
     unchanged = [Entries(*row) for row in await connection.fetch(_SQL["others"], repo.id, paths)]
     kept = [change.path for change in changes if change.facts is None]
     earlier = {row[0]: row[1] for row in await connection.fetch(_SQL["records"], repo.id, kept)}
-    hashes = [bytes.fromhex(change.value_hash) for change in changes if change.value_hash]
-    stored = await file_values.load(connection, repo.id, hashes)
-    values = {digest.hex(): value for digest, value in stored.items()}
 
     def hashed() -> Hashed:
-        encoded = (records.encode(_record(change, earlier, values)) for change in changes)
+        encoded = (records.encode(_record(change, earlier)) for change in changes)
         versions = {
             change.path: (record, records.entries_of(record))
             for change, record in zip(changes, encoded, strict=True)
@@ -81,14 +78,11 @@ async def forget(connection: Connection, repo_id: UUID) -> None:
     await connection.execute(_SQL["forget"], repo_id)
 
 
-def _record(
-    change: FileChange, earlier: Mapping[str, bytes], values: Mapping[str, bytes]
-) -> Record:
+def _record(change: FileChange, earlier: Mapping[str, bytes]) -> Record:
     if change.facts is None:
         before = earlier.get(change.path)
         kept = records.decode(before) if before else Record(change.path)
         return replace(kept, problem=change.problem, stale=True)
-    value = change.value_hash
     facts = (change.facts.provides, change.facts.uses, change.facts.blind)
-    graph = records.graph_hash(values[value]) if value else None
-    return Record(change.path, *facts, value, graph, change.problem, change.stale)
+    hashes = (change.value_hash, change.graph_hash)
+    return Record(change.path, *facts, *hashes, change.problem, change.stale)

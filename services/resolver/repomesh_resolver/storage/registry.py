@@ -1,12 +1,11 @@
 """A repository's registration, as the resolver takes it in."""
 
-from graphcore.facts import FileFacts
+from graphcore.facts import FileChange, FileFacts
 from graphcore.model import Repo
 from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from repomesh_resolver.core.model import RepoRef
 from repomesh_resolver.core.registry import REGISTRY_PATH, registry_facts
-from repomesh_resolver.storage.facts import FileChange
 
 _SQL = load_queries(__file__)
 

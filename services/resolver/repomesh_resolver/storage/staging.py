@@ -7,9 +7,9 @@ from uuid import UUID
 import msgspec
 
 from graphcore.events import DependencyDetected, ScanCompleted
+from graphcore.facts import FileChange
 from graphcore.store import Connection, Pool
 from graphcore.store.queries import load_queries
-from repomesh_resolver.storage.facts import FileChange
 
 _SQL = load_queries(__file__)
 _decode = msgspec.msgpack.Decoder(FileChange).decode
@@ -20,7 +20,7 @@ async def stage_files(pool: Pool, events: Sequence[DependencyDetected]) -> None:
     first = events[0]
     values = {
         e.path: msgspec.msgpack.encode(
-            FileChange(e.path, e.facts, e.value_hash, e.problem, e.stale)
+            FileChange(e.path, e.facts, e.value_hash, e.graph_hash, e.problem, e.stale)
         )
         for e in sorted(events, key=lambda event: event.path)
     }

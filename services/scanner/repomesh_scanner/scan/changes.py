@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 
 import msgspec
+from msgspec.structs import replace
 
-from graphcore.facts import ROOT, Blind, FileFacts
+from graphcore.facts import ROOT, Blind, FileChange, FileFacts
 from graphcore.identity.hashes import value_hash
+from graphcore.snapshots.records import graph_hash
 from graphcore.vocabulary import Role
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.linking.facts import link_file
@@ -20,29 +22,18 @@ from repomesh_scanner.linking.tree import (
     folder_of,
     folders_above,
 )
-from repomesh_scanner.reader import Linked
 from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.files import UNAVAILABLE, NotReadYet, ScanFiles
 from repomesh_scanner.scan.state import ScanState, reader_version
 from repomesh_scanner.sources import SourceError
 
 _LINK = "link"
-_VENDORED = Linked(blind=(Blind("skipped: vendored", skipped=True),))
-
-
-@dataclass(frozen=True)
-class ChangedFile:
-    path: str
-    # None keeps the stored facts.
-    facts: FileFacts | None
-    value: bytes | None
-    problem: str | None
-    stale: bool
+_VENDORED = FileFacts(blind=(Blind("skipped: vendored", skipped=True),))
 
 
 @dataclass(frozen=True)
 class Changes:
-    files: list[ChangedFile]
+    files: list[FileChange]
     removed: list[str]
     # None when the earlier state still holds.
     state: ScanState | None
@@ -86,8 +77,10 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
             relinked.pop(node[1], None)
 
     # A file that only others read has no facts of its own, but can have a problem.
-    relinked |= dict.fromkeys(state.problems.keys() - files.readers.keys(), Linked())
-    relinked |= dict.fromkeys(_vendored_folders(files), _VENDORED)
+    relinked |= {
+        p: FileChange(p, FileFacts()) for p in state.problems.keys() - files.readers.keys()
+    }
+    relinked |= {folder: FileChange(folder, _VENDORED) for folder in _vendored_folders(files)}
     carried = files.readers.keys() - relinked.keys()
     state.published = {p: digest for p, digest in before.published.items() if p in carried}
     state.stale = before.stale & carried
@@ -96,7 +89,7 @@ def find_changes(files: ScanFiles, before: ScanState) -> Changes:
         file = _outcome(path, linked, before, state)
         if file.stale:
             state.stale.add(path)
-        if file.facts != FileFacts() or file.value or file.problem:
+        if file.facts != FileFacts() or file.value_hash or file.problem:
             state.published[path] = value_hash(msgspec.msgpack.encode(file))[:12]
             if state.published[path] != before.published.get(path):
                 changed.append(file)
@@ -109,23 +102,23 @@ def _lost(before: ScanState, state: ScanState) -> set[str]:
     return (state.problems.keys() - state.last_good.keys()) & once_good
 
 
-def _outcome(path: str, linked: Linked | None, before: ScanState, state: ScanState) -> ChangedFile:
+def _outcome(
+    path: str, linked: FileChange | None, before: ScanState, state: ScanState
+) -> FileChange:
     problem = state.problems.get(path)
     from_last_good = path in state.last_good
     had_good_facts = path in before.published and (
         path in before.stale or path not in before.problems
     )
     if linked is None or (problem and had_good_facts and not from_last_good):
-        return ChangedFile(
-            path, None if had_good_facts else FileFacts(), None, problem, had_good_facts
-        )
-    facts = FileFacts(linked.provides, linked.uses, linked.blind)
-    return ChangedFile(path, facts, linked.value, problem, from_last_good)
+        facts = None if had_good_facts else FileFacts()
+        return FileChange(path, facts, problem=problem, stale=had_good_facts)
+    return replace(linked, problem=problem, stale=from_last_good)
 
 
-def _link_all(tree: Tree, files: ScanFiles, paths: list[str]) -> dict[str, Linked | None]:
+def _link_all(tree: Tree, files: ScanFiles, paths: list[str]) -> dict[str, FileChange | None]:
     """Keep pace with the workers: a test that needs a later file is put off until that is read."""
-    linked: dict[str, Linked | None] = dict.fromkeys(paths)
+    linked: dict[str, FileChange | None] = dict.fromkeys(paths)
     queue = [(files.turns[path], path) for path in paths]
     while queue:
         turn, path = heappop(queue)
@@ -139,9 +132,9 @@ def _link_all(tree: Tree, files: ScanFiles, paths: list[str]) -> dict[str, Linke
     return linked
 
 
-def _link(tree: Tree, files: ScanFiles, path: str) -> Linked | None:
+def _link(tree: Tree, files: ScanFiles, path: str) -> FileChange | None:
     try:
-        return link_file(tree, path, files.readers[path])
+        linked = link_file(tree, path, files.readers[path])
     except SourceError:
         raise
     except Malformed as error:
@@ -156,6 +149,11 @@ def _link(tree: Tree, files: ScanFiles, path: str) -> Linked | None:
         if role_of(path) is not Role.PRODUCTION:
             # Other files seldom look at a test.
             files.forget_decoded(path)
+    facts = FileFacts(linked.provides, linked.uses, linked.blind)
+    if not linked.value:
+        return FileChange(path, facts)
+    files.new_values.append((digest := value_hash(linked.value), linked.value))
+    return FileChange(path, facts, digest.hex(), graph_hash(linked.value))
 
 
 def _changed_inputs(files: ScanFiles, before: ScanState, edited: set[str]) -> set[Node]:

@@ -56,13 +56,17 @@ class ScanFiles:
         self.listing = listing or source.listing()
         # Readings by cache key: those loaded from the cache, and those that this scan took.
         self.cached: dict[CacheKey, bytes] = {}
-        self.fresh: dict[CacheKey, bytes] = {}
+        self.blobs_read: set[str] = set()
+        # What is still to be stored, which another thread may take while the scan goes on.
+        self.new_readings: deque[tuple[CacheKey, bytes]] = deque()
+        self.new_values: deque[tuple[bytes, bytes]] = deque()
         self.blobs: dict[str, str] = {}
         self.problems: dict[str, str] = {}
         self.last_good: dict[str, str] = {}
         self.one_line: set[str] = set()
         self.source = source
-        self._before = before
+        self.before = before
+        self.is_being_read = False
         self._causes: dict[str, str] = {}
         self._arriving: Iterator[tuple[CacheKey, bytes | None]] = iter(())
         # The readings that killed their worker.
@@ -81,7 +85,7 @@ class ScanFiles:
 
     def identify(self) -> None:
         """Find the blob id of each file that is read, or that the last scan looked at."""
-        for path in (*self.readers, *filter(self.__contains__, self._before.blobs)):
+        for path in (*self.readers, *filter(self.__contains__, self.before.blobs)):
             self.blob_id(path)
 
     def _known_files(self) -> dict[str, int]:
@@ -92,7 +96,7 @@ class ScanFiles:
                 unlisted[path[:200] + "/"] = f"a path is over {MAX_PATH_BYTES} bytes"
         # Only a complete listing removes a file.
         for folder, cause in unlisted.items():
-            for path in self._before.paths:
+            for path in self.before.paths:
                 if path.startswith(folder) and path not in sizes:
                     sizes[path] = 0
                     self._lose(path, cause)
@@ -108,7 +112,7 @@ class ScanFiles:
             skipped = set(GitIgnoreSpec.from_lines(own.skip).match_files(self._sizes))
         else:
             # While the list cannot be read, what it left out stays out.
-            skipped = self._sizes.keys() - (self._before.paths or self._sizes)
+            skipped = self._sizes.keys() - (self.before.paths or self._sizes)
         self._sizes = {p: size for p, size in self._sizes.items() if p == name or p not in skipped}
 
     def __contains__(self, path: str) -> bool:
@@ -156,6 +160,7 @@ class ScanFiles:
                     waiting.extend(new)
                     yield from ((name, content) for _, name in new)
 
+        self.is_being_read = True
         self._arriving = ((waiting.popleft(), value) for value in workers.read(jobs()))
 
     def _wait_for(self, wanted: CacheKey) -> None:
@@ -166,7 +171,12 @@ class ScanFiles:
             if value is None:
                 self._fatal.add(key)
             else:
-                self.fresh[key] = self.cached[key] = value
+                self._keep(key, value)
+
+    def _keep(self, key: CacheKey, reading: bytes) -> None:
+        self.cached[key] = reading
+        self.blobs_read.add(key[0])
+        self.new_readings.append((key, reading))
 
     def reading(self, path: str, reader: Reader[T]) -> T | None:
         if (path, reader) not in self._decoded:
@@ -186,7 +196,7 @@ class ScanFiles:
         if not isinstance(current, Unreadable):
             return current
         self.problems.setdefault(path, current.reason)
-        blob = self._before.last_good.get(path) or self._before.blobs.get(path, UNAVAILABLE)
+        blob = self.before.last_good.get(path) or self.before.blobs.get(path, UNAVAILABLE)
         if value := self.cached.get((blob, reader.name)):
             earlier = self._decode(path, reader, value)
             if not isinstance(earlier, Unreadable):
@@ -210,5 +220,5 @@ class ScanFiles:
         if key not in self.cached:
             if (content := self.content(path)) is None:
                 return unreadable(self._causes[path])
-            self.fresh[key] = self.cached[key] = take_reading(reader, content)
+            self._keep(key, take_reading(reader, content))
         return self.cached[key]

@@ -46,9 +46,11 @@ async def scan_trial(
     """With nothing stored to start from, the base is read whole."""
     readings = _SharedReadings(stored.readings if stored else None)
     start = stored.state if stored else ScanState()
-    old, to_base = await examine(base, url, start, readings, workers)
+    old = await asyncio.to_thread(ScanFiles, base, url, start)
+    to_base = await examine(old, readings, workers)
     base_state = to_base.state or start
-    new, to_head = await examine(head, url, start if stored else base_state, readings, workers)
+    new = await asyncio.to_thread(ScanFiles, head, url, start if stored else base_state)
+    to_head = await examine(new, readings, workers)
     head_state = to_head.state or (start if stored else base_state)
     old.cached = new.cached = readings.known
 
