@@ -74,6 +74,7 @@ CALLERS = {
     "a table of local ports": {"a.js": "const services = {shop: 'http://localhost:4001'}, docs = {home: 'http://localhost:4002'}"},
     "Elixir": {"a.ex": 'get(System.get_env("SHOP_URL") <> "/items/1")\n# get("http://users:80")\nSystem.get_env("CORS_URL")', ".env": "SHOP_URL=http://orders\nCORS_URL=http://users"},
     "Dart": {"a.dart": "get(Uri.parse('http://localhost:4001/items'));\nprint('http://localhost:4002');"},
+    "a variable that names a service, and that nothing sets": {"a.js": "fetch(`${process.env.ORDERS_SERVICE_URL}/api/${id}`); fetch(`${process.env.USERS_URL}/api/${id}`)"},
     "a Compose link": {"a.js": "fetch('http://shop/items/1')", "package.json": "{}",
         "compose.yaml": "services: {web: {build: ., links: ['orders:shop']}, orders: {image: orders}}"},
 }  # fmt: skip
@@ -168,3 +169,28 @@ spec: {rules: [{http: {paths: [{path: /items, backend: {service: {name: orders}}
     found = await resolve_repos({"web": web, "deploy": {"ingress.yaml": ingress}} | SERVERS)
 
     assert {pair for pair in found.pairs() if pair[0] == "web"} == {("web", "orders")}
+
+
+async def test_a_usual_port_counts_with_a_path_that_has_a_word_of_its_one_listener():
+    callers = {
+        name: {"a.js": f"fetch('http://localhost:3000/{path}')"}
+        for name, path in (("web", "api/orders/1/lines"), ("blog", "api/posts"))
+    }
+
+    found = await resolve_repos({"orders": server(3000, "eureka")} | callers)
+
+    assert found.pairs() == {("web", "orders")}
+
+
+async def test_dockerfiles_kept_apart_from_their_code_do_not_make_their_folder_a_service():
+    deploy = {
+        "compose.yaml": "services: {orders: {build: {context: ., dockerfile: orders.dockerfile}}}",
+        "orders.dockerfile": "FROM node",
+        "users.dockerfile": "FROM node",
+    }
+
+    found = await resolve_repos(
+        {"deploy": deploy, "web": {"a.js": "fetch('http://orders/items/1')"}} | SERVERS
+    )
+
+    assert found.pairs() == {("web", "orders")}

@@ -301,6 +301,22 @@ func (a *app) f(ctx context.Context) {
 }
 """,
     },
+    "tonic's server from generated code that is at hand": {
+        "Cargo.toml": """
+[package]
+name = "a"
+[dependencies]
+tonic = "0.12"
+""",
+        "src/main.rs": """
+struct CartServiceServer {}
+struct MetricsServer {}
+fn main() {
+    builder.add_service(CartServiceServer::new(mine)); // => serves CartService/**
+    MetricsServer::new(mine);
+}
+""",
+    },
 }
 
 

@@ -24,7 +24,17 @@ from graphcore.facts.services import (
     Value,
 )
 from graphcore.facts.shapes import Shape
-from graphcore.facts.text import MARK, HoleKind, Text, holes, literal, marked, shown, with_defaults
+from graphcore.facts.text import (
+    MARK,
+    HoleKind,
+    Text,
+    holes,
+    literal,
+    marked,
+    shown,
+    text,
+    with_defaults,
+)
 from graphcore.identity import services as keys
 from graphcore.identity.deployment import host_bucket, served_scope
 from graphcore.vocabulary import Via
@@ -107,7 +117,9 @@ def binding(bound: Binding, line: int) -> Provide:
     queue, exchange, pattern = map(without_secrets, (bound.queue, bound.exchange, bound.pattern))
     key = keys.binding_key(keys.channel_name(shown(with_defaults(queue))))
     traits = Binding(bound.protocol, queue, exchange, pattern)
-    return Provide(Via.DECLARATION, key, line, buckets=_hole_buckets(queue), traits=traits)
+    source = keys.channel_bucket(shown(with_defaults(exchange)))
+    buckets = tuple(dict.fromkeys((source, *_hole_buckets(text(queue, exchange)))))
+    return Provide(Via.DECLARATION, key, line, buckets=buckets, traits=traits)
 
 
 def entity(stored: Entity, line: int, symbol: str | None = None) -> tuple[Provide, Use]:

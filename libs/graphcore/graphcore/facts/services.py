@@ -45,6 +45,8 @@ class GrpcCall(Struct, frozen=True, omit_defaults=True, tag="grpc-call"):
     service: str
     method: str
     address: Text | None = None
+    # Only the names of the client and of its method suggest it, so a handler must bear it out.
+    presumed: bool = False
 
 
 class GrpcServer(Struct, frozen=True, omit_defaults=True, tag="grpc-server"):

@@ -264,6 +264,9 @@ def _runs(evaluator: "Evaluator", call: Call, function: Scope) -> bool:
         if isinstance(callee, Function) and callee.scope is function:
             return True
         is_distinctive = call.name == function.name and not _COMMON.fullmatch(call.name)
-        if is_untraced(callee) and is_distinctive and isinstance(call.callee, Member):
+        # In TypeScript a class need not say which interfaces it satisfies.
+        is_declared = isinstance(callee, Function) and not callee.scope.has_body
+        is_open = is_untraced(callee) or (is_declared and function.module.family == "javascript")
+        if is_open and is_distinctive and isinstance(call.callee, Member):
             return True
     return False

@@ -50,9 +50,24 @@ def free_name(evaluator: "Evaluator", name: str, scope: Scope) -> list[Value]:
     target = code.resolve_name(tree, path, name, _symbol_around(evaluator, scope))
     if target and (found := of_target(evaluator, target)):
         return found
+    if scope.module.family == "ruby" and (mixin := _ruby_module(evaluator, name, scope)):
+        return [Class(mixin)]
     # Some languages need no import for a type.
     is_type = scope.module.family in ("ruby", "php", "csharp") and name[:1].isupper()
     return [Outside((name,), name) if is_type else unknown(name)]
+
+
+def _ruby_module(evaluator: "Evaluator", name: str, near: Scope) -> Scope | None:
+    """To the code graph a module is only a namespace, though it may have methods of its own."""
+    modules = evaluator.modules_beside(near.module, name, "module") if name[:1].isupper() else ()
+    found = [
+        each.parent
+        for module in modules
+        for each in module.scopes
+        if each.kind is Kind.FUNCTION and each.name and each.parent and each.parent.name == name
+    ]
+    around = {each.name for each in near.outwards()}
+    return max(found, key=lambda s: len(around & {o.name for o in s.outwards()}), default=None)
 
 
 def _symbol_around(evaluator: "Evaluator", scope: Scope) -> str:

@@ -47,7 +47,10 @@ def lookup(evaluator: "Evaluator", name: Name, frame: Frame | None) -> list[Valu
 def _own_member(
     evaluator: "Evaluator", name: Name, owner: Scope, frame: Frame | None
 ) -> list[Value]:
-    if not members.declared(evaluator, owner, name.name):
+    # A Ruby module calls what the classes that include it define.
+    is_mixed_in = owner.module.family == "ruby" and name.name.islower()
+    classes = (owner, *(types.subclasses(evaluator, owner) if is_mixed_in else ()))
+    if not any(members.declared(evaluator, each, name.name) for each in classes):
         return []
     return members.of_each(
         evaluator, _receiver(evaluator, owner, frame), name.name, name.scope, frame

@@ -10,9 +10,12 @@ from repomesh_scanner.code.languages import FAMILIES
 from repomesh_scanner.evaluator import calls, library, members, settings
 from repomesh_scanner.evaluator.expressions import (
     ENUM_NAME,
+    Call,
     Expr,
+    Member,
     Name,
     Scope,
+    name_of,
 )
 from repomesh_scanner.evaluator.values import (
     NOTHING,
@@ -45,6 +48,9 @@ _MAX_LITERAL = 20_000
 _TO_TEXT = ("toString", "__str__", "String", "ToString", "to_s", "__toString")
 _CONSTANT = re.compile(r"(\A|[.#])[A-Z]\w*(\.\w+)?\Z|(?i:topic|queue|subject|channel|url)")
 _SEGMENT = re.compile(r"(?<!/)/[\w-]+/\Z")
+_PATH_NAME = re.compile(r"(?i)(path|endpoint|route|resource|ur[il])\Z")
+# What a bundler puts into a page from the environment, as SvelteKit's `$env/static` does.
+_BUILT_IN_VARIABLE = re.compile(r"((NEXT_)?PUBLIC|VITE|(REACT|VUE)_APP)_[A-Z\d_]+")
 _WORD = re.compile(r"[A-Za-z]")
 
 
@@ -76,6 +82,8 @@ def _hole(value: Outside) -> Hole:
     # `.value` of a shared enum's member is that member.
     while value.name in ("value", "Value", "toString") and isinstance(value.parent, Outside):
         value = value.parent
+    if value.is_untraced and _BUILT_IN_VARIABLE.fullmatch(value.name):
+        return Hole(HoleKind.ENV, value.name)
     if (target := value.imported) and _CONSTANT.search(target.name):
         language = FAMILIES[target.language]
         paths = [path for path in target.import_paths if not language.is_standard(path)]
@@ -97,12 +105,21 @@ def template(evaluator: "Evaluator", parts: list[Expr], frame: Frame | None) -> 
         # What follows `/orders/` is mostly an id, and seldom worth a search of the repository.
         is_segment = any(isinstance(each, str) and _SEGMENT.search(each) for each in before)
         is_segment = is_segment or (before == ("/",) and len(groups) > 2)
+        is_segment = is_segment and not _is_called_a_path(part)
         with evaluator.within_hops(min(hops, isinstance(part, Name)) if is_segment else hops):
             groups.append(strings(evaluator, evaluator.values(part, frame)) or [string(UNKNOWN)])
         # What callers put in a query string does not change where a request goes.
         if any(isinstance(p, str) and "?" in p for each in groups[-1] for p in each.text):
             hops = 0
     return [*combined(groups, lambda pieces: text(*pieces))]
+
+
+def _is_called_a_path(part: Expr) -> bool:
+    """`path` and `endpoint.lstrip("/")` are, whatever stands before them."""
+    holder = (
+        part.callee.target if isinstance(part, Call) and isinstance(part.callee, Member) else part
+    )
+    return bool(_PATH_NAME.search(name_of(holder)))
 
 
 def combined(groups: list[list[String]], build: Callable[[list[Text]], Text]) -> list[String]:

@@ -203,6 +203,11 @@ def subclasses(evaluator: "Evaluator", scope: Scope) -> list[Scope]:
 
 
 def _subclasses(evaluator: "Evaluator", scope: Scope) -> list[Scope]:
+    if scope.module.family == "ruby" and scope.name:
+        # The code graph does not count a module among the ancestors of those that include it.
+        modules = evaluator.modules_mentioning(scope.module, scope.name.rpartition("::")[2])
+        classes = (s for m in modules for s in m.scopes if s.bases and not _DOUBLE.search(s.name))
+        return [each for each in classes if scope in lineage(evaluator, each)[1:]]
     names = [(scope.module.path, scope.qualified_name)]
     for path, name in names:  # grows as subclasses are found
         direct = _direct_subclasses(evaluator.tree, path, name) if name else []

@@ -17,7 +17,7 @@ from repomesh_scanner.evaluator import (
     types,
 )
 from repomesh_scanner.evaluator.core import Evaluator
-from repomesh_scanner.evaluator.expressions import Binding, Call, Kind, Scope
+from repomesh_scanner.evaluator.expressions import Binding, Call, Kind, Scope, name_of
 from repomesh_scanner.evaluator.formatting import path_joined
 from repomesh_scanner.evaluator.values import (
     NOTHING,
@@ -263,6 +263,11 @@ def _receiver(match: Match) -> list[Value]:
     return following(match.site, [callee]) if isinstance(callee, Outside) else []
 
 
+def _called_on(match: Match) -> list[Value]:
+    target = getattr(match.call and match.call.callee, "target", None)
+    return [string(name_of(target))] if target else []
+
+
 def _subject(match: Match) -> list[Value]:
     return names.of_binding(match.evaluator, match.subject, None) if match.subject else []
 
@@ -290,6 +295,8 @@ NAME = Selector(lambda match: given([string(match.name)], match.site.trail))
 RECEIVER = Selector(_receiver)
 # Likewise, where that is text or a collection.
 TARGET = Selector(lambda m: m.evaluator.values(getattr(m.call and m.call.callee, "target", None)))
+# The name that it is written with.
+TARGET_NAME = Selector(_called_on)
 # The end of the chain of calls that the site is in: in `a.site().b().c()`, the result of `c`.
 CHAIN = Selector(_chained)
 # The function, class, field or parameter that is annotated or defined, and its name.

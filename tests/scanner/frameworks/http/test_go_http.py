@@ -70,6 +70,9 @@ CASES = {
             }
         """,
         }, {"calls PUT http://a/1", "calls * http://b/2", "calls POST http://c/3"}),
+    "a request that is built first": (go("net/http", """
+        func f() { http.NewRequest("PUT", "http://a/1", nil); httptest.NewRequest("PUT", "/no", nil) }
+    """), {"calls PUT http://a/1"}),
     "go-kit": ({
         "a.go": """
             package main

@@ -123,6 +123,9 @@ CASES = {
     "Dapr's header": ({
         "a.js": "fetch('http://localhost:3500/o', {method: 'PUT', headers: {'dapr-app-id': 'orders'}}); fetch('http://a/1', {method: 'PUT', headers: {'app-id': 'no'}})",
         }, {"calls PUT http://orders/o", "calls PUT http://a/1"}),
+    "a fetch that SvelteKit hands in": ({
+        "a.js": "import {PUBLIC_SHOP} from '$env/static/public'; class A { f() { this.fetch(`${PUBLIC_SHOP}/1`); store.fetch('/no') } }",
+        }, {"calls GET ${PUBLIC_SHOP}/1"}),
 }  # fmt: skip
 
 

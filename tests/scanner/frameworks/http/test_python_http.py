@@ -119,6 +119,13 @@ CASES = {
             gui.Application([("/no", Handler)])
         """,
         }, {"serves * /1", "serves * /2"}),
+    "a path that a wrapper tidies": ({
+        "a.py": """
+            import requests
+            def ask_for(path): requests.post(f"http://a/api/{path.lstrip('/')}")
+            ask_for("/items")
+        """,
+        }, {"calls POST http://a/api/items"}),
 }  # fmt: skip
 
 

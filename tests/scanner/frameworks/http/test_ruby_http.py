@@ -47,6 +47,22 @@ CASES = {
             end
         """,
         }, {"calls GET http://a/1"}),
+    "a connection that the including class declares, and Puma's port": ({
+        "Gemfile": 'gem "faraday"',
+        "api.rb": """
+            module Api
+              def one = connection.get("orders")
+              def no = cache.get("orders")
+            end
+        """,
+        "client.rb": """
+            class Client
+              include Api
+              option :connection, default: -> { Faraday.new("http://a") }
+            end
+        """,
+        "config/puma.rb": "port 4000",
+        }, {"calls GET http://a/orders", "listens 4000"}),
 }  # fmt: skip
 
 

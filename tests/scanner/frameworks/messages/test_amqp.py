@@ -300,6 +300,13 @@ class Bills
 end
 """,
     },
+    "a request, which has a queue to reply to": {
+        "a.js": """
+const channel = require("amqplib").connect().createChannel();
+function ask() { channel.sendToQueue("quote", body, { replyTo: mine }); } // => requests amqp quote
+function tell() { channel.sendToQueue("paid", body); } // => sends amqp paid
+""",
+    },
 }
 
 

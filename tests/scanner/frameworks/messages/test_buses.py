@@ -370,6 +370,26 @@ def take(event):
     window.on("key.down", log)
 """,
     },
+    "a shared package's functions on RabbitMQ": {
+        "a.go": """
+package a
+import ("example.com/kit/consumer"; "example.com/kit/publisher"; "github.com/rabbitmq/amqp091-go")
+func f() {
+    consumer.ConsumeMessages(ch, "shop-exchange", "jobs", take) // => receives any jobs
+    publisher.PublishMessage(ch, "shop", "paid", order) // => sends any shop/paid
+    bucket.ConsumeTokens(ch, "no")
+}
+""",
+    },
+    "a producer that was made for one topic": {
+        "a.py": """
+import kafka
+class Producer:
+    def publish(self, key, value): ...
+producer = Producer()
+producer.publish("order-key", b"")
+""",
+    },
 }
 
 

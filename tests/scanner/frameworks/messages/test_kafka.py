@@ -336,6 +336,24 @@ class Relay {
 }
 """,
     },
+    "PHP's extension with no import": {
+        "a.php": r"""<?php
+(new \RdKafka\Producer($conf))->newTopic("orders"); // => sends kafka orders
+(new \RdKafka\KafkaConsumer($conf))->subscribe(["paid"]); // => receives kafka paid
+$forum->newTopic("no");
+""",
+    },
+    "a wrapper behind an interface that its class does not name": {
+        "bus.ts": """
+import { Kafka } from "kafkajs";
+export interface Outside { tellOthers(topic: string): void; }
+export class Real { tellOthers(topic: string) { new Kafka({}).producer().send({ topic }); } }
+""",
+        "a.ts": """
+import { Outside } from "./bus";
+function f(outside: Outside) { outside.tellOthers("paid"); } // => sends kafka paid
+""",
+    },
 }
 
 

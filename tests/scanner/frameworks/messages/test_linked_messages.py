@@ -2,6 +2,7 @@ from pathlib import Path
 
 from repomesh_cli.scanning import scan_folders
 from tests.support.marked import found
+from tests.support.services import resolve_repos
 
 ROOT = Path(__file__).parents[4]
 
@@ -42,3 +43,42 @@ def test_repomesh_finds_its_own_topics():
 
     for topic in ("scan.requested", "scan.completed", "scan.failed", "inference.completed"):
         assert {f"sends any {topic}", f"receives any {topic}"} <= facts
+
+
+async def test_a_request_that_an_exchange_routes_depends_on_the_queues_handler():
+    asking = """import org.springframework.amqp.rabbit.core.RabbitTemplate;
+    class A { RabbitTemplate t; void f() { t.convertSendAndReceive("shop", "quote", x); } }"""
+
+    def replying(queue):
+        return f"""import pika
+channel.queue_bind("{queue}s", "shop", "{queue}")
+channel.basic_consume("{queue}s", lambda c, m, given, body: answer(given.reply_to))"""
+
+    found = await resolve_repos(
+        {"web": {"A.java": asking}}
+        | {name: {"a.py": replying(name)} for name in ("quote", "invoice")}
+    )
+
+    assert found.pairs() == {("web", "quote")}
+
+
+async def test_a_subscription_that_no_code_makes_is_of_the_topic_that_it_is_named_after():
+    client = "from google.cloud import pubsub_v1\npubsub_v1."
+    repos = {
+        "orders": {"a.py": client + "PublisherClient().publish('paid', b'')"},
+        "billing": {"a.py": client + "SubscriberClient().subscribe('paid-sub', take)"},
+        "mail": {"a.py": client + "SubscriberClient().subscribe('paid-late', take)"},
+    }
+
+    assert (await resolve_repos(repos)).pairs() == {("billing", "orders")}
+
+
+async def test_a_wrapped_grpc_client_is_linked_only_by_a_method_that_its_server_handles():
+    cart = """import grpc, shop_pb2_grpc
+class Cart:
+    def GetCart(self, request, context): ...
+shop_pb2_grpc.add_CartServiceServicer_to_server(Cart(), server)"""
+    calling = "import 'grpc'; import {make} from 'kit'; const cartClient = make(); cartClient.%s(1)"
+    repos = {"web": {"a.js": calling % "getCart"}, "admin": {"a.js": calling % "setTimeout"}}
+
+    assert (await resolve_repos(repos | {"cart": {"a.py": cart}})).pairs() == {("web", "cart")}

@@ -3,7 +3,16 @@
 from typing import TYPE_CHECKING
 
 from repomesh_scanner.code.language import text_of
-from repomesh_scanner.evaluator.expressions import Call, Expr, Kind, Member, This
+from repomesh_scanner.evaluator.expressions import (
+    Call,
+    Either,
+    Expr,
+    Kind,
+    Literal,
+    Member,
+    Scope,
+    This,
+)
 from repomesh_scanner.evaluator.syntax import forms
 from repomesh_scanner.evaluator.syntax.lowering import Dialect, Lowering, pick
 
@@ -23,7 +32,20 @@ def _call(lowering: Lowering, node: "Node") -> Expr:
         lowering.give(call, filter(None, [pick(node, "block")]))
         if call.name in ("include", "extend") and lowering.scope.kind is Kind.CLASS:
             lowering.scope.bases += forms.types_in(lowering, pick(node, "arguments"))
+        elif call.name in ("option", "param") and lowering.scope.kind is Kind.CLASS:
+            _initialised(lowering, call, node)
     return call
+
+
+def _initialised(lowering: Lowering, call: Call, node: "Node") -> None:
+    """dry-initializer's `option :url, default: proc { ... }` declares a field."""
+    name, default = next(iter(call.arguments), None), call.named.get("default")
+    block = default.arguments[-1] if isinstance(default, Call) and default.arguments else default
+    # The body of `-> { ... }` is a block of its own.
+    while isinstance(block, Scope) and block.returns and isinstance(block.returns[-1], Scope):
+        block = block.returns[-1]
+    if isinstance(name, Literal) and isinstance(block, Scope):
+        lowering.declare(name.text, node, Either(block.returns))
 
 
 def _method(lowering: Lowering, node: "Node") -> Expr:

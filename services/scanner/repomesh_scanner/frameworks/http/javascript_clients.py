@@ -1,6 +1,6 @@
 """The HTTP clients of JavaScript and TypeScript."""
 
-from graphcore.facts.text import Text, shown
+from graphcore.facts.text import Hole, HoleKind, Text, shown
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import (
@@ -27,6 +27,7 @@ from repomesh_scanner.frameworks.selectors import (
     NAME,
     OWNER,
     RECEIVER,
+    TARGET,
     Match,
     Selector,
     arg,
@@ -79,6 +80,11 @@ def _base_queries(match: Match) -> list[Value]:
 def _if_address(key: Text) -> Text | None:
     """A cache's key is a URL only by convention."""
     return key if "/" in shown(key) else None
+
+
+def _if_on_a_setting(url: Text) -> Text | None:
+    is_set = url and isinstance(url[0], Hole) and url[0].kind is HoleKind.ENV
+    return _if_address(url) if is_set else None
 
 
 _QUERY = arg(0).option("query").result
@@ -149,6 +155,15 @@ RULES = (
         version=VERSION_HEADER,
         application=DAPR_HEADER,
         method=_METHOD | Selector(lambda match: [] if arg(1)(match) else [string("GET")]),
+    ),
+    # A framework's own `fetch`, which it hands to a loader and that to a service's class.
+    rule(
+        "javascript",
+        calls("fetch", is_traced=False),
+        requests,
+        url=arg(0).not_objects.changed(_if_on_a_setting),
+        method=_METHOD | "GET",
+        when=TARGET,
     ),
     rule(
         "javascript",

@@ -148,13 +148,21 @@ RULES = (
         port=arg(1),
         when=arg(0).matching(r"\Aport\Z"),
     ),
-    rule(
-        "ruby",
-        calls(VERBS, **_ON_CLIENT),
-        requests,
-        url=arg(0).not_objects | option("url"),
-        base=_BASE | _BASE_URI,
-        method=NAME,
+    rule("ruby", calls("port", in_paths=r"(^|/)puma\.rb\Z"), listens, port=arg(0)),
+    *(
+        rule(
+            "ruby",
+            site,
+            requests,
+            url=arg(0).not_objects | option("url"),
+            base=_BASE | _BASE_URI,
+            method=NAME,
+        )
+        for site in (
+            calls(VERBS, **_ON_CLIENT),
+            # Nothing on the line of `connection.get("orders")` says that it is a request.
+            calls(VERBS, in_files_with="conn connection", needs="faraday", **_ON_CLIENT),
+        )
     ),
     rule(
         "ruby",

@@ -37,9 +37,11 @@ _BOUND = arg("bindings").each
 _MICRONAUT = library(r"io\.micronaut\.rabbitmq")
 _BUNNY = {
     "needs": "bunny|march_hare",
-    "of": r"Bunny|MarchHare",
+    "of": r"Bunny|MarchHare|\.(topic|direct|fanout|(default_)?exchange)\.publish\Z",
     "loosely": r"(?i)bunny|chan|exchange|queue|fanout",
 }
+# A channel is often kept where it cannot be traced, as in `Thread.current`.
+_BUNNY_QUEUE = RECEIVER.made_by("queue")
 _PHP = r"PhpAmqpLib|php-amqplib"
 _DEFAULT_EXCHANGE = RECEIVER.option("exchange") | setting("spring.rabbitmq.template.exchange", "")
 # The third argument of `convertAndSend` is the message unless it is a post-processor.
@@ -278,11 +280,15 @@ RULES = (
         payload=arg(0),
         unless=RECEIVER.made_by("queue"),
     ),
-    AMQP.sends("ruby", calls("publish", **_BUNNY), RECEIVER.made_by("queue"), payload=arg(0)),
+    AMQP.sends("ruby", calls("publish", needs=_BUNNY["needs"]), _BUNNY_QUEUE, payload=arg(0)),
     AMQP.binds(
-        "ruby", calls("bind", **_BUNNY), queue=RECEIVER, exchange=arg(0), pattern=arg(*_KEY)
+        "ruby",
+        calls("bind", needs=_BUNNY["needs"]),
+        queue=_BUNNY_QUEUE,
+        exchange=arg(0),
+        pattern=arg(*_KEY),
     ),
-    AMQP.receives("ruby", calls("subscribe", **_BUNNY), RECEIVER),
+    AMQP.receives("ruby", calls("subscribe", needs=_BUNNY["needs"]), _BUNNY_QUEUE),
     AMQP.receives("ruby", calls("from_queue", needs="sneakers|kicks"), arg(0)),
     AMQP.binds(
         "ruby",

@@ -24,6 +24,7 @@ from repomesh_scanner.frameworks.selectors import (
     OWNER,
     RECEIVER,
     SUBJECT,
+    TARGET_NAME,
     Match,
     Selector,
     arg,
@@ -88,14 +89,7 @@ def by_kind(
     return of_event(families, site, facts, **details), of_order(families, site, orders, **details)
 
 
-def called_on(match: Match) -> list[Value]:
-    target = getattr(match.call and match.call.callee, "target", None)
-    return [string(name_of(target))] if target else []
-
-
-LOCAL_RECEIVER = RECEIVER.where(_is_local) | Selector(called_on).matching(
-    r"(?i)mediat|domainEvents?\Z"
-)
+LOCAL_RECEIVER = RECEIVER.where(_is_local) | TARGET_NAME.matching(r"(?i)mediat|domainEvents?\Z")
 _FRAMEWORKS = (
     r"MassTransit|NServiceBus|Rebus|Wolverine|EasyNetQ|Convey|Volo\.Abp\.EventBus"
     r"|SlimMessageBus|RawRabbit"
@@ -105,9 +99,7 @@ _BUS = (
     rf"{_FRAMEWORKS}|{_JVM_FRAMEWORKS}|Dapr|(?!System|org\.spring|com\.google).*(?i:bus|messag"
     r"|broker|rabbit|watermill|IntegrationEvent)"
 )
-_ON_A_BUS = Selector(called_on).matching(
-    r"(?i)bus|endpoint|session|context|publisher|producer|broker"
-)
+_ON_A_BUS = TARGET_NAME.matching(r"(?i)bus|endpoint|session|context|publisher|producer|broker")
 _SUBSCRIBING = (
     "Subscribe SubscribeAsync AddSubscription SubscribeEvent SubscribeCommand SubscribeToEvent "
     "SubscribeToCommand"
@@ -312,8 +304,8 @@ RULES = (
         _MADE_LATER.made_by("Init").type_arg(0) | _MADE_LATER,
         is_sender=True,
     ),
-    EVENT.requests("csharp", calls("Request RequestAsync", needs="EasyNetQ"), _ASKED),
-    EVENT.handles("csharp", calls("Respond RespondAsync", needs="EasyNetQ"), _ASKED),
+    EVENT.requests("csharp", calls("Request RequestAsync", needs=_BUS), _ASKED),
+    EVENT.handles("csharp", calls("Respond RespondAsync", needs=_BUS), _ASKED),
     EVENT.handles(
         "csharp",
         bases("IConsumer", needs="MassTransit"),

@@ -9,6 +9,7 @@ from graphcore.facts import Blind, service_facts
 from graphcore.facts.services import Binding, Channel, Form, Protocol
 from repomesh_scanner.evaluator.expressions import name_of
 from repomesh_scanner.evaluator.values import Function, Place, Value
+from repomesh_scanner.frameworks.messages import replies
 from repomesh_scanner.frameworks.messages.naming import is_open, named
 from repomesh_scanner.frameworks.rules import Finding, Found, On, Presumed, Rule, Site, rule
 from repomesh_scanner.frameworks.selectors import (
@@ -71,13 +72,24 @@ class End:
         _move_to_handler(found)
         protocol, form = self.transport.protocol, self.transport.form
         broker = found.text("broker")
-        channel = Channel(protocol, form, name, exchange, broker, self.is_request, self.regex)
         state = service_facts.sends if self.is_sender else service_facts.receives
-        fact = state(channel, found.line, found.symbol)
-        if self.transport.is_presumed and isinstance(fact.traits, Channel):
-            yield Presumed(fact.traits, self.is_sender, fact.line, fact.symbol)
-        else:
-            yield fact
+        for is_request in self._kinds(found.match):
+            if is_request and not self.is_sender and is_open(exchange or name):
+                continue
+            channel = Channel(protocol, form, name, exchange, broker, is_request, self.regex)
+            fact = state(channel, found.line, found.symbol)
+            if self.transport.is_presumed and isinstance(fact.traits, Channel):
+                yield Presumed(fact.traits, self.is_sender, fact.line, fact.symbol)
+            else:
+                yield fact
+
+    def _kinds(self, match: Match) -> tuple[bool, ...]:
+        """Whether it is the end of a request, of an event, or may be of either."""
+        if self.is_request or self.transport.protocol is not Protocol.AMQP:
+            return (self.is_request,)
+        if self.is_sender:
+            return (replies.asks_for_a_reply(match),)
+        return (False, True) if replies.may_reply(match) else (False,)
 
 
 def _move_to_handler(found: Found) -> None:

@@ -219,6 +219,13 @@ RULES = (
     KAFKA.receives("ruby", calls("each_message", needs=_RUBY), arg("topic")),
     KAFKA.receives("ruby", calls("subscribes_to", needs=_RUBY), args()),
     KAFKA.receives("ruby", calls("topic", needs="karafka", in_paths=r"karafka\.rb\Z"), arg(0)),
+    # An extension of PHP's, which code uses with no import and no package.
+    KAFKA.sends("php", calls("newTopic", r"RdKafka\.Producer", in_files_with="RdKafka"), arg(0)),
+    KAFKA.receives(
+        "php",
+        calls("newTopic subscribe", r"RdKafka\.\w*Consumer", in_files_with="RdKafka"),
+        arg(0),
+    ),
     KAFKA.sends("php", calls("newTopic", **library(_PHP, "Producer", "producer")), arg(0)),
     KAFKA.receives(
         "php",

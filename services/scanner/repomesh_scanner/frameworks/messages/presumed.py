@@ -11,20 +11,25 @@ from graphcore.facts import Provide, Use, service_facts
 from graphcore.facts.services import Channel, Form, Protocol
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import Call, Member, name_of
-from repomesh_scanner.evaluator.values import OWN, UNTRACED, Outside, String, Value
-from repomesh_scanner.frameworks.conditions import component_imports, nearby
+from repomesh_scanner.evaluator.values import OWN, UNTRACED, Function, Outside, String, Value
+from repomesh_scanner.frameworks.conditions import nearby
 from repomesh_scanner.frameworks.messages.buses import (
     EVENT,
     IN_PROCESS,
-    called_on,
     is_named_as_event,
 )
 from repomesh_scanner.frameworks.messages.ends import Transport
-from repomesh_scanner.frameworks.messages.shared import CARRIER_WORDS, given_names, name_of_event
+from repomesh_scanner.frameworks.messages.shared import (
+    CARRIER_WORDS,
+    ON_RABBITMQ,
+    given_names,
+    name_of_event,
+)
 from repomesh_scanner.frameworks.rules import Finding, Presumed, calls
 from repomesh_scanner.frameworks.selectors import (
     NAME,
     TARGET,
+    TARGET_NAME,
     Match,
     Selector,
     args,
@@ -40,7 +45,6 @@ _BUS = re.compile(rf"(?i){CARRIER_WORDS}|{_BROKERS}|bus\Z|mq|outbox")
 _FOR_MESSAGES = re.compile(
     r"(?i)(publish|produce|subscribe|consume)\w*(message|event|topic|queue|exchange)|add_?consumer"
 )
-_ON_RABBITMQ = component_imports(r".*(?i:rabbit|amqp|pika)")
 _FAMILIES = "python javascript go jvm csharp ruby php"
 _SENDING = calls(
     "publish* Publish* produce Produce ProduceAsync sendMessage send_message SendMessage",
@@ -48,7 +52,7 @@ _SENDING = calls(
     is_traced=False,
 )
 _RECEIVING = calls(
-    "subscribe* Subscribe* consume Consume consume_* addConsumer", needs=_NEEDS, is_traced=False
+    "subscribe* Subscribe* consume* Consume* addConsumer", needs=_NEEDS, is_traced=False
 )
 
 
@@ -61,8 +65,17 @@ def _is_a_bus(match: Match, _: Value) -> bool:
     return bool(_BUS.search(name_of(holder)) or _FOR_MESSAGES.match(match.name))
 
 
+def _takes_no_name(callee: Value) -> bool:
+    """The first text of `publish(key, value)` is no topic: its producer was made for one."""
+    listed = callee.scope.parameters if isinstance(callee, Function) else []
+    names = [each.name.lstrip("$") for each in listed if each.name not in ("self", "ctx")]
+    return bool(names and re.fullmatch(r"(?i)key|id|m(sg|essage)|value|body|data", names[0]))
+
+
 def _is_opaque(match: Match, _: Value) -> bool:
     """A library's object is left to its rule, and a shared package's to those of `shared`."""
+    if match.call and any(map(_takes_no_name, match.evaluator.at_a_glance(match.call.callee))):
+        return False
     if _FOR_MESSAGES.match(match.name):
         return True
     paths = [types.paths_of(match.evaluator, each) for each in nearby(TARGET.briefly)(match)]
@@ -73,7 +86,7 @@ def _is_opaque(match: Match, _: Value) -> bool:
 def _name(match: Match) -> list[Value]:
     """Of several names, the others are an exchange and a queue, or else a key and a group."""
     names = given_names(match)
-    is_routed = _ON_RABBITMQ(match)
+    is_routed = ON_RABBITMQ(match)
     return names[-1 if is_routed else 0] if names else []
 
 
@@ -97,7 +110,7 @@ _TOPIC = nearby(args(0, 2).briefly).where(lambda _, value: isinstance(value, Str
 
 # An emitter's own events, such as `error`, are single words.
 _COMPOUND = _TOPIC.matching(r".*(?:\w[.:_-]\w|[a-z][A-Z]).*")
-_ON_AN_EMITTING_BUS = Selector(called_on).matching(r"(?i)(bus|broker)\Z").where(_is_opaque)
+_ON_AN_EMITTING_BUS = TARGET_NAME.matching(r"(?i)(bus|broker)\Z").where(_is_opaque)
 
 _RULES = tuple(
     each

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from graphcore.facts.text import literal, shown
 from repomesh_scanner.evaluator import members, types
+from repomesh_scanner.evaluator.expressions import name_of
 from repomesh_scanner.evaluator.values import (
     OWN,
     UNTRACED,
@@ -18,7 +19,7 @@ from repomesh_scanner.evaluator.values import (
     Value,
     string,
 )
-from repomesh_scanner.frameworks.conditions import nearby, unless_own_call
+from repomesh_scanner.frameworks.conditions import component_imports, nearby, unless_own_call
 from repomesh_scanner.frameworks.messages.buses import EVENT, IN_PROCESS
 from repomesh_scanner.frameworks.messages.ends import ANY_BROKER
 from repomesh_scanner.frameworks.rules import Rule, bases, calls
@@ -49,7 +50,10 @@ _NOT_BETWEEN_SERVICES = re.compile(
 )
 _FAMILIES = "python javascript go jvm csharp ruby php"
 _SENDING = "publish* Publish* produce Produce ProduceAsync send Send sendMessage send_message"
-_RECEIVING = "subscribe* Subscribe* consume Consume ConsumeTopic* consume_* listen Listen"
+_RECEIVING = "subscribe* Subscribe* consume* Consume* listen Listen"
+ON_RABBITMQ = component_imports(r".*(?i:rabbit|amqp|pika)").where(
+    lambda match, _: not component_imports(r".*(?i:kafka|sarama)")(match)
+)
 _OPTIONS = "ExchangeName WithExchange TopicName WithTopic WithTopics WithSubject"
 
 
@@ -64,6 +68,25 @@ def given_names(match: Match) -> list[list[Value]]:
     keywords = arg("topic", "topics", "subject", "channel", "routing_key", "queue")
     selectors = (keywords, *map(arg, range(3)))
     return [*filter(None, (each.each.where(is_name)(match) for each in selectors))]
+
+
+def routed_names(match: Match) -> list[Value]:
+    """The queues and keys that a consumer on RabbitMQ is given, and not its exchange."""
+    groups = given_names(match)
+    written = [name_of(each) for each in match.call.arguments] if match.call else []
+    exchanges = [
+        value
+        for position, name in enumerate(written)
+        for value in (arg(position)(match) if re.search("(?i)exchange", name) else ())
+    ]
+    names = [
+        value
+        for group in groups[-2:]
+        for value in group
+        if value not in exchanges
+        and not re.search("(?i)exchange", shown(getattr(value, "text", ())))
+    ]
+    return names or [value for group in groups[:1] for value in group]
 
 
 def _name_at(position: int) -> Selector:
@@ -120,7 +143,8 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
 
     bus, first, second = unless_own_call(nearby(TARGET)), _name_at(0), _name_at(1)
     on_a_bus = bus.where(carries_messages)
-    is_routed = bus.of("(?i)rabbit|amqp").where(lambda match, _: second(match))
+    on_rabbitmq = bus.of("(?i)rabbit|amqp") | bus.where(lambda match, _: ON_RABBITMQ(match))
+    is_routed = on_rabbitmq.where(lambda match, _: second(match))
     field, classes = Selector(_own_name_field), "python javascript jvm"
     needs = f".*(?i:{CARRIER_WORDS})"
     sending, receiving = (
@@ -162,7 +186,13 @@ def rules(others: Iterable[Rule]) -> tuple[Rule, ...]:
             payload=args().where(lambda _, v: not isinstance(v, String)),
             when=is_routed.where(carries_messages),
         ),
-        ANY_BROKER.receives(_FAMILIES, receiving, first, handler=arg(-1), when=on_a_bus),
+        ANY_BROKER.receives(
+            _FAMILIES,
+            receiving,
+            Selector(lambda match: routed_names(match) if is_routed(match) else first(match)),
+            handler=arg(-1),
+            when=on_a_bus,
+        ),
         EVENT.sends("go", calls("Publish*ed Publish*Event", **_PER_EVENT), _EVENT_IN_NAME),
         EVENT.receives(
             "go", calls("Subscribe*ed Subscribe*Event On*ed", **_PER_EVENT), _EVENT_IN_NAME

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from graphcore.facts import service_facts
 from graphcore.facts.services import GrpcCall
 from graphcore.facts.text import Text, literal
+from graphcore.identity.deployment import words_of
 from repomesh_scanner.evaluator import calls as evaluation
 from repomesh_scanner.evaluator.core import MAX_STEPS
 from repomesh_scanner.evaluator.expressions import Call, Expr, Member, Name, name_of
@@ -66,6 +67,12 @@ _OTHERS = re.compile(
 )
 _CHANNEL_ARGUMENT = re.compile(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc")
 _HOLDS_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc")
+_NAMED_CLIENT = re.compile(
+    r"(?i)_?([a-z]\w+?)_?(?:service|svc)?_?(?:g?rpc_?client|client|g?rpc|stub)"
+)
+_NO_SERVICE = re.compile(
+    r"(?i)http|rest|web|redis|kafka|mongo|sql|db\Z|cache|s3|\A(g?rpc|api|new)\Z"
+)
 _STUB_WORD = re.compile(r"(\wStub|GrpcClient)\Z")
 _MADE_FROM_A_DEFINITION = ("createClient", "createPromiseClient", "createCallbackClient")
 _DIALS = [
@@ -87,13 +94,24 @@ def calls_in_file(found: Found) -> Iterator[Finding]:
         for call in listed:
             match.evaluator.steps_left, match.evaluator.line = MAX_STEPS, call.line
             if (method := _method_in(call)) and not _NOT_A_METHOD.fullmatch(method.name):
-                for service, address in _stubs(match, call, method.target):
-                    name = re.sub(r"(?<=.)Async\Z", "", method.name)
+                name = re.sub(r"(?<=.)Async\Z", "", method.name)
+                made = [GrpcCall(s, name, to) for s, to in _stubs(match, call, method.target)]
+                for each in made or _presumed(match, method.target, name):
                     symbol = symbol_at(match, call.scope, call.line)
-                    yield service_facts.grpc_call(
-                        GrpcCall(service, name, address), call.line, symbol
-                    )
+                    yield service_facts.grpc_call(each, call.line, symbol)
     match.evaluator.steps_left = MAX_STEPS
+
+
+def _presumed(match: Match, target: Expr, method: str) -> list[GrpcCall]:
+    """`cartClient.getCart(...)`, where the client is a wrapper from another package."""
+    named = _NAMED_CLIENT.fullmatch(name_of(target))
+    if not named or _NO_SERVICE.search(named[1]) or len(words_of(method)) < 2:
+        return []
+    values = match.evaluator.at_a_glance(target)
+    objects = [each for each in values if isinstance(each, Outside) and not each.imported]
+    if not values or objects != values or any(_OTHERS.match(each.paths[0]) for each in objects):
+        return []
+    return [GrpcCall("".join(map(str.title, words_of(named[1]))), method, presumed=True)]
 
 
 def _may_have_stubs(match: Match) -> bool:

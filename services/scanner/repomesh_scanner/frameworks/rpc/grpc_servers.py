@@ -38,6 +38,7 @@ from repomesh_scanner.frameworks.selectors import (
     SITE,
     SUBJECT,
     SUBJECT_NAME,
+    TARGET_NAME,
     Match,
     Selector,
     arg,
@@ -255,7 +256,8 @@ RULES = (
     *_server(
         "rust",
         calls("new with_interceptor from_arc", needs="tonic", in_files_with="add_service"),
-        _in_path(r"(?:_server\.|\A\?)(\w+)Server\.\w+\Z"),
+        _in_path(r"(?:_server\.|\A\?)(\w+)Server\.\w+\Z")
+        | TARGET_NAME.matching(r"\A(\w+Service)Server\Z"),
         arg(0),
     ),
     *_server("ruby", bases("Service", needs=GRPC), _in_path(r"(\w+)\.Service\Z"), OWNER),

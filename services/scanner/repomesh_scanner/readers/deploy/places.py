@@ -32,10 +32,11 @@ _PRODUCT = re.compile(
     r"|prometheus|collector|mailhog|mailpit|maildev|wiremock|mockserver|adminer|pgadmin4?|flagd)"
     r"(-(local|alpine|server|stack|streaming|contrib|express|exporter|ui|slim|mock))*"
 )
+_PROXIES = "nginx(-unprivileged)?|openresty|httpd|envoy|traefik|caddy|haproxy|kong|krakend"
 # These say nothing of what runs on them.
 _BASE = re.compile(
     "node|python|golang|ruby|php|openjdk|eclipse-temurin|maven|gradle|alpine|ubuntu|debian|busybox"
-    "|nginx(-unprivileged)?|openresty|httpd|envoy|traefik|caddy|haproxy|kong|krakend|sdk|aspnet"
+    f"|sdk|aspnet|{_PROXIES}"
 )
 
 
@@ -95,6 +96,16 @@ def deployable_of(tree: Tree, path: str) -> str:
     built = [folder for folder in folders if has_dockerfile(tree, folder)]
     is_one_application = ROOT in component_folders(tree) or has_dockerfile(tree, ROOT)
     return next(iter(built or ([] if is_one_application else folders)), ROOT)
+
+
+def builds_others(tree: Tree, context: str, dockerfile_path: str, bases: list[str]) -> bool:
+    """Whether a Dockerfile is one of several for code that is in other repositories."""
+    beside = filter(matcher(dockerfile.PATTERNS), tree.files_in(folder_of(dockerfile_path)))
+    return (
+        len(list(beside)) > 1
+        and not any(is_under(folder, context) for folder in component_folders(tree))
+        and not any(re.search(_PROXIES, base) for base in bases)
+    )
 
 
 @query

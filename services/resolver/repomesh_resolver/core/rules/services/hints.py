@@ -1,6 +1,7 @@
 """What the name of a setting that nothing sets says about where it leads."""
 
 import re
+from itertools import zip_longest
 
 from graphcore.facts.text import Hole, HoleKind, Text, holes
 from graphcore.identity.deployment import stem, words_of
@@ -14,11 +15,26 @@ _PLAIN_WORD = re.compile(
     r"|topics?|queues?|exchange|subject|channel|stream|input|output|in|out|consumer|producer|key"
     r"|routing|db|database|connection|strings?|spring|datasource|bootstrap|servers|v\d+|graphql"
 )
+# Services that are named with such a word.
+_PLAIN_NAME = re.compile(
+    "(address|client|gateway|channel|stream|exchange|broker)(es|s)? (service|svc)"
+)
 
 
 def telling_words(name: str) -> list[str]:
     """`orders` of `ORDERS_SERVICE_URL`, and nothing of `API_BASE_URL`."""
-    return [word for word in words_of(name) if not _PLAIN_WORD.fullmatch(word)]
+    words = words_of(name)
+    return [
+        word
+        for word, following in zip_longest(words, words[1:], fillvalue="")
+        if not _PLAIN_WORD.fullmatch(word) or _PLAIN_NAME.fullmatch(f"{word} {following}")
+    ]
+
+
+def names_a_service(value: Text) -> bool:
+    """`ORDERS_SERVICE_URL` does, where `PAYMENTS_URL` may be that of an outside provider."""
+    hole = first_hole(value)
+    return bool(hole and re.search(r"(?i:service|svc)|(\b|_)(MS|ms)(\b|_)", hole.name))
 
 
 def first_hole(value: Text) -> Hole | None:

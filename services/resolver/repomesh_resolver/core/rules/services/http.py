@@ -16,7 +16,12 @@ from repomesh_resolver.core.index import Index
 from repomesh_resolver.core.model import Answer, Question, ambiguous, linked
 from repomesh_resolver.core.rules.services import answers, discovery, routes
 from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
-from repomesh_resolver.core.rules.services.hints import hint_in, points_at, stopped_by
+from repomesh_resolver.core.rules.services.hints import (
+    hint_in,
+    names_a_service,
+    points_at,
+    stopped_by,
+)
 from repomesh_resolver.core.rules.services.hosts import Evidence, Located, locate
 from repomesh_resolver.core.rules.services.routes import Match, Request
 from repomesh_resolver.core.rules.services.settings import fillings, is_borrowed
@@ -139,6 +144,12 @@ def _at_sites(index: Index, call: _Call, located: Located) -> Answer | None:
         }
     serving = [site for site in sites if matches[site]]
     candidates = serving or (sites if evidence in (Evidence.STATED, Evidence.LIKELY) else [])
+    # A usual port that one component has, with a path that has a word of that component's.
+    is_telling = call.address.is_local and routes.is_distinctive(call.request.path)
+    if not candidates and is_telling and len(sites) == 1:
+        candidates = [
+            site for site in sites if routes.has_a_word_of(index, site, call.request.path)
+        ]
     if not serving and evidence is not Evidence.STATED and any(s.holds(call.caller) for s in sites):
         return None
     candidates = [site for site in candidates if not site.holds(call.caller)] or candidates
@@ -287,9 +298,13 @@ def _by_hint(index: Index, call: _Call) -> Answer | None:
     matches = routes.routes_at(index, sites[0], call.request)
     if any(routes.is_distinctive(match.pattern) for match in matches):
         return _reached(index, call, matches)
-    return _with_certainty(
-        _without_route(index, call, sites[0], Evidence.LIKELY), Certainty.PROPOSED
+    found = _without_route(index, call, sites[0], Evidence.LIKELY)
+    is_sure = (
+        names_a_service(call.url)
+        and routes.serves(index, sites[0], keys.OWN_ROUTES)
+        and routes.may_serve(index, sites[0], call.request.path)
     )
+    return found if is_sure else _with_certainty(found, Certainty.PROPOSED)
 
 
 def _reached(index: Index, call: _Call, matches: list[Match]) -> Answer:

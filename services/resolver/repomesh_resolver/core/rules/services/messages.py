@@ -63,7 +63,7 @@ def _ends(index: Index, site: Site, channel: Channel) -> list[_End]:
 
 def _answer(index: Index, end: _End) -> Answer:
     is_request = end.channel.request
-    own = [end] if is_request else list(_with_bindings(index, end))
+    own = [end, *_routed_to(index, end)] if is_request else list(_with_bindings(index, end))
     found: list[tuple[Offer, _End]] = []
     for mine in own:
         is_pattern = mine.channel.regex or bool(re.search("[*>#+]", mine.name))
@@ -132,6 +132,22 @@ def _delivers(sender: _End, receiver: _End) -> bool:
     )
 
 
+def _routed_to(index: Index, end: _End) -> list[_End]:
+    """The queues that get what is sent to an exchange."""
+    offers = channels.ends_near(index, end.exchange, is_pattern=False) if end.exchange else []
+    filled = (
+        map(spelled, filling.texts)
+        for offer in offers
+        if isinstance(bound := offer.traits, Binding)
+        for filling in fillings(index, site_of(offer), bound.queue, bound.exchange, bound.pattern)
+    )
+    return [
+        end._replace(exchange=None, name=queue)
+        for queue, exchange, pattern in filled
+        if _delivers(end, end._replace(exchange=exchange, name=pattern))
+    ]
+
+
 def _with_bindings(index: Index, end: _End) -> Iterator[_End]:
     """A queue also gets what the exchanges bound to it are sent, and those bound to them."""
     seen = {(end.exchange, end.name)}
@@ -141,6 +157,7 @@ def _with_bindings(index: Index, end: _End) -> Iterator[_End]:
         sources = [
             s for e in pending for s in _bound_to(index, e.exchange or e.name, end.channel.protocol)
         ]
+        sources = sources or (_by_convention(end) if pending == [end] else [])
         pending = [
             end._replace(exchange=e, name=p)
             for e, p in dict.fromkeys(sources)
@@ -148,6 +165,12 @@ def _with_bindings(index: Index, end: _End) -> Iterator[_End]:
         ]
         seen.update(sources)
         yield from pending
+
+
+def _by_convention(end: _End) -> list[tuple[str, str]]:
+    """A subscription that no code makes is most often named after its topic."""
+    named = re.fullmatch(r"(.+)[._-]sub(scription)?", end.name)
+    return [(named[1], "")] if named and end.channel.protocol is Protocol.PUBSUB else []
 
 
 @remembered

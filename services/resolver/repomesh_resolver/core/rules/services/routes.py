@@ -105,15 +105,20 @@ def serves(index: Index, site: Site, bucket: str) -> bool:
 
 
 def may_serve(index: Index, site: Site, path: Segments) -> bool:
-    """Whether a path that fits none of its routes has a word of them, or of the server's name."""
-    words = {deployment.stem(segment) for segment in path if is_distinctive((segment,))}
-    own = (o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o)))
-    paths = [shown(offer.traits.path) for offer in own if isinstance(offer.traits, Route)]
-    if not paths:
+    """Whether a path that fits none of a server's routes may be for it all the same."""
+    if not serves(index, site, keys.OWN_ROUTES):
         # Its routes were not read. With no path either, this may be a link to a front end.
-        return bool(words) and not serves(index, site, keys.OWN_GRPC)
+        return is_distinctive(path) and not serves(index, site, keys.OWN_GRPC)
+    return not is_distinctive(path) or has_a_word_of(index, site, path)
+
+
+def has_a_word_of(index: Index, site: Site, path: Segments) -> bool:
+    """Whether a path shares a word with a server's routes or names."""
+    words = {deployment.stem(segment) for segment in path if is_distinctive((segment,))} - {""}
+    own = (o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o)))
+    paths = (shown(offer.traits.path) for offer in own if isinstance(offer.traits, Route))
     known = (*names_of(index, site), *(s for each in paths for s in keys.path_segments(each)))
-    return not words or not words.isdisjoint(map(deployment.stem, known))
+    return not words.isdisjoint(map(deployment.stem, known))
 
 
 def _buckets(path: Segments) -> list[str]:

@@ -30,12 +30,17 @@ def resolve_grpc(question: Question, index: Index) -> Answer:
         return _at_address(question, index, call.address or ())
     handlers: dict[Site, str] = {}
     registered: dict[Site, str] = {}
-    for offer in index.find(keys.grpc_bucket(call.service)):
+    names = (call.service, f"{call.service}Service")[: 1 + call.presumed]
+    for offer in (each for name in names for each in index.find(keys.grpc_bucket(name))):
         server = offer.traits
         if isinstance(server, GrpcServer) and _same_package(call.service, server.service):
             registered[site_of(offer)] = question.key
             if server.method and keys.fold(server.method) == keys.fold(call.method):
                 handlers[site_of(offer)] = offer.key
+    if call.presumed:
+        registered = {}
+        if not handlers:
+            return IGNORED
     is_standard = bool(_STANDARD_SERVICE.fullmatch(call.service))
 
     def choose(sites: list[Site]) -> list[Site]:

@@ -175,6 +175,8 @@ class _Project:
             ]
             if bases and places.is_product(bases[-1]):
                 return None, ()
+            if places.builds_others(tree, context, file, bases):
+                return None, places.code_names(image, name, node["container_name"].text)
             # A shared Dockerfile is told by an argument or a target which service to build.
             return places.built_folder(tree, context, file, name), ()
         if context != ROOT and context in places.component_folders(tree):
