@@ -11,6 +11,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
+from graphcore.facts import ROOT
 from graphcore.store import Connection, snapshot
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import organisation_generation
@@ -48,17 +49,32 @@ class Arc(Struct, frozen=True, gc=False):
     version: str | None
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Dependent:
+    """A component that depends on something. There is one object for each, so it hashes quickly."""
+
+    repo: UUID
+    repo_name: str
+    # None for the repository as a whole.
+    component: str | None
+    label: str
+    ownership: Ownership
+
+
+def label(repo: str, component: str | None) -> str:
+    return repo if component in (None, ROOT) else f"{repo}:{component}"
+
+
 @dataclass
 class ComponentGraph:
     generation: int = -1
     # Of active repositories.
     names: dict[UUID, str] = field(default_factory=dict)
-    owners: dict[UUID, Ownership] = field(default_factory=dict)
     arcs_from: dict[UUID, list[Arc]] = field(default_factory=dict)
     # By the repository depended on, then by the dependent.
-    arcs_to: dict[UUID, dict[UUID, tuple[Arc, ...]]] = field(default_factory=dict)
-    # The components of each repository that depend on anything.
-    components: dict[UUID, set[str | None]] = field(default_factory=dict)
+    arcs_to: dict[UUID, dict[Dependent, tuple[Arc, ...]]] = field(default_factory=dict)
+    # By repository, then by component.
+    dependents: dict[UUID, dict[str | None, Dependent]] = field(default_factory=dict)
     # One object for each id, which saves memory and makes comparing two instant.
     ids: dict[UUID, UUID] = field(default_factory=dict)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -109,19 +125,19 @@ async def _reload(
     owners = await ownership(connection, org_id, names.values()) if names else {}
     arcs = await _arcs_from(connection, list(names), graph.ids)
     for repo_id, *_ in repos:
+        graph.names.pop(repo_id, None)
+        gone = graph.dependents.pop(repo_id, {})
         for arc in graph.arcs_from.pop(repo_id, ()):
-            graph.arcs_to[arc.to_repo].pop(repo_id, None)
-        for known in (graph.names, graph.owners, graph.components):
-            known.pop(repo_id, None)
+            graph.arcs_to[arc.to_repo].pop(gone[arc.from_component], None)
     graph.names |= names
-    graph.owners |= {repo_id: owners[name] for repo_id, name in names.items()}
-    for repo_id, group in groupby(arcs, attrgetter("from_repo")):
-        own = list(group)
+    for (repo_id, component), group in groupby(arcs, attrgetter("from_repo", "from_component")):
+        name, own = names[repo_id], list(group)
+        new = Dependent(repo_id, name, component, label(name, component), owners[name])
+        dependent = graph.dependents.setdefault(repo_id, {}).setdefault(component, new)
         graph.arcs_from.setdefault(repo_id, []).extend(own)
-        graph.components.setdefault(repo_id, set()).update(arc.from_component for arc in own)
         for arc in own:
-            dependents = graph.arcs_to.setdefault(arc.to_repo, {})
-            dependents[repo_id] = (*dependents.get(repo_id, ()), arc)
+            inward = graph.arcs_to.setdefault(arc.to_repo, {})
+            inward[dependent] = (*inward.get(dependent, ()), arc)
 
 
 async def _arcs_from(

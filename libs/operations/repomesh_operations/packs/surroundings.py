@@ -13,10 +13,10 @@ from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Role, Via
 from repomesh_operations.code.ids import MAX_SUMMARY, place_id, service_id
 from repomesh_operations.code.loading import CodeStore, Place, RepoCode
+from repomesh_operations.graph.components import label
 from repomesh_operations.packs.model import Item, Section
 from repomesh_operations.packs.subject import Subject, item_at
 from repomesh_operations.questions.impact.model import Affected, in_turns
-from repomesh_operations.questions.impact.repos import label
 from repomesh_operations.services.ends import VIAS, ServiceStore
 from repomesh_operations.services.handlers import is_entry, reached_from
 

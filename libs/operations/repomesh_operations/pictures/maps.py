@@ -107,7 +107,7 @@ def _of_components(graph: ComponentGraph, atlas: Atlas, repo_id: UUID) -> Iterat
         folder = name if component in (None, ROOT) else str(component)
         return Member(Shape.COMPONENT, folder, _inside(name))
 
-    inward = (arcs for other, arcs in graph.arcs_to.get(repo_id, {}).items() if other != repo_id)
+    inward = (arcs for by, arcs in graph.arcs_to.get(repo_id, {}).items() if by.repo != repo_id)
     for arc in (*graph.arcs_from.get(repo_id, ()), *(arc for arcs in inward for arc in arcs)):
         if arc.from_repo in atlas.repos and arc.to_repo in atlas.repos:
             ends = member(arc.from_repo, arc.from_component), member(arc.to_repo, arc.to_component)

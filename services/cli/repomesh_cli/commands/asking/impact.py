@@ -8,9 +8,9 @@ from graphcore.vocabulary import Role, Scope
 from repomesh_cli.commands.asking.owners import show_notified
 from repomesh_cli.output import AsJson, Environment, counted, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
+from repomesh_operations.graph.components import label
 from repomesh_operations.questions.impact import operation
 from repomesh_operations.questions.impact.model import Affected, ImpactRequest
-from repomesh_operations.questions.impact.repos import label
 
 # Beyond direct dependents, how many places of a group are listed unless all are asked for.
 _NEAREST = 10

@@ -8,8 +8,8 @@ from repomesh_cli.output import AsJson, Environment, place, print_json, say, tab
 from repomesh_cli.session import ask, ask_pages
 from repomesh_operations.core.fields import PageRequest
 from repomesh_operations.core.operation import Operation
+from repomesh_operations.graph.components import label
 from repomesh_operations.graph.gaps import Gap
-from repomesh_operations.questions.impact.repos import label
 from repomesh_operations.questions.services import loose_ends
 from repomesh_operations.questions.services import trace as tracing
 from repomesh_operations.questions.services.model import ShownEnd
