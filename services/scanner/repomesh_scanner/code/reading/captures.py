@@ -4,6 +4,7 @@ The capture names are shared by all languages and listed in docs/code-graph.md.
 """
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
@@ -49,8 +50,11 @@ _SUBJECTS = (
 class Captures:
     by_subject: dict[str, list[Match]] = field(default_factory=lambda: {s: [] for s in _SUBJECTS})
 
-    def nodes(self, subject: str) -> list["Node"]:
-        return [match[subject][0] for match in self.by_subject[subject]]
+    def nodes(self, subject: str, but: Container[int] = ()) -> list["Node"]:
+        """`but` holds the ids of nodes to leave out."""
+        return [
+            node for match in self.by_subject[subject] if (node := match[subject][0]).id not in but
+        ]
 
     def definitions(self) -> list[tuple[str, Match]]:
         """Each definition's subject and captures, with all matches that name it merged.

@@ -53,6 +53,8 @@ def doc_string(literal: bytes) -> str:
 
 def comment_above(lines: list[bytes], row: int) -> str:
     """The doc comment that ends just above a row, or above the attributes there."""
+    if not row or not lines[row - 1]:
+        return ""
     while row and lines[row - 1].lstrip().startswith(_ATTRIBUTE_STARTS):
         row -= 1
     start, limit = row, max(row - _MAX_COMMENT_LINES, 0)

@@ -5,7 +5,8 @@ Local variables are replaced by their values here, so resolving never meets one.
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,10 @@ _LEXICAL_KINDS = (SymbolKind.FUNCTION, SymbolKind.MODULE)
 _REFERENCES = EdgeKind.REFERENCES
 
 
+def _do_nothing(_match: Match, _into: object) -> None:
+    """The event that follows all others."""
+
+
 class Expressions:
     def __init__(self, language: Language, outline: Outline, captures: Captures) -> None:
         self._language, self._outline, self._reading = language, outline, outline.reading
@@ -52,7 +57,7 @@ class Expressions:
         self._special = {name.encode() for name in special}
 
         chains.follow(self._imports())
-        chains.follow(filter(None, self._names(captures)))
+        chains.follow(self._all_names(captures))
         self._relate(captures)
         self._export(captures)
         self._reading.steps, self._reading.mentions = chains.decoded_steps(), chains.mentions()
@@ -68,28 +73,17 @@ class Expressions:
                 self._sites[-1][1] = None
                 yield start
 
-    def _names(self, captures: Captures) -> Iterator[Start | None]:
-        """Every name in the order of the source, with locals as they stand there."""
+    def _all_names(self, captures: Captures) -> Iterator[Start]:
+        """Types, then every other name in the order of the source, with locals as they are there."""
         unfollowed = (*captures.nodes("ignore"), *captures.nodes("type_parameter"))
         skipped = self._chains.members.union(self._outline.name_ids, (n.id for n in unfollowed))
-        follow = self._name
-        for node in (types := captures.nodes("reference.type")):
-            if node.id not in skipped:
-                yield follow(node, is_type=True)
+        types = captures.nodes("reference.type", skipped)
         skipped.update(node.id for node in types)
-        events = self._events(captures)
-        due = events[-1][0]
-        for node in sorted(captures.nodes("reference"), key=attrgetter("start_byte")):
-            if node.id not in skipped:
-                while due <= node.start_byte:
-                    _, act, match, into = events.pop()
-                    due = events[-1][0]
-                    yield act(match, into)
-                yield follow(node)
-        yield from (act(match, into) for _, act, match, into in reversed(events[1:]))
+        names = sorted(captures.nodes("reference", skipped), key=attrgetter("start_byte"))
+        return chain(self._names(types, is_type=True), self._names(names, self._events(captures)))
 
     def _events(self, captures: Captures) -> list[_Event]:
-        """All else that reads or sets locals, latest first, below one that is never due."""
+        """All else that reads or sets locals, in order."""
         found = captures.by_subject
         events: list[_Event] = [
             *((m["member"][0].end_byte, self._bare_call, m, None) for m in self._chains.bare_calls),
@@ -106,31 +100,51 @@ class Expressions:
                 end = max(end, parts[-1].end_byte)
             events.append((end, assign_symbol if type(into) is int else assign_local, match, into))
         events.sort(key=itemgetter(0))
-        events.append((len(self._source) + 1, self._path, {}, None))
-        return events[::-1]
+        return events
 
-    def _name(self, node: "Node", name: bytes = b"", is_type: bool = False) -> Start | None:
-        start = node.start_byte
-        scope = self._scopes[bisect_right(self._starts, start) - 1]
-        if scope.is_muted:
-            return None
-        name = name or self._source[start : node.end_byte]
-        if name in self._special and scope.receiver is not None:
-            if (step := self._receivers.get((scope.receiver, name))) is None:
-                step = self._receiver(name, scope.receiver, scope)
-            return node.id, step, None, scope
-        key = b"<" + name if is_type else name
-        outer: Scope | None = scope
-        while outer:
-            if key in outer.locals:
-                step = outer.locals[key]
-                return None if step == UNKNOWN else (node.id, step, None, scope)
-            outer = outer.parent
-        label, within = name + _AS_TYPE if is_type else name, scope
-        if start < scope.header_end and scope.parent:
+    def _names(
+        self,
+        nodes: Iterable["Node"],
+        events: Sequence[_Event] = (),
+        is_type: bool = False,
+        written: bytes = b"",
+    ) -> Iterator[Start]:
+        """The nodes that stand for something known. Events take place in between."""
+        source, starts, scopes, special = self._source, self._starts, self._scopes, self._special
+        pending: list[_Event] = [(len(source) + 1, _do_nothing, {}, None), *reversed(events)]
+        due = pending[-1][0]
+        for node in nodes:
+            start = node.start_byte
+            while due <= start:
+                _, act, match, into = pending.pop()
+                due = pending[-1][0]
+                if found := act(match, into):
+                    yield found
+            scope = scopes[bisect_right(starts, start) - 1]
+            if scope.is_muted:
+                continue
+            name = written or source[start : node.end_byte]
+            if name in special and scope.receiver is not None:
+                if (step := self._receivers.get((scope.receiver, name))) is None:
+                    step = self._receiver(name, scope.receiver, scope)
+                yield node.id, step, None, scope
+                continue
+            key = b"<" + name if is_type else name
+            holder: Scope | None = scope
+            while holder and key not in holder.locals:
+                holder = holder.parent
+            if not holder:
+                yield self._outer_name(node, name + _AS_TYPE if is_type else name, scope)
+            elif (step := holder.locals[key]) != UNKNOWN:
+                yield node.id, step, None, scope
+        yield from filter(None, (act(match, into) for _, act, match, into in reversed(pending)))
+
+    def _outer_name(self, node: "Node", label: bytes, scope: Scope) -> Start:
+        within = scope
+        if scope.header_end and node.start_byte < scope.header_end and scope.parent:
             within = scope.parent
-            if scope.shadows == name:
-                label = name + _AS_SHADOWED
+            if scope.shadows == label.removesuffix(_AS_TYPE):
+                label = scope.shadows + _AS_SHADOWED
         if (position := self._lookup_scopes.get(within.container)) is None:
             position = self._lookup_scope(within)
         return self._mention(node, (_NAME, position, label), scope)
@@ -144,7 +158,7 @@ class Expressions:
             return None
         first, *rest = _SEPARATOR.split(written)
         if not rest:
-            return self._name(node, first.encode(), not first.islower())
+            return next(self._names([node], (), not first.islower(), first.encode()), None)
         within = scope.parent if node.start_byte < scope.header_end and scope.parent else scope
         step = (_NAME, self._lookup_scope(within), (first or ROOT_NAMESPACE).encode())
         for name in rest:
