@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 import msgspec
@@ -12,11 +12,9 @@ from graphcore.model import Repo
 from graphcore.store import Pool, file_values, snapshot
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import get_repo
+from repomesh_scanner.scan.cached import CacheKey
 from repomesh_scanner.scan.state import ScanState, decode_state, encode_state, reader_version
 from repomesh_scanner.sources.folder import StatCache
-
-if TYPE_CHECKING:
-    from repomesh_scanner.scan.files import CacheKey
 
 T = TypeVar("T", bound=tuple[Any, bytes])
 
@@ -45,14 +43,12 @@ async def load_base(pool: Pool, org_id: UUID, repo_id: UUID) -> Base | None:
     )
 
 
-async def load_readings(
-    pool: Pool, org_id: UUID, blobs: Collection[str]
-) -> "dict[CacheKey, bytes]":
+async def load_readings(pool: Pool, org_id: UUID, blobs: Collection[str]) -> dict[CacheKey, bytes]:
     rows = await pool.fetch(_SQL["readings"], org_id, reader_version(), list(blobs))
     return {(blob, reader): value for blob, reader, value in rows}
 
 
-async def save_readings(pool: Pool, org_id: UUID, new: "deque[tuple[CacheKey, bytes]]") -> None:
+async def save_readings(pool: Pool, org_id: UUID, new: deque[tuple[CacheKey, bytes]]) -> None:
     for batch in _batches(new):
         columns = zip(*((*key, reading) for key, reading in batch), strict=True)
         await pool.execute(_SQL["save_readings"], org_id, reader_version(), *columns)

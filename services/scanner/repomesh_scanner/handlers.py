@@ -29,6 +29,7 @@ from graphcore.store.jobs import do_job
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
 from repomesh_scanner.crashes import CrashGuard, KeepsCrashingError
+from repomesh_scanner.scan.cached import CachedReadings
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Listing, Source, SourceError
 from repomesh_scanner.sources.choice import open_source
@@ -159,14 +160,16 @@ class Scanner:
             self.workers.start(1)
         from repomesh_scanner.scan.files import ScanFiles
 
-        return await asyncio.to_thread(ScanFiles, source, base.repo.url, base.state, listing)
+        cached = CachedReadings(partial(cache.load_readings, self.pool, base.repo.org_id))
+        return await asyncio.to_thread(
+            ScanFiles, source, base.repo.url, base.state, cached, listing
+        )
 
     async def _examine(self, repo: Repo, files: "ScanFiles") -> "Changes":
         """A long scan's readings and values are stored as they come."""
         from repomesh_scanner.scan.examine import examine
 
-        readings = partial(cache.load_readings, self.pool, repo.org_id)
-        examining = asyncio.ensure_future(examine(files, readings, self.workers))
+        examining = asyncio.ensure_future(examine(files, self.workers))
         try:
             while not (await asyncio.wait([examining], timeout=_STORING_SECONDS))[0]:
                 await cache.save_values(self.pool, repo.id, files.new_values)

@@ -7,7 +7,7 @@ from zlib import crc32
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import sources_of
 from repomesh_scanner.frameworks.readers import READER, Mentions
-from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.linking.tree import Tree, kept_query, query
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.roles import role_of
 
@@ -34,7 +34,7 @@ def mentions(tree: Tree, path: str, word: str) -> bool:
     return _needle(word) in mentions_of(tree, path).hashes
 
 
-@query
+@kept_query(list[str])
 def production_sources(tree: Tree, family: str) -> list[str]:
     return [path for path in sources_of(tree, family) if role_of(path) is Role.PRODUCTION]
 

@@ -21,7 +21,7 @@ from repomesh_scanner.evaluator.mentions import (
 from repomesh_scanner.frameworks.catalog import RULES
 from repomesh_scanner.frameworks.readers import Mentions
 from repomesh_scanner.frameworks.rules import Rule
-from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.linking.tree import Tree, kept_query, query
 from repomesh_scanner.readers.packages.lookup import packages_in
 
 # Names that most files hold. One counts on a line that also has a hint, or in a file that
@@ -140,7 +140,7 @@ def _common_starts(awake: frozenset[int]) -> list[tuple[str, list[int]]]:
     return [(word, positions) for word in words if (positions := _started_by(awake, word))]
 
 
-@query
+@kept_query(frozenset[int])
 def _awake(tree: Tree, family: str) -> frozenset[int]:
     imported = "\n".join(_imports_by_component(tree, family).values())
     rules = [(at, rule.site.needs) for at, rule in enumerate(RULES) if family in rule.families]

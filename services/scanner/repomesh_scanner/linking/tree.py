@@ -150,7 +150,10 @@ class Tree:
         return self._files.paths
 
 
-def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[Tree, P], T]:
+_Query = Callable[Concatenate[Tree, P], T]
+
+
+def query(function: _Query[P, T]) -> _Query[P, T]:
     """Memoise a module-level function of the tree and of positional string arguments.
 
     After a change it is run again only if something that it looked at differs, and its callers
@@ -170,28 +173,28 @@ def query(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[T
     return memoised
 
 
-def kept_query(model: type[T]) -> Callable[[Callable[[Tree, str], T]], Callable[[Tree, str], T]]:
+def kept_query(model: type[T]) -> Callable[[_Query[P, T]], _Query[P, T]]:
     """A query whose value is stored for the next scan, which then need not work it out to use it.
 
-    For a costly result that a query of the whole repository gathers from every file. While a
-    file that it needs cannot be read, it keeps its earlier value.
+    For a costly result that an edit seldom changes and often needs. While a file that it needs
+    cannot be read, it keeps its earlier value.
     """
     decode = msgspec.msgpack.Decoder(model).decode
 
-    def decorate(function: Callable[[Tree, str], T]) -> Callable[[Tree, str], T]:
+    def decorate(function: _Query[P, T]) -> _Query[P, T]:
         name = _name_of(function)
         KEPT.add(name)
 
         def compute(tree: Tree, node: Node) -> T:
             try:
-                return function(tree, node[1])
+                return cast("_Query[..., T]", function)(tree, *node[1:])
             except ContentLostError:
                 stored = tree.stored(node)
                 return decode(stored) if stored else model()
 
         @wraps(function)
-        def recalled(tree: Tree, argument: str) -> T:
-            node = (name, argument)
+        def recalled(tree: Tree, /, *args: P.args, **_: P.kwargs) -> T:
+            node = cast("Node", (name, *args))
             position = tree.positions[node]
             stored = position not in tree.values and tree.stored(node)
             if stored and not tree._unrecorded(tree.is_stale, node):
@@ -253,7 +256,7 @@ def _files_in(tree: Tree, folder: str) -> tuple[str, ...]:
     return tuple(_folders(tree).get(folder, ()))
 
 
-@query
+@kept_query(frozenset[str])
 def _component_folders(tree: Tree) -> frozenset[str]:
     packages = frozenset(map(folder_of, tree.glob(*tree._files.component_patterns)))
     return packages | deployable_folders(tree.glob, packages)

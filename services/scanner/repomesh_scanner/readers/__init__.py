@@ -1,5 +1,6 @@
 """Every reader, and the choice of readers for a path."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -25,24 +26,47 @@ BY_NAME = {reader.name: reader for reader in READERS}
 COMPONENT_PATTERNS = tuple(p for r in READERS if r.marks_component for p in r.patterns)
 
 
+_Test = Callable[[str], bool]
+
+
 @lru_cache(maxsize=2**15)
 def readers_for(path: str) -> tuple[Reader[Any], ...]:
     """Fixtures, which are often malformed on purpose, and vendored copies are not read."""
-    if (role := role_of(path)) in (Role.FIXTURE, Role.VENDORED):
+    name = path.rpartition("/")[2]
+    usual, is_special, tests = _candidates(_extension(name), "." in name)
+    found = [reader for reader, test in tests if test(path)] if is_special(path) else usual
+    if not found or (role := role_of(path)) in (Role.FIXTURE, Role.VENDORED):
         return ()
-    extension = path.rpartition("/")[2].rpartition(".")[2]
-    return tuple(
-        reader
-        for reader in _candidates(extension)
-        if matcher(reader.patterns)(path)
-        and (role is Role.PRODUCTION or not reader.production_only)
+    return tuple(each for each in found if role is Role.PRODUCTION or not each.production_only)
+
+
+@lru_cache(maxsize=1024)
+def _candidates(
+    extension: str, has_dot: bool
+) -> tuple[list[Reader[Any]], _Test, list[tuple[Reader[Any], _Test]]]:
+    """The readers of all files of an extension, a test for files with more, and each one's own."""
+    everything = f"*.{extension}" if has_dot else None
+    possible: dict[Reader[Any], list[str]] = {}
+    for reader, pattern in _by_extension().get(extension, []) + _by_extension()["*"]:
+        possible.setdefault(reader, []).append(pattern)
+    special = {p for patterns in possible.values() for p in patterns} - {everything}
+    return (
+        [reader for reader in READERS if everything in possible.get(reader, ())],
+        matcher(tuple(sorted(special))),
+        [(reader, matcher(tuple(possible[reader]))) for reader in READERS if reader in possible],
     )
 
 
 @cache
-def _candidates(extension: str) -> tuple[Reader[Any], ...]:
-    def may_match(pattern: str) -> bool:
-        ending = pattern.rpartition("/")[2].rpartition(".")[2]
-        return "*" in ending or ending == extension
+def _by_extension() -> dict[str, list[tuple[Reader[Any], str]]]:
+    """Under `*` stand the patterns that leave the extension open."""
+    found: dict[str, list[tuple[Reader[Any], str]]] = {}
+    for reader in READERS:
+        for pattern in reader.patterns:
+            extension = _extension(pattern)
+            found.setdefault("*" if "*" in extension else extension, []).append((reader, pattern))
+    return found
 
-    return tuple(reader for reader in READERS if any(map(may_match, reader.patterns)))
+
+def _extension(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[2]

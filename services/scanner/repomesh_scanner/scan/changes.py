@@ -39,9 +39,10 @@ class Changes:
     state: ScanState | None
 
 
-def is_unchanged(files: ScanFiles, before: ScanState) -> bool:
+def is_unchanged(files: ScanFiles) -> bool:
+    before = files.before
     return (
-        _same_rules(files, before)
+        files.has_same_rules
         and files.paths == before.paths
         and files.blobs == before.blobs
         and UNAVAILABLE not in files.blobs.values()
@@ -49,11 +50,10 @@ def is_unchanged(files: ScanFiles, before: ScanState) -> bool:
     )
 
 
-def find_changes(files: ScanFiles, before: ScanState) -> Changes:
-    tree = Tree(files)
-    same_rules = _same_rules(files, before)
-    memo = msgspec.msgpack.decode(before.memo, type=Memo) if same_rules else Memo()
-    edited = {p for p, blob in files.blobs.items() if not blob or blob != before.blobs.get(p)}
+def find_changes(files: ScanFiles) -> Changes:
+    tree, before = Tree(files), files.before
+    memo = msgspec.msgpack.decode(before.memo, type=Memo) if files.has_same_rules else Memo()
+    edited = set(filter(files.is_edited, files.blobs))
     revision = Revision(memo, tree, _changed_inputs(files, before, edited))
     relinked = _link_all(tree, files, [p for p in files.readers if revision.is_stale((_LINK, p))])
     files.forget_decoded()
@@ -161,10 +161,6 @@ def _changed_inputs(files: ScanFiles, before: ScanState, edited: set[str]) -> se
     changed: set[Node] = {(FILE, path) for path in edited | came_or_went}
     changed |= {(EXISTS, path) for path in came_or_went}
     return changed | {(LISTING,)} if came_or_went else changed
-
-
-def _same_rules(files: ScanFiles, before: ScanState) -> bool:
-    return (before.version, before.url) == (reader_version(), files.url)
 
 
 def _vendored_folders(files: ScanFiles) -> list[str]:

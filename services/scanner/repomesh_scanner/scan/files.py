@@ -13,6 +13,7 @@ from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
 from repomesh_scanner.readers import COMPONENT_PATTERNS, readers_for
 from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.roles import role_of
+from repomesh_scanner.scan.cached import CachedReadings, CacheKey
 from repomesh_scanner.scan.readings import (
     Job,
     decode_reading,
@@ -20,7 +21,7 @@ from repomesh_scanner.scan.readings import (
     take_reading,
     unreadable,
 )
-from repomesh_scanner.scan.state import ScanState
+from repomesh_scanner.scan.state import ScanState, reader_version
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Listing, Source
 
@@ -29,9 +30,6 @@ MAX_PATH_BYTES = 2000
 # In place of a blob id. The next scan tries a file that was unavailable again.
 UNAVAILABLE = ""
 _TOO_LARGE = "too large"
-
-# A blob id and the name of a reader.
-CacheKey = tuple[str, str]
 
 
 class NotReadYet(BaseException):
@@ -50,12 +48,16 @@ class ScanFiles:
     component_patterns = COMPONENT_PATTERNS
 
     def __init__(
-        self, source: Source, url: str, before: ScanState, listing: Listing | None = None
+        self,
+        source: Source,
+        url: str,
+        before: ScanState,
+        cached: CachedReadings,
+        listing: Listing | None = None,
     ) -> None:
         self.url = url
         self.listing = listing or source.listing()
-        # Readings by cache key: those loaded from the cache, and those that this scan took.
-        self.cached: dict[CacheKey, bytes] = {}
+        self.cached = cached
         self.blobs_read: set[str] = set()
         # What is still to be stored, which another thread may take while the scan goes on.
         self.new_readings: deque[tuple[CacheKey, bytes]] = deque()
@@ -82,6 +84,15 @@ class ScanFiles:
         self.turns = dict(zip(read, count()))
         # Asking for a later file that is still to be read raises `NotReadYet` instead of waiting.
         self.last_turn = len(read)
+
+    @property
+    def has_same_rules(self) -> bool:
+        """Whether the earlier scan would have found the same in the same files."""
+        return (self.before.version, self.before.url) == (reader_version(), self.url)
+
+    def is_edited(self, path: str) -> bool:
+        """A file that is unavailable may be."""
+        return not self.blobs[path] or self.blobs[path] != self.before.blobs.get(path)
 
     def identify(self) -> None:
         """Find the blob id of each file that is read, or that the last scan looked at."""
@@ -144,16 +155,20 @@ class ScanFiles:
         self._causes[path] = cause
 
     def start_reading(self, workers: Workers) -> None:
-        """Have the workers take every reading that is wanted and not cached.
+        """Have the workers take every reading of a new blob that is not cached.
 
         Asking for one waits only for that, so linking goes on while the rest are read.
         """
         queued: set[CacheKey] = set()
         waiting: deque[CacheKey] = deque()
 
+        same = self.has_same_rules
+        paths = [path for path in self.readers if not same or self.is_edited(path)]
+        self.cached.load(self.blobs[path] for path in paths)
+
         def jobs() -> Iterator[Job]:
-            for path, readers in self.readers.items():
-                keys = [(self.blob_id(path), reader.name) for reader in readers]
+            for path in paths:
+                keys = [(self.blob_id(path), reader.name) for reader in self.readers[path]]
                 new = [key for key in keys if key not in self.cached and key not in queued]
                 if new and (content := self.content(path)) is not None:
                     queued.update(new)
@@ -197,6 +212,7 @@ class ScanFiles:
             return current
         self.problems.setdefault(path, current.reason)
         blob = self.before.last_good.get(path) or self.before.blobs.get(path, UNAVAILABLE)
+        self.cached.load([blob])
         if value := self.cached.get((blob, reader.name)):
             earlier = self._decode(path, reader, value)
             if not isinstance(earlier, Unreadable):
@@ -211,6 +227,7 @@ class ScanFiles:
 
     def _current(self, path: str, reader: Reader[Any]) -> bytes:
         key = (self.blob_id(path), reader.name)
+        self.cached.load_one(key[0], self.blobs.values())
         if key[0] not in (UNAVAILABLE, _TOO_LARGE) and reader in self.readers.get(path, ()):
             if self.turns[path] > self.last_turn and key not in self.cached:
                 raise NotReadYet(self.turns[path])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from repomesh_scanner.scan.cached import CachedReadings
 from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import SourceError
@@ -28,6 +29,6 @@ class HeadStart:
         for folder in folders:
             # Its scan fails in the same way, and reports the cause.
             with suppress(SourceError):
-                files = ScanFiles(open_local(folder, None, {}), "", ScanState())
+                files = ScanFiles(open_local(folder, None, {}), "", ScanState(), CachedReadings())
                 files.start_reading(self.workers)
                 self.begun[bytes(folder)] = files

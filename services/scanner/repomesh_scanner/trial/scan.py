@@ -1,7 +1,7 @@
 """From two sources to the facts in which they differ."""
 
 import asyncio
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -11,9 +11,10 @@ from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import is_source, reading_of
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.roles import role_of
+from repomesh_scanner.scan.cached import CachedReadings, Load, in_thread
 from repomesh_scanner.scan.changes import Changes
-from repomesh_scanner.scan.examine import Readings, examine
-from repomesh_scanner.scan.files import UNAVAILABLE, CacheKey, ScanFiles
+from repomesh_scanner.scan.examine import examine
+from repomesh_scanner.scan.files import UNAVAILABLE, ScanFiles
 from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Source
@@ -26,7 +27,7 @@ class Stored:
 
     generation: int
     state: ScanState
-    readings: Readings
+    readings: Load
 
 
 @dataclass(frozen=True)
@@ -44,15 +45,14 @@ async def scan_trial(
     repo_id: UUID, url: str, base: Source, head: Source, stored: Stored | None, workers: Workers
 ) -> TrialScan:
     """With nothing stored to start from, the base is read whole."""
-    readings = _SharedReadings(stored.readings if stored else None)
+    readings = CachedReadings(stored.readings if stored else None)
     start = stored.state if stored else ScanState()
-    old = await asyncio.to_thread(ScanFiles, base, url, start)
-    to_base = await examine(old, readings, workers)
+    old = await asyncio.to_thread(ScanFiles, base, url, start, readings)
+    to_base = await examine(old, workers)
     base_state = to_base.state or start
-    new = await asyncio.to_thread(ScanFiles, head, url, start if stored else base_state)
-    to_head = await examine(new, readings, workers)
+    new = await asyncio.to_thread(ScanFiles, head, url, start if stored else base_state, readings)
+    to_head = await examine(new, workers)
     head_state = to_head.state or (start if stored else base_state)
-    old.cached = new.cached = readings.known
 
     came_or_went = set(old.paths) ^ set(new.paths)
     changed = sorted(
@@ -65,7 +65,7 @@ async def scan_trial(
     # A folder that cannot be listed has no blob, and may hold any change.
     unchanged = head_state.blobs.keys() - set(changed)
     problems = {path: why for path, why in head_state.problems.items() if path not in unchanged}
-    problems |= await asyncio.to_thread(dict, _misread(old, new, changed))
+    problems |= await in_thread(dict, _misread(old, new, changed))
     unreadable = {p: why for p, why in problems.items() if role_of(p) is Role.PRODUCTION}
     doubtful = {p: why for p, why in problems.items() if p not in unreadable}
     for path in base_state.problems.keys() & set(changed) - problems.keys():
@@ -73,27 +73,12 @@ async def scan_trial(
         kept = unreadable if base_state.blobs.get(path) == UNAVAILABLE else doubtful
         kept[path] = f"at the base, {base_state.problems[path]}"
 
-    inside = await asyncio.to_thread(shifts_inside, repo_id, old, new, base_state, changed)
+    inside = await in_thread(shifts_inside, repo_id, old, new, base_state, changed)
     if stored:
         trial = Trial(repo_id, stored.generation, {}, _layer(to_base), _layer(to_head), inside)
     else:
         trial = Trial(repo_id, None, _layer(to_base), {}, _layer(to_head), inside)
     return TrialScan(trial, changed, unreadable, doubtful)
-
-
-class _SharedReadings:
-    """Both states see one cache, so that a blob is loaded or read once."""
-
-    def __init__(self, load: Readings | None) -> None:
-        self.known: dict[CacheKey, bytes] = {}
-        self._load = load
-        self._asked: set[str] = set()
-
-    async def __call__(self, blobs: Collection[str]) -> dict[CacheKey, bytes]:
-        if self._load and (wanted := set(blobs) - self._asked):
-            self._asked |= wanted
-            self.known |= await self._load(wanted)
-        return self.known
 
 
 def _layer(changes: Changes) -> dict[str, FileFacts]:

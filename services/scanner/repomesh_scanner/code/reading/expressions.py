@@ -74,7 +74,7 @@ class Expressions:
                 yield start
 
     def _all_names(self, captures: Captures) -> Iterator[Start]:
-        """Types, then every other name in the order of the source, with locals as they are there."""
+        """Types, then all other names in source order, with locals as they are there."""
         unfollowed = (*captures.nodes("ignore"), *captures.nodes("type_parameter"))
         skipped = self._chains.members.union(self._outline.name_ids, (n.id for n in unfollowed))
         types = captures.nodes("reference.type", skipped)
