@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from functools import lru_cache
 from zlib import crc32
 
 from graphcore.vocabulary import Role
@@ -50,6 +51,7 @@ def _vocabulary(tree: Tree, family: str) -> dict[str, bytes]:
     return {path: mentions_of(tree, path).hashes for path in production_sources(tree, family)}
 
 
+@lru_cache(maxsize=4096)
 def _needle(name: str) -> bytes:
     longest = max(re.split(r"\W", name, flags=re.ASCII), key=len)
     return hashed({longest.encode()})

@@ -30,7 +30,6 @@ class _Findings(Struct, omit_defaults=True):
     unsettled: list[tuple[str, Served | Mounted | Presumed]] = []
 
 
-@query
 def facts_in(tree: Tree, path: str) -> FileFacts:
     return _by_file(tree, language_of(path).family).get(path) or FileFacts()
 

@@ -5,7 +5,7 @@ from msgspec import Struct
 from graphcore.facts import FileFacts
 from repomesh_scanner.code.languages import LANGUAGES, MAX_SOURCE_BYTES
 from repomesh_scanner.frameworks import other_languages, pages, wrappers
-from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.linking.tree import Tree, kept_query
 from repomesh_scanner.reader import Reader
 
 
@@ -25,7 +25,8 @@ def _read(content: bytes) -> Mentions:
     return read(content)
 
 
-def _link(tree: Tree, path: str, _: Mentions) -> FileFacts:
+@kept_query(FileFacts)
+def _facts_in(tree: Tree, path: str) -> FileFacts:
     from repomesh_scanner.frameworks.placing import facts_in
 
     return facts_in(tree, path)
@@ -36,7 +37,7 @@ READER = Reader(
     patterns=tuple(pattern for language in LANGUAGES for pattern in language.patterns),
     model=Mentions,
     read=_read,
-    link=_link,
+    link=lambda tree, path, _: _facts_in(tree, path),
     production_only=True,
     max_bytes=MAX_SOURCE_BYTES,
 )

@@ -1,32 +1,24 @@
 """Choose the rules worth trying on a file, without parsing it."""
 
 import re
-from contextlib import suppress
 from fnmatch import translate
 from functools import cache, lru_cache
 
 from graphcore.identity.keys import Ecosystem
-from graphcore.identity.symbols import dotted
-from repomesh_scanner.code.languages import FAMILIES, language_of, reading_of
-from repomesh_scanner.code.lookup import names_in
-from repomesh_scanner.code.model import Import, Is
-from repomesh_scanner.code.resolving.names import FileNames
+from repomesh_scanner.code.languages import FAMILIES, language_of
 from repomesh_scanner.evaluator.mentions import (
     hashed,
-    mentions,
-    mentions_of,
     production_sources,
     words_of,
 )
 from repomesh_scanner.frameworks.catalog import RULES
+from repomesh_scanner.frameworks.clues import COMMON, clues_of, imports_of
 from repomesh_scanner.frameworks.readers import Mentions
 from repomesh_scanner.frameworks.rules import Rule
 from repomesh_scanner.linking.tree import Tree, kept_query, query
 from repomesh_scanner.readers.packages.lookup import packages_in
 
-# Names that most files hold. One counts on a line that also has a hint, or in a file that
-# itself imports what the rule needs.
-_COMMON = frozenset(b"get post put delete patch head options all use request path Get".split())
+_COMMON = frozenset(COMMON.encode().split())
 _HINT = re.compile(
     rb"""(?i)["'`}]/|\w/[\w{$]|ur[il]|client|session|http|api|route|endpoint|app\.|server|axios"""
 )
@@ -112,32 +104,23 @@ def _trigger_texts() -> dict[bytes, tuple[set[bytes], re.Pattern[bytes]]]:
 def rules_for(tree: Tree, path: str) -> list[Rule]:
     family = language_of(path).family
     awake = _awake(tree, family)
-    triggers = mentions_of(tree, path).triggers
-    wanted = {position for word in triggers for position in _started_by(awake, word)}
-    for word, positions in _common_starts(awake):
-        if not wanted.issuperset(positions) and mentions(tree, path, word):
-            # A Rust file names a crate at the start of any path, with no `use`.
-            crates = names_in(reading_of(tree, path)) if family == "rust" else ()
-            own = "\n".join((*_imports_of(tree, path), *crates))
-            wanted.update(at for at in positions if _is_in(RULES[at].site.needs or "(?!)", own))
+    clues = clues_of(tree, path)
+    wanted = {position for word in clues.triggers for position in _started_by(awake, word)}
+    if maybe := {at for word in clues.common for at in _started_by(awake, word)} - wanted:
+        own = "\n".join((*imports_of(tree, path), *clues.crates))
+        wanted.update(at for at in maybe if _is_in(RULES[at].site.needs or "(?!)", own))
     rules = (RULES[position] for position in sorted(wanted))
     return [
         rule
         for rule in rules
         if re.search(rule.site.in_paths, path)
-        if not rule.site.in_importers or _is_in(rule.site.needs, "\n".join(_imports_of(tree, path)))
+        if not rule.site.in_importers or _is_in(rule.site.needs, "\n".join(imports_of(tree, path)))
     ]
 
 
 @lru_cache(maxsize=8192)
 def _started_by(awake: frozenset[int], word: str) -> list[int]:
     return [position for position in awake if RULES[position].site.trigger_pattern.match(word)]
-
-
-@lru_cache(maxsize=64)
-def _common_starts(awake: frozenset[int]) -> list[tuple[str, list[int]]]:
-    words = map(bytes.decode, sorted(_COMMON))
-    return [(word, positions) for word in words if (positions := _started_by(awake, word))]
 
 
 @kept_query(frozenset[int])
@@ -162,25 +145,8 @@ def _imports_by_component(tree: Tree, family: str) -> dict[str, str]:
     """What each component's production code imports, one to a line."""
     found: dict[str, set[str]] = {}
     for path in production_sources(tree, family):
-        found.setdefault(tree.component_of(path), set()).update(_imports_of(tree, path))
+        found.setdefault(tree.component_of(path), set()).update(imports_of(tree, path))
     if (ecosystem := FAMILIES[family].ecosystem) in _AUTOLOADED:
         for package in packages_in(tree, ecosystem):
             found.setdefault(package.folder, set()).update(each.name for each in package.requires)
     return {component: "\n".join(sorted(names)) for component, names in found.items()}
-
-
-@query
-def _imports_of(tree: Tree, path: str) -> list[str]:
-    """What the repository defines itself starts with `./`: a library is no user of itself."""
-    names = FileNames(tree, path)
-
-    def written(imported: Import) -> str:
-        with suppress(RecursionError):
-            target = names.module(imported)
-            if target and target.kind == Is.NAMESPACE:
-                target = names.imported(imported)
-            if target and target.kind in (Is.FILE, Is.SYMBOL):
-                return "./" + dotted(imported.module, imported.name)
-        return dotted(imported.module, imported.name)
-
-    return sorted(set(map(written, names.reading.imports)))

@@ -19,6 +19,8 @@ class Memo(Struct, array_like=True):
     nodes: list[Node] = []
     digests: list[bytes] = []
     reads: list[list[int]] = []
+    # The positions of the nodes for whose sake the others are kept.
+    roots: list[int] = []
 
     def readers_of(self, inputs: Set[Node]) -> set[Node]:
         """The nodes that looked at any of these, directly or through queries."""
@@ -35,9 +37,8 @@ class Memo(Struct, array_like=True):
                 readers[read].append(position)
         return _reached(positions, readers)
 
-    def behind(self, roots: Collection[int]) -> "Memo":
-        """Without the nodes that none of the roots needs."""
-        needed = _reached(roots, self.reads)
+    def without_unneeded(self) -> "Memo":
+        needed = _reached(self.roots, self.reads)
         if len(needed) == len(self.nodes):
             return self
         kept = sorted(needed)
@@ -46,6 +47,7 @@ class Memo(Struct, array_like=True):
             [self.nodes[position] for position in kept],
             [self.digests[position] for position in kept],
             [list(map(moved, self.reads[position])) for position in kept],
+            list(map(moved, self.roots)),
         )
 
 
@@ -68,10 +70,6 @@ class Revision:
         self._verdicts = dict.fromkeys(changed, True)
         # Only these can differ, and after a small edit they are few.
         self._suspects = memo.above(changed)
-        # Now, since the first of them to run will wait for a worker that is still starting.
-        for name in {memo.nodes[position][0] for position in self._suspects}:
-            if ":" in name:
-                query_named(name)
         tree.stored, tree.is_stale = self._stored, self.is_stale
 
     def is_stale(self, node: Node) -> bool:
@@ -113,13 +111,16 @@ class Revision:
         starts = set(map(tree.positions.__getitem__, roots))
         nodes = list(tree.positions)
         added = len(nodes) - len(old.nodes)
-        new = Memo(nodes, old.digests + [b""] * added, old.reads + [[]] * added)
+        new = Memo(nodes, old.digests + [b""] * added, old.reads + [[]] * added, sorted(starts))
+        # Only what a node no longer looks at, or a root that is gone, leaves others unneeded.
+        has_lost = not starts.issuperset(old.roots)
         for position, reads in tree.reads.items():
+            if earlier := new.reads[position]:
+                has_lost = has_lost or not set(earlier).issubset(reads)
             new.reads[position] = reads
             if position not in starts:
                 new.digests[position] = _digest(nodes[position], tree.values[position])
-        # A first scan has worked out nothing that it did not need.
-        return new.behind(starts) if old.nodes else new
+        return new.without_unneeded() if has_lost else new
 
 
 def _digest(node: Node, value: object) -> bytes:
