@@ -17,19 +17,6 @@ from repomesh_scanner.linking.tree import Tree, query
 # Names that most files hold. One counts on a line that also has a hint, or in a file that
 # itself imports what the rule needs.
 COMMON = "get post put delete patch head options all use request path Get"
-    "get",
-    "post",
-    "put",
-    "delete",
-    "patch",
-    "head",
-    "options",
-    "all",
-    "use",
-    "request",
-    "path",
-    "Get",
-]
 
 
 class Clues(NamedTuple):
