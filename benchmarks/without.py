@@ -8,7 +8,7 @@ def main():
     # Not at the top, since each worker imports this module too.
     from repomesh_cli.main import main as repomesh
     from repomesh_resolver.storage import history
-    from repomesh_scanner import readers
+    from repomesh_scanner.readers import catalog
 
     async def start_hashing(*_):
         return asyncio.sleep(0)
@@ -20,7 +20,7 @@ def main():
     if part == "snapshots":
         history.start_hashing, history.append = start_hashing, append
     elif part == "frameworks":
-        readers.READERS = tuple(each for each in readers.READERS if each.name != "frameworks")
+        catalog.READERS = tuple(each for each in catalog.READERS if each.name != "frameworks")
     repomesh()
 
 

@@ -23,7 +23,7 @@ from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.tree import Tree
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from repomesh_scanner.readers.deploy.interpolation import placeholders
 from tests.scanner.readers.deploy.samples import CHART
 from tests.scanner.readers.samples import SAMPLES

@@ -5,7 +5,7 @@ import msgspec
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Unreadable
-from repomesh_scanner.readers import COMPONENT_PATTERNS, readers_for
+from repomesh_scanner.readers.catalog import COMPONENT_PATTERNS, readers_for
 
 
 class DictFiles:

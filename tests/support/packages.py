@@ -1,7 +1,7 @@
 """Short forms of what the package readers say of a repository held in a dict."""
 
 from graphcore.identity.keys import split_key
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from tests.support.linking import link_repo
 
 

@@ -33,12 +33,9 @@ from graphcore.vocabulary import Via
 from repomesh_resolver.claims import apply_inference
 from repomesh_resolver.commits import apply_history
 from repomesh_resolver.core.registry import REGISTRY_PATH
-from repomesh_resolver.integrity.fsck import fsck
-from repomesh_resolver.integrity.prove import prove_link
 from repomesh_resolver.relink import relink
 from repomesh_resolver.storage import answers, facts, history, staging
 from repomesh_resolver.storage.registry import ref_of, registry_change
-from repomesh_resolver.trial.compare import compare
 
 _SQL = load_queries(__file__)
 
@@ -96,7 +93,11 @@ class Resolver:
                 again = event.model_dump(include=set(ScanRequested.model_fields))
                 await self.bus.publish([ScanRequested(**again)])
 
+    # What only a job needs is imported by its handler, so that a scan does not load it.
+
     async def on_check(self, job: CheckRequested) -> None:
+        from repomesh_resolver.trial.compare import compare
+
         async def work(trials: list[Trial]) -> list[Comparison]:
             async with snapshot(self.pool) as connection:
                 return await compare(connection, job.org_id, trials)
@@ -104,6 +105,8 @@ class Resolver:
         await do_job(self.pool, job, list[Trial], work)
 
     async def on_proof(self, job: ProofRequested) -> None:
+        from repomesh_resolver.integrity.prove import prove_link
+
         async def work(link: tuple[UUID, Via | None]) -> str:
             async with snapshot(self.pool) as connection:
                 proof = await prove_link(connection, job.org_id, job.repo_id, *link)
@@ -112,6 +115,8 @@ class Resolver:
         await do_job(self.pool, job, tuple[UUID, Via | None], work)
 
     async def on_fsck(self, job: FsckRequested) -> None:
+        from repomesh_resolver.integrity.fsck import fsck
+
         await do_job(self.pool, job, bool, partial(fsck, self.pool, job.org_id, job.correlation_id))
 
     async def on_failed(self, event: ScanFailed) -> None:

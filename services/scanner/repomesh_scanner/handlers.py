@@ -155,7 +155,7 @@ class Scanner:
             return begun
         if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
             return None
-        if "repomesh_scanner.readers" not in sys.modules:
+        if "repomesh_scanner.readers.catalog" not in sys.modules:
             # A worker is likely to be needed, and takes as long to start as they take to load.
             self.workers.start(1)
         from repomesh_scanner.scan.files import ScanFiles
@@ -190,6 +190,6 @@ class Scanner:
 
 
 def _is_read(path: str) -> bool:
-    from repomesh_scanner.readers import readers_for
+    from repomesh_scanner.readers.catalog import readers_for
 
     return bool(readers_for(path))

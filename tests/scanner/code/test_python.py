@@ -1,6 +1,6 @@
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.tree import EXISTS, Tree
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from tests.support.code import code_of, edges_of, linked
 from tests.support.linking import DictFiles
 

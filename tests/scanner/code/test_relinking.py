@@ -6,7 +6,7 @@ import pytest
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.memo import Memo, Revision
 from repomesh_scanner.linking.tree import EXISTS, FILE, LISTING, Tree
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from tests.support.linking import DictFiles, link_repo
 
 # Each defines {own} on top of {other}, which may close a cycle, and perhaps the method {method}.

@@ -11,7 +11,7 @@ from benchmarks.workspaces import LABELS, load_labels
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Unreadable
-from repomesh_scanner.readers import READERS, readers_for
+from repomesh_scanner.readers.catalog import READERS, readers_for
 from tests.scanner.readers.samples import SAMPLES
 from tests.support.linking import DictFiles, link_repo
 

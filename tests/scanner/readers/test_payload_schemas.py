@@ -3,7 +3,7 @@ import json
 import pytest
 
 from repomesh_scanner.reader import Unreadable
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from tests.support.linking import link_repo
 from tests.support.shapes import spelled
 

@@ -3,7 +3,7 @@ import signal
 from contextlib import closing
 from itertools import repeat
 
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from repomesh_scanner.scan import workers
 from repomesh_scanner.scan.readings import take_readings
 

@@ -4,7 +4,3 @@
 those names mean in the repository, and `link` states the result as facts and a stored value.
 Other readers ask their questions through `lookup`.
 """
-
-# Import rules ask the package readers, whose parent package lists these languages' readers in
-# turn. That only loads when the list is the first to start.
-import repomesh_scanner.readers  # noqa: F401

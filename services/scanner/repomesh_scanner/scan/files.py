@@ -10,7 +10,7 @@ from pathspec import GitIgnoreSpec
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
-from repomesh_scanner.readers import COMPONENT_PATTERNS, readers_for
+from repomesh_scanner.readers.catalog import COMPONENT_PATTERNS, readers_for
 from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.cached import CachedReadings, CacheKey

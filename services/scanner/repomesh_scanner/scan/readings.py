@@ -27,19 +27,28 @@ def take_reading(reader: Reader[Any], content: bytes) -> bytes:
 
 
 def take_readings(jobs: list[Job]) -> list[bytes]:
-    readers = _readers()
-    return [take_reading(readers[name], content) for name, content in jobs]
+    return [take_reading(_reader(name), content) for name, content in jobs]
 
 
 def needs_isolation(jobs: list[Job]) -> bool:
-    return any(_readers()[name].isolated for name, _ in jobs)
+    return any(_reader(name).isolated for name, _ in jobs)
 
 
-def _readers() -> dict[str, Reader[Any]]:
-    # Imported here so that a scan which finds no change does not load them.
-    from repomesh_scanner.readers import BY_NAME
+def load_source_readers() -> dict[str, Reader[Any]]:
+    from repomesh_scanner.code import languages
+    from repomesh_scanner.frameworks import readers
 
-    return BY_NAME
+    return {reader.name: reader for reader in (*languages.READERS, *readers.READERS)}
+
+
+@cache
+def _reader(name: str) -> Reader[Any]:
+    """A scan that finds no change loads no reader, and a worker given only code loads few."""
+    if found := load_source_readers().get(name):
+        return found
+    from repomesh_scanner.readers.catalog import BY_NAME
+
+    return BY_NAME[name]
 
 
 def unreadable(reason: str) -> bytes:

@@ -13,7 +13,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 
-from repomesh_scanner.scan.readings import Job, needs_isolation, take_readings
+from repomesh_scanner.scan.readings import Job, load_source_readers, needs_isolation, take_readings
 
 CHUNK_BYTES = 256 * 1024
 # Enough that the workers do not run dry while their results are being linked.
@@ -153,3 +153,4 @@ def _live_with_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+    load_source_readers()

@@ -68,7 +68,7 @@ def _holds_project(folder: Path) -> bool:
 
 def _has_manifest(folder: Path) -> bool:
     # Imported here because checkouts are told apart without loading the readers.
-    from repomesh_scanner.readers import COMPONENT_PATTERNS
+    from repomesh_scanner.readers.catalog import COMPONENT_PATTERNS
 
     return any(map(matcher(COMPONENT_PATTERNS), _children(folder)[1]))
 

@@ -5,7 +5,7 @@ import pytest
 
 from graphcore.facts.secrets import keepable, without_secrets
 from graphcore.facts.text import Hole, HoleKind, shown
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from tests.scanner.readers.deploy.samples import CHART
 from tests.support.linking import link_repo
 

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from tests.support.infra import provided, used
 
 PUSH = """

@@ -2,7 +2,7 @@ import pytest
 
 from graphcore.facts.infra import Input
 from repomesh_scanner.reader import Unreadable
-from repomesh_scanner.readers import BY_NAME
+from repomesh_scanner.readers.catalog import BY_NAME
 from tests.support.infra import used
 from tests.support.linking import link_repo
 

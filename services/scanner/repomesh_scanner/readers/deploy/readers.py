@@ -8,10 +8,10 @@ from graphcore.vocabulary import Role
 from repomesh_scanner.formats import dockerfile, or_unreadable
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader, decode_text
-from repomesh_scanner.readers import packages
 from repomesh_scanner.readers.deploy import dispatch, file_names, own_file
 from repomesh_scanner.readers.deploy.documents import PARSERS, Kind, kind_of
 from repomesh_scanner.readers.deploy.gateways import servers
+from repomesh_scanner.readers.packages import catalog as packages
 from repomesh_scanner.roles import role_of
 
 _MANIFESTS = tuple(p for r in packages.READERS if r.marks_component for p in r.patterns)

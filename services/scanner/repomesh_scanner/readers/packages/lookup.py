@@ -1,7 +1,10 @@
-"""Which package a folder holds and what it requires, for the linking of source files."""
+"""Which package a folder holds and what it requires, for the linking of source files.
+
+The manifest readers are imported on first use, since a worker that only parses code needs none.
+"""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -9,12 +12,11 @@ from graphcore.identity.keys import Ecosystem
 from graphcore.vocabulary import Role, Scope
 from repomesh_scanner.linking.tree import Tree, folders_above, query
 from repomesh_scanner.patterns import matcher
-from repomesh_scanner.readers.packages import READERS
-from repomesh_scanner.readers.packages.jvm.gradle.build import projects as gradle_projects
-from repomesh_scanner.readers.packages.jvm.gradle.facts import manifest_at as gradle_manifest_at
-from repomesh_scanner.readers.packages.manifests import ManifestReader
 from repomesh_scanner.readers.packages.model import Manifest, Package
 from repomesh_scanner.roles import role_of
+
+if TYPE_CHECKING:
+    from repomesh_scanner.readers.packages.manifests import ManifestReader
 
 
 def package_of(tree: Tree, ecosystem: Ecosystem, path: str) -> Package | None:
@@ -35,8 +37,10 @@ def package_at(tree: Tree, ecosystem: str, folder: str) -> Package | None:
     """The package in a folder. Its name is None if it requires without publishing."""
     paths = _paths_by_folder(tree, ecosystem).get(folder, ())
     manifests = [found for path in paths for found in _manifests(tree, ecosystem, path)]
-    if ecosystem == Ecosystem.MAVEN and (project := gradle_manifest_at(tree, folder)):
-        manifests.append(project)
+    if ecosystem == Ecosystem.MAVEN:
+        from repomesh_scanner.readers.packages.jvm.gradle.facts import manifest_at
+
+        manifests += filter(None, [manifest_at(tree, folder)])
     if not manifests:
         return None
     named = next((manifest for manifest in manifests if manifest.name), Manifest())
@@ -51,6 +55,8 @@ def package_at(tree: Tree, ecosystem: str, folder: str) -> Package | None:
 
 @query
 def _paths_by_folder(tree: Tree, ecosystem: str) -> dict[str, list[str]]:
+    from repomesh_scanner.readers.packages.jvm.gradle.build import projects as gradle_projects
+
     # A Gradle project is not made from the files in its own folder alone.
     projects = gradle_projects(tree) if ecosystem == Ecosystem.MAVEN else ()
     folders: dict[str, list[str]] = {folder: [] for folder in projects}
@@ -66,5 +72,8 @@ def _manifests(tree: Tree, ecosystem: str, path: str) -> Iterator[Manifest]:
             yield reader.resolve(tree, path, reading)
 
 
-def _readers(ecosystem: str) -> list[ManifestReader[Any]]:
+def _readers(ecosystem: str) -> "list[ManifestReader[Any]]":
+    from repomesh_scanner.readers.packages.catalog import READERS
+    from repomesh_scanner.readers.packages.manifests import ManifestReader
+
     return [r for r in READERS if isinstance(r, ManifestReader) and r.ecosystem == ecosystem]

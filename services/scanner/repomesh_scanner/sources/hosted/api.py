@@ -11,7 +11,7 @@ from graphcore.hosts.model import Entry, HostError, TooLargeError, Tree
 from graphcore.identity.hashes import blob_id
 from graphcore.store import Pool, is_outage, texts
 from repomesh_scanner.code.languages import MAX_SOURCE_BYTES
-from repomesh_scanner.readers import readers_for
+from repomesh_scanner.readers.catalog import readers_for
 from repomesh_scanner.sources import Listing, SourceError
 from repomesh_scanner.sources.hosted.spool import Spool
 from repomesh_scanner.sources.hosted.texts import changed_paths, is_kept, keep_texts
