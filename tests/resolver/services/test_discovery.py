@@ -194,3 +194,12 @@ async def test_dockerfiles_kept_apart_from_their_code_do_not_make_their_folder_a
     )
 
     assert found.pairs() == {("web", "orders")}
+
+
+async def test_a_path_that_a_gateway_sends_back_to_its_caller_makes_no_edge():
+    gateway = {"Dockerfile": "FROM nginx", "nginx.conf": "server { location /stock/ { proxy_pass http://web; } }"}  # fmt: skip
+    calling = {"a.js": "fetch('/stock/1')"}
+
+    found = await resolve_repos({"gateway": gateway, "web": calling, "admin": calling})
+
+    assert found.pairs() == {("gateway", "web"), ("admin", "gateway")}

@@ -142,13 +142,13 @@ async def test_a_shared_packages_constant_names_a_topic():
     assert found.pairs() == {("b", "a"), ("c", "a")}
 
 
-async def test_one_unset_variable_on_both_sides_is_a_possible_link():
+async def test_an_unset_variable_that_any_service_may_have_is_only_a_possible_link():
     found = await resolve_facts(
-        {"a": repo(sends("${PAID_TOPIC}")), "b": repo(receives("${PAID_TOPIC}"))}
+        {"a": repo(sends("${JOB_TOPIC}")), "b": repo(receives("${JOB_TOPIC}"))}
     )
 
     assert (found.pairs(), found.pairs(Certainty.POSSIBLE)) == (set(), {("b", "a")})
-    assert found.reasons == {"nothing sets the variable PAID_TOPIC"}
+    assert found.reasons == {"nothing sets the variable JOB_TOPIC"}
 
 
 async def test_asyncapi_documents_of_both_versions_give_ends():

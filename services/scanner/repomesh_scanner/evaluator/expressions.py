@@ -257,6 +257,8 @@ class Module:
     maps: dict[str, list[tuple[Pair, Scope, int]]] = field(default_factory=dict)
     # Strings that start with a web scheme.
     urls: list[tuple[Expr, Scope, int]] = field(default_factory=list)
+    # Strings such as `ORDERS_SERVICE_URL`.
+    variable_names: list[tuple[str, Scope, int]] = field(default_factory=list)
     scopes: list[Scope] = field(default_factory=list)
     definitions: dict[str, list[Binding]] = field(default_factory=dict)
 

@@ -148,6 +148,10 @@ def guessed(value: Value) -> String | None:
     if isinstance(value, Outside) and not value.invocation and value.parent:
         for found in filter(None, map(_GUESS.fullmatch, value.paths)):
             return string(Hole(HoleKind.CONFIG, found[1]))
+        # The settings class of a shared package, whose members are named as variables are.
+        kind = value.parent.type if isinstance(value.parent, Outside) else None
+        if kind and value.name.isupper() and re.search(r"Config(Service)?\Z", kind.short_name):
+            return string(Hole(HoleKind.CONFIG, value.name))
     return None
 
 

@@ -1,6 +1,8 @@
 """Constants that other repositories may import as the names of topics, queues and addresses."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 
 from graphcore.facts import service_facts
 from graphcore.identity.services import constant_name
@@ -16,10 +18,11 @@ _KINDS = (
 _DECLARING = "const final enum Enum StrEnum readonly *TOPIC* *QUEUE* *EXCHANGE* *SUBJECT* *CHANNEL*"
 
 
-def _constants(found: Found) -> Iterator[Finding | None]:
+def _constants(found: Found, wanted: str = "") -> Iterator[Finding | None]:
     evaluator = found.match.evaluator
     for name, (binding, *others) in found.match.scope.module.definitions.items():
         is_constant = binding.name[:1].isupper() and binding.scope.kind is not Kind.FUNCTION
+        is_constant = is_constant and bool(re.search(wanted, binding.name))
         if is_constant and binding.value and not others and not isinstance(binding.value, Scope):
             with evaluator.within_hops(0):
                 values = names.of_binding(evaluator, binding, None)
@@ -41,5 +44,11 @@ RULES = (
             _DECLARING, in_paths=rf"(?i)({_KINDS})[^/]*(/(index|__init__|mod)\.\w+|/\w+\.go)?\Z"
         ),
         _constants,
+    ),
+    # Elsewhere, only the constants that are themselves named so.
+    rule(
+        "javascript go jvm csharp",
+        files_with("*TOPIC* *QUEUE* *EXCHANGE*"),
+        partial(_constants, wanted="TOPIC|QUEUE|EXCHANGE"),
     ),
 )

@@ -43,6 +43,9 @@ CASES = {
     "Dapr with no verb": ({
         "A.cs": 'using Dapr.Client; dapr.InvokeMethodAsync<O>("orders", "o"); other.Invoke("no", "no");',
         }, {"calls * http://orders/o"}),
+    "a list in the settings": ({
+        "A.cs": 'class A { HttpClient h; IConfiguration c; void F() { foreach (var u in c.GetSection("Shops").GetChildren().Select(x => x.Value).ToList()) h.GetAsync(u); } }',
+        }, {"calls GET #{Shops}"}),
 }  # fmt: skip
 
 

@@ -80,6 +80,19 @@ CASES = {
             func f() { u, _ := url.Parse("http://a/1"); kit.NewClient("PUT", u, encode, decode); db.NewClient("PUT", "/no") }
         """,
         }, {"calls PUT http://a/1"}),
+    "a table of variables, and settings that come with an error": ({
+        "a.go": """
+            package main
+            import ("net/http"; "os")
+            type Config struct{ Shop string }
+            var names = []string{"CART_SERVICE_URL", "CART_SERVICE_TIMEOUT"}
+            func load() (Config, error) {
+              if os.Getenv(names[0]) == "" { return Config{}, missing }
+              return Config{Shop: os.Getenv("SHOP_URL")}, nil
+            }
+            func f() { c, _ := load(); http.Get(c.Shop + "/1") }
+        """,
+        }, {"reads ${CART_SERVICE_URL}", "calls GET ${SHOP_URL}/1"}),
 }  # fmt: skip
 
 

@@ -126,6 +126,9 @@ CASES = {
     "a fetch that SvelteKit hands in": ({
         "a.js": "import {PUBLIC_SHOP} from '$env/static/public'; class A { f() { this.fetch(`${PUBLIC_SHOP}/1`); store.fetch('/no') } }",
         }, {"calls GET ${PUBLIC_SHOP}/1"}),
+    "the settings class of a shared package": ({
+        "a.ts": "import {AppConfigService, Order} from '@acme/kit'; function f(s: AppConfigService, o: Order) { fetch(s.SHOP + '/1'); fetch(o.LINK + '/2') }",
+        }, {"calls GET #{SHOP}/1", "calls GET {}/2"}),
 }  # fmt: skip
 
 

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from repomesh_cli.scanning import scan_folders
 from tests.support.marked import found
 from tests.support.services import resolve_repos
@@ -82,3 +84,41 @@ shop_pb2_grpc.add_CartServiceServicer_to_server(Cart(), server)"""
     repos = {"web": {"a.js": calling % "getCart"}, "admin": {"a.js": calling % "setTimeout"}}
 
     assert (await resolve_repos(repos | {"cart": {"a.py": cart}})).pairs() == {("web", "cart")}
+
+
+NAMED_ALIKE = {
+    "a constant of a package that is not scanned": ("Topics.Paid", True),
+    "a variable that says what it carries": ("process.env.ORDER_PAID_TOPIC", True),
+    "a variable that any service may have": ("process.env.RETRY_TOPIC", False),
+}
+
+
+@pytest.mark.parametrize(("name", "is_linked"), NAMED_ALIKE.values(), ids=NAMED_ALIKE)
+async def test_both_ends_take_their_topic_from_one_name_that_nothing_fills(name, is_linked):
+    start = "import {Kafka} from 'kafkajs'; import {Topics} from '@acme/kit'; new Kafka({})."
+    repos = {
+        "orders": {"a.js": f"{start}producer().send({{topic: {name}}})"},
+        "billing": {"a.js": f"{start}consumer().subscribe({{topic: {name}}})"},
+        "mail": {"a.js": f"{start}consumer().subscribe({{topic: Topics.Sent}})"},
+    }
+
+    found = await resolve_repos(repos)
+
+    assert found.pairs() == ({("billing", "orders")} if is_linked else set())
+
+
+async def test_a_constant_that_is_named_as_a_topic_is_shared_from_any_file():
+    imports = "import com.acme.Shop; import org.springframework.kafka.annotation.KafkaListener;"
+    repos = {
+        "kit": {
+            "Shop.java": 'class Shop { static final String PAID_TOPIC = "paid", BRAND = "paid"; }'
+        },
+        "orders": {"a.py": "import kafka\nkafka.KafkaProducer().send('paid', b'')"},
+    } | {
+        name: {
+            "A.java": f"{imports} class A {{ @KafkaListener(topics = Shop.{field}) void f() {{}} }}"
+        }
+        for name, field in (("billing", "PAID_TOPIC"), ("mail", "BRAND"))
+    }
+
+    assert (await resolve_repos(repos)).pairs() == {("billing", "orders")}

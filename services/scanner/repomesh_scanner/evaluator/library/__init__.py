@@ -52,7 +52,7 @@ _KEEPING_NAMES = (
     "queryParams query addQueryParameter toInt to_i getBytes as_bytes rawValue get_secret_value "
     "unicode_string geturl orElseThrow required asString asUrlString asPortNumber asInt "
     "normalize unwrap_or_default RequestURI getUri getHomePageUrl stream findFirst findAny "
-    "getInstances"
+    "getInstances GetChildren Select ToList ToArray"
 )
 _KEEPING = frozenset(_KEEPING_NAMES.split())
 _TEXT_METHODS = {"%": strings.percent, "/": strings.path} | _table(

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 _STRING_MARK = re.compile(r"(string|interpolation|heredoc)_(start|end|quote)\Z")
 _STRING_TEXT = re.compile(r"content|fragment|escape")
 _FALLBACKS = frozenset({"||", "??", "?:", "or"})
+_VARIABLE_NAME = re.compile(r"[A-Z_]{1,60}_(SERVICE|SVC)_(BASE_)?(UR[IL]|HOST|ADDR(ESS)?)")
 _URL_STARTS = ("http://", "https://", "ws://", "wss://", "https+http://")
 
 
@@ -83,6 +84,8 @@ def joined(lowering: Lowering, node: "Node", parts: Iterable[Expr]) -> Expr:
         urls[-1] = (result, *urls[-1][1:])
     elif isinstance(first, Literal) and first.text.startswith(_URL_STARTS):
         urls.append((result, lowering.scope, lowering.line(node)))
+    elif isinstance(result, Literal) and _VARIABLE_NAME.fullmatch(result.text):
+        lowering.module.variable_names.append((result.text, lowering.scope, lowering.line(node)))
     return result
 
 

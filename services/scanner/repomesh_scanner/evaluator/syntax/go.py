@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from repomesh_scanner.code.language import text_of
 from repomesh_scanner.evaluator.expressions import (
+    NULL,
     OPAQUE,
     Call,
     Cast,
@@ -131,8 +132,19 @@ _plain_function = forms.function(_parameter, result="result")
 _construction = forms.construction("type", "body")
 _map_entry = forms.pair(0, 1, bare_keys=False)
 
+
+def _returned(lowering: Lowering, node: "Node") -> Expr:
+    """The empty struct of `return Config{}, err` is never used."""
+    given = [text_of(each) for each in children(pick(node, "@expression_list"))]
+    if len(given) > 1 and given[0].endswith("{}") and given[-1] != "nil":
+        lowering.get(node, -1)
+        return NULL
+    return forms.returned(lowering, node)
+
+
 DIALECT = Dialect(
     forms.table(
+        return_statement=_returned,
         type_identifier__qualified_type=forms.type_name,
         identifier=forms.name,
         interpreted_string_literal__raw_string_literal=forms.string,
@@ -151,7 +163,6 @@ DIALECT = Dialect(
         assignment_statement=forms.assignment,
         short_var_declaration__var_spec__const_spec=_declaration,
         range_clause=_range,
-        return_statement=forms.returned,
         function_declaration__func_literal__method_elem=_function,
         method_declaration=_method,
         type_spec=forms.definition(body="type"),

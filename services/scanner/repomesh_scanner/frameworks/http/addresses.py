@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
-from graphcore.facts.text import MARK, HoleKind, Text, holes, literal, marked
+from graphcore.facts.text import MARK, Hole, HoleKind, Text, holes, literal, marked
 from repomesh_scanner.code.languages import FAMILIES
 from repomesh_scanner.evaluator import members, records, settings
 from repomesh_scanner.evaluator.core import MAX_STEPS, Evaluator
@@ -51,11 +51,11 @@ _ADDRESS = re.compile(
 _OTHER = re.compile(
     r"(?i)cors|success|cancel|password|proxy\.|origin|redirect|callback|issuer|allow"
     r"|authority|jwk|oidc|openid"
-    r"|listen|bind|public[_.]?url|front_?end|client_?url"
+    r"|listen|bind|public[_.]?(url|endpoint|host)|front_?end|client_?url"
     r"|(web|site|app|ui)[_.-]?(base[_.-]?)?url|swagger|port\Z|name\Z(?<!hostname)|key"
     r"|token|secret|timeout|version|interval|delay|ttl|expir"
     r"|d(ata)?b|database|datasource|sql|postgres|mongo|redis|valkey|kafka|rabbit|amqp|nats"
-    r"|broker|smtp|mq|stomp|jms|memcache|cassandra|ldap|ftp"
+    r"|broker|smtp|mq|stomp|jms|memcache|cassandra|ldap|ftp|minio|elastic|opensearch"
     r"|playwright|cypress|e2e|test|otel|otlp|zipkin|jaeger|grpc|\A(host(name)?|(server"
     r"|http|app)[_.]?(host|addr(ess)?)"
     r"|addr(ess)?)\Z"
@@ -155,6 +155,14 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
             and not call.annotates
         ):
             yield _settings(_quickly(evaluator, call)), Place(call.scope, call.line)
+    # A table of variables' names, which a loop reads.
+    is_read_by_name = any(
+        call.arguments and not isinstance(call.arguments[0], Literal)
+        for name, listed in module.calls.items()
+        for call in (listed if re.search("(?i)env", name) else ())
+    )
+    for name, scope, line in module.variable_names if is_read_by_name else ():
+        yield [String((Hole(HoleKind.ENV, name),))], Place(scope, line)
     for owner in (scope for scope in module.scopes if scope.kind is Kind.CLASS):
         is_bound = settings.section_of(evaluator, Instance(owner)) is not None
         for name, (field, *_) in owner.bindings.items():

@@ -9,6 +9,7 @@ from graphcore.facts.text import Text
 from repomesh_scanner.evaluator import callers, texts, types
 from repomesh_scanner.evaluator.expressions import Call, Scope
 from repomesh_scanner.evaluator.formatting import path_joined, stripped
+from repomesh_scanner.evaluator.mentions import mentions
 from repomesh_scanner.evaluator.values import (
     Class,
     Function,
@@ -168,4 +169,9 @@ def _is_for(match: Match, call: Call, labels: set[Text], owners: list[Scope]) ->
 
 ROUTE_PATH = rooted(arg(0))
 VERSION_HEADER = option("headers").option("api-version", "x-api-version", "accept-version")
-DAPR_HEADER = option("headers").option("dapr-app-id")
+DAPR_HEADER = (
+    option("headers")
+    .where(lambda match, _: mentions(match.evaluator.tree, match.scope.module.path, "dapr"))
+    .option("dapr-app-id")
+    .where(lambda _, value: isinstance(value, String))
+)

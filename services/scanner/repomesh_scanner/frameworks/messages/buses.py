@@ -105,7 +105,7 @@ _SUBSCRIBING = (
     "SubscribeToCommand"
 )
 _READING = "ToObject Deserialize DeserializeObject"
-_MADE = {"in_files_with": "new", "in_text": r"new [A-Z]\w+(ed|Event|Eto)\s*([({/]|$)"}
+_MADE = {"in_files_with": "new", "in_text": r"new [A-Z]\w+(ed|edMessage|Event|Eto)\s*([({/]|$)"}
 _LIBRARIES = re.compile(r"(javax?|jakarta|org\.springframework|com\.amazonaws|software\.amazon)\.")
 
 
@@ -230,7 +230,7 @@ RULES = (
         EVENT.sends(families, site, _events(_CONSTRUCTED), payload=_CONSTRUCTED)
         for families, site in (
             ("csharp jvm", calls("*IntegrationEvent")),
-            ("csharp", calls("*Event *Eto *ed", needs=_BUS, **_MADE)),
+            ("csharp", calls("*Event *Eto *ed *edMessage", needs=_BUS, **_MADE)),
             ("jvm", calls("*Event *ed", needs=_JVM_FRAMEWORKS, **_MADE)),
         )
     ),

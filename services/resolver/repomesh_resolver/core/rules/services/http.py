@@ -235,6 +235,11 @@ def _by_path(index: Index, call: _Call) -> Answer:
         return ambiguous(links, f"several components serve this path, and {_obstacle(call)}")
     if sites:
         found = _reached(index, call, routes.closest(by_site[sites[0]]))
+        # A server's declaration of its own API, which a gateway in front of it has too.
+        if is_relative and any(
+            link.repo_id == call.caller.repo.id != sites[0].repo.id for link in found.links
+        ):
+            return IGNORED
         return (
             _with_certainty(found, Certainty.PROPOSED)
             if _names_another(index, call, sites[0])

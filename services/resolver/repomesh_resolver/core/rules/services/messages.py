@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from graphcore.addresses import parse_address
 from graphcore.facts.services import Binding, Channel, Protocol
-from graphcore.facts.text import Text, literal, shown, text
+from graphcore.facts.text import HoleKind, Text, literal, shown, text
 from graphcore.identity import services as keys
 from graphcore.vocabulary import Certainty, Outcome
 from repomesh_resolver.core.index import Index, remembered
@@ -22,6 +22,11 @@ from repomesh_resolver.core.rules.services.settings import fillings, is_open
 from repomesh_resolver.core.rules.services.sites import Running, Site, site_of
 
 _MAX_BINDINGS_IN_A_ROW = 3
+_ANYONES_WORD = re.compile(
+    "dlq|dlx|dead|letter|retry|errors?|events?|messages?|jobs?|tasks?|work(er)?|reply|requests?"
+    "|responses?|results?|source|sink|destination|commands?|notifications?|logs?|data|listener"
+    "|id|arn|mq|bus|subscription"
+)
 _FAMILY = {Protocol.SQS: Protocol.SNS}
 
 
@@ -44,7 +49,7 @@ def resolve_message(question: Question, index: Index) -> Answer:
         answers.in_environment(end.environment, _answer(index, end))
         for end in _ends(index, caller, channel)
     ]
-    answer = answers.joined(found) if found else _by_hole(index, channel)
+    answer = answers.joined(found) if found else _by_hole(index, caller, channel)
     return answers.for_role(question, answer)
 
 
@@ -217,18 +222,36 @@ def _brokers(index: Index, site: Site, broker: Text) -> dict[str, set[str]]:
     return found
 
 
-def _by_hole(index: Index, channel: Channel) -> Answer:
-    """Both sides read their name from one telling setting, which nothing sets."""
+def _by_hole(index: Index, caller: Site, channel: Channel) -> Answer:
+    """Both sides read their name from one telling setting or constant, which nothing sets."""
     name = channel.exchange or channel.name
     hole = first_hole(name)
     reason = stopped_by(name) if hole else "it has no name"
     if not hole or not is_open(name) or not telling_words(hole.name):
         return answers.unresolved(reason)
-    links = [
-        link_to(site_of(offer), offer.key, Certainty.POSSIBLE)
+    others = {
+        (site_of(offer), offer.key): theirs
         for offer in index.find(keys.hole_bucket(hole.name))
         if isinstance(theirs := offer.traits, Channel)
         and _same_kind(channel, theirs)
         and keys.fold(shown(theirs.exchange or theirs.name)) == keys.fold(shown(name))
+    }
+    # A constant is the same wherever it is imported. A setting may be each component's own.
+    is_shared = hole.kind is HoleKind.CONSTANT or (
+        not any(site == caller for site, _ in others)
+        and not all(map(_ANYONES_WORD.fullmatch, telling_words(hole.name)))
+    )
+    sure = [
+        link_to(site, key)
+        for (site, key), theirs in others.items()
+        if is_shared and (not channel.exchange or _same_key(channel, theirs))
+        if all(is_open(f.texts[0]) for f in fillings(index, site, theirs.exchange or theirs.name))
     ]
-    return Answer(Outcome.UNRESOLVED, tuple(dict.fromkeys(links)), reason)
+    if sure and not (channel.request and len({(x.repo_id, x.component) for x in sure}) > 1):
+        return linked(*sure)
+    links = (link_to(site, key, Certainty.POSSIBLE) for site, key in others)
+    return Answer(Outcome.UNRESOLVED, tuple(links), reason)
+
+
+def _same_key(one: Channel, other: Channel) -> bool:
+    return not one.name or not other.name or shown(one.name) == shown(other.name)

@@ -109,7 +109,9 @@ def may_serve(index: Index, site: Site, path: Segments) -> bool:
     if not serves(index, site, keys.OWN_ROUTES):
         # Its routes were not read. With no path either, this may be a link to a front end.
         return is_distinctive(path) and not serves(index, site, keys.OWN_GRPC)
-    return not is_distinctive(path) or has_a_word_of(index, site, path)
+    own = (o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o)))
+    # A gateway's paths are those of the servers behind it.
+    return not is_distinctive(path) or any(map(_forwards, own)) or has_a_word_of(index, site, path)
 
 
 def has_a_word_of(index: Index, site: Site, path: Segments) -> bool:
