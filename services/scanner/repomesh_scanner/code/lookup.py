@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from graphcore.code.model import FILE, SITE, EdgeKind, plain_name
 from graphcore.identity.symbols import dotted
-from repomesh_scanner.code.languages import language_of, reading_of, sources_of
+from repomesh_scanner.code.languages import language_of, production_sources, reading_of
 from repomesh_scanner.code.model import Is, Op, Reading, Target
 from repomesh_scanner.code.resolving import members
 from repomesh_scanner.code.resolving.names import FileNames
@@ -63,7 +63,7 @@ def names_in(reading: Reading) -> set[str]:
 
 @query
 def callers_of(tree: Tree, path: str, name: str) -> list[tuple[str, str, int]]:
-    """The path, enclosing symbol and line of each call of a function, or construction of a class.
+    """The path, enclosing symbol and line of each call of a function or class in production code.
 
     A call through a base type or interface is a call of that one's method, not of this.
     """
@@ -122,7 +122,7 @@ def _files_calling(tree: Tree, family: str, short_name: str) -> list[str]:
 @query
 def _call_index(tree: Tree, family: str) -> dict[str, list[str]]:
     index: dict[str, list[str]] = {}
-    for path in sources_of(tree, family):
+    for path in production_sources(tree, family):
         for name in _called_names(tree, path):
             index.setdefault(name, []).append(path)
     return index

@@ -5,12 +5,10 @@ from array import array
 from functools import lru_cache
 from zlib import crc32
 
-from graphcore.vocabulary import Role
-from repomesh_scanner.code.languages import sources_of
+from repomesh_scanner.code.languages import production_sources
 from repomesh_scanner.frameworks.readers import READER, Mentions
-from repomesh_scanner.linking.tree import Tree, kept_query, query
+from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.reader import decode_text
-from repomesh_scanner.roles import role_of
 
 _WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
 
@@ -33,11 +31,6 @@ def mentions_of(tree: Tree, path: str) -> Mentions:
 
 def mentions(tree: Tree, path: str, word: str) -> bool:
     return _needle(word) in mentions_of(tree, path).hashes
-
-
-@kept_query(list[str])
-def production_sources(tree: Tree, family: str) -> list[str]:
-    return [path for path in sources_of(tree, family) if role_of(path) is Role.PRODUCTION]
 
 
 @query

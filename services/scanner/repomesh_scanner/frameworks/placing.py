@@ -7,9 +7,8 @@ address, or that of a route's handler.
 from msgspec import Struct
 
 from graphcore.facts import Blind, FileFacts, Provide, Use
-from repomesh_scanner.code.languages import language_of
+from repomesh_scanner.code.languages import language_of, production_sources
 from repomesh_scanner.evaluator.core import Evaluator
-from repomesh_scanner.evaluator.mentions import production_sources
 from repomesh_scanner.frameworks import matching
 from repomesh_scanner.frameworks.http.assembly import assembled
 from repomesh_scanner.frameworks.http.named import rules_named_for

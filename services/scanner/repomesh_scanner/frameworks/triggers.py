@@ -5,10 +5,9 @@ from fnmatch import translate
 from functools import cache, lru_cache
 
 from graphcore.identity.keys import Ecosystem
-from repomesh_scanner.code.languages import FAMILIES, language_of
+from repomesh_scanner.code.languages import FAMILIES, language_of, production_sources
 from repomesh_scanner.evaluator.mentions import (
     hashed,
-    production_sources,
     words_of,
 )
 from repomesh_scanner.frameworks.catalog import RULES

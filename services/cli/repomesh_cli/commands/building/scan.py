@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from repomesh_scanner.scan.head_start import HeadStart
 
 # Enough repositories to keep the workers busy while the store is created.
-_READ_AHEAD = 3
+_READ_AHEAD = 8
 
 
 def scan(

@@ -17,7 +17,7 @@ from repomesh_scanner.code.languages.ruby import Ruby
 from repomesh_scanner.code.languages.rust import Rust
 from repomesh_scanner.code.model import Reading
 from repomesh_scanner.code.reading.syntax import read
-from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.linking.tree import Tree, kept_query
 from repomesh_scanner.reader import Reader
 from repomesh_scanner.roles import role_of
 
@@ -87,3 +87,8 @@ def reading_of(tree: Tree, path: str) -> Reading:
 def sources_of(tree: Tree, family: str) -> list[str]:
     patterns = [p for language in LANGUAGES if language.family == family for p in language.patterns]
     return list(filter(is_source, tree.glob(*patterns)))
+
+
+@kept_query(list[str])
+def production_sources(tree: Tree, family: str) -> list[str]:
+    return [path for path in sources_of(tree, family) if role_of(path) is Role.PRODUCTION]

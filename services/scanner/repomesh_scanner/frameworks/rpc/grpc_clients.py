@@ -10,10 +10,11 @@ from graphcore.facts import service_facts
 from graphcore.facts.services import GrpcCall
 from graphcore.facts.text import Text, literal
 from graphcore.identity.deployment import words_of
+from repomesh_scanner.code.languages import production_sources
 from repomesh_scanner.evaluator import calls as evaluation
 from repomesh_scanner.evaluator.core import MAX_STEPS
 from repomesh_scanner.evaluator.expressions import Call, Expr, Member, Name, name_of
-from repomesh_scanner.evaluator.mentions import mentions_of, production_sources
+from repomesh_scanner.evaluator.mentions import mentions_of
 from repomesh_scanner.evaluator.values import (
     UNTRACED,
     Outside,
