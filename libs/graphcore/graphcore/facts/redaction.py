@@ -20,7 +20,7 @@ _NAME = (
 _TYPE = r"(?:\??: ?[\w.&'?|<>\[\] ]{1,40}?| string| \{ get; (?:set; |init; )?\})?"
 # Blanks. Read as Latin-1, UTF-8's non-breaking space is two characters.
 _GAP = r"(?:[ \t]|\xc2?\xa0){0,40}"
-_QUOTED = r"""[bru@]?(?P<quote>["'])(?P<value>(?:(?!(?P=quote))[^\\\s${}]){3,4000}+)(?P=quote)"""
+_QUOTED = r"""[bru@]?(?P<quote>["'])(?P<value>(?>(?!(?P=quote))[^\\\s${}]){3,4000}+)(?P=quote)"""
 # In each, the group `value` is the secret. None spans lines.
 _STATEMENTS = [
     re.compile(pattern)

@@ -8,9 +8,9 @@ LOCAL = "local://"
 
 _SCHEMES = {"http", "https", "ssh", "git"}
 # The user part is possessive, or `user:password@` could be read as a host and a path.
-_SCP_LIKE = re.compile(r"(?:[^/]*@)?+(?P<host>[\w-]{2}[\w.-]*+):(?!//)(?P<path>.+)")
+_SCP_LIKE = re.compile(r"(?>[^/]*@)?+(?P<host>[\w-]{2}[\w.-]*+):(?!//)(?P<path>.+)")
 # npm writes scp-like addresses behind a scheme: git+ssh://git@host:group/repo.git
-_SCHEME_BEFORE_SCP = re.compile(r"^(ssh://(?:[^/]*@)?+[\w.-]+):(?!\d+/)")
+_SCHEME_BEFORE_SCP = re.compile(r"^(ssh://(?>[^/]*@)?+[\w.-]+):(?!\d+/)")
 # A password that was not escaped may hold a slash. A port or a variable is no password.
 _USER_INFO = re.compile(r"(?<=://)(?:[^/\s]*@|[\w.%+-]{0,200}+:(?!\d++/|[${%])[^\s@\"']{1,200}+@)")
 _SSH_HOSTS = {

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from repomesh_scanner.formats import MAX_DEPTH, too_deep
 
 _TOKEN = re.compile(
-    r"""\#[^\n]*|"(?P<double>(?:[^"\\\n]|\\.)*+)"|'(?P<single>[^'\n]*+)'"""
-    r"|(?P<word>(?:\{\{[^{}\n]*+\}\}|\{[^\s{};]++\}|[^\s{};])++)|[{};\n]"
+    r"""\#[^\n]*|"(?P<double>(?>[^"\\\n]|\\.)*+)"|'(?P<single>[^'\n]*+)'"""
+    r"|(?P<word>(?>\{\{[^{}\n]*+\}\}|\{[^\s{};]++\}|[^\s{};])++)|[{};\n]"
 )
 
 

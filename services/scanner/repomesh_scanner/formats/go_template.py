@@ -15,7 +15,7 @@ _MAX_DEPTH = 40
 
 _COMMENT = r"/\*(?:(?!\{\{-? ?/\*).)*?\*/"
 # Atomic, or an action with no end would try each quote both as a string's and as a plain one.
-_PIPELINE = r"""(?>"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|[^{]){0,3000}?"""
+_PIPELINE = r"""(?>"(?>[^"\\\n]|\\.)*+"|`[^`]*+`|[^{]){0,3000}?"""
 _ACTION = re.compile(
     rf"\{{\{{(-\s)?\s*+({_COMMENT}|{_PIPELINE})\s{{0,200}}?(\s-)?\}}\}}", re.DOTALL
 )

@@ -9,7 +9,7 @@ from repomesh_scanner.formats.node import Node
 from repomesh_scanner.reader import decode_text
 
 # A string or comment may lack its end, so that no attempt to match one is ever repeated.
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_STRING = r'"(?>[^"\\\n]++|\\.)*+"?'
 _COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _EXTENSION = re.compile(rf"({_STRING})|{_COMMENT}|,(?=(?>\s+|{_COMMENT})*+[\]}}])")
 _START_OR_NEWLINE = re.compile(rf"{_STRING}|[\[{{\n]|[\w.+-]+")

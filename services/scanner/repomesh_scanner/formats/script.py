@@ -17,10 +17,10 @@ _CLOSING = {"(": ")", "[": "]", "{": "}"}
 # A string or comment may lack its end, so that no attempt to match one is ever repeated.
 SLASH_COMMENTS = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|\A#![^\n]*+"
 HASH_COMMENTS = r"#[^\n]*+"
-_INTERPOLATION = r"[$#]\{(?:[^{}]|\{[^{}]{0,200}+\}){0,400}+\}"
+_INTERPOLATION = r"[$#]\{(?>[^{}]|\{[^{}]{0,200}+\}){0,400}+\}"
 QUOTED = (
     r'''(?s:""".*?(?:"{3,}|\Z)|'{3}.*?(?:'{3}|\Z))'''
-    rf"""|"(?s:\\.|{_INTERPOLATION}|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
+    rf"""|"(?>\\(?s:.)|{_INTERPOLATION}|[^"\\\n])*+"?|'(?>\\.|[^'\\\n])*+'?"""
 )
 
 

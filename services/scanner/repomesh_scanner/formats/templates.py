@@ -17,7 +17,7 @@ def _between(opening: str, closing: str) -> str:
 _ACTION = re.compile(_between(r"\{\{", r"\}\}") + "|" + _between(r"\{%", r"%\}"), re.DOTALL)
 # Also shell and Spring references, ERB, and Maven's `@name@`, which YAML often cannot parse.
 ANY_TEMPLATE = re.compile(
-    rf"{_ACTION.pattern}|\$\{{(?:[^{{}}\n]|\{{[^{{}}\n]*\}})*+\}}|{_between('<%', '%>')}"
+    rf"{_ACTION.pattern}|\$\{{(?>[^{{}}\n]|\{{[^{{}}\n]*\}})*+\}}|{_between('<%', '%>')}"
     r"|(?<= )@[\w.-]+@",
     re.DOTALL,
 )

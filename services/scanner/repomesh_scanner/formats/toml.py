@@ -10,13 +10,13 @@ from repomesh_scanner.reader import decode_text
 
 Path = tuple[str | int, ...]
 
-_QUOTED = r""""(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+'"""
+_QUOTED = r""""(?>[^"\\\n]++|\\.)*+"|'[^'\n]*+'"""
 _KEY_PART = re.compile(rf"[\w-]++|{_QUOTED}")
-_KEY = re.compile(rf"(?:[ \t.]*+(?:{_KEY_PART.pattern}))++[ \t]*+(?:=|\]\]?)")
+_KEY = re.compile(rf"(?>[ \t.]*+(?:{_KEY_PART.pattern}))++[ \t]*+(?:=|\]\]?)")
 _SCALAR = re.compile(
-    rf'(?s:"""(?:[^"\\]++|\\.|"(?!""))*+"{{3,5}}' rf"|'''.*?'{{3,5}})|{_QUOTED}|[^,\]}}#\n]++"
+    rf'(?s:"""(?>[^"\\]++|\\.|"(?!""))*+"{{3,5}}' rf"|'''.*?'{{3,5}})|{_QUOTED}|[^,\]}}#\n]++"
 )
-_BLANK = re.compile(r"(?:[\s,]++|#[^\n]*+)*+")
+_BLANK = re.compile(r"(?>[\s,]++|#[^\n]*+)*+")
 
 
 def parse_toml(content: bytes) -> Node:

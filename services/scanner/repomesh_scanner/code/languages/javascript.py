@@ -23,7 +23,7 @@ _GLOBALS = re.compile(
 
 
 _SCRIPT = re.compile(
-    rb"""(?is)<!--.*?(?:-->|\Z)|<script\b(?:[^<>"]|"[^"]*+")*+>(.*?)(?:</script>|\Z)"""
+    rb"""(?is)<!--.*?(?:-->|\Z)|<script\b(?>[^<>"]|"[^"]*+")*+>(.*?)(?:</script>|\Z)"""
 )
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 

@@ -13,14 +13,14 @@ _MAX_COMMENT_BYTES = 4000
 
 _COMMENT_STARTS = (b"//", b"/*", b"*", b"# ", b"##")
 _ATTRIBUTE_STARTS = (b"@", b"#[", b"[")
-_FLAT = rb""""(?:[^"\\]|\\.)*+"|[^"()\[\]]"""
-_NESTED = rb"(?:%s|[(\[](?:%s)*+[)\]])*+" % (_FLAT, _FLAT)
-_ARGUMENTS = rb"(?:%s|[(\[]%s[)\]])*+" % (_FLAT, _NESTED)
+_FLAT = rb""""(?>[^"\\]|\\.)*+"|[^"()\[\]]"""
+_NESTED = rb"(?>%s|[(\[](?>%s)*+[)\]])*+" % (_FLAT, _FLAT)
+_ARGUMENTS = rb"(?>%s|[(\[]%s[)\]])*+" % (_FLAT, _NESTED)
 _ATTRIBUTES = re.compile(
-    rb"\A(?:(?:@(?!interface)[\w.:]++(?:\(%s\))?|#?\[%s\]|//.*)\s*+)++" % (_ARGUMENTS, _ARGUMENTS)
+    rb"\A(?>(?:@(?!interface)[\w.:]++(?:\(%s\))?|#?\[%s\]|//.*)\s*+)++" % (_ARGUMENTS, _ARGUMENTS)
 )
 _COMMENTS = re.compile(
-    rb"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+    rb"""("(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+')"""
     rb"|/\*(?s:.*?)\*/|(?<=\s)(?://|#[ a-z]).*(?=\n)"
 )
 _MARKERS = re.compile(

@@ -35,7 +35,7 @@ _Event = tuple[int, Callable[[Match, Any], Start | None], Match, Any]
 _NAME, _MEMBER, _INSTANCE = int(Op.NAME), int(Op.MEMBER), int(Op.INSTANCE)
 _AS_TYPE, _AS_SHADOWED = f"/{AS_TYPE}".encode(), f"/{AS_SHADOWED}".encode()
 _SEPARATOR = re.compile(r"::|[.\\]")
-_PATH = re.compile(r"(?:::|\\)?\w++(?:(?:::|[.\\])\w++)*+")
+_PATH = re.compile(r"(?:::|\\)?\w++(?>(?:::|[.\\])\w++)*+")
 _LEXICAL_KINDS = (SymbolKind.FUNCTION, SymbolKind.MODULE)
 _REFERENCES = EdgeKind.REFERENCES
 

@@ -16,8 +16,8 @@ _ON_GITHUB = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CO
 _ON_GITLAB = ("CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS", ".github/CODEOWNERS")
 
 _SECTION = re.compile(r"\^?\[([^\]]++)\](?:\[\s*+\d*+\s*+\])?(?=\s|$)")
-_PATTERN = re.compile(r"(?:\\.|\S)++")
-_OWNER = re.compile(r"@@?[\w.-]++(?:/[\w.-]++)*+|[\w.+-]++@[\w.-]++")
+_PATTERN = re.compile(r"(?>\\.|\S)++")
+_OWNER = re.compile(r"@@?[\w.-]++(?>/[\w.-]++)*+|[\w.+-]++@[\w.-]++")
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

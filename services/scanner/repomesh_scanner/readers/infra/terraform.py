@@ -21,7 +21,7 @@ from repomesh_scanner.readers.infra.stated import Reference, Stated, facts_of, o
 from repomesh_scanner.readers.infra.variables import UNKNOWN, Variables, expand, variables_in
 
 _META_ARGUMENTS = ("source", "version", "count", "for_each", "providers", "depends_on")
-_HOST = r"(?:(?!github\.com/|bitbucket\.org/)([\w-]++(?:\.[\w-]++)++)(?::\d++)?/)?"
+_HOST = r"(?:(?!github\.com/|bitbucket\.org/)([\w-]++(?>\.[\w-]++)++)(?::\d++)?/)?"
 _MODULE = re.compile(_HOST + r"([\w-]++/[\w-]++/[a-zA-Z0-9]++)(?://([^?]*+))?(?:\?version=(.*))?")
 _PROVIDER = re.compile(_HOST + r"([\w-]++/[\w-]++)")
 _NOT_GIT = re.compile(r"(s3|gcs|hg|oci):|[^?]*\.(zip|tgz|tar\.\w+)(//|\?|$)")

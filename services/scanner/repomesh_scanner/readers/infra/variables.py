@@ -17,7 +17,7 @@ _REFERENCE = re.compile(
     r"\$?\{\{([^{}]*+)\}\}|\$\{([^${}]*+)\}|\$\(([^$()]*+)\)|\$([A-Za-z_]\w*+|[\d@*<])"
 )
 _NAME = re.compile(r"\s*+(?:\.Env\.|env\.)?([\w.-]*?\w)\s*+(?:(?::?[-=]|\|\|)(.*)|:?\?.*|,,|@L)?")
-_DOTTED = re.compile(r"\s*+(?:\.Env\.|env\.)?(\.?[\w-]++(?:\.[\w-]++)*+)\s*+")
+_DOTTED = re.compile(r"\s*+(?:\.Env\.|env\.)?(\.?[\w-]++(?>\.[\w-]++)*+)\s*+")
 # What the hosts set. The marks are filled in once the repository is known.
 _BUILT_IN = {
     "github.repository": "<path>",

@@ -115,7 +115,7 @@ def _read_npm(content: bytes) -> Lock:
 
 def _read_pnpm(content: bytes) -> Lock:
     # Direct dependencies come first. The tables after them are nearly all of the file.
-    text = re.sub(r"(?m)^(?:packages|snapshots):\n(?:(?: .*)?\n)*+", "", decode_text(content))
+    text = re.sub(r"(?m)^(?:packages|snapshots):\n(?>(?: .*)?\n)*+", "", decode_text(content))
     importers = {
         folder: importer
         for document in parse_yaml(text)

@@ -15,8 +15,8 @@ from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader
 
 _LINE = re.compile(
-    r'\s*+(?P<section>\[(?:"[^"]*+"|[^\]"])++\])?\s*+'
-    r'(?:(?P<key>[A-Za-z][\w-]*+)\s*+(?:=(?P<value>(?:"[^"]*+"|[^#;"])*+))?)?(?:[#;].*)?'
+    r'\s*+(?P<section>\[(?>"[^"]*+"|[^\]"])++\])?\s*+'
+    r'(?:(?P<key>[A-Za-z][\w-]*+)\s*+(?:=(?P<value>(?>"[^"]*+"|[^#;"])*+))?)?(?:[#;].*)?'
 )
 
 

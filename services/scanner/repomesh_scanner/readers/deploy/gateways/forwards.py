@@ -62,7 +62,7 @@ def rewritten(path: str, expression: str, replacement: str) -> str:
 def split_url(url: str) -> tuple[str, str | None]:
     """The origin, and the path if there is one."""
     found = re.fullmatch(
-        r"((?:[\w+:${}-]+://)?(?:\$\{(?:[^{}]|\{[^{}]*\})*+\}|[^/])*+)(/.*)?", url, re.DOTALL
+        r"((?:[\w+:${}-]+://)?(?>\$\{(?>[^{}]|\{[^{}]*\})*+\}|[^/])*+)(/.*)?", url, re.DOTALL
     )
     return (found[1], found[2]) if found else (url, None)
 

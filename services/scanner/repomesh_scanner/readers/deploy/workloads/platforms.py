@@ -11,7 +11,7 @@ from repomesh_scanner.readers.deploy import places
 from repomesh_scanner.readers.deploy.documents import texts
 from repomesh_scanner.readers.deploy.workloads import containers
 
-_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_COMMENT = re.compile(r'("(?>[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _RESOURCE = re.compile(
     r"\b(?:(?P<variable>\w++)\s*=\s*)?\w++\s*\.\s*"
     r"Add(?:Project<(?:[\w.]*\.)?(?P<project>\w+)>|Project"

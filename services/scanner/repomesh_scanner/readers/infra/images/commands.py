@@ -24,7 +24,7 @@ _ASSIGNMENT = re.compile(
     r"""\s*+(?:(?:export|local|readonly|def)\s++|echo\s++["']?)?"""
     r"([A-Za-z_]\w*+)\s*+([:?]?=)(?!=)\s*+(.*)"
 )
-_WORD = re.compile(r"(?:\$\{\{[^}]*+\}\}|\$\([^()]*+\)|\S)++")
+_WORD = re.compile(r"(?>\$\{\{[^}]*+\}\}|\$\([^()]*+\)|\S)++")
 
 
 def images_in_script(

@@ -15,7 +15,7 @@ from repomesh_scanner.readers.packages.model import Manifest, Requirement, archi
 _NAME = r"(?P<name>[A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+"
 _CLAUSE = r"\s*+(?:[<>]=?|[=!~]==?)\s*+[\w.*+!${}-]++\s*+"
 _BY_NAME = re.compile(
-    rf"{_NAME}\(?(?P<version>(?:{_CLAUSE},?)*+)\)?\s*+(?:;.*)?",
+    rf"{_NAME}\(?(?P<version>(?>{_CLAUSE},?)*+)\)?\s*+(?:;.*)?",
     re.S,
 )
 _BY_ADDRESS = re.compile(rf"(?:{_NAME}@\s*+(?![\w.-]+:[^/]+/))?(?P<address>[^\s;]++)\s*+(?:;.*)?")

@@ -18,8 +18,8 @@ from repomesh_scanner.readers.packages.scripts.literals import computed
 
 _CMAKE = syntax(
     r"#?\[(?P<level>=*)\[(?s:.*?)(?:\](?P=level)\]|\Z)|#[^\n]*+",
-    strings=r'"(?s:\\.|[^"\\])*+"?',
-    words=r'(?:\\.|[^\s()#"\\])(?:\\.|[^\s()"\\])*+',
+    strings=r'"(?>\\(?s:.)|[^"\\])*+"?',
+    words=r'(?:\\.|[^\s()#"\\])(?>\\.|[^\s()"\\])*+',
 )
 _WORTH_READING = re.compile(
     r"(?im)^[ \t]*+(fetchcontent_|externalproject_add|cpm\w+package|project\b)"

@@ -19,7 +19,7 @@ from repomesh_scanner.readers.packages.manifests import manifest_reader, standal
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, first_url
 from repomesh_scanner.readers.packages.scripts.literals import Literals, first_word
 
-_SIGIL_OR_CHARACTER = r"~[a-zA-Z](?:/(?:\\.|[^/\\\n])*+/?|\|[^|\n]*+\|?)|(?<!\w)\?\\?\S"
+_SIGIL_OR_CHARACTER = r"~[a-zA-Z](?:/(?>\\.|[^/\\\n])*+/?|\|[^|\n]*+\|?)|(?<!\w)\?\\?\S"
 _ELIXIR = syntax(f"{HASH_COMMENTS}|{_SIGIL_OR_CHARACTER}", QUOTED)
 _SOURCES = {"git", "github", "path", "in_umbrella", "hex", "organization"}
 

@@ -14,7 +14,7 @@ from repomesh_scanner.formats.script import (
     syntax,
 )
 
-_SLASHY_STRING = r"(?:(?<=[~(,=])|(?<=[~(,=] ))/(?![/*])(?:\\.|[^/\\\n]){1,300}+/"
+_SLASHY_STRING = r"(?:(?<=[~(,=])|(?<=[~(,=] ))/(?![/*])(?>\\.|[^/\\\n]){1,300}+/"
 GRADLE = syntax(f"{SLASH_COMMENTS}|\\\\\n", f"{QUOTED}|`[^`\n]*+`|{_SLASHY_STRING}")
 
 UNKNOWN = "${?}"
