@@ -75,6 +75,7 @@ CALLERS = {
     "Elixir": {"a.ex": 'get(System.get_env("SHOP_URL") <> "/items/1")\n# get("http://users:80")\nSystem.get_env("CORS_URL")', ".env": "SHOP_URL=http://orders\nCORS_URL=http://users"},
     "Dart": {"a.dart": "get(Uri.parse('http://localhost:4001/items'));\nprint('http://localhost:4002');"},
     "a variable that names a service, and that nothing sets": {"a.js": "fetch(`${process.env.ORDERS_SERVICE_URL}/api/${id}`); fetch(`${process.env.USERS_URL}/api/${id}`)"},
+    "a port in a variable that nothing sets": {"a.js": "fetch(`http://localhost:${process.env.ORDERS_PORT}/${path}`); fetch(`http://localhost:${process.env.PORT}/${path}`)"},
     "a Compose link": {"a.js": "fetch('http://shop/items/1')", "package.json": "{}",
         "compose.yaml": "services: {web: {build: ., links: ['orders:shop']}, orders: {image: orders}}"},
 }  # fmt: skip
@@ -174,12 +175,17 @@ spec: {rules: [{http: {paths: [{path: /items, backend: {service: {name: orders}}
 async def test_a_usual_port_counts_with_a_path_that_has_a_word_of_its_one_listener():
     callers = {
         name: {"a.js": f"fetch('http://localhost:3000/{path}')"}
-        for name, path in (("web", "api/orders/1/lines"), ("blog", "api/posts"))
+        for name, path in (
+            ("web", "api/orders/1/lines"),
+            ("app", "graphql"),
+            ("blog", "api/posts"),
+            ("probe", "health"),
+        )
     }
 
     found = await resolve_repos({"orders": server(3000, "eureka")} | callers)
 
-    assert found.pairs() == {("web", "orders")}
+    assert found.pairs() == {("web", "orders"), ("app", "orders")}
 
 
 async def test_dockerfiles_kept_apart_from_their_code_do_not_make_their_folder_a_service():

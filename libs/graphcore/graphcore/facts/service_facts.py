@@ -182,6 +182,9 @@ def _message_end(end: Channel, line: int, symbol: str | None, *, provides: bool)
     if not provides:
         return Use(Via.MESSAGE, key, line, symbol=symbol, traits=end)
     buckets = _channel_buckets(end.exchange or name)
+    if end.exchange and name:
+        key_buckets = (keys.channel_bucket(shown(with_defaults(name))), *_hole_buckets(name))
+        buckets = tuple(dict.fromkeys((*buckets, *key_buckets)))
     return Provide(Via.MESSAGE, key, line, symbol=symbol, buckets=buckets, traits=end)
 
 

@@ -28,11 +28,14 @@ def provided(evaluator: "Evaluator", binding: Binding, written: TypeName) -> lis
     factories = [
         scope
         for word in sorted(_PRODUCERS)
-        for other in evaluator.modules_beside(module, word, written.short_name)
+        for known in (written.short_name, binding.name)
+        for other in evaluator.modules_beside(module, word, known)
         for scope in other.scopes
-        if scope.result_type and scope.result_type.name == written.name
+        # A bean of the wanted name may be of a narrower type.
+        if scope.result_type and (scope.result_type.name == written.name or scope.name == known)
         if scope is not binding.scope and any(each.name == word for each in scope.annotations)
     ]
+    factories = list(dict.fromkeys(factories))
     wanted = _labels(evaluator, binding.annotations) or {binding.name}
     chosen = [
         each for each in factories if wanted & {each.name, *_labels(evaluator, each.annotations)}

@@ -307,6 +307,23 @@ function ask() { channel.sendToQueue("quote", body, { replyTo: mine }); } // => 
 function tell() { channel.sendToQueue("paid", body); } // => sends amqp paid
 """,
     },
+    "a bean of a narrower type": {
+        "A.java": """
+import org.springframework.amqp.core.*;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
+class A {
+  RabbitTemplate template; Exchange events;
+  void f() { template.convertAndSend(events.getName(), "paid", x); } // => sends amqp shop/paid
+}
+""",
+        "B.java": """
+import org.springframework.amqp.core.*;
+class B {
+  @Bean TopicExchange events() { return new TopicExchange("shop"); }
+  @Bean TopicExchange others() { return new TopicExchange("no"); }
+}
+""",
+    },
 }
 
 

@@ -378,6 +378,20 @@ import org.springframework.modulith.events.Externalized;
 @DomainEvent record Local(String id) {}
 """,
     },
+    "Wolverine's topics and queues": {
+        "A.cs": """
+using Wolverine;
+options.PublishMessage<T>().ToKafkaTopic("paid"); // => sends any paid
+options.ListenToRabbitQueue("jobs"); // => receives any jobs
+options.PublishMessage<T>().ToLocalQueue("no");
+""",
+    },
+    "a browser's socket beside a broker": {
+        "a.ts": """
+import "amqplib";
+class A { @SubscribeMessage("chat") take() {} }
+""",
+    },
 }
 
 

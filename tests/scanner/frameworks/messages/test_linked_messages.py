@@ -122,3 +122,14 @@ async def test_a_constant_that_is_named_as_a_topic_is_shared_from_any_file():
     }
 
     assert (await resolve_repos(repos)).pairs() == {("billing", "orders")}
+
+
+async def test_a_bus_that_hides_its_exchange_gets_what_is_routed_by_its_key():
+    consuming = "import aio_pika\nbus.on('%s', take)"
+    repos = {
+        "orders": {"a.py": "import pika\nchannel.basic_publish('shop', 'order.paid', b'')"},
+        "billing": {"a.py": consuming % "order.paid"},
+        "mail": {"a.py": consuming % "order.sent"},
+    }
+
+    assert (await resolve_repos(repos)).pairs() == {("billing", "orders")}

@@ -153,6 +153,10 @@ upstreams: [{id: 1, nodes: {"orders:80": 1}}, {id: 2, nodes: {"idle:80": 1}}]"""
     services: {shop: {url: orders}}""",
         ("/a/all", "http://orders/orders"),
     ),
+    "krakend.yaml": (
+        "endpoints:\n- endpoint: /a\n  backend:\n  - url_pattern: /b\n    host: [orders]",
+        ("/a", "http://orders/b"),
+    ),
     "traefik.toml": (
         """http.routers.a = {rule = "PathPrefix(`/a`)", service = "a"}
 http.services.a.loadBalancer.servers = [{url = "http://orders"}]

@@ -112,6 +112,12 @@ _OTHER_RULES = (
         payload=arg(1),
     ),
     ANY_BROKER.receives("csharp", annotations("CapSubscribe", needs=_CAP), arg(0)),
+    ANY_BROKER.sends(
+        "csharp", calls("ToKafkaTopic ToRabbitQueue ToRabbitExchange", needs="Wolverine"), arg(0)
+    ),
+    ANY_BROKER.receives(
+        "csharp", calls("ListenToKafkaTopic ListenToRabbitQueue", needs="Wolverine"), arg(0)
+    ),
     ANY_BROKER.sends("go", calls("Publish", **_WATERMILL), arg(0), payload=arg(1), quiet=True),
     ANY_BROKER.receives(
         "go",

@@ -62,7 +62,9 @@ def _is_a_bus(match: Match, _: Value) -> bool:
     # `Broker.getInstance().publish(...)`
     if isinstance(holder, Call) and isinstance(holder.callee, Member) and not holder.arguments:
         holder = holder.callee.target
-    return bool(_BUS.search(name_of(holder)) or _FOR_MESSAGES.match(match.name))
+    # `@SubscribeMessage` and `@SubscribeMapping` are of a browser's socket.
+    is_for_messages = _FOR_MESSAGES.match(match.name) and not match.subject
+    return bool(_BUS.search(name_of(holder)) or is_for_messages)
 
 
 def _takes_no_name(callee: Value) -> bool:

@@ -43,7 +43,8 @@ _SIGNS = {
     Kind.CONTRACT: r"[\"']?(openapi|swagger|asyncapi)[\"']?: *[\"']?\d",
     Kind.SPRING: r"(spring|eureka|zuul|hystrix|ribbon|feign|management)[:.]",
     Kind.GATEWAY: r"static_resources:|_format_version:|serviceEndpoints:|subgraphs:"
-    r"| +(routers|upstream_id|downstream):| +type: *(roundrobin|chash|least_conn)",
+    r"| +(routers|upstream_id|downstream):|[ -]+url_pattern:"
+    r"| +type: *(roundrobin|chash|least_conn)",
     Kind.SERVERLESS: r"provider:|env_variables:",
     Kind.COMPOSE: r"services:",
     Kind.VALUES: r" *(env|envs|envVars|extraEnv|extraEnvVars|fullnameOverride):",

@@ -144,12 +144,8 @@ def _at_sites(index: Index, call: _Call, located: Located) -> Answer | None:
         }
     serving = [site for site in sites if matches[site]]
     candidates = serving or (sites if evidence in (Evidence.STATED, Evidence.LIKELY) else [])
-    # A usual port that one component has, with a path that has a word of that component's.
-    is_telling = call.address.is_local and routes.is_distinctive(call.request.path)
-    if not candidates and is_telling and len(sites) == 1:
-        candidates = [
-            site for site in sites if routes.has_a_word_of(index, site, call.request.path)
-        ]
+    if not candidates and call.address.is_local and len(sites) == 1:
+        candidates = [site for site in sites if routes.is_borne_out(index, site, call.request.path)]
     if not serving and evidence is not Evidence.STATED and any(s.holds(call.caller) for s in sites):
         return None
     candidates = [site for site in candidates if not site.holds(call.caller)] or candidates
@@ -270,14 +266,20 @@ def _likeliest(index: Index, call: _Call, by_site: dict[Site, list[Match]]) -> l
     return sites
 
 
+def _hint(call: _Call) -> list[str]:
+    """The words of the setting that leaves the host open, or the port of this machine."""
+    is_open = call.address.host is None or (call.address.is_local and not call.address.port)
+    return hint_in(call.url) if is_open else []
+
+
 def _hinted(index: Index, call: _Call, sites: list[Site]) -> list[Site]:
-    hint = hint_in(call.url) if len(sites) > 1 and call.address.host is None else []
+    hint = _hint(call) if len(sites) > 1 else []
     return [site for site in sites if hint and points_at(hint, names_of(index, site))]
 
 
 def _names_another(index: Index, call: _Call, site: Site) -> bool:
     """`${GITHUB_URL}/users/{}` is not for the one service that happens to serve `/users/{}`."""
-    hint = hint_in(call.url) if call.address.host is None else []
+    hint = _hint(call)
     known = {
         deployment.stem(w)
         for n in (*names_of(index, site), *call.request.path)
@@ -294,7 +296,7 @@ def _names_another(index: Index, call: _Call, site: Site) -> bool:
 
 def _by_hint(index: Index, call: _Call) -> Answer | None:
     """`${ORDERS_URL}`, which nothing sets, where a server is called `orders`."""
-    hint = hint_in(call.url) if call.address.host is None else []
+    hint = _hint(call)
     sites = (
         sites_under(index, deployment.stem_bucket("-".join(hint)), call.caller.repo) if hint else []
     )
@@ -305,7 +307,7 @@ def _by_hint(index: Index, call: _Call) -> Answer | None:
         return _reached(index, call, matches)
     found = _without_route(index, call, sites[0], Evidence.LIKELY)
     is_sure = (
-        names_a_service(call.url)
+        (names_a_service(call.url) or call.address.is_local)
         and routes.serves(index, sites[0], keys.OWN_ROUTES)
         and routes.may_serve(index, sites[0], call.request.path)
     )

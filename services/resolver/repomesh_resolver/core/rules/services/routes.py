@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from graphcore.addresses import Segments, fit, methods_agree
+from graphcore.addresses import Segments, fit, methods_agree, overlaps
 from graphcore.facts.deployment import Basis
 from graphcore.facts.services import Route
 from graphcore.facts.text import Hole, HoleKind, Text, shown, text
@@ -108,16 +108,32 @@ def may_serve(index: Index, site: Site, path: Segments) -> bool:
     """Whether a path that fits none of a server's routes may be for it all the same."""
     if not serves(index, site, keys.OWN_ROUTES):
         # Its routes were not read. With no path either, this may be a link to a front end.
-        return is_distinctive(path) and not serves(index, site, keys.OWN_GRPC)
-    own = (o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o)))
+        is_called = is_distinctive(path) or "graphql" in path
+        return is_called and not serves(index, site, keys.OWN_GRPC)
+    own = _own_routes(index, site)
     # A gateway's paths are those of the servers behind it.
-    return not is_distinctive(path) or any(map(_forwards, own)) or has_a_word_of(index, site, path)
+    return not is_distinctive(path) or any(map(_forwards, own)) or _has_a_word_of(index, site, path)
 
 
-def has_a_word_of(index: Index, site: Site, path: Segments) -> bool:
+def is_borne_out(index: Index, site: Site, path: Segments) -> bool:
+    """Whether a path shows that the one listener on a usual port is the one meant."""
+    if is_distinctive(path):
+        return _has_a_word_of(index, site, path)
+    own = (o.traits for o in _own_routes(index, site) if isinstance(o.traits, Route))
+    is_api = bool(path) and path[0].lower() in ("api", "rest")
+    return "graphql" in path or (
+        is_api and any(overlaps(path, keys.path_segments(shown(route.path))) for route in own)
+    )
+
+
+def _own_routes(index: Index, site: Site) -> list[Offer]:
+    return [o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o))]
+
+
+def _has_a_word_of(index: Index, site: Site, path: Segments) -> bool:
     """Whether a path shares a word with a server's routes or names."""
     words = {deployment.stem(segment) for segment in path if is_distinctive((segment,))} - {""}
-    own = (o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o)))
+    own = _own_routes(index, site)
     paths = (shown(offer.traits.path) for offer in own if isinstance(offer.traits, Route))
     known = (*names_of(index, site), *(s for each in paths for s in keys.path_segments(each)))
     return not words.isdisjoint(map(deployment.stem, known))
