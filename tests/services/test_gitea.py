@@ -1,9 +1,12 @@
 """A real Gitea: over its API, and as a plain git server."""
 
+from contextlib import closing
+
 import pytest
 
 from graphcore.hosts.api import Api
-from repomesh_operations.registry.repos import remove_repo
+from repomesh_scanner.sources import SourceError
+from repomesh_scanner.sources.choice import open_source
 from repomesh_scanner.sources.hosted.mirror import prune_mirrors
 from tests.support.hosts.hosted import hosted
 from tests.support.repos import commit, git, npm
@@ -83,12 +86,38 @@ async def test_any_git_server_is_read_through_a_mirror(mesh, owner, tmp_path):
         assert (await org.rescan("app")).commit == head and await org.pairs() == set()
         assert await org.pool.fetchval("select count(*) from source_texts") == 1
 
-    files = [path for path in (tmp_path / "home/mirrors").rglob("*") if path.is_file()]
-    assert files and not any(owner.gitea.token.encode() in path.read_bytes() for path in files)
+    assert list((tmp_path / "home/mirrors").iterdir()) == []
     async with hosted(mesh, main=config | {"token": "revoked-token"}) as org:
         failure = (await org.rescan("lib")).failure
-    assert "git fetch failed" in failure and "revoked-token" not in failure
+    assert "git ls-remote failed" in failure and "revoked-token" not in failure
+    assert list((tmp_path / "home/mirrors").iterdir()) == []
 
-    await mesh.ask(remove_repo, id="lib")
-    await prune_mirrors(mesh.pool, tmp_path / "home")
-    assert len(list(tmp_path.glob("home/mirrors/*.git"))) == 2
+
+async def test_a_plain_git_server_is_fetched_from_only_for_what_is_needed(mesh, owner, tmp_path):
+    first = owner.push("App", npm("app", "lib") | {".env": "PASSWORD=first"})
+    async with hosted(mesh, main=owner.config | {"kind": "git", "username": "keeper"}) as org:
+        await org.onboard(f"{owner.url}/App.git")
+        owner.push("App", npm("app", "lib") | {".env": "PASSWORD=second"})
+        repo = await org.rescan("app")
+
+        def packs():
+            return len(list(tmp_path.glob("home/mirrors/*/objects/pack/*.pack")))
+
+        async def opened(rev):
+            hosts = org.runtime.hosts
+            return await open_source(mesh.pool, hosts, repo, rev, {}, is_server=True, keep=False)
+
+        with closing(await opened(None)) as unchanged:
+            assert ".env" in unchanged.listing().sizes and packs() == 0
+            assert unchanged.content(".env") == b"PASSWORD=second" and packs() == 1
+        for rev in (first, first[:10], "main~1"):
+            with closing(await opened(rev)) as earlier:
+                assert earlier.content(".env") == b"PASSWORD=first"
+        with pytest.raises(SourceError, match="no revision 'nope'"):
+            await opened("nope")
+        assert packs() == 0
+
+        with closing(await opened(first)) as in_use:
+            (left := tmp_path / "home/mirrors/killed/objects").mkdir(parents=True)
+            prune_mirrors(tmp_path / "home")
+            assert not left.parent.exists() and in_use.content(".env") == b"PASSWORD=first"

@@ -1,6 +1,5 @@
 """History from hosts: the real Gitea, and stand-ins for GitHub and GitLab."""
 
-import shutil
 from collections import Counter
 from uuid import uuid4
 
@@ -138,12 +137,12 @@ async def test_gitea_gives_a_merged_pull_request_with_its_review(mesh, owner):
     assert reply.gaps == []
 
 
-async def test_a_scanner_without_the_mirror_fetches_it_for_history(mesh, owner):
+async def test_history_from_a_plain_git_server_leaves_no_mirror(mesh, owner):
     async with hosted(mesh, main=owner.config | {"kind": "git", "username": "keeper"}) as org:
         await org.onboard(f"{owner.url}/lib.git")
-        shutil.rmtree(org.runtime.hosts.settings.home / "mirrors")
 
         assert names((await org.ask(who, target="lib:package.json")).authors) == [("test", 1)]
+        assert list((org.runtime.hosts.settings.home / "mirrors").iterdir()) == []
 
 
 @only_github

@@ -4,15 +4,15 @@ import os
 import re
 import shutil
 import stat
-import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
 from graphcore.errors import RepomeshError
-from graphcore.identity.urls import canonical_url, without_credentials
+from graphcore.identity.urls import canonical_url
 from graphcore.model import Model
+from graphcore.remote_git import run_git
 from repomesh_operations.agents.checkout import CheckoutPlan, LeftOut, Upstream
 
 # Lists the copies in a folder. Nothing else in it is ever replaced or deleted.
@@ -46,44 +46,19 @@ def fetch(repo: Upstream, folder: Path) -> str | None:
         raise RepomeshError("it has no origin, and its folder is not on this machine")
     url = repo.clone_url if canonical_url(repo.clone_url or "") == repo.url else None
     wanted = repo.commit if re.fullmatch("[0-9a-f]{40,64}", repo.commit or "") else "HEAD"
-    with tempfile.TemporaryDirectory() as objects:
-        _git(objects, folder, "init", "-q", "--template=")
-        _git(
-            objects,
-            folder,
-            "fetch",
-            "-q",
-            "--depth=1",
-            "--",
-            url or f"https://{repo.url}",
-            str(wanted),
-        )
-        # A link could lead out of the copy, and so becomes a plain file.
-        _git(
-            objects, folder, "-c", "core.symlinks=false", "read-tree", "--reset", "-u", "FETCH_HEAD"
-        )
-        return _git(objects, folder, "rev-parse", "FETCH_HEAD")
-
-
-def _git(objects: str, folder: Path, *arguments: str) -> str:
     # A hook that runs this has the variables of its own repository set.
     inherited = {k: v for k, v in os.environ.items() if k != "GIT_INDEX_FILE"}
-    place = {"GIT_DIR": objects, "GIT_WORK_TREE": str(folder), "GIT_TERMINAL_PROMPT": "0"}
-    try:
-        done = subprocess.run(
-            ["git", *arguments],
-            env=inherited | place,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=FETCH_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise RepomeshError(f"git took over {FETCH_SECONDS} s") from None
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise RepomeshError(f"git failed: {without_credentials(cause)}")
-    return done.stdout.decode().strip()
+    with tempfile.TemporaryDirectory() as objects:
+        environment = inherited | {"GIT_DIR": objects, "GIT_WORK_TREE": str(folder)}
+
+        def git(*arguments: str) -> str:
+            return run_git(arguments, folder, environment, FETCH_SECONDS)
+
+        git("init", "-q", "--template=")
+        git("fetch", "-q", "--depth=1", "--", url or f"https://{repo.url}", str(wanted))
+        # A link could lead out of the copy, and so becomes a plain file.
+        git("-c", "core.symlinks=false", "read-tree", "--reset", "-u", "FETCH_HEAD")
+        return git("rev-parse", "FETCH_HEAD")
 
 
 def place_copies(

@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+from collections.abc import Mapping
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -9,13 +11,13 @@ from msgspec.structs import replace
 
 from graphcore.bus import Bus
 from graphcore.events import Event, HistoryDetected, HistoryRequested
-from graphcore.history.model import History
+from graphcore.history.model import Commit, History
 from graphcore.hosts import Hosts, Place
 from graphcore.hosts.model import HostError
 from graphcore.model import Repo, RepoState
 from graphcore.store import Pool, histories, texts
 from graphcore.store.repos import get_repo
-from repomesh_scanner.history.from_git import read_git
+from repomesh_scanner.history.from_git import MAX_COMMITS, read_git
 from repomesh_scanner.sources import SourceError
 from repomesh_scanner.sources.git import Git, is_git
 
@@ -41,8 +43,7 @@ async def read_history(pool: Pool, bus: Bus, hosts: Hosts, request: HistoryReque
 async def _read(pool: Pool, hosts: Hosts, repo: Repo, head: str, earlier: History) -> History:
     known = {commit.sha: commit for commit in earlier.commits if not commit.is_cut}
     place = await hosts.locate(pool, repo.org_id, repo.url)
-    git = await asyncio.to_thread(_git_of, hosts, repo, place, head)
-    history = await asyncio.to_thread(read_git, git, head, known) if git else None
+    history = await asyncio.to_thread(_from_git, hosts, repo, place, head, known)
     if place is None or place.config.kind == "git":
         if history is None:
             raise SourceError("neither its checkout nor its host can be reached from here")
@@ -57,11 +58,16 @@ async def _read(pool: Pool, hosts: Hosts, repo: Repo, head: str, earlier: Histor
     return await with_pulls(client, place.path, history, earlier.pulls)
 
 
-def _git_of(hosts: Hosts, repo: Repo, place: Place | None, head: str) -> Git | None:
+def _from_git(
+    hosts: Hosts, repo: Repo, place: Place | None, head: str, known: Mapping[str, Commit]
+) -> History | None:
     if repo.local_path and is_git(folder := Path(os.fsdecode(repo.local_path))):
-        return Git(folder)
+        return read_git(Git(folder), head, known)
     if place and place.config.kind == "git":
-        from repomesh_scanner.sources.hosted.mirror import mirror_with
+        from repomesh_scanner.sources.hosted.mirror import Mirror
 
-        return mirror_with(hosts.settings.home, repo, place, head)
+        with closing(Mirror(hosts.settings.home, repo, place)) as mirror:
+            # The oldest commit that is read needs its parent, to show what it changed.
+            mirror.fetch(head, depth=MAX_COMMITS + 1)
+            return read_git(mirror.git, head, known)
     return None

@@ -45,13 +45,15 @@ async def _open_hosted(
     pool: Pool, hosts: Hosts, repo: Repo, place: Place, rev: str | None, keep: bool
 ) -> Source:
     # Imported here so that a scan of folders does not load httpx.
-    if place.config.kind == "git":
-        from repomesh_scanner.sources.hosted.mirror import open_mirror
-
-        return await open_mirror(pool, hosts.settings.home, repo, place, rev, keep)
     from repomesh_scanner.sources.hosted.api import ApiSource
+    from repomesh_scanner.sources.hosted.mirror import Mirror
+    from repomesh_scanner.sources.hosted.plain import PlainGitSource
 
-    source = ApiSource(pool, repo.id, hosts.client(place.host), place.path)
+    source: ApiSource | PlainGitSource
+    if place.config.kind == "git":
+        source = PlainGitSource(pool, repo.id, Mirror(hosts.settings.home, repo, place))
+    else:
+        source = ApiSource(pool, repo.id, hosts.client(place.host), place.path)
     try:
         await source.load(rev, keep)
     except BaseException:

@@ -113,7 +113,7 @@ async def _start_worker(
         from repomesh_scanner.scan.workers import Workers
         from repomesh_scanner.sources.hosted.mirror import pruning_mirrors
 
-        await stack.enter_async_context(pruning_mirrors(pool, hosts.settings.home))
+        await stack.enter_async_context(pruning_mirrors(hosts.settings.home))
         workers = stack.enter_context(closing(Workers(hosts.settings.workers)))
         return Scanner(pool, bus, workers, hosts, True, SCANS_AT_ONCE).subscriptions()
     if service is Service.INFERRER:

@@ -56,7 +56,7 @@ async def _run(paths: list[Path], listener: socket.socket) -> None:
         await load_graphs(runtime)
         await stack.enter_async_context(triggering(runtime))
         await stack.enter_async_context(keeping_house(session.pool))
-        await stack.enter_async_context(pruning_mirrors(session.pool, session.settings.home))
+        await stack.enter_async_context(pruning_mirrors(session.settings.home))
         app, url = create_app(runtime), url_of(listener)
         await stack.enter_async_context(serving(app, listener))
         link = sign_in_link(app, url, session.caller)

@@ -1,4 +1,7 @@
-"""A repository on a plain git server, fetched into a private bare mirror."""
+"""A private bare copy of a repository on a plain git server.
+
+It holds env and config files, so it lasts for one scan or one reading of history and no longer.
+"""
 
 import asyncio
 import base64
@@ -7,76 +10,111 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
+import tempfile
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
-from uuid import UUID
 
 from graphcore.hosts import Place
-from graphcore.hosts.model import Entry, Tree
 from graphcore.hosts.settings import HostConfig
-from graphcore.identity.urls import canonical_url, without_credentials
+from graphcore.identity.urls import canonical_url
 from graphcore.model import Repo
+from graphcore.remote_git import GitError, run_git
 from graphcore.serving.background import repeating
-from graphcore.store import Pool, texts
-from graphcore.store.queries import load_queries
 from repomesh_scanner.sources import SourceError
-from repomesh_scanner.sources.git import Git, is_git
-from repomesh_scanner.sources.hosted.texts import keep_texts
-from repomesh_scanner.sources.objects import Blobs, CommitSource
+from repomesh_scanner.sources.git import Git
 
 FETCH_SECONDS = 1800
 
-_SQL = load_queries(__file__)
-_DEFAULT_BRANCH = "refs/mirror/default"
+_WANTED = "refs/mirror/wanted"
+_EVERYTHING = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+_PLAIN_NAME = re.compile(r"\w[\w./-]*")
 _PLAIN_PATH = re.compile(r"(?:\w+://[^/]+/|[^/:]+:/?)((?:[\w~][\w.~+-]*/)*[\w.~+-]+)/?")
 _INHERITED_GIT = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH")
 
 
-async def open_mirror(
-    pool: Pool, home: Path, repo: Repo, place: Place, rev: str | None, keep: bool = True
-) -> CommitSource:
-    folder = _folder_of(home, repo.id)
-    has_commits = await asyncio.to_thread(_update, folder, _remote(repo, place), place.config, rev)
-    git = Git(folder)
-    name = rev or (_DEFAULT_BRANCH if has_commits else None)
-    # Pinned, since another scan may fetch meanwhile.
-    commit = name and await asyncio.to_thread(git.commit_of, name)
-    source = CommitSource(git, commit or name)
-    earlier = await texts.load_tree(pool, repo.id)
-    if keep and commit != earlier.commit:
-        sizes = (await asyncio.to_thread(source.listing)).sizes
-        tree = Tree(commit, {path: Entry(source.blob_id(path), sizes[path]) for path in sizes})
-        blobs = Blobs(git)
+class Mirror:
+    def __init__(self, home: Path, repo: Repo, place: Place) -> None:
+        self._remote = _remote(repo, place)
+        self._environment = _environment(place.config)
+        parent = _folder_of_mirrors(home)
+        parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # With the parent locked, no pruning sees the new folder before that is locked too.
+        guard = _lock(parent)
         try:
-            await keep_texts(pool, repo.id, tree, earlier, blobs.read)
+            self._folder = Path(tempfile.mkdtemp(dir=parent))
+            self._lock = _lock(self._folder)
         finally:
-            blobs.close()
-    return source
+            os.close(guard)
+        self.git = Git(self._folder)
+
+    def head(self) -> str | None:
+        """The commit of the server's default branch. None for a repository that has no commit."""
+        self._run("init", "-q", "--bare", "--template=")
+        listed = self._run("ls-remote", "--", self._remote, "HEAD")
+        if found := re.search(r"(?m)^([0-9a-f]+)\tHEAD$", listed):
+            return found[1]
+        if self._run("ls-remote", "--", self._remote):
+            raise SourceError("its default branch does not exist; choose one on its host")
+        return None
+
+    def fetch(self, rev: str, depth: int) -> str:
+        """Fetch a revision with at least so many generations of commits, and return its commit."""
+        self._run("init", "-q", "--bare", "--template=")
+        fetch = ("fetch", "-q", "--no-tags", "--no-write-fetch-head")
+        if _PLAIN_NAME.fullmatch(rev):
+            with suppress(SourceError):
+                self._run(*fetch, f"--depth={depth}", "--", self._remote, f"+{rev}:{_WANTED}")
+                if commit := self.git.commit_of(_WANTED):
+                    return commit
+        # A server cannot be asked for a short hash or `main~2`, and some serve no shallow copy.
+        self._run(*fetch, "--", self._remote, *_EVERYTHING)
+        if commit := self.git.commit_of(rev):
+            return commit
+        raise SourceError(f"it has no revision {rev!r}")
+
+    def close(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+        os.close(self._lock)
+
+    def _run(self, *arguments: str) -> str:
+        try:
+            return run_git(arguments, self._folder, self._environment, FETCH_SECONDS, [self._lock])
+        except GitError as error:
+            raise SourceError(str(error)) from error
 
 
-def mirror_with(home: Path, repo: Repo, place: Place, commit: str) -> Git:
-    """The mirror, fetched only if it lacks the commit, as when another scanner scanned that."""
-    folder = _folder_of(home, repo.id)
-    if not is_git(folder) or Git(folder).commit_of(commit) is None:
-        _update(folder, _remote(repo, place), place.config, commit)
-    return Git(folder)
+def pruning_mirrors(home: Path) -> AbstractAsyncContextManager[None]:
+    return repeating(600, mirrors=lambda: asyncio.to_thread(prune_mirrors, home))
 
 
-def pruning_mirrors(pool: Pool, home: Path) -> AbstractAsyncContextManager[None]:
-    return repeating(600, mirrors=lambda: prune_mirrors(pool, home))
+def prune_mirrors(home: Path) -> None:
+    """Delete the mirrors that killed scanners left: those whose lock nobody holds."""
+    if not (parent := _folder_of_mirrors(home)).is_dir():
+        return
+    guard = _lock(parent)
+    try:
+        for folder in parent.iterdir():
+            with suppress(BlockingIOError, FileNotFoundError):
+                os.close(_lock(folder, fcntl.LOCK_NB))
+                shutil.rmtree(folder, ignore_errors=True)
+    finally:
+        os.close(guard)
 
 
-async def prune_mirrors(pool: Pool, home: Path) -> None:
-    """Delete the mirrors of removed repositories. Each scanner has its own to delete."""
-    for (repo_id,) in await pool.fetch(_SQL["removed"]):
-        if (folder := _folder_of(home, repo_id)).exists():
-            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+def _folder_of_mirrors(home: Path) -> Path:
+    return home.expanduser() / "mirrors"
 
 
-def _folder_of(home: Path, repo_id: UUID) -> Path:
-    return home.expanduser() / "mirrors" / f"{repo_id}.git"
+def _lock(folder: Path, options: int = 0) -> int:
+    """A descriptor that holds the folder's lock until it is closed."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | options)
+    except OSError:
+        os.close(descriptor)
+        raise
+    return descriptor
 
 
 def _remote(repo: Repo, place: Place) -> str:
@@ -89,56 +127,6 @@ def _remote(repo: Repo, place: Place) -> str:
     return f"{place.config.url.rstrip('/')}/{quote(place.path)}"
 
 
-def _update(folder: Path, remote: str, config: HostConfig, rev: str | None) -> bool:
-    """Fetch, and return whether the remote has any commit."""
-    folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.mkdir(exist_ok=True)
-    with folder.with_suffix(".lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-
-        def git(*arguments: str) -> bytes:
-            return _run(folder, _environment(config), lock.fileno(), arguments)
-
-        # Git inherits the lock, so its own lock files can only be left from a crash.
-        for stale in (*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")):
-            stale.unlink()
-        git("init", "-q", "--bare", "--template=")
-        everything = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"] if rev else []
-        try:
-            options = ["-q", "--prune", "--no-tags", "--no-write-fetch-head"]
-            git("fetch", *options, "--", remote, f"+HEAD:{_DEFAULT_BRANCH}", *everything)
-        except SourceError:
-            with suppress(SourceError):
-                if not git("ls-remote", "--", remote):
-                    git("update-ref", "-d", _DEFAULT_BRANCH)
-                    return False
-            raise
-    return True
-
-
-def _run(folder: Path, environment: dict[str, str], lock: int, arguments: tuple[str, ...]) -> bytes:
-    try:
-        done = subprocess.run(
-            ["git", "--git-dir=.", *arguments],
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            pass_fds=(lock,),
-            timeout=FETCH_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise SourceError(f"git {arguments[0]} took over {FETCH_SECONDS} seconds") from None
-    except OSError as error:
-        raise SourceError(f"cannot run git: {error.strerror}") from error
-    if done.returncode:
-        # Lines from the server are left out: it may echo what it was sent.
-        lines = done.stderr.decode(errors="replace").splitlines()
-        cause = next((line for line in lines if line.startswith("fatal: ")), "")
-        raise SourceError(f"git {arguments[0]} failed: {without_credentials(cause[7:300])}")
-    return done.stdout
-
-
 def _environment(config: HostConfig) -> dict[str, str]:
     """The token travels in the environment, since anyone can read a command line."""
     settings = {
@@ -147,8 +135,9 @@ def _environment(config: HostConfig) -> dict[str, str]:
         "http.followRedirects": "false",
         "http.lowSpeedLimit": "1",
         "http.lowSpeedTime": "120",
-        "gc.autoDetach": "false",
-        "maintenance.autoDetach": "false",
+        "maintenance.auto": "false",
+        # One pack is quicker to write and to delete than a file for each object.
+        "fetch.unpackLimit": "1",
     }
     if config.token:
         pair = f"{config.username}:{config.token.get_secret_value()}".encode()
@@ -166,7 +155,6 @@ def _environment(config: HostConfig) -> dict[str, str]:
     return environment | {
         "GIT_CONFIG_COUNT": str(len(settings)),
         "GIT_ALLOW_PROTOCOL": urlsplit(config.url).scheme,
-        "GIT_TERMINAL_PROMPT": "0",
+        "GIT_DIR": ".",
         "GIT_SSH_COMMAND": shlex.join(ssh),
-        "LC_ALL": "C",
     }

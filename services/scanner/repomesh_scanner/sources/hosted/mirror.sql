@@ -1,2 +1,0 @@
--- name: removed
-select id from repos where state = 'removed';
