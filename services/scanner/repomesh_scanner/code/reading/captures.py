@@ -4,7 +4,7 @@ The capture names are shared by all languages and listed in docs/code-graph.md.
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
@@ -71,6 +71,10 @@ class Captures:
             if found := merged.get(match["name"][0].id):
                 found[1].update(match | found[1])
         return list(merged.values())
+
+
+def ids_of(matches: Iterable[Match], capture: str) -> list[int]:
+    return [match[capture][0].id for match in matches]
 
 
 def capture(language: Language, root: "Node") -> Captures:

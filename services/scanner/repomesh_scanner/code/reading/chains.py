@@ -4,14 +4,15 @@ This is the hot loop of a scan. What is built on an unknown value is never visit
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import repeat
 from typing import Any
 
 from graphcore.code.model import SITE, EdgeKind
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import NO_CALL, Mention, Op, Step
 from repomesh_scanner.code.reading.arguments import Shape, shapes_in, written_count
-from repomesh_scanner.code.reading.captures import Captures, Match
+from repomesh_scanner.code.reading.captures import Captures, Match, ids_of
 from repomesh_scanner.code.reading.outline import Outline, Scope
 
 # [step, kind, owner, line, shape]. What encloses a name tells how it is used, and so the kind.
@@ -34,40 +35,33 @@ class Chains:
         # By node id: its step and, if nothing is built on it, its site.
         self.step_of: dict[int, int] = {}
         self.site_of: dict[int, Site | None] = {}
-        # The ids of the names of members, which are no references of their own.
-        self.members: set[int] = set()
-        # The calls that name their function and have no receiver.
-        self.bare_calls: list[Match] = []
-        self._calls: list[int] = []
         self._above: dict[int, _Link] = {}
-        self._link(captures.by_subject)
+        found = captures.by_subject
+        plain = [match for match in found["call"] if "member" not in match]
+        # A call that names its function stands for the access in it. Its first match counts.
+        named = {m["member"][0].id: m for m in reversed(found["call"]) if "member" in m}
+        accesses = found["access"]
+        if named:
+            accesses = [match for match in accesses if match["member"][0].id not in named]
+        # The ids of the names of members, which are no references of their own.
+        self.members = {*named, *ids_of(accesses, "member")}
+        self.bare_calls = [match for match in named.values() if "object" not in match]
+        self._calls = self._link(_CALL, plain, "callee", "call")
+        self._calls += self._link(_CALL, named.values(), "member", "call")
+        self._link(_MEMBER, [m for m in named.values() if "object" in m], "object", "member")
+        self._link(_MEMBER, accesses, "object", "access")
+        self._link(_SAME, found["same"], "inner", "same")
+        self._link(_INSTANCE, found["cast"], "inner", "cast")
 
-    def _link(self, found: dict[str, list[Match]]) -> None:
-        above, members, calls = self._above, self.members, self._calls
-        for match in found["call"]:
-            if "member" not in match:
-                key = match["callee"][0].id
-            elif (key := match["member"][0].id) in members:
-                continue
-            else:
-                # A call that names its method stands for the access in it.
-                members.add(key)
-                if "object" in match:
-                    operand = match["object"][0].id
-                    above[operand] = (_MEMBER, key, match, above.get(operand))
-                else:
-                    self.bare_calls.append(match)
-            calls.append(call := match["call"][0].id)
-            above[key] = (_CALL, call, match, above.get(key))
-        for match in found["access"]:
-            if (key := match["member"][0].id) not in members:
-                members.add(key)
-                operand = match["object"][0].id
-                above[operand] = (_MEMBER, match["access"][0].id, match, above.get(operand))
-        for subject, op in (("same", _SAME), ("cast", _INSTANCE)):
-            for match in found[subject]:
-                operand = match["inner"][0].id
-                above[operand] = (op, match[subject][0].id, match, above.get(operand))
+    def _link(self, op: int, matches: Collection[Match], operand: str, result: str) -> list[int]:
+        """Returns the ids of the results."""
+        if not matches:
+            return []
+        operands, results = ids_of(matches, operand), ids_of(matches, result)
+        # Lazily, so that each link holds the one that its operand had until then.
+        links = zip(repeat(op), results, matches, map(self._above.get, operands))
+        self._above.update(zip(operands, links, strict=True))
+        return results
 
     def step(self, op: int, operand: int, label: bytes = b"") -> int:
         return self.steps.setdefault((op, operand, label), len(self.steps))
