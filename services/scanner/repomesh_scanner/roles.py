@@ -35,6 +35,7 @@ _JVM_FIXTURES = re.compile(
 _KEPT_BY_HOST = re.compile(r"docs/CODEOWNERS|(?:\.github/)?actions/[^/]+/action\.ya?ml")
 
 
+@lru_cache(maxsize=2**15)
 def role_of(path: str) -> Role:
     folder, _, name = path.rpartition("/")
     if _KEPT_BY_HOST.fullmatch(path):

@@ -136,7 +136,8 @@ def component_imports(tree: Tree, family: str, component: str, needs: str) -> bo
 
 
 def _is_in(needs: str, imported: str) -> bool:
-    return bool(re.search(f"(?m)^(?:{needs})", imported))
+    # A line feed is found sooner than `^` is.
+    return bool(re.search(f"(?m)\n(?:{needs})", f"\n{imported}"))
 
 
 @query
