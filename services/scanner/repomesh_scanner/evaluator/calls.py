@@ -1,7 +1,8 @@
 """What a call gives."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from repomesh_scanner.evaluator import callers, imports, library, members, names, texts, types
 from repomesh_scanner.evaluator.expressions import (

@@ -1,8 +1,9 @@
 """The one expression model that every language's syntax is mapped onto."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from msgspec import Struct
 
 # The names under which a scope keeps what has no name of its own.
 CONSTRUCTOR = "<new>"
@@ -12,42 +13,35 @@ ENUM_NAME = "<name>"
 COMPUTED = "<computed>"
 
 
-class Expr:
+class Expr(Struct, eq=False):
     """On its own, an expression of which nothing is known."""
-
-    __slots__ = ()
 
 
 OPAQUE = Expr()
 NULL = Expr()
 
 
-@dataclass(eq=False, slots=True)
 class Literal(Expr):
     text: str
     # Written with no quotes, as a number is.
     is_bare: bool = False
 
 
-@dataclass(eq=False, slots=True)
 class Template(Expr):
     parts: list[Expr]
 
 
-@dataclass(eq=False, slots=True)
 class Name(Expr):
     name: str
     scope: "Scope"
     at: int
 
 
-@dataclass(eq=False, slots=True)
 class This(Expr):
     scope: "Scope"
     is_super: bool = False
 
 
-@dataclass(eq=False, slots=True)
 class Member(Expr):
     """`a.b` and `a["b"]` alike."""
 
@@ -56,21 +50,18 @@ class Member(Expr):
     scope: "Scope"
 
 
-@dataclass(eq=False, slots=True)
 class Index(Expr):
     target: Expr
     key: Expr
     scope: "Scope"
 
 
-@dataclass(eq=False, slots=True)
 class Either(Expr):
     options: list[Expr]
     # Whether each option only stands in for a missing earlier one, as in `a ?? b`.
     is_fallback: bool = False
 
 
-@dataclass(eq=False, slots=True)
 class Pair(Expr):
     key: Expr
     value: Expr
@@ -78,12 +69,10 @@ class Pair(Expr):
     place: tuple[str, int] = ("", 0)
 
 
-@dataclass(eq=False, slots=True)
 class Spread(Expr):
     value: Expr
 
 
-@dataclass(eq=False, slots=True)
 class Collection(Expr):
     """A list, or with pairs among its items a map."""
 
@@ -91,14 +80,12 @@ class Collection(Expr):
     module: "Module | None" = None
 
 
-@dataclass(eq=False, slots=True)
 class Element(Expr):
     """Any one item of a collection: a loop's variable."""
 
     collection: Expr
 
 
-@dataclass(eq=False, slots=True)
 class TypeName(Expr):
     name: str
     arguments: list["TypeName"]
@@ -118,13 +105,11 @@ class TypeName(Expr):
         return self.name.rpartition(".")[2]
 
 
-@dataclass(eq=False, slots=True)
 class Cast(Expr):
     value: Expr
     type: TypeName
 
 
-@dataclass(eq=False, slots=True)
 class Call(Expr):
     """A call, a construction, a struct literal or an annotation."""
 
@@ -133,9 +118,9 @@ class Call(Expr):
     line: int
     # Its number in the file.
     serial: int
-    arguments: list[Expr] = field(default_factory=list)
-    named: dict[str, Expr] = field(default_factory=dict)
-    types: list[TypeName] = field(default_factory=list)
+    arguments: list[Expr] = []
+    named: dict[str, Expr] = {}
+    types: list[TypeName] = []
     # For an annotation, what it stands on.
     annotates: "Binding | None" = None
     # The call in whose arguments it stands, and the call that is made on its result.
@@ -151,7 +136,6 @@ class Call(Expr):
         return "" if isinstance(self.callee, Call) and name != "require" else name
 
 
-@dataclass(eq=False, slots=True)
 class Changed(Expr):
     """A variable after a statement that changes it in place, if it holds text or a URL."""
 
@@ -159,7 +143,6 @@ class Changed(Expr):
     after: Expr
 
 
-@dataclass(eq=False, slots=True)
 class Output(Expr):
     """What a call leaves in a variable that it is given the address of."""
 
@@ -167,8 +150,7 @@ class Output(Expr):
     position: int
 
 
-@dataclass(eq=False, slots=True)
-class Binding:
+class Binding(Struct, eq=False):
     """One place where a name or a member gets a value."""
 
     name: str
@@ -177,7 +159,7 @@ class Binding:
     line: int
     value: Expr | None = None
     type: TypeName | None = None
-    annotations: list[Call] = field(default_factory=list)
+    annotations: list[Call] = []
     # The bytes between which it has certainly happened.
     start: int = 0
     end: int = 0
@@ -195,7 +177,6 @@ class Kind(Enum):
     FUNCTION = auto()
 
 
-@dataclass(eq=False, slots=True, repr=False)
 class Scope(Expr):
     kind: Kind
     module: "Module"
@@ -203,12 +184,12 @@ class Scope(Expr):
     name: str = ""
     line: int = 1
     start: int = 0
-    bindings: dict[str, list[Binding]] = field(default_factory=dict)
-    parameters: list[Binding] = field(default_factory=list)
-    annotations: list[Call] = field(default_factory=list)
-    returns: list[Expr] = field(default_factory=list)
+    bindings: dict[str, list[Binding]] = {}
+    parameters: list[Binding] = []
+    annotations: list[Call] = []
+    returns: list[Expr] = []
     result_type: TypeName | None = None
-    bases: list[TypeName] = field(default_factory=list)
+    bases: list[TypeName] = []
     # For a method or block of methods declared apart from its type.
     extends: TypeName | None = None
     super_call: Call | None = None
@@ -241,26 +222,25 @@ class Scope(Expr):
         return f"{self.module.path}@{self.start if self.parent else ''}"
 
 
-@dataclass(eq=False, repr=False)
-class Module:
+class Module(Struct, eq=False):
     path: str
     family: str
     # Calls and annotations by their last name.
-    calls: dict[str, list[Call]] = field(default_factory=dict)
+    calls: dict[str, list[Call]] = {}
     # Assignments to members, and to names that the file does not declare.
-    stores: dict[str, list[Binding]] = field(default_factory=dict)
+    stores: dict[str, list[Binding]] = {}
     # The names of the collections that are assigned to under a computed key.
-    changed: set[str] = field(default_factory=set)
+    changed: set[str] = set()
     # Reads of members, by the last name of what they are read from.
-    reads: dict[str, list[tuple[Member, int]]] = field(default_factory=dict)
+    reads: dict[str, list[tuple[Member, int]]] = {}
     # Maps by each literal key in them.
-    maps: dict[str, list[tuple[Pair, Scope, int]]] = field(default_factory=dict)
+    maps: dict[str, list[tuple[Pair, Scope, int]]] = {}
     # Strings that start with a web scheme.
-    urls: list[tuple[Expr, Scope, int]] = field(default_factory=list)
+    urls: list[tuple[Expr, Scope, int]] = []
     # Strings such as `ORDERS_SERVICE_URL`.
-    variable_names: list[tuple[str, Scope, int]] = field(default_factory=list)
-    scopes: list[Scope] = field(default_factory=list)
-    definitions: dict[str, list[Binding]] = field(default_factory=dict)
+    variable_names: list[tuple[str, Scope, int]] = []
+    scopes: list[Scope] = []
+    definitions: dict[str, list[Binding]] = {}
 
     @property
     def top(self) -> Scope:

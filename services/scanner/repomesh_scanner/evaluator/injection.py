@@ -1,7 +1,8 @@
 """Values that a container hands to a field or parameter, found where they are registered."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from graphcore.facts.text import literal
 from repomesh_scanner.evaluator import calls, texts, types

@@ -1,7 +1,8 @@
 """What a name is worth: a local, a parameter, a field, or something defined in another file."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from repomesh_scanner.evaluator import callers, imports, members, settings, texts, types
 from repomesh_scanner.evaluator.expressions import Binding, Kind, Name, Scope, This

@@ -1,8 +1,9 @@
 """Settings: the environment, configuration keys, and the objects that are filled from them."""
 
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from graphcore.facts.text import Hole, HoleKind, literal, text
 from repomesh_scanner.evaluator import calls, library, members, names, texts, types

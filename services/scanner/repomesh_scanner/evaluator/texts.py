@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, text
 from repomesh_scanner.code.languages import FAMILIES

@@ -1,8 +1,9 @@
 """Classes: what a written type means, what it inherits from, and what inherits from it."""
 
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from repomesh_scanner.code import lookup as code
 from repomesh_scanner.code.languages import language_of, reading_of

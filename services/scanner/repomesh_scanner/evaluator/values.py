@@ -1,8 +1,10 @@
 """What an expression may be worth. An evaluation gives a list of these: the alternatives."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from graphcore.facts.text import Hole, HoleKind, Text, text
 from repomesh_scanner.code.model import Target
@@ -27,8 +29,7 @@ class Place(NamedTuple):
     is_weak: bool = False
 
 
-@dataclass(eq=False, slots=True)
-class Frame:
+class Frame(Struct, eq=False):
     """One run of a function. A function with no frame may have been called by any caller."""
 
     scope: Scope
@@ -42,8 +43,7 @@ class Invocation(NamedTuple):
     frame: Frame | None
 
 
-@dataclass(eq=False, kw_only=True)
-class Value:
+class Value(Struct, eq=False, kw_only=True):
     """On its own, a null."""
 
     trail: Trail = ()
@@ -57,16 +57,12 @@ class Value:
             return self
         if (merged := merge(self.trail, trail)) is None:
             return None
-        result = object.__new__(type(self))  # `copy` takes five times as long
-        result.__dict__.update(self.__dict__)
-        result.trail, result.place = merged, self.place or place
-        return result
+        return replace(self, trail=merged, place=self.place or place)
 
 
 NOTHING = Value()
 
 
-@dataclass(eq=False)
 class String(Value):
     """Text, a number or a URL. One that is a setting also stands for the settings below it."""
 
@@ -84,7 +80,6 @@ ENVIRONMENT = String((Hole(HoleKind.ENV),))
 CONFIGURATION = String((Hole(HoleKind.CONFIG),))
 
 
-@dataclass(eq=False)
 class Record(Value):
     """A list or a map. Its items are evaluated when asked for."""
 
@@ -92,19 +87,16 @@ class Record(Value):
     frame: Frame | None
 
 
-@dataclass(eq=False)
 class Function(Value):
     scope: Scope
     frame: Frame | None = None
     this: Value | None = None
 
 
-@dataclass(eq=False)
 class Class(Value):
     scope: Scope
 
 
-@dataclass(eq=False)
 class Instance(Value):
     scope: Scope
     # None for any instance of the class.
@@ -115,12 +107,10 @@ class Instance(Value):
     section: str | None = None
 
 
-@dataclass(eq=False)
 class Namespace(Value):
     target: Target
 
 
-@dataclass(eq=False)
 class Outside(Value):
     """Something that the repository does not define, with the chain that led to it."""
 
@@ -150,7 +140,6 @@ class Outside(Value):
             link = link.parent
 
 
-@dataclass(eq=False, slots=True)
 class Known(Expr):
     """Values that are already worked out, where an expression is wanted."""
 

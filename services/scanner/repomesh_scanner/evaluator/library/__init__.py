@@ -1,8 +1,9 @@
 """What the functions and methods of common libraries give, as tables of their meanings."""
 
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from graphcore.facts.text import HoleKind, text
 from repomesh_scanner.evaluator import (

@@ -1,6 +1,6 @@
 """The meanings of library functions that read settings."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from graphcore.facts.text import Hole, HoleKind, literal
 from repomesh_scanner.evaluator import (
