@@ -291,6 +291,29 @@ CASES = {
             func (s *S) f() { probe(s.a) }"""},
         {"${A}"},
     ),
+    "go: a list that grows, a function called in place, and the first that is set": (
+        {"a.go": """package a
+            import ("cmp"; "os")
+            func f() {
+              var all []string; all = append(all, "a", cmp.Or(os.Getenv("B"), "b"))
+              for _, each := range all { go func(one string) { probe(one) }(each) } }"""},
+        {"a", "${B=b}"},
+    ),
+    "javascript: loops over patterns and keys, and a list that grows": (
+        {"a.js": """const topics = [], other = []; topics.push('a'); other.push('no');
+            for (const each of topics) probe(each);
+            for (const {name} of [{name: 'b'}]) probe(name);
+            for (const key in {c: 'no'}) probe(key);"""},
+        {"a", "b", "c"},
+    ),
+    "python: functions that run later, a dict's keys and a class's name": (
+        {"a.py": """
+            class Paid: ...
+            def run(name): probe(name)
+            Thread(target=run, args=("a",)); tasks.add_task(run, "b"); log(run, "no")
+            run(list({"c": "no"})[0]); run(type(Paid()).__name__)"""},
+        {"a", "b", "c", "Paid"},
+    ),
 }  # fmt: skip
 
 

@@ -317,6 +317,14 @@ fn main() {
 }
 """,
     },
+    "a helper that is given a stub and its method's name": {
+        "a.js": """
+const grpc = require("@grpc/grpc-js");
+const cartClient = new shop.Cart("cart:1", grpc.credentials.createInsecure());
+ask(cartClient, "getCart", {}); // => calls Cart/GetCart
+ask(logger, "info", {});
+""",
+    },
 }
 
 

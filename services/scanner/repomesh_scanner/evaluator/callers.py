@@ -225,6 +225,8 @@ def _constructing(evaluator: "Evaluator", constructor: Scope, owner: Scope) -> l
 
 def _candidates(evaluator: "Evaluator", function: Scope) -> Iterator[Call]:
     module, name = function.module, function.name
+    # One that is called where it is written, as in `go func(topic string) { ... }(topic)`.
+    yield from (call for call in module.calls.get("", ()) if call.callee is function)
     folder, _, file = module.path.rpartition("/")
     stem = file.rpartition(".")[0]
     stem = folder.rpartition("/")[2] if stem in ("index", "__init__", "mod") else stem

@@ -1,5 +1,6 @@
 """The items of lists and the entries of maps."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from repomesh_scanner.evaluator.expressions import (
     Literal,
     Pair,
     Spread,
+    name_of,
 )
 from repomesh_scanner.evaluator.values import (
     Frame,
@@ -25,6 +27,9 @@ from repomesh_scanner.evaluator.values import (
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
+
+_ADDING = ("push", "append", "add", "Add")
+_LIST_OF_NAMES = re.compile(r"(?i)topics|queues|channels|subjects")
 
 
 def entry(evaluator: "Evaluator", record: Record, name: str) -> list[Value]:
@@ -68,6 +73,18 @@ def items(evaluator: "Evaluator", record: Record, *, of_maps: bool = False) -> l
             found.append(flattened(evaluator, evaluator.values(item, record.frame)))
         else:
             found.append(evaluator.values(item, record.frame))
+    return found + _added_later(evaluator, record)
+
+
+def _added_later(evaluator: "Evaluator", record: Record) -> list[list[Value]]:
+    """What its own file appends to a list of names."""
+    module, found = record.collection.module, []
+    for call in (c for name in _ADDING for c in (module.calls.get(name, ()) if module else ())):
+        target = getattr(call.callee, "target", None)
+        if len(call.arguments) == 1 and _LIST_OF_NAMES.search(name_of(target)):
+            lists = (getattr(each, "collection", None) for each in evaluator.values(target))
+            if record.collection in lists:
+                found.append(evaluator.values(call.arguments[0]))
     return found
 
 

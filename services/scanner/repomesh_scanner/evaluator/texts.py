@@ -52,6 +52,7 @@ _SEGMENT = re.compile(r"(?<!/)/[\w-]+/\Z")
 _PATH_NAME = re.compile(r"(?i)(path|endpoint|route|resource|ur[il])\Z")
 # What a bundler puts into a page from the environment, as SvelteKit's `$env/static` does.
 _BUILT_IN_VARIABLE = re.compile(r"((NEXT_)?PUBLIC|VITE|(REACT|VUE)_APP)_[A-Z\d_]+")
+_TYPE_PARAMETER = re.compile(r"T([A-Z][a-z]\w*)?\.(Full)?Name\Z")
 _WORD = re.compile(r"[A-Za-z]")
 
 
@@ -88,7 +89,7 @@ def _hole(value: Outside) -> Hole:
     if (target := value.imported) and _CONSTANT.search(target.name):
         language = FAMILIES[target.language]
         paths = [path for path in target.import_paths if not language.is_standard(path)]
-        if paths:
+        if paths and not _TYPE_PARAMETER.match(target.name):
             path = paths[0] if len(target.import_paths) == 1 else target.name
             return Hole(HoleKind.CONSTANT, constant_name(path))
     return Hole(HoleKind.UNKNOWN, value.label or value.name)

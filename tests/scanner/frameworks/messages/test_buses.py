@@ -390,6 +390,17 @@ producer = Producer()
 producer.publish("order-key", b"")
 """,
     },
+    "a topic named after a type parameter": {
+        "A.cs": """
+using Confluent.Kafka;
+class Producer { public Task ProduceAsync<T>(T e) => producer.ProduceAsync(typeof(T).Name, e); }
+record OrderPlaced(int Id);
+class A(Producer kafkaProducer) { void F() {
+  kafkaProducer.ProduceAsync(new OrderPlaced(1)); // => sends any OrderPlaced
+  services.AddKafkaConsumer<OrderPaid, Handler>(); // => receives any OrderPaid
+} }
+""",
+    },
 }
 
 

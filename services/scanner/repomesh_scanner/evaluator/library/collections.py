@@ -25,6 +25,7 @@ from repomesh_scanner.evaluator.values import (
     Known,
     Record,
     Value,
+    following,
     listed,
     string,
 )
@@ -36,7 +37,15 @@ if TYPE_CHECKING:
 def as_list(call: LibraryCall) -> list[Value]:
     source, frame = call.invocation
     if len(source.arguments) == 1 and any(isinstance(v, Record) for v in call.argument(0)):
-        return call.argument(0)
+        given = call.argument(0)
+        # A list of a dict is one of its keys.
+        is_of_keys = source.name in ("list", "tuple", "set")
+        return [
+            listed(records.items(call.evaluator, each))
+            if is_of_keys and isinstance(each, Record)
+            else each
+            for each in given
+        ]
     named = [Pair(Literal(key), value) for key, value in source.named.items()]
     return [Record(Collection([*source.arguments, *named]), frame)]
 
@@ -74,6 +83,18 @@ def pairs(call: LibraryCall) -> list[Value]:
     maps = [v for v in (call.receiver, *call.argument(0)) if isinstance(v, Record)]
     entries = (entry for each in maps[:1] for entry in records.entries(call.evaluator, each))
     return [listed([listed([[string(key)], values])] for key, values in entries)] if maps else []
+
+
+def appended(call: LibraryCall) -> list[Value]:
+    """Go's `append(list, ...)`, whose list is most often the variable that it is assigned to."""
+    source, frame = call.invocation
+    before = [each for each in call.argument(0) if isinstance(each, Record)]
+    return [Record(Collection([Spread(Known([*before])), *source.arguments[1:]]), frame)]
+
+
+def class_of(call: LibraryCall) -> list[Value]:
+    instances = (each for each in call.argument(0) if isinstance(each, Instance))
+    return [found for each in instances for found in following(each, [Class(each.scope)])]
 
 
 def zero_value(call: LibraryCall) -> list[Value]:

@@ -8,8 +8,10 @@ from repomesh_scanner.evaluator.expressions import (
     OPAQUE,
     Collection,
     Either,
+    Element,
     Expr,
     Literal,
+    Member,
     Name,
     Pair,
 )
@@ -108,6 +110,15 @@ _variable = forms.variable("name|property", "value")
 _function = forms.function(_parameter, "parameters|parameter")
 _class = forms.definition("@class_heritage", "@extends_type_clause")
 
+
+def _loop(lowering: Lowering, node: "Node") -> Expr:
+    items = lowering.get(node, "right")
+    if pick(node, "@in"):
+        items = Member(items, "keys", lowering.scope)
+    _bind(lowering, pick(node, "left"), Element(items), pick(node, "right") or node)
+    return lowering.get(node, "body")
+
+
 DIALECT = Dialect(
     forms.table(
         identifier=forms.name,
@@ -131,7 +142,7 @@ DIALECT = Dialect(
         assignment_expression__augmented_assignment_expression=forms.assignment,
         variable_declarator=_declarator,
         public_field_definition__field_definition__property_signature=_variable,
-        for_in_statement=forms.loop("left", "right"),
+        for_in_statement=_loop,
         return_statement=forms.returned,
         decorator=forms.annotation(forms.child(0)),
         function_declaration__function_expression__arrow_function=_function,

@@ -3,12 +3,14 @@
 from typing import TYPE_CHECKING
 
 from repomesh_scanner.code.language import text_of
-from repomesh_scanner.evaluator.expressions import OPAQUE, Collection, Expr, Kind, This
+from repomesh_scanner.evaluator.expressions import OPAQUE, Call, Collection, Expr, Kind, This
 from repomesh_scanner.evaluator.syntax import forms
 from repomesh_scanner.evaluator.syntax.lowering import Dialect, Lowering, children, pick
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_DEFERRING = ("add_task", "to_thread", "submit", "partial", "start_background_task")
 
 
 def _name(lowering: Lowering, node: "Node") -> Expr:
@@ -21,7 +23,22 @@ def _name(lowering: Lowering, node: "Node") -> Expr:
 def _call(lowering: Lowering, node: "Node") -> Expr:
     if text_of(pick(node, "function")) == "super":
         return This(lowering.scope, is_super=True)
-    return _plain_call(lowering, node)
+    call = _plain_call(lowering, node)
+    if isinstance(call, Call):
+        _note_deferred(lowering, call, node)
+    return call
+
+
+def _note_deferred(lowering: Lowering, call: Call, node: "Node") -> None:
+    """A function that is handed to a thread or a pool with its arguments is called with them."""
+    listed = call.named.get("args")
+    if "target" in call.named and isinstance(listed, Collection):
+        function, *arguments = call.named["target"], *listed.items
+    elif call.name in _DEFERRING and len(call.arguments) > 1:
+        function, *arguments = call.arguments
+    else:
+        return
+    lowering.call(function, node).arguments = arguments
 
 
 def _parameter(lowering: Lowering, node: "Node") -> None:

@@ -59,9 +59,12 @@ _OF_TOPICS = Selector(_indexed_by)
 RULES = (
     KAFKA.sends(
         "python",
-        calls("send send_and_wait produce", **_PYTHON),
+        calls("send produce", **_PYTHON),
         arg(0, "topic"),
         payload=arg(1, "value"),
+    ),
+    KAFKA.sends(
+        "python", calls("send_and_wait", needs="aiokafka"), arg(0, "topic"), payload=arg(1, "value")
     ),
     KAFKA.receives("python", calls("KafkaConsumer AIOKafkaConsumer", **_PYTHON), args()),
     KAFKA.receives("python", calls("subscribe assign", **_PYTHON), arg(0, "topics")),

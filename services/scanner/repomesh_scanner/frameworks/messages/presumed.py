@@ -43,7 +43,7 @@ _BROKERS = r"kafka|rabbit|amqp|pika|\bnats|\bstan\b|pubsub|\bsqs|\bsns|service.?
 _NEEDS = f".*(?i:{_BROKERS})"
 _BUS = re.compile(rf"(?i){CARRIER_WORDS}|{_BROKERS}|bus\Z|mq|outbox")
 _FOR_MESSAGES = re.compile(
-    r"(?i)(publish|produce|subscribe|consume)\w*(message|event|topic|queue|exchange)|add_?consumer"
+    r"(?i)(publish|produce|subscribe|consume)\w*(message|event|topic|queue|exchange)|add\w*consumer"
 )
 _FAMILIES = "python javascript go jvm csharp ruby php"
 _SENDING = calls(
@@ -52,7 +52,9 @@ _SENDING = calls(
     is_traced=False,
 )
 _RECEIVING = calls(
-    "subscribe* Subscribe* consume* Consume* addConsumer", needs=_NEEDS, is_traced=False
+    "subscribe* Subscribe* consume* Consume* addConsumer AddKafkaConsumer",
+    needs=_NEEDS,
+    is_traced=False,
 )
 
 
@@ -112,7 +114,7 @@ _TOPIC = nearby(args(0, 2).briefly).where(lambda _, value: isinstance(value, Str
 
 # An emitter's own events, such as `error`, are single words.
 _COMPOUND = _TOPIC.matching(r".*(?:\w[.:_-]\w|[a-z][A-Z]).*")
-_ON_AN_EMITTING_BUS = TARGET_NAME.matching(r"(?i)(bus|broker)\Z").where(_is_opaque)
+_ON_AN_EMITTING_BUS = TARGET_NAME.matching(r"(?i)(bus|broker|consumer)\Z").where(_is_opaque)
 
 _RULES = tuple(
     each
@@ -130,7 +132,7 @@ _RULES = tuple(
             unless=_EVENT.where(lambda match, _: not _TOPIC(match)),
         ),
         by_class(
-            "python javascript",
+            "python javascript csharp",
             site,
             _EVENT.type_name,
             payload=_EVENT,
@@ -148,7 +150,10 @@ RULES = (
             _COMPOUND,
             when=_ON_AN_EMITTING_BUS,
         )
-        for end, names in ((_PRESUMED.sends, "emit Emit"), (_PRESUMED.receives, "on On listen"))
+        for end, names in (
+            (_PRESUMED.sends, "emit Emit"),
+            (_PRESUMED.receives, "on On listen register registerHandler register_handler"),
+        )
     ),
 )
 

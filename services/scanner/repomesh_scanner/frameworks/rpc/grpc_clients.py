@@ -13,7 +13,7 @@ from graphcore.identity.deployment import words_of
 from repomesh_scanner.code.languages import production_sources
 from repomesh_scanner.evaluator import calls as evaluation
 from repomesh_scanner.evaluator.core import MAX_STEPS
-from repomesh_scanner.evaluator.expressions import Call, Expr, Member, Name, name_of
+from repomesh_scanner.evaluator.expressions import Call, Expr, Literal, Member, Name, name_of
 from repomesh_scanner.evaluator.mentions import mentions_of
 from repomesh_scanner.evaluator.values import (
     UNTRACED,
@@ -130,6 +130,11 @@ def _names_a_stub(tree: Tree, family: str) -> bool:
 def _method_in(call: Call) -> Member | None:
     """Node's callbacks are often wrapped: `promisify(client.getCart)`."""
     callee = call.arguments[0] if call.name == "promisify" and call.arguments else call.callee
+    match call.arguments:
+        case [stub, Literal(text=name), *_] if call.scope.module.family == "javascript":
+            # `ask(cartClient, "getCart", request)`
+            if _NAMED_CLIENT.fullmatch(name_of(stub)) and name.isidentifier():
+                return Member(stub, name, call.scope)
     if isinstance(callee, Member) and callee.name in _AFTER_METHOD:
         callee = callee.target
     has_request = call.arguments or call.named or call.scope.module.family != "go"

@@ -25,7 +25,7 @@ _MAX_BINDINGS_IN_A_ROW = 3
 _ANYONES_WORD = re.compile(
     "dlq|dlx|dead|letter|retry|errors?|events?|messages?|jobs?|tasks?|work(er)?|reply|requests?"
     "|responses?|results?|source|sink|destination|commands?|notifications?|logs?|data|listener"
-    "|id|arn|mq|bus|subscription"
+    "|id|arn|mq|bus|subscription|const(ant)?s?|enums?|types?|full|class|simple|\\w"
 )
 _FAMILY = {Protocol.SQS: Protocol.SNS}
 
@@ -237,9 +237,8 @@ def _by_hole(index: Index, caller: Site, channel: Channel) -> Answer:
         and keys.fold(shown(theirs.exchange or theirs.name)) == keys.fold(shown(name))
     }
     # A constant is the same wherever it is imported. A setting may be each component's own.
-    is_shared = hole.kind is HoleKind.CONSTANT or (
-        not any(site == caller for site, _ in others)
-        and not all(map(_ANYONES_WORD.fullmatch, telling_words(hole.name)))
+    is_shared = not all(map(_ANYONES_WORD.fullmatch, telling_words(hole.name))) and (
+        hole.kind is HoleKind.CONSTANT or not any(site == caller for site, _ in others)
     )
     sure = [
         link_to(site, key)
