@@ -74,6 +74,23 @@ async def test_a_description_reaches_those_who_serve_and_call_what_it_describes(
     assert await reached(mesh, "stock:openapi.yaml") == [("shop", "src/count.py", 2)]
 
 
+async def test_a_deployment_file_reaches_the_calls_that_are_linked_through_it(mesh):
+    server = "import flask\napp = flask.Flask('s')\n@app.get('/levels')\ndef levels(): ...\n"
+    client = "import os, requests\ndef count():\n    requests.get(%s + '/levels')\n"
+    mesh.write("stock", {"src/app.py": server})
+    mesh.write("shop", {"src/count.py": client % "os.environ['DEPOT']"})
+    mesh.write("apart", {"src/count.py": client % "'https://example.com'"})
+    compose = (
+        "services:\n  depot: {build: ../stock}\n"
+        "  shop: {build: ../shop, environment: {DEPOT: 'http://depot:80'}}\n"
+    )
+    mesh.write("deploy", {"compose.yaml": compose, "CODEOWNERS": "* @acme/ops\n"})
+    await mesh.scan()
+
+    assert await reached(mesh, "deploy:compose.yaml") == [("shop", "src/count.py", 3)]
+    assert await reached(mesh, "deploy:CODEOWNERS") == []
+
+
 async def test_an_unknown_path_is_refused_in_its_repository(mesh):
     mesh.write("kit", npm("kit"))
     await mesh.scan()

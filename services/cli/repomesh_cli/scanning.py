@@ -1,17 +1,23 @@
 """Scan folders of this machine, and wait until the graph is current."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import UUID
 
 from graphcore.bus import Subscription, each
+from graphcore.errors import RepomeshError
 from graphcore.events import Event, ScanCompleted, ScanFailed, ScanRequested
 from graphcore.store.repos import unannounced_changes
 from repomesh_cli.session import Session
-from repomesh_operations.registry.local import Folder, Registered, register
+from repomesh_operations.registry.local import Folder, Registered, register, repo_in_folder
 from repomesh_scanner.scan.head_start import HeadStart
-from repomesh_scanner.sources.discover import discover
+from repomesh_scanner.sources import SourceError
+from repomesh_scanner.sources.discover import discover, is_empty
+from repomesh_scanner.trial.revisions import require_revision
+
+_MAX_CAUSES = 5
 
 
 @dataclass
@@ -33,6 +39,7 @@ async def scan_folders(
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     folders: Sequence[Folder] | None = None,
     head_start: HeadStart | None = None,
+    must_find: bool = True,
 ) -> ScanRun:
     """Scan all the repositories under the paths, or just these folders of them."""
     # Imported here so that finding folders need not wait for the services to load.
@@ -41,7 +48,11 @@ async def scan_folders(
     folders = find_folders(paths) if folders is None else folders
     org_id = session.caller.org_id
     roots = [path.resolve() for path in paths]
+    folders, skipped = await _scannable(session, folders, rev)
+    if skipped and not folders and must_find:
+        raise RepomeshError("\n".join(["Nothing was scanned.", *skipped[:_MAX_CAUSES]]))
     run = ScanRun(await register(session.pool, org_id, roots, folders))
+    run.registered.warnings += skipped
     repos = run.registered.repos
 
     async def observe(event: Event) -> None:
@@ -60,3 +71,28 @@ async def scan_folders(
         await bus.publish([ScanRequested(org_id=org_id, repo_id=r.id, rev=rev) for r in repos])
         await bus.drain()
     return run
+
+
+async def _scannable(
+    session: Session, folders: Sequence[Folder], rev: str | None
+) -> tuple[list[Folder], list[str]]:
+    """The folders that have something to scan, and why each of the others is skipped."""
+    kept, skipped = [], []
+    for folder in folders:
+        if cause := await _cause_to_skip(session, folder.path, rev):
+            skipped.append(f"{folder.path} is skipped: {cause}")
+        else:
+            kept.append(folder)
+    return kept, skipped
+
+
+async def _cause_to_skip(session: Session, path: Path, rev: str | None) -> str | None:
+    if rev:
+        try:
+            await asyncio.to_thread(require_revision, path, rev)
+        except SourceError as error:
+            return str(error)
+    # A known repository that was emptied is scanned, and so loses its facts.
+    elif is_empty(path) and not await repo_in_folder(session.pool, session.caller.org_id, path):
+        return "it holds no files"
+    return None

@@ -107,7 +107,7 @@ class _Watcher:
         await self._scan(folders)
 
     async def _scan(self, folders: list[Folder]) -> None:
-        run = await scan_folders(self._session, self._roots, folders=folders)
+        run = await scan_folders(self._session, self._roots, folders=folders, must_find=False)
         for warning in run.registered.warnings:
             note(f"warning: {warning}")
         read_from = {repo.local_path for repo in run.registered.repos}

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from graphcore.errors import RepomeshError
 from repomesh_cli.scanning import scan_folders
 from repomesh_operations.questions.status import status
 from repomesh_scanner.sources import folder
@@ -45,12 +46,37 @@ async def test_a_checkout_is_read_as_it_stands_and_a_revision_as_committed(mesh,
     assert await mesh.pairs() == {("app", "one")}
 
 
-async def test_an_unknown_revision_keeps_the_edges(mesh, app):
-    await mesh.scan()
-    await mesh.scan("app", rev="--nope")
+async def test_an_unknown_revision_is_an_error_that_changes_nothing(mesh, app):
+    await mesh.scan("one", "app")
+    commit(mesh.write("new", npm("new"), "https://git.example.com/acme/new.git"))
+    before = await mesh.ask(status)
 
-    assert await mesh.pairs() == {("app", "one")}
-    assert "no revision '--nope'" in (await gaps(mesh))["app", None]
+    with pytest.raises(RepomeshError, match="app is skipped: it has no revision '--nope'"):
+        await mesh.scan(rev="--nope")
+
+    assert await mesh.ask(status) == before
+
+
+async def test_repositories_without_the_revision_are_left_as_they_are(mesh, app):
+    await mesh.scan()
+
+    run = await mesh.scan(rev="main")
+
+    assert [repo.name for repo in run.registered.repos] == ["app"] and await gaps(mesh) == {}
+    assert len(run.registered.warnings) == 2 and "plain folder" in run.registered.warnings[0]
+
+
+async def test_an_empty_folder_is_no_repository_unless_it_was_one(mesh, app):
+    (mesh.folder / "empty" / "src").mkdir(parents=True)
+    with pytest.raises(RepomeshError, match="empty is skipped: it holds no files"):
+        await mesh.scan("empty")
+
+    (warning,) = (await scan_all(mesh)).registered.warnings
+    assert "empty is skipped" in warning and await names(mesh) == ["app", "one", "two"]
+
+    (mesh.folder / "one" / "package.json").unlink()
+    await scan_all(mesh)
+    assert await mesh.pairs() == set()
 
 
 async def test_bare_repos_plain_folders_and_empty_repos_are_found_through_groups(mesh, app):

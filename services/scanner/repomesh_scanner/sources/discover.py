@@ -33,6 +33,12 @@ def discover(path: Path) -> list[Found]:
     return [_describe(folder) for folder in _repos(root, 0)]
 
 
+def is_empty(folder: Path) -> bool:
+    """Whether it is known to hold no file, at any depth."""
+    errors: list[OSError] = []
+    return not any(files for _, _, files in os.walk(folder, onerror=errors.append)) and not errors
+
+
 def _repos(folder: Path, depth: int) -> Iterator[Path]:
     if _is_group(folder, depth):
         for child in _children(folder)[0]:

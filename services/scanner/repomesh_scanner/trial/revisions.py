@@ -1,4 +1,4 @@
-"""Find the two states of a checkout that a check compares."""
+"""Find the commits of a checkout that people name, such as the two that a check compares."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,9 +20,7 @@ class Revisions:
 
 def find_revisions(folder: Path, base: str, head: str | None) -> Revisions:
     """The base is where the head forked from it: what it gained since is not the head's doing."""
-    if not is_git(folder):
-        raise SourceError("it is a plain folder, which has no revisions. Give a git checkout.")
-    git = Git(folder)
+    git = _git_in(folder)
     named, tip = _commit(git, base), _commit(git, head or "HEAD")
     head_commit = tip if head or not git.has_work_tree else None
     fork = named if named == tip else git.run("merge-base", named, tip).decode().strip()
@@ -32,6 +30,16 @@ def find_revisions(folder: Path, base: str, head: str | None) -> Revisions:
         return Revisions(named, head_commit, caveat)
     # A head that is named and lies behind the base is a step back.
     return Revisions(named if head and fork == tip else fork, head_commit)
+
+
+def require_revision(folder: Path, rev: str) -> None:
+    _commit(_git_in(folder), rev)
+
+
+def _git_in(folder: Path) -> Git:
+    if not is_git(folder):
+        raise SourceError("it is a plain folder, which has no revisions. Give a git checkout.")
+    return Git(folder)
 
 
 def _commit(git: Git, rev: str) -> str:

@@ -13,6 +13,7 @@ from repomesh_operations.graph.components import component_graph
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 from repomesh_operations.graph.names import find_repo, lookup_repo
 from repomesh_operations.graph.owners import ownership, to_notify
+from repomesh_operations.questions.impact.declarations import impact_of_declarations
 from repomesh_operations.questions.impact.infra import impact_of_infra
 from repomesh_operations.questions.impact.model import Impact, ImpactRequest, in_turns
 from repomesh_operations.questions.impact.packages import Components, lookup_components
@@ -71,12 +72,25 @@ async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Im
 async def _of_place(store: CodeStore, target: str, depth: int | None) -> Impact | None:
     """None for a target that is no file, symbol, route or topic."""
     if found := await impact_of_infra(store.connection, store.org_id, target, depth):
-        return found
+        return _joined(found, await impact_of_declarations(store, target, depth))
     if found := await impact_of_service(store, target, depth):
         return found
     if named := await lookup_named(store, target):
         return await impact_of(store, named, depth)
-    return await impact_of_description(store, target, depth)
+    declared = await impact_of_declarations(store, target, depth)
+    described = await impact_of_description(store, target, depth)
+    return _joined(described, declared) if described else declared
+
+
+def _joined(found: Impact, more: Impact | None) -> Impact:
+    """One file can be two kinds of target, as a chart's values or a Dockerfile with `ENV` is."""
+    listed = {(each.repo, each.path, each.line) for each in found.affected}
+    added = [x for x in more.affected if (x.repo, x.path, x.line) not in listed] if more else []
+    if not more or not added:
+        return found
+    affected = sorted([*found.affected, *added], key=attrgetter("depth"))
+    gaps = [*found.gaps, *(gap for gap in more.gaps if gap not in found.gaps)]
+    return found.model_copy(update={"affected": affected, "gaps": gaps})
 
 
 async def _find_components(pool: Pool, org_id: UUID, target: str) -> Components:
@@ -87,8 +101,8 @@ async def _find_components(pool: Pool, org_id: UUID, target: str) -> Components:
     prefix, _, rest = target.partition(":")
     if rest and (repo := await lookup_repo(pool, org_id, prefix)):
         message = (
-            f"{repo.name} has no symbol, topic or package {rest[:200]!r}, and no source file, "
-            "manifest, API description, workflow or module at that path."
+            f"{repo.name} has no symbol, topic or package {rest[:200]!r}, and no file at that "
+            "path that repomesh takes facts from."
         )
         raise RefusalError(404, "TARGET_NOT_FOUND", message)
     repo = await find_repo(pool, org_id, target, "repository, package, symbol, file or topic")
