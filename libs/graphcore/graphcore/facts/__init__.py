@@ -11,7 +11,7 @@ from graphcore.facts.infra import Built, Charted, Input, OwnerRule, Sourced
 from graphcore.facts.packages import Published, Required
 from graphcore.facts.services import ServiceProvideTraits, ServiceUseTraits
 from graphcore.facts.shapes import Shape
-from graphcore.facts.symbols import Call, Exported, Imported
+from graphcore.facts.symbols import Call, Exported, Implementer, Imported
 from graphcore.vocabulary import Role, Scope, Via
 
 ROOT = "."
@@ -24,6 +24,9 @@ class Detail(Struct, frozen=True, omit_defaults=True):
     signature: str | None = None
     # How the code around a use calls the symbol.
     calls: tuple[Call, ...] = ()
+    # The methods that a type leaves to those who implement it, and what one of those defines.
+    abstract: tuple[str, ...] = ()
+    implementer: Implementer | None = None
     # The version that a lock file holds a required package at.
     locked: str | None = None
     # What a workflow, action, template or module declares, and what one caller passes to it.

@@ -26,6 +26,14 @@ class Call(Struct, frozen=True, array_like=True, gc=False):
     spreads: bool = False
 
 
+class Implementer(Struct, frozen=True, array_like=True, gc=False):
+    """A type that names a base. Where there are overloads, a method is `name/parameter count`."""
+
+    members: tuple[str, ...]
+    # Nothing but the base can give it further methods.
+    is_whole: bool
+
+
 class Imported(Struct, frozen=True, omit_defaults=True, tag="imported"):
     # The namespaces or bases that the name may come from, where the file does not say which.
     within: tuple[str, ...] = ()

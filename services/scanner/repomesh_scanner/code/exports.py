@@ -8,6 +8,7 @@ from graphcore.facts.symbols import Exported
 from graphcore.identity.keys import package_key
 from graphcore.identity.symbols import dotted, on_any_receiver, symbol_key
 from graphcore.vocabulary import Via
+from repomesh_scanner.code.interfaces import abstract_members
 from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.code.model import RECEIVER_MARK, STAR, Is, Target
 from repomesh_scanner.code.resolving import extensions, members
@@ -71,6 +72,7 @@ class _Exports:
         plain = Exported(self._package)
         reading = self._reading
         owners: dict[int, str] = {}
+        abstract = abstract_members(reading)
         for position, symbol in enumerate(reading.symbols):
             if not symbol.exported:
                 continue
@@ -102,7 +104,7 @@ class _Exports:
                 and symbol.name.partition(".")[0] not in reading.exports
             ):
                 traits = Exported(self._package, inherits=inherits, is_renamed=True)
-            detail = Detail(signature=symbol.signature)
+            detail = Detail(signature=symbol.signature, abstract=abstract.get(position, ()))
             yield self._provide(import_path, symbol.line, traits, symbol.unique_name, detail)
 
     def passed_on(self) -> Iterator[Provide]:

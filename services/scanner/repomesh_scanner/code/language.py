@@ -50,6 +50,8 @@ class Language:
     runs_class_bodies: ClassVar[bool] = False
     # Whether several files may each declare a part of one type.
     splits_types: ClassVar[bool] = False
+    # Whether a type names the interfaces that it implements, and must then define their methods.
+    names_interfaces: ClassVar[bool] = False
     has_extension_methods: ClassVar[bool] = False
     # Whether blocks in other files can add members to a type.
     extends_types: ClassVar[bool] = False

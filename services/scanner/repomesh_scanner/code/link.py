@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from graphcore.code import model
 from graphcore.code.model import FILE, SITE, Edge, EdgeKind, FileCode, Resolver
 from graphcore.facts import Blind, Detail, Use
-from graphcore.facts.symbols import Call, Imported
+from graphcore.facts.symbols import Call, Implementer, Imported
 from graphcore.identity.symbols import anywhere_in, dotted, symbol_key
 from graphcore.vocabulary import Role, Via
 from repomesh_scanner.code.exports import module_paths, provides
+from repomesh_scanner.code.interfaces import implementer
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import NO_CALL, OUTSIDE, Import, Is, Mention, Op, Reading, Target
 from repomesh_scanner.code.reading.arguments import call_of
@@ -24,6 +25,7 @@ from repomesh_scanner.roles import role_of
 # Looking a member up on its enum costs as much as the rest of an edge.
 _MEMBER, _GIVE_VALUES = int(Op.MEMBER), {Op.CALL, Op.INSTANCE, Op.SUPER}
 _CALLS, _REFERENCES = EdgeKind.CALLS, EdgeKind.REFERENCES
+_INHERITS = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 _SCOPE, _IMPORT, _RECEIVER = Resolver.SCOPE, Resolver.IMPORT, Resolver.RECEIVER
 _FILE, _PACKAGE, _NAMESPACE = Is.FILE, Is.PACKAGE, Is.NAMESPACE
 
@@ -48,7 +50,7 @@ def link(tree: Tree, path: str, reading: Reading) -> Linked:
         unresolved_calls=unresolved_calls,
     )
     provided = provides(names) if role_of(path) is Role.PRODUCTION else ()
-    return Linked(provided, edges.uses_with_calls(), blind, model.encode(code))
+    return Linked(provided, edges.detailed_uses(), blind, model.encode(code))
 
 
 class _Edges:
@@ -58,6 +60,7 @@ class _Edges:
         # One use for each key and enclosing symbol. The edges hold every line.
         self.uses: dict[tuple[str, int], Use] = {}
         self._calls: dict[tuple[str, int], list[Call]] = {}
+        self._implementers: dict[tuple[str, int], Implementer] = {}
 
     def add_import(self, imported: Import) -> None:
         try:
@@ -93,6 +96,8 @@ class _Edges:
             )
             if mention.shapes and target.kind in OUTSIDE:
                 self._add_calls(target, mention)
+            if kind in _INHERITS and target.kind in OUTSIDE and names.language.names_interfaces:
+                self._add_implementers(target, mention)
         return unresolved
 
     def _add_calls(self, target: Target, mention: Mention) -> None:
@@ -101,12 +106,19 @@ class _Edges:
             if shape != NO_CALL:
                 self._calls.setdefault((key, owner), []).append(call_of(shape, line))
 
-    def uses_with_calls(self) -> tuple[Use, ...]:
-        calls = self._calls
-        return tuple(
-            replace(use, detail=Detail(calls=tuple(calls[key]))) if key in calls else use
-            for key, use in self.uses.items()
-        )
+    def _add_implementers(self, target: Target, mention: Mention) -> None:
+        key, within = _key_of(self._names.language, target.place, target.name)
+        for owner, _, _ in mention.sites() if within is not None else ():
+            if found := implementer(self._names.reading, owner, mention):
+                self._implementers[key, owner] = found
+
+    def detailed_uses(self) -> tuple[Use, ...]:
+        uses = dict(self.uses)
+        for key in uses.keys() & {*self._calls, *self._implementers}:
+            calls = tuple(self._calls.get(key, ()))
+            detail = Detail(calls=calls, implementer=self._implementers.get(key))
+            uses[key] = replace(uses[key], detail=detail)
+        return tuple(uses.values())
 
     def add_parts(self) -> None:
         """Tie what this file adds to a type in another file to that type."""

@@ -98,6 +98,8 @@ class Reading(Struct, array_like=True, dict=True):
     skipped: str = ""
     # The lines at which the grammar lost its way. The rest of the file is read all the same.
     syntax_errors: list[int] = []
+    # The positions of the methods that a subtype must define.
+    abstract: list[int] = []
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:
@@ -105,6 +107,17 @@ class Reading(Struct, array_like=True, dict=True):
         for position, symbol in enumerate(self.symbols):
             positions.setdefault(symbol.name, []).append(position)
         return positions
+
+    @cached_property
+    def members(self) -> dict[int, list[Symbol]]:
+        members: dict[int, list[Symbol]] = {}
+        for symbol in self.symbols:
+            members.setdefault(symbol.parent, []).append(symbol)
+        return members
+
+    @cached_property
+    def superclasses(self) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.kind is EdgeKind.EXTENDS]
 
     @cached_property
     def bindings(self) -> dict[tuple[int, str], list[Import]]:

@@ -15,6 +15,7 @@ from repomesh_operations.questions.check.comparisons.effects import (
     is_certain,
 )
 from repomesh_operations.questions.check.comparisons.inputs import changed_inputs
+from repomesh_operations.questions.check.comparisons.interfaces import new_abstract_methods
 from repomesh_operations.questions.check.comparisons.payloads import changed_payloads
 from repomesh_operations.questions.check.comparisons.signatures import changed_signatures
 from repomesh_operations.questions.check.comparisons.stranded import (
@@ -31,6 +32,7 @@ COMPARISONS: tuple[Compare, ...] = (
     behind_wildcards,
     undescribed,
     changed_signatures,
+    new_abstract_methods,
     changed_inputs,
     changed_payloads,
 )

@@ -37,6 +37,7 @@ class Severity(StrEnum):
 class ChangeKind(StrEnum):
     REMOVED = "removed"
     SIGNATURE = "signature"
+    INTERFACE = "interface"
     INPUTS = "inputs"
     PAYLOAD = "payload"
     STRANDED = "stranded"

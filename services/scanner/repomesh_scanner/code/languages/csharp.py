@@ -33,6 +33,7 @@ class CSharp(Language):
     patterns = ("*.cs",)
     grammar_source = "tree_sitter_c_sharp:language"
     query_files = ("csharp.scm",)
+    names_interfaces = True
     super_names = frozenset({"base"})
     implicit_receiver = overloads = splits_types = has_global_imports = True
     has_extension_methods = True

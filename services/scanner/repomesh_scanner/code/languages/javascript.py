@@ -82,6 +82,7 @@ class TypeScript(JavaScript):
     patterns: tuple[str, ...] = ("*.ts", "*.mts", "*.cts")
     grammar_source = "tree_sitter_typescript:language_typescript"
     query_files = ("ecmascript.scm", "typescript.scm")
+    names_interfaces = True
 
 
 class Tsx(JavaScript):
@@ -89,6 +90,7 @@ class Tsx(JavaScript):
     patterns = ("*.tsx",)
     grammar_source = "tree_sitter_typescript:language_tsx"
     query_files = ("ecmascript.scm", "typescript.scm", "jsx.scm")
+    names_interfaces = True
 
 
 class Component(TypeScript):

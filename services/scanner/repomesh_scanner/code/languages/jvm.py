@@ -34,7 +34,7 @@ class Java(Language):
     patterns: tuple[str, ...] = ("*.java",)
     grammar_source = "tree_sitter_java:language"
     query_files: tuple[str, ...] = ("java.scm",)
-    implicit_receiver = overloads = separates_functions = True
+    implicit_receiver = overloads = separates_functions = names_interfaces = True
     standard_library = re.compile(r"(java|jdk|sun|kotlin)(\.|\Z)")
 
     def imports(self, node: "Node") -> Iterator[Import]:

@@ -34,6 +34,7 @@ class Rust(Language):
     patterns = ("*.rs",)
     grammar_source = "tree_sitter_rust:language"
     query_files = ("rust.scm",)
+    names_interfaces = True
     self_names = frozenset({"self"})
     own_type_names = frozenset({"Self"})
     super_names = frozenset()

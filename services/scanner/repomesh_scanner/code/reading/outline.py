@@ -271,6 +271,11 @@ class Outline:
         parent = self.reading.symbols[symbol.parent] if symbol.parent != FILE else None
         is_member = parent is not None and parent.kind in TYPE_KINDS
         family = self._language.family
+        if parent and symbol.kind is _FUNCTION and "body" not in match:
+            is_optional = self.source.startswith(b"?", match["name"][0].end_byte)
+            is_left = parent.kind is SymbolKind.INTERFACE or b"abstract" in modifiers.split()
+            if is_left and not is_optional and self._language.names_interfaces:
+                self.reading.abstract.append(len(self.reading.symbols) - 1)
         symbol.wire = wire.marks(
             family,
             symbol,

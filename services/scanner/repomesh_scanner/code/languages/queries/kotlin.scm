@@ -1,8 +1,8 @@
 (package_header (qualified_identifier) @name) @namespace
 (import (qualified_identifier)) @import
 
-(class_declaration name: (_) @name [(class_body) (enum_class_body)]? @body) @definition.class
-(class_declaration "interface" name: (_) @name) @definition.interface
+(class_declaration "class" name: (_) @name [(class_body) (enum_class_body)]? @body) @definition.class
+(class_declaration "interface" name: (_) @name (class_body)? @body) @definition.interface
 (class_declaration name: (_) @name (enum_class_body)) @definition.enum
 (object_declaration name: (_) @name (class_body)? @body) @definition.class
 (type_alias type: (identifier) @name (user_type)? @declared) @definition.type
