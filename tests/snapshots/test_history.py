@@ -7,6 +7,7 @@ from graphcore.settings import Settings
 from repomesh_cli.scanning import scan_folders
 from repomesh_cli.session import Session
 from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.exchange.bundles import export_bundle
 from repomesh_operations.snapshots.fsck import fsck
 from repomesh_operations.snapshots.history import snapshot_diff, snapshot_log, upstream_changes
 from repomesh_operations.snapshots.proofs import roots
@@ -108,3 +109,52 @@ async def test_roots_depend_on_content_alone(shop, tmp_path):
     await scan_folders(session, sorted(other.folder.iterdir(), reverse=True))
 
     assert await shop.ask(roots) == await other.ask(roots)
+
+
+POM = "<project><artifactId>%s</artifactId>%s</project>"
+INHERITING = {
+    "a parent pom": (
+        "pom.xml",
+        {
+            "pom.xml": POM % ("parent", "<groupId>acme</groupId><version>1</version>"
+                              "<properties><kit>2.0</kit></properties>"),
+            "app/pom.xml": POM % ("app", "<parent><groupId>acme</groupId><version>1</version>"
+                "<artifactId>parent</artifactId></parent><dependencies><dependency>"
+                "<groupId>acme</groupId><artifactId>kit</artifactId><version>${kit}</version>"
+                "</dependency></dependencies>"),
+        },
+    ),
+    "the manifest that names a package": (
+        "package.json",
+        npm("kit") | {"index.js": "export function pay() {}\n", "b.js": "import 'kit';\n"},
+    ),
+    "the list of what is skipped": (
+        "repomesh.toml",
+        {"repomesh.toml": 'skip = ["old/"]\n', "old/a.py": "def f(): ...\n", "b.py": "x = 1\n"},
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("broken", "files"), INHERITING.values(), ids=INHERITING)
+async def test_a_root_is_a_cold_stores_while_a_file_is_unreadable(mesh, tmp_path, broken, files):
+    folder = mesh.write("kit", files)
+    await mesh.scan()
+    whole, facts = await mesh.ask(roots), await mesh.pool.fetchval("select count(*) from provides")
+
+    for turn, edit in enumerate(({broken: "[<{"}, {"src/new.js": "export const a = 1;\n"})):
+        mesh.write("kit", edit)
+        await mesh.scan()
+        if not turn:
+            assert await mesh.pool.fetchval("select count(*) from provides") == facts
+        cold = await open_mesh(mesh.pool, tmp_path / f"cold{turn}", f"cold{turn}")
+        shutil.copytree(folder, cold.folder / "kit")
+        await cold.scan()
+        assert await mesh.ask(roots) == await cold.ask(roots)
+        packed = await mesh.ask(export_bundle, repo="kit")
+        assert packed.content == (await cold.ask(export_bundle, repo="kit")).content
+        assert (await mesh.ask(fsck)).damage == []
+
+    mesh.write("kit", {broken: files[broken]})
+    (folder / "src/new.js").unlink()
+    await mesh.scan()
+    assert await mesh.ask(roots) == whole

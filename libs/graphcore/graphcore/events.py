@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 import msgspec
 from pydantic import Field, PlainSerializer, PlainValidator
 
-from graphcore.facts import FileFacts
+from graphcore.facts import Afresh, FileFacts
 from graphcore.history.model import History
 from graphcore.model import Edge, Model
 from graphcore.vocabulary import Kind
@@ -58,6 +58,8 @@ class DependencyDetected(Event):
     problem: str | None = None
     # Whether the facts come from an earlier, readable state of the file.
     stale: bool = False
+    # What a first scan would find, where the facts build on another file's stale ones.
+    afresh: Annotated[Afresh, _as_struct(Afresh), _AS_OBJECT] | None = None
 
 
 class ScanCompleted(Event):

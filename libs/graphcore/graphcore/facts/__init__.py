@@ -86,6 +86,15 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
     blind: tuple[Blind, ...] = ()
 
 
+class Afresh(Struct, frozen=True, omit_defaults=True):
+    """A file as a first scan would find it, with no last good facts to build on."""
+
+    facts: FileFacts = FileFacts()
+    # Its symbols and local edges, which are stored nowhere else.
+    graph: bytes | None = None
+    problem: str | None = None
+
+
 class FileChange(Struct, frozen=True):
     """A file as a scan found it."""
 
@@ -97,6 +106,8 @@ class FileChange(Struct, frozen=True):
     graph_hash: str | None = None
     problem: str | None = None
     stale: bool = False
+    # Set where it differs. A snapshot commits to it instead.
+    afresh: Afresh | None = None
 
 
 def is_under(path: str, folder: str) -> bool:

@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from graphcore.code import model as code
-from graphcore.facts import Blind, FileFacts, Provide, Use
+from graphcore.facts import Afresh, Blind, FileFacts, Provide, Use
 from graphcore.identity.hashes import value_hash
 from graphcore.identity.merkle import KEY_BYTES, key_hash, leaf_hash
 
@@ -30,10 +30,25 @@ class Record(Struct, frozen=True):
     graph: str | None = None
     problem: str | None = None
     stale: bool = False
+    afresh: Afresh | None = None
 
     @property
     def facts(self) -> FileFacts:
         return FileFacts(self.provides, self.uses, self.blind)
+
+    @property
+    def covered(self) -> "Record | None":
+        """Just what the root covers: no stale facts, and no value but the graph."""
+        if self.afresh == Afresh():
+            return None
+        source = self.afresh or self
+        if source.problem is not None:
+            return Record(self.path, problem=source.problem)
+        graph = self.graph
+        if self.afresh:
+            graph = value_hash(self.afresh.graph).hex() if self.afresh.graph else None
+        facts = source.facts
+        return Record(self.path, facts.provides, facts.uses, facts.blind, graph, graph)
 
 
 class FileLeaf(Struct, frozen=True):
@@ -51,6 +66,7 @@ class _Verbatim(Struct):
     blind: Raw
     graph: str | None
     problem: str | None
+    afresh: Afresh | None = None
 
 
 class _Key(Struct, gc=False):
@@ -79,6 +95,9 @@ class Entries(NamedTuple):
 def leaves_of(record: bytes) -> dict[TreeName, list[tuple[str, bytes]]]:
     """Each leaf with its key. Of a file that cannot be read, only that is said."""
     file, keys = _verbatim(record), _keys(record)
+    if file.afresh:
+        covered = decode(record).covered
+        return leaves_of(encode(covered)) if covered else {tree: [] for tree in TREES}
     if file.problem is not None:
         file = _Verbatim(file.path, [], [], Raw(b"[]"), None, file.problem)
     path = encode(file.path)
@@ -102,7 +121,7 @@ def entry_of(key: str, leaf: bytes) -> bytes:
 def entries_of(record: bytes) -> Entries:
     leaves = leaves_of(record)
     files, provides, uses = (b"".join([entry_of(*leaf) for leaf in leaves[tree]]) for tree in TREES)
-    return Entries(files, provides, uses, is_gap(leaves["files"][0][1]))
+    return Entries(files, provides, uses, any(is_gap(leaf) for _, leaf in leaves["files"]))
 
 
 def is_gap(file_leaf: bytes) -> bool:

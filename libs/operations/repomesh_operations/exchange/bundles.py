@@ -63,10 +63,13 @@ async def export_bundle(caller: Caller, request: BundleRequest, runtime: Runtime
         graphs = {
             file.graph: records.graph_of(values[file.value])
             for file in files
-            if file.graph and file.value and not file.problem
+            if file.graph and file.value and not file.problem and not file.afresh
         }
+        afresh = (file.afresh.graph for file in files if file.afresh and not file.afresh.problem)
+        graphs |= {value_hash(graph).hex(): graph for graph in afresh if graph}
+        covered = [each for file in files if (each := file.covered)]
         about = (repo.name, header.url, newest.root, newest.commit, newest.dirty)
-        bundle = Bundle("repomesh-bundle/1", *about, list(map(_covered, files)), graphs)
+        bundle = Bundle("repomesh-bundle/1", *about, covered, graphs)
         return gzip.compress(records.encode(bundle), compresslevel=3, mtime=0)
 
     content = await asyncio.to_thread(packed)
@@ -96,7 +99,7 @@ def open_bundle(packed: bytes, trusted_root: str | None) -> Bundle:
         and not holds_nul(text)
         and "" not in (bundle.name, bundle.url, *paths)
         and len(paths) == len(bundle.files)
-        and all(file == _covered(file) for file in bundle.files)
+        and all(file == file.covered for file in bundle.files)
         and bundle.graphs.keys() == {file.graph for file in bundle.files if file.graph}
     )
     entries = (records.entries_of(records.encode(file)) for file in bundle.files)
@@ -108,10 +111,3 @@ def open_bundle(packed: bytes, trusted_root: str | None) -> Bundle:
     if trusted_root not in (None, bundle.root):
         raise RepomeshError(f"The bundle has the root {bundle.root}, not {trusted_root}.")
     return bundle
-
-
-def _covered(file: Record) -> Record:
-    """Just what the root covers: no stale facts, and no value but the graph."""
-    if file.problem is not None:
-        return Record(file.path, problem=file.problem)
-    return Record(file.path, file.provides, file.uses, file.blind, file.graph, file.graph)

@@ -75,8 +75,8 @@ async def _replace_file_rows(
         for blind in [to_text(c.facts.blind or None)]
     ]
     await copy_rows(connection, "files", rows)
-    if kept := [(repo_id, c.path, c.problem) for c in changes if c.facts is None]:
-        await connection.executemany(_SQL["mark_stale"], kept)
+    if kept := [(repo_id, c.path, c.problem, c.stale) for c in changes if c.facts is None]:
+        await connection.executemany(_SQL["keep_facts"], kept)
     if any(old_values):
         await connection.execute(_SQL["drop_values"], repo_id, old_values)
 

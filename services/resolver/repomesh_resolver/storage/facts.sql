@@ -1,9 +1,9 @@
 -- name: drop_files
 delete from files where repo_id = $1 and path = any($2::text[]) returning value_hash;
 
--- name: mark_stale
-insert into files (repo_id, path, problem, stale) values ($1, $2, $3, true)
-on conflict (repo_id, path) do update set problem = excluded.problem, stale = true;
+-- name: keep_facts
+insert into files (repo_id, path, problem, stale) values ($1, $2, $3, $4)
+on conflict (repo_id, path) do update set problem = excluded.problem, stale = excluded.stale;
 
 -- name: drop_values
 -- Two files with the same content can share a value.

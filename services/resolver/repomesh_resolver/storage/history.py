@@ -82,7 +82,7 @@ def _record(change: FileChange, earlier: Mapping[str, bytes]) -> Record:
     if change.facts is None:
         before = earlier.get(change.path)
         kept = records.decode(before) if before else Record(change.path)
-        return replace(kept, problem=change.problem, stale=True)
+        return replace(kept, problem=change.problem, stale=change.stale, afresh=change.afresh)
     facts = (change.facts.provides, change.facts.uses, change.facts.blind)
     hashes = (change.value_hash, change.graph_hash)
-    return Record(change.path, *facts, *hashes, change.problem, change.stale)
+    return Record(change.path, *facts, *hashes, change.problem, change.stale, change.afresh)

@@ -20,7 +20,7 @@ async def stage_files(pool: Pool, events: Sequence[DependencyDetected]) -> None:
     first = events[0]
     values = {
         e.path: msgspec.msgpack.encode(
-            FileChange(e.path, e.facts, e.value_hash, e.graph_hash, e.problem, e.stale)
+            FileChange(e.path, e.facts, e.value_hash, e.graph_hash, e.problem, e.stale, e.afresh)
         )
         for e in sorted(events, key=lambda event: event.path)
     }

@@ -22,6 +22,7 @@ from repomesh_scanner.linking.tree import (
     folder_of,
     folders_above,
 )
+from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.files import UNAVAILABLE, NotReadYet, ScanFiles
 from repomesh_scanner.scan.state import ScanState, reader_version
@@ -45,6 +46,8 @@ def is_unchanged(files: ScanFiles) -> bool:
         files.has_same_rules
         and files.paths == before.paths
         and files.blobs == before.blobs
+        # While that is unreadable, `paths` leaves new files out.
+        and own_file.FILE_NAME not in before.problems
         and UNAVAILABLE not in files.blobs.values()
         and _unlisted(files).keys() == before.problems.keys() - before.blobs.keys()
     )

@@ -1,16 +1,36 @@
 """Compare one state of a repository with what an earlier scan left. Nothing is written."""
 
+from repomesh_scanner.scan.afresh import differences, may_hold_history, with_afresh
 from repomesh_scanner.scan.cached import in_thread
 from repomesh_scanner.scan.changes import Changes, find_changes, is_unchanged
 from repomesh_scanner.scan.files import ScanFiles
+from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
 
 
+async def compare(files: ScanFiles, workers: Workers) -> Changes:
+    """The changes to the graph's facts."""
+    return await in_thread(_compare, files, workers)
+
+
 async def examine(files: ScanFiles, workers: Workers) -> Changes:
+    """The changes to the graph's facts and to the snapshot."""
     return await in_thread(_examine, files, workers)
 
 
 def _examine(files: ScanFiles, workers: Workers) -> Changes:
+    changes = _compare(files, workers)
+    state, afresh = changes.state, {}
+    if state and may_hold_history(files.before, state):
+        first = ScanFiles(files.source, files.url, ScanState(), files.cached, files.listing)
+        afresh = differences(state, _compare(first, workers), dict(first.new_values))
+        files.new_readings += first.new_readings
+    if state and (afresh or files.before.afresh):
+        return with_afresh(changes, files.before, afresh)
+    return changes
+
+
+def _compare(files: ScanFiles, workers: Workers) -> Changes:
     files.identify()
     if is_unchanged(files):
         return Changes([], [], None)

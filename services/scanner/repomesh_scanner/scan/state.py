@@ -36,6 +36,8 @@ class ScanState(Struct):
     stale: set[str] = set()
     # A digest of what was published for each file.
     published: dict[str, bytes] = {}
+    # A digest of each `Afresh` that was published.
+    afresh: dict[str, bytes] = {}
     # An encoded `Memo`, decoded only if something changed.
     memo: bytes = b""
 

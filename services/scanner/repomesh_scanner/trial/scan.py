@@ -13,7 +13,7 @@ from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.cached import CachedReadings, Load, in_thread
 from repomesh_scanner.scan.changes import Changes
-from repomesh_scanner.scan.examine import examine
+from repomesh_scanner.scan.examine import compare
 from repomesh_scanner.scan.files import UNAVAILABLE, ScanFiles
 from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
@@ -48,10 +48,10 @@ async def scan_trial(
     readings = CachedReadings(stored.readings if stored else None)
     start = stored.state if stored else ScanState()
     old = await asyncio.to_thread(ScanFiles, base, url, start, readings)
-    to_base = await examine(old, workers)
+    to_base = await compare(old, workers)
     base_state = to_base.state or start
     new = await asyncio.to_thread(ScanFiles, head, url, start if stored else base_state, readings)
-    to_head = await examine(new, workers)
+    to_head = await compare(new, workers)
     head_state = to_head.state or (start if stored else base_state)
 
     came_or_went = set(old.paths) ^ set(new.paths)
