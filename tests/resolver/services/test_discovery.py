@@ -76,6 +76,10 @@ CALLERS = {
     "Dart": {"a.dart": "get(Uri.parse('http://localhost:4001/items'));\nprint('http://localhost:4002');"},
     "a variable that names a service, and that nothing sets": {"a.js": "fetch(`${process.env.ORDERS_SERVICE_URL}/api/${id}`); fetch(`${process.env.USERS_URL}/api/${id}`)"},
     "a port in a variable that nothing sets": {"a.js": "fetch(`http://localhost:${process.env.ORDERS_PORT}/${path}`); fetch(`http://localhost:${process.env.PORT}/${path}`)"},
+    "beside an address that is only logged": {"a.js": "use(process.env.SHOP_URL); console.log({at: process.env.TEAM_URL})", ".env": "SHOP_URL=http://orders\nTEAM_URL=http://users"},
+    "a scheme joined as a path is": {"a.js": "import path from 'path'; fetch(path.join('http://', 'orders', 'items/1'))"},
+    "Guzzle's base with no scheme": {"a.php": "<?php (new GuzzleHttp\\Client(['base_uri' => 'orders/']))->get('items/1');"},
+    "an address after something unknown": {"a.js": "fetch(`${scheme()}/${process.env.SHOP_URL}/${a}`); fetch(`${base()}/${process.env.TEAM}/${a}`)", ".env": "SHOP_URL=orders\nTEAM=users"},
     "a Compose link": {"a.js": "fetch('http://shop/items/1')", "package.json": "{}",
         "compose.yaml": "services: {web: {build: ., links: ['orders:shop']}, orders: {image: orders}}"},
 }  # fmt: skip
@@ -188,13 +192,25 @@ async def test_a_usual_port_counts_with_a_path_that_has_a_word_of_its_one_listen
     assert found.pairs() == {("web", "orders"), ("app", "orders")}
 
 
-async def test_dockerfiles_kept_apart_from_their_code_do_not_make_their_folder_a_service():
-    deploy = {
+BUILDING_OTHERS = {
+    "a Dockerfile for each": {
         "compose.yaml": "services: {orders: {build: {context: ., dockerfile: orders.dockerfile}}}",
         "orders.dockerfile": "FROM node",
         "users.dockerfile": "FROM node",
-    }
+    },
+    "code that is mounted": {
+        "compose.yaml": "services: {orders: {build: images/node, volumes: ['./code:/app']}}",
+        "images/node/Dockerfile": "FROM node",
+    },
+    "an image that it builds": {
+        "compose.yaml": "services: {order: {image: acme/order-js, container_name: orders}}",
+        "skaffold.yaml": "apiVersion: skaffold/v3\nkind: Config\nbuild: {artifacts: [{image: acme/order-js, context: ../orders}]}",
+    },
+}
 
+
+@pytest.mark.parametrize("deploy", BUILDING_OTHERS.values(), ids=BUILDING_OTHERS)
+async def test_a_repository_that_builds_the_images_of_others_is_not_their_code(deploy):
     found = await resolve_repos(
         {"deploy": deploy, "web": {"a.js": "fetch('http://orders/items/1')"}} | SERVERS
     )
@@ -209,3 +225,20 @@ async def test_a_path_that_a_gateway_sends_back_to_its_caller_makes_no_edge():
     found = await resolve_repos({"gateway": gateway, "web": calling, "admin": calling})
 
     assert found.pairs() == {("gateway", "web"), ("admin", "gateway")}
+
+
+TO_THE_GATEWAY = {
+    "its variable": "fetch(`${process.env.API_GATEWAY_URL}/shop/items/1`)",
+    "its port, with a path that no route of its own has": "fetch('http://localhost:4003/shop/1')",
+    "a path that it shares with the servers behind it": "fetch('http://localhost:7000/items/1')",
+}
+
+
+@pytest.mark.parametrize("source", TO_THE_GATEWAY.values(), ids=TO_THE_GATEWAY)
+async def test_a_gateway_that_is_written_by_hand_is_known_by_its_name(source):
+    paying = {"a.js": "fetch(`${process.env.PAYMENT_GATEWAY_URL}/charges`)"}
+    repos = {"web": {"a.js": source}, "billing": paying, "gateway-node": server(4003, "eureka")}
+
+    found = await resolve_repos(repos | SERVERS)
+
+    assert found.pairs() == {("web", "gateway-node")}

@@ -13,6 +13,11 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _FILLER = re.compile(
     "(micro)?services?|svc|srv|ms|api|server|app|application|http|grpc|rest|upstream"
 )
+# What it is written in, after a name: `cart-go`.
+_STACK = re.compile(
+    "(next|nest|node|react|vue)(js)?|angular|go(lang)?|java|spring|py(thon)?|django|flask|fastapi"
+    "|dotnet|rust|rails|laravel|php|js|ts"
+)
 _MAX_SUFFIXES = 5
 
 
@@ -29,7 +34,8 @@ def suffixes(name: str) -> list[str]:
 
 def stem(name: str) -> str:
     """What `orders`, `order-service` and `Orders.API` share. Empty for a name such as `api`."""
-    kept = "".join(word for word in words_of(name) if not _FILLER.fullmatch(word))
+    words = [word for word in words_of(name) if not _FILLER.fullmatch(word)]
+    kept = "".join(words[:1] + [word for word in words[1:] if not _STACK.fullmatch(word)])
     return re.sub("(?<=..)(ies|es|[eys])$", "", re.sub("(micro)?service$", "", kept))
 
 

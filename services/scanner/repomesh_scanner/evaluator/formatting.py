@@ -60,7 +60,8 @@ def path_joined(*pieces: Text) -> Text:
     result: Text = ()
     for piece in filter(None, pieces):
         is_query = isinstance(piece[0], str) and piece[0].startswith("?")
-        if result and not is_query:
+        is_scheme = len(result) == 1 and isinstance(result[0], str) and result[0].endswith("://")
+        if result and not is_query and not is_scheme:
             piece = text(stripped(result, "/", start=False), "/", stripped(piece, "/", end=False))
         elif result:
             piece = text(result, piece)

@@ -1,7 +1,7 @@
 """Addresses that production code reads, for the clients that no rule knows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from graphcore.facts.text import MARK, Hole, HoleKind, Text, holes, literal, marked
@@ -51,7 +51,7 @@ _ADDRESS = re.compile(
 _OTHER = re.compile(
     r"(?i)cors|success|cancel|password|proxy\.|origin|redirect|callback|issuer|allow"
     r"|authority|jwk|oidc|openid"
-    r"|listen|bind|public[_.]?(url|endpoint|host)|front_?end|client_?url"
+    r"|listen|bind|public[_.]?(url|endpoint|host)|front_?end(?!_?addr)|client_?url"
     r"|(web|site|app|ui)[_.-]?(base[_.-]?)?url|swagger|port\Z|name\Z(?<!hostname)|key"
     r"|token|secret|timeout|version|interval|delay|ttl|expir"
     r"|d(ata)?b|database|datasource|sql|postgres|mongo|redis|valkey|kafka|rabbit|amqp|nats"
@@ -99,7 +99,7 @@ def _addresses(match: Match) -> list[Value]:
             if not _is_on_this_machine(expr) or _is_a_target(module, contexts(), expr)
             if scope.kind is Kind.FUNCTION or _is_used(evaluator.tree, module, names.get(expr))
         ]
-        for values, place in (*written, *_candidates(match, module)):
+        for values, place in (*written, *_candidates(match, module, contexts)):
             for value in (each for each in values if isinstance(each, String)):
                 if is_address(value.text, may_be_local=True):
                     found.setdefault(_source_of(value.text), String(value.text, place=place))
@@ -141,10 +141,13 @@ def _is_used(tree: Tree, module: Module, constant: str | None) -> bool:
     return len(uses) > 1 or len(files_mentioning(tree, module.family, constant)) > 1
 
 
-def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Place]]:
+def _candidates(
+    match: Match, module: Module, contexts: Callable[[], Contexts]
+) -> Iterator[tuple[list[Value], Place]]:
     evaluator = match.evaluator
     for member, line in (read for reads in module.reads.values() for read in reads):
-        if _ADDRESS.search(member.name) and _HOLDER.search(name_of(member.target)):
+        is_named_so = _ADDRESS.search(member.name) and _HOLDER.search(name_of(member.target))
+        if is_named_so and not contexts().is_logged(member):
             yield _settings(_quickly(evaluator, member)), Place(member.scope, line)
     for call in (each for listed in module.calls.values() for each in listed):
         key = next(iter(call.arguments), None)
@@ -153,6 +156,7 @@ def _candidates(match: Match, module: Module) -> Iterator[tuple[list[Value], Pla
             and _ADDRESS.search(key.text)
             and " " not in key.text
             and not call.annotates
+            and not contexts().is_logged(call)
         ):
             yield _settings(_quickly(evaluator, call)), Place(call.scope, call.line)
     # A table of variables' names, which a loop reads.

@@ -3,13 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from repomesh_scanner.evaluator.expressions import Call, Collection, Either, Expr, Module, Pair
+from repomesh_scanner.evaluator.expressions import (
+    Call,
+    Collection,
+    Either,
+    Expr,
+    Module,
+    Pair,
+    Template,
+)
 
 # These take the address of a caller, of a token's issuer, or of the application as others see it.
 _NOT_CALLED = re.compile(
     r"(?i)cors|origins?\Z|crossorigin|redirect|callback|(white|allow)_?list|issuer|audience"
     r"|authority|jwk|metadata_?address|swagger|openapi"
 )
+_LOGGING = re.compile(r"(?i)(log|info|debug|warn|print|println|writeline|loginformation)f?")
 _WRAPS_AN_ADDRESS = re.compile(r"UR[IL]|Uri|Parse|create")
 
 
@@ -36,6 +45,8 @@ class Contexts:
         if isinstance(expr, Collection | Either):
             for inner in expr.items if isinstance(expr, Collection) else expr.options:
                 self._note(inner, "", expr)
+        elif isinstance(expr, Template):
+            self._given.update(dict.fromkeys(expr.parts, ("", expr)))
 
     def names_around(self, expr: Expr | None) -> Iterator[str]:
         """The nearest first."""
@@ -47,6 +58,9 @@ class Contexts:
             if isinstance(outer, Call) and name not in ("", outer.name):
                 yield outer.name
             expr = outer
+
+    def is_logged(self, expr: Expr) -> bool:
+        return any(map(_LOGGING.fullmatch, self.names_around(expr)))
 
     def handed_on(self) -> list[Expr]:
         """The expressions whose addresses are given to something that does not call them."""

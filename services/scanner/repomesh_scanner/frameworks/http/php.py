@@ -1,6 +1,8 @@
 """PHP's HTTP servers and clients."""
 
-from graphcore.facts.text import literal, marked, with_defaults
+import re
+
+from graphcore.facts.text import Text, literal, marked, text, with_defaults
 from repomesh_scanner.evaluator import members, records, texts
 from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.values import (
@@ -63,7 +65,15 @@ _PREFIX = path(
 )
 _CLIENTS = r"GuzzleHttp\.Client|Facades\.Http\.|HttpClient(Interface)?\.|\AHttp\."
 _ON_CLIENT = {"of": _CLIENTS}
-_BASE = RECEIVER.option("base_uri", "baseUrl")
+
+
+def _with_scheme(base: Text) -> Text:
+    """To curl, an address with no scheme starts with its host."""
+    is_bare = base and isinstance(base[0], str) and re.match(r"[\w.-]+(/|:\d|\Z)", base[0])
+    return text("http://", base) if is_bare else base
+
+
+_BASE = RECEIVER.option("base_uri", "baseUrl").changed(_with_scheme)
 
 RULES = (
     rule(

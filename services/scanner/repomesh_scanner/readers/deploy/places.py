@@ -98,11 +98,13 @@ def deployable_of(tree: Tree, path: str) -> str:
     return next(iter(built or ([] if is_one_application else folders)), ROOT)
 
 
-def builds_others(tree: Tree, context: str, dockerfile_path: str, bases: list[str]) -> bool:
-    """Whether a Dockerfile is one of several for code that is in other repositories."""
+def builds_others(
+    tree: Tree, context: str, dockerfile_path: str, bases: list[str], *, is_mounted: bool
+) -> bool:
+    """Whether a Dockerfile is for code that is in another repository."""
     beside = filter(matcher(dockerfile.PATTERNS), tree.files_in(folder_of(dockerfile_path)))
     return (
-        len(list(beside)) > 1
+        (is_mounted or len(list(beside)) > 1)
         and not any(is_under(folder, context) for folder in component_folders(tree))
         and not any(re.search(_PROXIES, base) for base in bases)
     )

@@ -15,6 +15,7 @@ _PLAIN_WORD = re.compile(
     r"|topics?|queues?|exchange|subject|channel|stream|input|output|in|out|consumer|producer|key"
     r"|routing|db|database|connection|strings?|spring|datasource|bootstrap|servers|v\d+|graphql"
 )
+_ADDRESS = re.compile(r"(?i)(ur[il]|host|addr|address)\Z")
 # Services that are named with such a word.
 _PLAIN_NAME = re.compile(
     "(address|client|gateway|channel|stream|exchange|broker)(es|s)? (service|svc)"
@@ -37,11 +38,24 @@ def names_a_service(value: Text) -> bool:
     return bool(hole and re.search(r"(?i:service|svc)|(\b|_)(MS|ms)(\b|_)", hole.name))
 
 
+def names_the_gateway(value: Text) -> bool:
+    """`API_GATEWAY_URL` does, and `PAYMENT_GATEWAY_URL` does not."""
+    hole = first_hole(value)
+    return bool(hole and "gateway" in words_of(hole.name) and not telling_words(hole.name))
+
+
 def first_hole(value: Text) -> Hole | None:
     """The hole to name as what stopped a use: the first that something could have set."""
     found = list(holes(value))
     settable = (hole for hole in found if hole.kind is not HoleKind.UNKNOWN)
     return next(settable, found[0] if found else None)
+
+
+def inner_address(url: Text) -> Hole | None:
+    """The first setting that is named as an address is, unless the URL starts with it."""
+    settings = (p for p in url if isinstance(p, Hole) and p.kind in (HoleKind.ENV, HoleKind.CONFIG))
+    found = next((hole for hole in settings if _ADDRESS.search(hole.name)), None)
+    return found if found != next(iter(url), None) else None
 
 
 def hint_in(value: Text) -> list[str]:

@@ -18,7 +18,9 @@ from repomesh_resolver.core.rules.services import answers, discovery, routes
 from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
 from repomesh_resolver.core.rules.services.hints import (
     hint_in,
+    inner_address,
     names_a_service,
+    names_the_gateway,
     points_at,
     stopped_by,
 )
@@ -28,6 +30,7 @@ from repomesh_resolver.core.rules.services.settings import fillings, is_borrowed
 from repomesh_resolver.core.rules.services.sites import (
     Running,
     Site,
+    is_called_a_gateway,
     names_of,
     sites_under,
     workloads_of,
@@ -41,8 +44,9 @@ _OTHER_SCHEME = re.compile(
 )
 # These hold the addresses of those who call, or of pages that a browser is sent to.
 _NOT_CALLED = re.compile(
-    r"\b(cors|origins?|redirects?|callback|return|allowed|issuer|audience|front ?end|website|link"
-    r"|success|cancel|logout|(client|web|ui|site|app|public|external) (base )?ur[li])\b"
+    r"\b(cors|origins?|redirects?|callback|return|allowed|issuer|audience|front ?end(?! addr)"
+    r"|website|link|success|cancel|logout"
+    r"|(client|web|ui|site|app|public|external) (base )?ur[li])\b"
 )
 
 
@@ -80,6 +84,10 @@ def resolve_http(question: Question, index: Index) -> Answer:
     answer = answers.joined(found)
     if call.weak and answer.outcome is not Outcome.LINKED:
         return IGNORED
+    if answer.outcome is Outcome.UNRESOLVED and (setting := inner_address(call.url)):
+        # What stands before the setting was misread or is only a scheme, and it may lead somewhere.
+        alone = resolve_http(replace(question, traits=HttpCall((setting,), weak=True)), index)
+        return alone if alone.links else answers.for_role(question, answer)
     # The settings that a library reads are those of its users.
     if is_start and _is_a_library(index, caller) and is_borrowed(index, caller, call.url):
         answer = _with_certainty(answer, Certainty.PROPOSED)
@@ -131,7 +139,19 @@ def _answer(index: Index, call: _Call) -> Answer:
         return answers.external(f"{address.host} is an outside host")
     if address.host and not address.is_local:
         return _at_listed(index, call, address.host) or _at_unknown_host(index, call)
-    return _by_path(index, call)
+    return _at_the_gateway(index, call) or _by_path(index, call)
+
+
+def _at_the_gateway(index: Index, call: _Call) -> Answer | None:
+    """`${GATEWAY_URL}`, which nothing sets, where one component is called so."""
+    if call.address.host is not None or not names_the_gateway(call.url):
+        return None
+    buckets = (deployment.stem_bucket("gateway"), deployment.suffix_bucket("gateway"))
+    named = {site for key in buckets for site in sites_under(index, key, call.caller.repo)}
+    sites = [site for site in named if is_called_a_gateway(index, site)]
+    if len(sites) != 1 or sites[0].holds(call.caller):
+        return None
+    return _at_sites(index, call, Located(sites, Evidence.LIKELY))
 
 
 def _at_sites(index: Index, call: _Call, located: Located) -> Answer | None:
@@ -254,12 +274,17 @@ def _likeliest(index: Index, call: _Call, by_site: dict[Site, list[Match]]) -> l
     gateways = [site for site in sites if all(m.route.forwards_to for m in by_site[site])]
     servers = [site for site in sites if site not in gateways]
     fronts = [site for site in gateways if not by_site[site][0].route.transparent]
+    is_a_front_end = not call.gateways_passed and not routes.serves(
+        index, call.caller, keys.OWN_ROUTES
+    )
     for preferred in (
         _hinted(index, call, sites),
         [site for site in sites if not all(m.route.documented for m in by_site[site])],
         [site for site in sites if site.repo == call.caller.repo],
         # A page's own origin is the gateway in front of it.
         fronts if call.address.host == "" and not call.gateways_passed else [],
+        # So is that of a front end's calls, where the gateway has routes of its own.
+        [site for site in sites if is_called_a_gateway(index, site)] if is_a_front_end else [],
         servers,
     ):
         sites = [site for site in sites if site in preferred] or sites

@@ -13,7 +13,13 @@ from graphcore.identity import services as keys
 from repomesh_resolver.core.index import Index, remembered
 from repomesh_resolver.core.model import Offer
 from repomesh_resolver.core.rules.services.settings import fillings
-from repomesh_resolver.core.rules.services.sites import Site, names_of, site_of, sites_under
+from repomesh_resolver.core.rules.services.sites import (
+    Site,
+    is_called_a_gateway,
+    names_of,
+    site_of,
+    sites_under,
+)
 
 _MAX_UNSEEN_PREFIX = 3
 _CONTEXT_PATH: Text = tuple(
@@ -106,6 +112,8 @@ def serves(index: Index, site: Site, bucket: str) -> bool:
 
 def may_serve(index: Index, site: Site, path: Segments) -> bool:
     """Whether a path that fits none of a server's routes may be for it all the same."""
+    if is_called_a_gateway(index, site) and is_distinctive(path):
+        return True
     if not serves(index, site, keys.OWN_ROUTES):
         # Its routes were not read. With no path either, this may be a link to a front end.
         is_called = is_distinctive(path) or "graphql" in path

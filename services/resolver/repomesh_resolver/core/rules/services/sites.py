@@ -87,6 +87,12 @@ def names_of(index: Index, site: Site, basis: Basis = Basis.PLACE) -> tuple[str,
     )
 
 
+def is_called_a_gateway(index: Index, site: Site) -> bool:
+    """A gateway that is written by hand may have no rule that shows it to be one."""
+    names = (keys.words_of(name) for name in names_of(index, site))
+    return any("gateway" in words and "payment" not in words for words in names)
+
+
 @remembered
 def _names_by_folder(index: Index, repo: RepoRef) -> dict[str, list[Named]]:
     names: dict[str, list[Named]] = {}
@@ -105,11 +111,15 @@ def code_run_by(index: Index, running: Running) -> list[Site]:
     names = workload.runs
     # One word before a name makes another service (`mock-payment`); more are a project's prefix.
     ends = [end for name in names for end in keys.suffixes(name)[1:]]
+    images = [image_bucket(image_key(name)) for name in names[:1]]
+    # A deployment repository may build the images of code that is elsewhere.
+    is_built_here = any(sites_under(index, key, repo) == [Site(repo, ROOT)] for key in images)
     for lookups in (
         [service_key(name) for name in names],
-        [image_bucket(image_key(name)) for name in names[:1]],
+        [] if is_built_here else images,
         [keys.stem_bucket(name) for name in names],
         [keys.stem_bucket(name) for name in ends] + [keys.suffix_bucket(name) for name in names],
+        images,
     ):
         if found := [sites for key in lookups if (sites := sites_under(index, key, repo))]:
             # A later name may pick one of several, or one service of a monorepo.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphcore.facts import ROOT, Provide, Use
+from graphcore.facts import ROOT, Provide, Use, is_under
 from graphcore.facts.deployment import Basis, Workload
 from graphcore.facts.deployment_facts import known_as
 from graphcore.facts.text import Text, shown, with_defaults
@@ -175,8 +175,12 @@ class _Project:
             ]
             if bases and places.is_product(bases[-1]):
                 return None, ()
-            if places.builds_others(tree, context, file, bases):
-                return None, places.code_names(image, name, node["container_name"].text)
+            # Code that is mounted from outside the folder that the image is built from.
+            mounts = [m for m in texts(node["volumes"]) if m != ROOT and not is_under(m, context)]
+            if places.builds_others(tree, context, file, bases, is_mounted=bool(mounts)):
+                return self._mounted(node), places.code_names(
+                    image, name, node["container_name"].text
+                )
             # A shared Dockerfile is told by an argument or a target which service to build.
             return places.built_folder(tree, context, file, name), ()
         if context != ROOT and context in places.component_folders(tree):
