@@ -53,7 +53,6 @@ class Role(StrEnum):
     DOCS = "docs"
     VENDORED = "vendored"
     GENERATED = "generated"
-    LOCK = "lock"
 
 
 class Certainty(StrEnum):

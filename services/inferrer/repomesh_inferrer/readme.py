@@ -7,6 +7,7 @@ from pathlib import Path
 
 import webencodings
 
+from graphcore.facts.redaction import TOKEN
 from graphcore.facts.secrets import is_secret_name
 from graphcore.model import Repo
 from graphcore.store import Pool
@@ -23,7 +24,7 @@ _URL_SECRETS = re.compile(r"(?<=://)\S{0,500}@|(?<=\w)\?[\w.-]{1,100}=\S*")
 _SETTING = re.compile(
     r"(?<![\w.-])(?:--([\w-]{1,80})[ =]|([\w.-]{1,80})[\"'`*]{0,2}[ \t]{0,20}[:=|])"
 )
-_TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*+\d)[A-Za-z0-9]{20,}|(?<=Bearer )\S+")
+_TOKEN = re.compile(rf"{TOKEN.pattern}|(?<=Bearer )\S+")
 _HIDDEN = "[hidden]"
 
 

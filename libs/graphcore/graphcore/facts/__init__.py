@@ -5,6 +5,8 @@ them. Its `detail`, like its line and version, is only shown and compared: chang
 re-resolves nothing.
 """
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from graphcore.facts.infra import Built, Charted, Input, OwnerRule, Sourced
@@ -108,6 +110,14 @@ class FileChange(Struct, frozen=True):
     stale: bool = False
     # Set where it differs. A snapshot commits to it instead.
     afresh: Afresh | None = None
+
+
+def folders_around(folder: str) -> Iterator[str]:
+    """The folder, then each one above it, ending with the root."""
+    while folder != ROOT:
+        yield folder
+        folder = folder.rpartition("/")[0] or ROOT
+    yield ROOT
 
 
 def is_under(path: str, folder: str) -> bool:

@@ -10,7 +10,7 @@ HIDDEN = "HIDDEN"
 _URL = re.compile(r"://[^\s\"'`<>]+")
 _PARAMETER = re.compile(r"(?<=[?&;])([\w.-]++)=[\w%][^&;#]*")
 # A long run of letters and digits, such as the end of a webhook's URL.
-_TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*+\d)[A-Za-z0-9]{20,}")
+TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*+\d)[A-Za-z0-9]{20,}")
 
 # Narrower than `is_secret_name`: in code, a `key` or a `hash` is seldom a secret.
 _NAME = (
@@ -71,7 +71,7 @@ def _redacted_url(url: re.Match[str]) -> str:
         is_secret = is_secret_name(found[1]) or found[1] == "sig"
         return f"{found[1]}={HIDDEN}" if is_secret else found[0]
 
-    return _TOKEN.sub(HIDDEN, _PARAMETER.sub(parameter, without_credentials(url[0])))
+    return TOKEN.sub(HIDDEN, _PARAMETER.sub(parameter, without_credentials(url[0])))
 
 
 def _without_value(found: re.Match[str]) -> str:

@@ -9,12 +9,12 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
-from itertools import count
+from itertools import count, islice
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 import msgspec
 
-from graphcore.facts import ROOT
+from graphcore.facts import ROOT, folders_around
 from repomesh_scanner.linking.deployables import deployable_folders
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader
@@ -233,9 +233,7 @@ def join(folder: str, relative: str) -> str:
 
 def folders_above(path: str) -> Iterator[str]:
     """A file's folder, then each folder above it, ending with the root."""
-    while path != ROOT:
-        path = folder_of(path)
-        yield path
+    return islice(folders_around(path), 1, None)
 
 
 @query

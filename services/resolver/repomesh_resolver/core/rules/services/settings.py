@@ -5,6 +5,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from graphcore.addresses import parse_address
+from graphcore.facts import folders_around
 from graphcore.facts.deployment import Basis, Layer, Setting
 from graphcore.facts.deployment_facts import scope_of
 from graphcore.facts.services import Value
@@ -17,7 +18,6 @@ from repomesh_resolver.core.rules.services.hints import telling_words
 from repomesh_resolver.core.rules.services.sites import (
     Running,
     Site,
-    folders_around,
     names_of,
     workloads_of,
 )

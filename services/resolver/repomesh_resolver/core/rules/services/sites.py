@@ -1,9 +1,9 @@
 """Which code goes by a name, and which workloads run it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from graphcore.facts import ROOT
+from graphcore.facts import ROOT, folders_around
 from graphcore.facts.deployment import Basis, Named, Workload
 from graphcore.facts.text import shown, with_defaults
 from graphcore.identity import deployment as keys
@@ -32,14 +32,6 @@ class Running(NamedTuple):
 
 def site_of(offer: Offer) -> Site:
     return Site(offer.repo, offer.component)
-
-
-def folders_around(folder: str) -> Iterator[str]:
-    """The folder, then each one above it."""
-    while folder != ROOT:
-        yield folder
-        folder = folder.rpartition("/")[0] or ROOT
-    yield ROOT
 
 
 def running_in(offers: Iterable[Offer]) -> list[Running]:
