@@ -11,13 +11,16 @@ from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.reader import decode_text
 
 _WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
+# Whole lines of comment, and Python's docstrings. PHP's annotations stand in comments, and stay.
+_PROSE = re.compile(
+    rb"\n(?:[ \t]*(?://|/?\*+(?=\s)|# )(?![^\n]*(?:@[\w\\]+\(|\*/ *\S))[^\n]*"
+    rb'|(?<=:\n)[ \t]+r?"""(?s:.*?)""")'
+)
 
 
 def words_of(content: bytes) -> tuple[bytes, set[bytes]]:
-    """A file as UTF-8, and its distinct words."""
-    source = (
-        content if content.isascii() and b"\0" not in content else decode_text(content).encode()
-    )
+    """A file's code as UTF-8, and the distinct words in it."""
+    source = _PROSE.sub(b"", decode_text(content).encode())
     return source, set(source.translate(_WORD_BYTES).split())
 
 

@@ -15,6 +15,7 @@ from repomesh_scanner.frameworks.clues import COMMON, clues_of, imports_of
 from repomesh_scanner.frameworks.readers import Mentions
 from repomesh_scanner.frameworks.rules import Rule
 from repomesh_scanner.linking.tree import Tree, kept_query, query
+from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.lookup import packages_in
 
 _COMMON = frozenset(COMMON.encode().split())
@@ -22,7 +23,7 @@ _HINT = re.compile(
     rb"""(?i)["'`}]/|\w/[\w{$]|ur[il]|client|session|http|api|route|endpoint|app\.|server|axios"""
 )
 # A copy of a browser library among a project's own files.
-_LIBRARY_BANNER = re.compile(rb"\A\s*/\*!|@license|\(function ?\((global|root), ?factory")
+_LIBRARY_BANNER = re.compile(r"\A\s*/\*!|@license|\(function ?\((global|root), ?factory")
 _LIBRARY_BYTES = 30_000
 _MAX_JUDGED_WORDS = 300_000
 # In these, code uses packages without importing them.
@@ -30,9 +31,9 @@ _AUTOLOADED = (Ecosystem.GEM, Ecosystem.NUGET, Ecosystem.COMPOSER, Ecosystem.CAR
 
 
 def read(content: bytes) -> Mentions:
-    source, words = words_of(content)
-    if len(source) > _LIBRARY_BYTES and _LIBRARY_BANNER.search(source, 0, 500):
+    if len(content) > _LIBRARY_BYTES and _LIBRARY_BANNER.search(decode_text(content[:500])):
         return Mentions()
+    source, words = words_of(content)
     starting = _STARTERS.among(words)
     found = {word for word in starting if word not in _COMMON or _is_hinted(source, word)}
     for trigger, (needed, pattern) in _trigger_texts().items():
