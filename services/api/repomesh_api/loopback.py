@@ -4,22 +4,17 @@ import ipaddress
 import re
 import socket
 
-from pydantic_settings import BaseSettings, SettingsConfigDict
 from starlette.datastructures import Headers
-from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from repomesh_operations.core.errors import ErrorDetail, ErrorReply
+from graphcore.settings import FromEnvironment
+from repomesh_api.errors import response_of
+from repomesh_operations.core.errors import RefusalError
 
-_REFUSAL = ErrorDetail(
-    code="FOREIGN_HOST",
-    message="This server answers to localhost. Name a proxy's host in REPOMESH_ALLOWED_HOSTS.",
-)
+_REFUSAL = "This server answers to localhost. Name a proxy's host in REPOMESH_ALLOWED_HOSTS."
 
 
-class LoopbackSettings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="REPOMESH_")
-
+class LoopbackSettings(FromEnvironment):
     # Separated by commas.
     allowed_hosts: str = ""
 
@@ -34,8 +29,8 @@ def guarded(app: ASGIApp, listener: socket.socket) -> ASGIApp:
         host = _name_in(Headers(raw=scope.get("headers", [])).get("host", "localhost"))
         if (host and host in allowed) or _is_loopback(host):
             return await app(scope, receive, send)
-        body = ErrorReply(error=_REFUSAL).model_dump_json()
-        return await Response(body, 421, media_type="application/json")(scope, receive, send)
+        refusal = RefusalError(421, "FOREIGN_HOST", _REFUSAL)
+        return await response_of(refusal, {})(scope, receive, send)
 
     return guard
 

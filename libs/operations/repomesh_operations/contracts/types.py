@@ -7,7 +7,8 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from graphcore.code.model import SymbolKind, plain_name
-from graphcore.contracts.declared import Declaration, Shapes
+from graphcore.contracts.declared import Shapes
+from graphcore.contracts.members import Declaration
 from graphcore.contracts.styles import styled
 from graphcore.contracts.usage import with_usage
 from graphcore.facts.codec import provide_traits

@@ -7,7 +7,8 @@ from copy import copy
 from msgspec.structs import replace
 
 from graphcore.code.model import plain_name
-from graphcore.contracts.declared import Declaration, Shapes
+from graphcore.contracts.declared import Shapes
+from graphcore.contracts.members import Declaration
 from graphcore.facts.shapes import ANY, Field, Outside, Presence, Shape, Style
 from graphcore.identity.symbols import ANYWHERE, dotted, symbol_key
 from repomesh_scanner.code import lookup as code

@@ -39,6 +39,7 @@ class Mirror:
         self._environment = _environment(place.config)
         parent = _folder_of_mirrors(home)
         parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        prune_mirrors(home)
         # With the parent locked, no pruning sees the new folder before that is locked too.
         guard = _lock(parent)
         try:
