@@ -11,14 +11,17 @@ import graphcore
 from repomesh_scanner.reader import MAX_FILE_BYTES
 from repomesh_scanner.sources import Listing, Source
 
+# What readers and linkers take from graphcore.
+SHARED_CODE = ("addresses.py", "code", "contracts", "facts", "identity", "vocabulary.py")
+
 
 @cache
 def reader_version() -> str:
-    """A digest of the scanner's code and of the facts' shapes, so no change can go unversioned."""
+    """A digest of the code that readings and facts come from, so no change can go unversioned."""
     shared = Path(graphcore.__file__).parent
     digest = hashlib.sha256()
-    for folder in (Path(__file__).parent.parent, shared / "facts", shared / "identity"):
-        for file in sorted(folder.rglob("*.*")):
+    for part in (Path(__file__).parent.parent, *(shared / name for name in SHARED_CODE)):
+        for file in (part, *sorted(part.rglob("*.*"))):
             if "__pycache__" not in file.parts and file.is_file():
                 digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
