@@ -105,3 +105,19 @@ async def test_go_symbols_are_named_and_exported_as_go_does_it(mesh):
 
     assert (await mesh.ask(impact, target="flags.Set")).target == "flags:set.go:Set"
     assert [each.symbol for each in (await mesh.ask(exports, repo="flags")).exports] == ["Set"]
+
+
+async def test_a_services_folder_reaches_the_calls_that_lead_to_no_file_of_it(mesh):
+    files = {
+        "tools/package.json": '{"name": "tools"}',
+        "tools/run.js": "export function run() {}",
+        "proxy/Dockerfile": "FROM nginx",
+        "proxy/nginx.conf": "server { location / { proxy_pass http://tools; } }",
+        "web/package.json": '{"name": "web"}',
+        "web/a.js": "fetch('http://proxy/a')",
+    }
+    mesh.write("mono", files)
+    await mesh.scan()
+
+    assert ("mono", "proxy/nginx.conf", 1) in await reached(mesh, "mono:tools")
+    assert await reached(mesh, "mono:proxy") == [("mono", "web/a.js", 1)]

@@ -242,3 +242,16 @@ async def test_a_gateway_that_is_written_by_hand_is_known_by_its_name(source):
     found = await resolve_repos(repos | SERVERS)
 
     assert found.pairs() == {("web", "gateway-node")}
+
+
+async def test_an_image_built_beside_the_services_of_a_monorepo_is_none_of_them():
+    files = {
+        "compose.yaml": "services: {agent: {build: {context: ., dockerfile: src/agent/Dockerfile}}}",
+        "src/agent/Dockerfile": "FROM golang",
+        "src/proxy/Dockerfile": "FROM nginx",
+        "src/proxy/nginx.conf": "server { location / { proxy_pass http://elsewhere; } }",
+        "src/web/package.json": "{}",
+        "src/web/a.js": "fetch('http://agent/report')",
+    }
+
+    assert (await resolve_repos({"shop": files})).pairs() == {("shop/src/web", "shop/src/agent")}

@@ -16,7 +16,11 @@ from repomesh_operations.graph.owners import ownership, to_notify
 from repomesh_operations.questions.impact.declarations import impact_of_declarations
 from repomesh_operations.questions.impact.infra import impact_of_infra
 from repomesh_operations.questions.impact.model import Impact, ImpactRequest, in_turns
-from repomesh_operations.questions.impact.packages import Components, lookup_components
+from repomesh_operations.questions.impact.packages import (
+    Components,
+    lookup_components,
+    lookup_folder,
+)
 from repomesh_operations.questions.impact.repos import dependents_of
 from repomesh_operations.questions.impact.services import impact_of_description, impact_of_service
 from repomesh_operations.questions.impact.symbols import impact_of
@@ -52,15 +56,29 @@ async def _reach(caller: Caller, request: ImpactRequest, runtime: Runtime) -> Im
     environment = await checked_environment(runtime.pool, caller.org_id, request.env)
     if repo := await lookup_repo(runtime.pool, caller.org_id, request.target):
         changed = Components(repo.name, repo.id, None)
-    else:
-        async with snapshot(runtime.pool) as connection:
-            store = CodeStore(runtime, connection, caller.org_id, environment)
-            if found := await _of_place(store, request.target, request.depth):
-                owned = await ownership(connection, caller.org_id, {e.repo for e in found.affected})
-                for entry in found.affected:
-                    entry.owners = owned[entry.repo].of(entry.path)
-                return found
-        changed = await _find_components(runtime.pool, caller.org_id, request.target)
+        return await _of_components(caller, request, runtime, changed, environment)
+    async with snapshot(runtime.pool) as connection:
+        store = CodeStore(runtime, connection, caller.org_id, environment)
+        if found := await _of_place(store, request.target, request.depth):
+            owned = await ownership(connection, caller.org_id, {e.repo for e in found.affected})
+            for entry in found.affected:
+                entry.owners = owned[entry.repo].of(entry.path)
+    # A call may lead to a service of a monorepo and to no file of it, as a gateway's do.
+    folder = await lookup_folder(runtime.pool, caller.org_id, request.target)
+    if found and not folder:
+        return found
+    changed = folder or await _find_components(runtime.pool, caller.org_id, request.target)
+    whole = await _of_components(caller, request, runtime, changed, environment)
+    return _joined(found, whole) if found else whole
+
+
+async def _of_components(
+    caller: Caller,
+    request: ImpactRequest,
+    runtime: Runtime,
+    changed: Components,
+    environment: str | None,
+) -> Impact:
     graph = await component_graph(runtime, caller.org_id, dependents_of=changed.repo)
     affected, reached = dependents_of(
         graph, changed.repo, request.depth, environment, changed.folders

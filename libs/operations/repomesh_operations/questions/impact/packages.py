@@ -19,6 +19,15 @@ class Components(NamedTuple):
     folders: list[str] | None
 
 
+async def lookup_folder(pool: Pool, org_id: UUID, target: str) -> Components | None:
+    """The components in `REPO:FOLDER`, if it has any."""
+    repo, path = await lookup_path(pool, org_id, target)
+    if not repo or path == ".":
+        return None
+    rows = await pool.fetch(_SQL["components_in_folder"], repo.id, path.rstrip("/"))
+    return Components(f"{repo.name}:{path}", repo.id, [row[0] for row in rows]) if rows else None
+
+
 async def lookup_components(pool: Pool, org_id: UUID, target: str) -> Components | None:
     """What `REPO:MANIFEST` or `[ECOSYSTEM:]PACKAGE` means, if anything."""
     repo, path = await lookup_path(pool, org_id, target)

@@ -123,6 +123,10 @@ def built_folder(tree: Tree, context: str, dockerfile_path: str, name: str) -> s
     named = [f for f in inside if stem(name) and stem(telling_name(f) or "") == stem(name)]
     if len(named) == 1:
         return named[0]
+    # A folder of the service's name among the others is its own, though it has no manifest.
+    is_beside = any(folder_of(folder) == folder_of(home) for folder in inside)
+    if is_beside and stem(name) and stem(telling_name(home) or "") == stem(name):
+        return home
     is_proxy = any(
         re.search(r"nginx|envoy|\.conf\b|Caddyfile|haproxy|traefik", f.rpartition("/")[2])
         for f in tree.files_in(home)
