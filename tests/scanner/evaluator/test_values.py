@@ -306,6 +306,34 @@ CASES = {
             for (const key in {c: 'no'}) probe(key);"""},
         {"a", "b", "c"},
     ),
+    "typescript: an enum whose members are quoted": ({"a.ts": "enum E { 'paid' = 'a' }\nprobe(E.paid)"}, {"a"}),
+    "javascript: the defaults of a schema, and a list that is mapped": (
+        {"a.js": """import {z} from 'zod';
+            const env = z.object({A: z.string().default('a').optional(), B: z.string()}).parse(process.env);
+            probe(env.A); probe(env.B); ['c'].map(each => each + 'd').forEach(each => probe(each));"""},
+        {"${A=a}", "${B}", "cd"},
+    ),
+    "go: viper's defaults": (
+        {"a.go": """package a
+            import "github.com/spf13/viper"
+            func f() { viper.SetDefault("A", "a"); probe(viper.GetString("a")); probe(viper.GetString("b")) }"""},
+        {"#{a=a}", "#{b}"},
+    ),
+    "java: a setting that a setter takes": (
+        java('static String u; @Value("${a}") void setU(String given) { u = given; } void f() { probe(u); }'),
+        {"#{a}"},
+    ),
+    "python: a data class's factory, and a loop over an enum": (
+        {"a.py": """
+            import dataclasses, enum
+            class S:
+                u: str = dataclasses.field(default_factory=lambda: "a")
+            class E(enum.Enum):
+                B = "b"
+            probe(S().u)
+            for each in E: probe(each.value)"""},
+        {"a", "b"},
+    ),
     "python: functions that run later, a dict's keys and a class's name": (
         {"a.py": """
             class Paid: ...

@@ -94,7 +94,7 @@ def of_bindings(
 
 
 def of_binding(evaluator: "Evaluator", binding: Binding, frame: Frame | None) -> list[Value]:
-    if binding.annotations and (found := settings.annotated(evaluator, binding)):
+    if settings.annotations_of(binding) and (found := settings.annotated(evaluator, binding)):
         return found
     if binding.position is not None:
         values = callers.parameter(evaluator, binding, frame)

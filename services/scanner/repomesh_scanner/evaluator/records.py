@@ -14,6 +14,7 @@ from repomesh_scanner.evaluator.expressions import (
     name_of,
 )
 from repomesh_scanner.evaluator.values import (
+    Class,
     Frame,
     Record,
     String,
@@ -108,6 +109,9 @@ def any_item(
     """Whichever item a loop is at. Values with one `chooser` agree on which that is."""
     found: list[Value] = []
     for value in values:
+        # A loop over one of Python's enums is one over its members.
+        if isinstance(value, Class) and value.scope.module.family == "python":
+            value = next(iter(members.of(evaluator, value, "values", None, None)), value)
         if isinstance(value, Record):
             for position, item in enumerate(items(evaluator, value, of_maps=of_maps)):
                 found += following(value, given(item, ((chooser, position),)))

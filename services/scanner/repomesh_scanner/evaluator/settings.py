@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from graphcore.facts.text import Hole, HoleKind, literal, text
 from repomesh_scanner.evaluator import calls, library, members, names, texts, types
+from repomesh_scanner.evaluator.defaults import declared_default
 from repomesh_scanner.evaluator.expressions import (
     Binding,
     Call,
@@ -100,7 +101,8 @@ def below(evaluator: "Evaluator", parent: String, name: str, scope: Scope | None
         and (found := _set_in_code(evaluator, key, scope.module))
     ):
         return found
-    return [string(Hole(hole.kind, key))]
+    default = scope and declared_default(evaluator, Hole(hole.kind, key), scope.module)
+    return [string(Hole(hole.kind, key, default or None))]
 
 
 def _set_in_code(evaluator: "Evaluator", key: str, near: Module) -> list[Value]:
@@ -162,9 +164,16 @@ def expanded(value: String) -> String:
     return replace(value, text=text(*parts))
 
 
+def annotations_of(binding: Binding) -> list[Call]:
+    """Spring's `@Value` on a setter is for its parameter."""
+    if binding.position == 0 and binding.scope.name.startswith("set"):
+        return binding.annotations or binding.scope.annotations
+    return binding.annotations
+
+
 def annotated(evaluator: "Evaluator", binding: Binding) -> list[Value]:
     """The setting that an annotation or a tag binds a field or parameter to."""
-    said = {each.name: Invocation(each, None) for each in binding.annotations}
+    said = {each.name: Invocation(each, None) for each in annotations_of(binding)}
 
     def argument(annotation: str, *where: int | str) -> list[String]:
         given = calls.argument(evaluator, said[annotation], *where) if annotation in said else []

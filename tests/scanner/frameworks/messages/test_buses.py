@@ -397,6 +397,7 @@ class Producer { public Task ProduceAsync<T>(T e) => producer.ProduceAsync(typeo
 record OrderPlaced(int Id);
 class A(Producer kafkaProducer) { void F() {
   kafkaProducer.ProduceAsync(new OrderPlaced(1)); // => sends any OrderPlaced
+  services.AddKafkaProducer<string, User>(p => { p.Topic = "users"; }); // => sends any users
   services.AddKafkaConsumer<OrderPaid, Handler>(); // => receives any OrderPaid
 } }
 """,

@@ -100,6 +100,7 @@ _RECORD_METHODS = _table(
     items__entries=collections.pairs,
     keys=lambda call: members.of(call.evaluator, call.receiver, "keys", None, None),
     freeze__iter__into_iter__stream__toList__ToList__ToArray__toArray__to_vec__copy__filter=itself,
+    map__Select=collections.mapped,
     merge__concat=collections.merged,
 )
 # By the callee's last name: what its import path must match, and its meaning.
@@ -201,6 +202,12 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
         r"Object\.",
         lambda call: members.of_each(call.evaluator, call.argument(0), "keys", None, None),
     ),
+    (
+        "field",
+        r"^dataclasses\.",
+        lambda call: call.result_of(call.argument("default", "default_factory")),
+    ),
+    ("AddQueryString", "", first_argument),
     ("append", r"^builtin#", collections.appended),
     ("type", r"^builtins\.", collections.class_of),
     ("Or", r"^cmp#", lambda call: texts.first_set(call.evaluator, call.all_arguments() or [[]])),

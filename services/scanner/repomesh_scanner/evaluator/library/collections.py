@@ -21,6 +21,7 @@ from repomesh_scanner.evaluator.expressions import (
 from repomesh_scanner.evaluator.library.call import LibraryCall
 from repomesh_scanner.evaluator.values import (
     Class,
+    Function,
     Instance,
     Known,
     Record,
@@ -28,6 +29,7 @@ from repomesh_scanner.evaluator.values import (
     following,
     listed,
     string,
+    unknown,
 )
 
 if TYPE_CHECKING:
@@ -83,6 +85,12 @@ def pairs(call: LibraryCall) -> list[Value]:
     maps = [v for v in (call.receiver, *call.argument(0)) if isinstance(v, Record)]
     entries = (entry for each in maps[:1] for entry in records.entries(call.evaluator, each))
     return [listed([listed([[string(key)], values])] for key, values in entries)] if maps else []
+
+
+def mapped(call: LibraryCall) -> list[Value]:
+    """One item with all the results as its alternatives, since the lambda sees any item."""
+    functions = [each for each in call.argument(0) if isinstance(each, Function)]
+    return [listed([call.result_of([*functions])])] if functions else [unknown("map")]
 
 
 def appended(call: LibraryCall) -> list[Value]:

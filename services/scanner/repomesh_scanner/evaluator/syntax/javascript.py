@@ -92,7 +92,7 @@ def _export_alias(lowering: Lowering, node: "Node") -> Expr:
 def _enum(lowering: Lowering, node: "Node") -> Expr:
     entries: list[Expr] = []
     for entry in children(pick(node, "body")):
-        key = Literal(text_of(pick(entry, "name") or entry))
+        key = Literal(text_of(pick(entry, "name") or entry).strip("'\""))
         entries.append(Pair(key, lowering.maybe(pick(entry, "value")) or key))
     lowering.declare(text_of(pick(node, "name")), node, Collection(entries))
     return OPAQUE

@@ -43,11 +43,13 @@ _BROKERS = r"kafka|rabbit|amqp|pika|\bnats|\bstan\b|pubsub|\bsqs|\bsns|service.?
 _NEEDS = f".*(?i:{_BROKERS})"
 _BUS = re.compile(rf"(?i){CARRIER_WORDS}|{_BROKERS}|bus\Z|mq|outbox")
 _FOR_MESSAGES = re.compile(
-    r"(?i)(publish|produce|subscribe|consume)\w*(message|event|topic|queue|exchange)|add\w*consumer"
+    r"(?i)(publish|produce|subscribe|consume)\w*(message|event|topic|queue|exchange)"
+    r"|add\w*(consumer|producer)"
 )
 _FAMILIES = "python javascript go jvm csharp ruby php"
 _SENDING = calls(
-    "publish* Publish* produce Produce ProduceAsync sendMessage send_message SendMessage",
+    "publish* Publish* produce Produce ProduceAsync sendMessage send_message SendMessage "
+    "AddKafkaProducer",
     needs=_NEEDS,
     is_traced=False,
 )

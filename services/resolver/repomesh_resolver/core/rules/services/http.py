@@ -191,9 +191,10 @@ def _without_route(index: Index, call: _Call, site: Site, evidence: Evidence) ->
         or not (call.address.scheme or routes.serves(index, site, keys.OWN_ROUTES))
     ):
         return IGNORED
+    is_a_forward = not call.weak and call.request.path[-1:] == (keys.WILDCARD,)
     is_sure = evidence is Evidence.STATED or (
         # Any program may take a port of a developer's machine, so the path must not be foreign.
-        routes.may_serve(index, site, call.request.path)
+        (is_a_forward or routes.may_serve(index, site, call.request.path))
         if call.address.is_local
         else not _is_a_library(index, site)
     )
