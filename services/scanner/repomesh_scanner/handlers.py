@@ -30,6 +30,7 @@ from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
 from repomesh_scanner.crashes import CrashGuard, KeepsCrashingError
 from repomesh_scanner.scan.cached import CachedReadings
+from repomesh_scanner.scan.head_start import Begun
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Listing, Source, SourceError
 from repomesh_scanner.sources.choice import open_source
@@ -51,8 +52,8 @@ class Scanner:
     # A server shares its store with other machines, whose folders it cannot judge.
     is_server: bool = False
     concurrency: int = 3
-    # From a `HeadStart`: by folder, the files that are already being read.
-    begun: "dict[bytes, ScanFiles]" = field(default_factory=dict)
+    # From a `HeadStart`.
+    begun: dict[bytes, Begun] = field(default_factory=dict)
 
     @cached_property
     def _guard(self) -> CrashGuard:
@@ -114,15 +115,17 @@ class Scanner:
 
     async def _scan(self, base: cache.Base, request: ScanRequested, scan: dict[str, Any]) -> None:
         begun = self.begun.pop(base.repo.local_path or b"", None)
-        source = (begun and begun.source) or await open_source(
+        if begun and (base.state.version or begun.files.url != base.repo.url):
+            begun = None
+        source = (begun and begun.files.source) or await open_source(
             self.pool, self.hosts, base.repo, request.rev, base.stat_cache, is_server=self.is_server
         )
         if source is None:
             return
         with closing(source):
-            listing = begun.listing if begun else await asyncio.to_thread(source.listing)
-            files = await self._files(source, listing, base, begun)
-            changes = files and await self._examine(base.repo, files)
+            listing = begun.files.listing if begun else await asyncio.to_thread(source.listing)
+            files = begun.files if begun else await self._files(source, listing, base)
+            changes = files and await self._examine(base.repo, files, begun)
             dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
                 source.is_dirty, _is_read
             )
@@ -147,12 +150,9 @@ class Scanner:
             await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
 
     async def _files(
-        self, source: Source, listing: Listing, base: cache.Base, begun: "ScanFiles | None"
+        self, source: Source, listing: Listing, base: cache.Base
     ) -> "ScanFiles | None":
         """None if nothing changed. The readers, which are slow to load, are then not loaded."""
-        if begun and not base.state.version:
-            begun.url = base.repo.url
-            return begun
         if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
             return None
         if "repomesh_scanner.readers.catalog" not in sys.modules:
@@ -165,11 +165,14 @@ class Scanner:
             ScanFiles, source, base.repo.url, base.state, cached, listing
         )
 
-    async def _examine(self, repo: Repo, files: "ScanFiles") -> "Changes":
+    async def _examine(self, repo: Repo, files: "ScanFiles", begun: Begun | None) -> "Changes":
         """A long scan's readings and values are stored as they come."""
-        from repomesh_scanner.scan.examine import examine
+        from repomesh_scanner.scan.examine import examined
 
-        examining = asyncio.ensure_future(examine(files, self.workers))
+        if begun:
+            examining = asyncio.wrap_future(begun.changes)
+        else:
+            examining = asyncio.ensure_future(asyncio.to_thread(examined, files, self.workers))
         try:
             while not (await asyncio.wait([examining], timeout=_STORING_SECONDS))[0]:
                 await cache.save_values(self.pool, repo.id, files.new_values)

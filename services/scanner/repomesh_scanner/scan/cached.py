@@ -15,8 +15,8 @@ Load = Callable[[Collection[str]], Coroutine[Any, Any, dict[CacheKey, bytes]]]
 _MAX_SINGLE_REQUESTS = 100
 
 
-class NotLoaded(BaseException):
-    """The store failed. That is no file's fault, so no linker handles it."""
+class Abandoned(BaseException):
+    """Readings can no longer be had. No file is at fault, so no linker handles it."""
 
     def __init__(self, error: Exception) -> None:
         self.error = error
@@ -37,7 +37,7 @@ class CachedReadings(dict[CacheKey, bytes]):
             try:
                 self.update(asyncio.run_coroutine_threadsafe(load(wanted), loop).result())
             except Exception as error:
-                raise NotLoaded(error) from error
+                raise Abandoned(error) from error
             self._asked |= wanted
             self._requests += 1
 
@@ -46,9 +46,13 @@ class CachedReadings(dict[CacheKey, bytes]):
             self.load([blob, *(others if self._requests >= _MAX_SINGLE_REQUESTS else ())])
 
 
-async def in_thread(work: Callable[..., T], *arguments: object) -> T:
-    """Run work that may load readings."""
+def run(work: Callable[..., T], *arguments: object) -> T:
+    """Run work that may wait for readings, and raise the error that it is abandoned for."""
     try:
-        return await asyncio.to_thread(work, *arguments)
-    except NotLoaded as failure:
+        return work(*arguments)
+    except Abandoned as failure:
         raise failure.error from None
+
+
+async def in_thread(work: Callable[..., T], *arguments: object) -> T:
+    return await asyncio.to_thread(run, work, *arguments)

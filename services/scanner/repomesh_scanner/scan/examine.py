@@ -1,7 +1,7 @@
 """Compare one state of a repository with what an earlier scan left. Nothing is written."""
 
 from repomesh_scanner.scan.afresh import differences, may_hold_history, with_afresh
-from repomesh_scanner.scan.cached import in_thread
+from repomesh_scanner.scan.cached import in_thread, run
 from repomesh_scanner.scan.changes import Changes, find_changes, is_unchanged
 from repomesh_scanner.scan.files import ScanFiles
 from repomesh_scanner.scan.state import ScanState
@@ -13,9 +13,9 @@ async def compare(files: ScanFiles, workers: Workers) -> Changes:
     return await in_thread(_compare, files, workers)
 
 
-async def examine(files: ScanFiles, workers: Workers) -> Changes:
-    """The changes to the graph's facts and to the snapshot."""
-    return await in_thread(_examine, files, workers)
+def examined(files: ScanFiles, workers: Workers) -> Changes:
+    """The changes to the graph's facts and to the snapshot. It needs a thread of its own."""
+    return run(_examine, files, workers)
 
 
 def _examine(files: ScanFiles, workers: Workers) -> Changes:

@@ -13,7 +13,7 @@ from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
 from repomesh_scanner.readers.catalog import COMPONENT_PATTERNS, readers_for
 from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.roles import role_of
-from repomesh_scanner.scan.cached import CachedReadings, CacheKey
+from repomesh_scanner.scan.cached import Abandoned, CachedReadings, CacheKey
 from repomesh_scanner.scan.readings import (
     Job,
     decode_reading,
@@ -180,7 +180,10 @@ class ScanFiles:
 
     def _wait_for(self, wanted: CacheKey) -> None:
         while wanted not in self.cached and wanted not in self._fatal:
-            key, value = next(self._arriving, (None, None))
+            try:
+                key, value = next(self._arriving, (None, None))
+            except Exception as error:
+                raise Abandoned(error) from error
             if key is None:
                 return
             if value is None:

@@ -5,17 +5,19 @@ import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from graphcore.errors import RepomeshError
+from graphcore.identity.urls import local_url
 from graphcore.settings import Settings
 from repomesh_cli.embedded.server import store_folder
 from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
+from repomesh_cli.scanning import ScanRun, find_folders, scan_folders
 from repomesh_cli.session import open_session
 from repomesh_operations.graph.gaps import GapKind
 from repomesh_operations.questions.status import (
@@ -24,11 +26,9 @@ from repomesh_operations.questions.status import (
     dead_letter_count,
     status,
 )
-
-if TYPE_CHECKING:
-    from repomesh_cli.scanning import ScanRun
-    from repomesh_operations.registry.local import Folder
-    from repomesh_scanner.scan.head_start import HeadStart
+from repomesh_operations.registry.local import Folder
+from repomesh_scanner.scan.head_start import HeadStart
+from repomesh_scanner.scan.workers import Workers
 
 # Enough repositories to keep the workers busy while the store is created.
 _READ_AHEAD = 8
@@ -80,45 +80,39 @@ def scan(
         _summarise(after)
 
 
-async def _scan(paths: list[Path], rev: str | None) -> tuple["ScanRun", GraphStatus, int]:
+async def _scan(paths: list[Path], rev: str | None) -> tuple[ScanRun, GraphStatus, int]:
     """The run, the graph's state after it, and how many events became dead letters."""
     settings = Settings()
     is_first = not settings.database_url and not store_folder(settings.home).exists()
-    # The services load while the store starts, or is created.
+    head_start = HeadStart(Workers(settings.workers))
+    # This goes on while the store starts, or is created.
     loading = asyncio.get_running_loop().run_in_executor(
-        None, _load, settings, paths, is_first and not rev
+        None, _load, paths, head_start if is_first and not rev else None
     )
-    async with open_session(settings) as session:
-        folders, head_start = await loading
-        from repomesh_cli.scanning import scan_folders
-        from repomesh_resolver.housekeeping import Retention, keep_house
+    with closing(head_start):
+        async with open_session(settings) as session:
+            folders = await loading
+            from repomesh_resolver.housekeeping import Retention, keep_house
 
-        before = await dead_letter_count(session.pool, session.caller.org_id)
-        with _progress() as on_progress:
-            run = await scan_folders(session, paths, rev, on_progress, folders, head_start)
-        after = await session.ask(status, StatusRequest())
-        # A shared store has services, with their own retention, to do this.
-        if not settings.database_url and not is_first:
-            await keep_house(session.pool, Retention())
+            before = await dead_letter_count(session.pool, session.caller.org_id)
+            with _progress() as on_progress:
+                run = await scan_folders(session, paths, rev, on_progress, folders, head_start)
+            after = await session.ask(status, StatusRequest())
+            # A shared store has services, with their own retention, to do this.
+            if not settings.database_url and not is_first:
+                await keep_house(session.pool, Retention())
     return run, after, max(0, after.dead_letters - before)
 
 
-def _load(
-    settings: Settings, paths: list[Path], reads_all: bool
-) -> tuple[list["Folder"], "HeadStart"]:
-    from repomesh_scanner.scan.workers import Workers
-
-    workers = Workers(settings.workers)
-    if reads_all:
-        workers.start()
-    from repomesh_cli.scanning import find_folders
-    from repomesh_scanner.scan.head_start import HeadStart
-
-    folders, head_start = find_folders(paths), HeadStart(workers)
-    if reads_all:
-        head_start.begin(folder.path for folder in folders[:_READ_AHEAD])
+def _load(paths: list[Path], head_start: HeadStart | None) -> list[Folder]:
+    if head_start:
+        head_start.workers.start()
+    folders = find_folders(paths)
+    if head_start:
+        for folder in folders[:_READ_AHEAD]:
+            head_start.begin(folder.path, folder.origin or local_url(folder.names[0]))
     import_module("repomesh_cli.wiring")
-    return folders, head_start
+    return folders
 
 
 @contextmanager
