@@ -88,12 +88,14 @@ class Outline:
         for subject, match in found:
             node = match[subject][0]
             # By start, then the longest first, then by rank.
-            order = (node.start_byte << 32) - (node.end_byte << 3) + _RANKS.get(subject, 2)
-            events.append((order, subject, node, match))
+            start, end = node.start_byte, node.end_byte
+            events.append(
+                ((start << 32) - (end << 3) + _RANKS.get(subject, 2), start, subject, node, match)
+            )
         events.sort(key=itemgetter(0))
-        for _, subject, node, match in events:
-            if self._scope.end <= node.start_byte:
-                self._close_until(node.start_byte)
+        for _, start, subject, node, match in events:
+            if self._scope.end <= start:
+                self._close_until(start)
             if self._scope.is_muted:
                 continue
             if subject in DEFINITIONS:
@@ -276,12 +278,9 @@ class Outline:
             is_left = parent.kind is SymbolKind.INTERFACE or b"abstract" in modifiers.split()
             if is_left and not is_optional and self._language.names_interfaces:
                 self.reading.abstract.append(len(self.reading.symbols) - 1)
+        marked = node if family == "javascript" else whole
         symbol.wire = wire.marks(
-            family,
-            symbol,
-            node if family == "javascript" else whole,
-            self.source,
-            is_member=is_member,
+            family, symbol, marked, self.source, is_member, bool(self._decorators)
         )
         is_open = parent is not None and (parent.kind in _OPEN_KINDS or " " in parent.overload)
         symbol.exported = symbol.kind is _EXTENSION or (

@@ -14,6 +14,7 @@ from graphcore.code.model import Symbol, SymbolKind
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_VARIABLE, _FUNCTION = SymbolKind.VARIABLE, SymbolKind.FUNCTION
 _MAX_BYTES = 4000
 _TEXT = r"""["']([^"'\n]+)["']"""
 _FIELD_CALL = r"(?:[\w.]+\.)?(?:Field|field|ib|attrib|mapped_column|Body)\("
@@ -114,9 +115,11 @@ _PYTHON_DEFAULT = re.compile(
 )
 
 
-def marks(family: str, symbol: Symbol, node: "Node", source: bytes, *, is_member: bool) -> str:
-    """`node` is the whole definition."""
-    is_variable = symbol.kind is SymbolKind.VARIABLE
+def marks(
+    family: str, symbol: Symbol, node: "Node", source: bytes, is_member: bool, is_decorated: bool
+) -> str:
+    """`node` is the whole definition, without the decorators that stand before it."""
+    is_variable = symbol.kind is _VARIABLE
     if family == "javascript" and not is_member and (is_variable or symbol.kind is SymbolKind.TYPE):
         return _aliased(node, source, is_variable=is_variable)
     if family not in _MARKS or (is_variable and not is_member):
@@ -124,29 +127,33 @@ def marks(family: str, symbol: Symbol, node: "Node", source: bytes, *, is_member
     if family == "python" and is_variable and ":" not in symbol.signature:
         if symbol.signature != "model_config":
             return ""
-    elif symbol.kind is SymbolKind.FUNCTION:
+    elif symbol.kind is _FUNCTION:
         is_getter = family == "jvm" and b"@Json" in source[node.start_byte : node.start_byte + 80]
         if not is_getter and not (family == "python" and symbol.signature.count("(self) ->")):
             return ""
-    text = _head(symbol, node, source)
+    text = (_before(node, source) if is_decorated else b"") + _head(symbol, node, source)
     if not _MAY_HAVE.search(text):
         return ""
     found = dict(_found(family, text.decode(errors="ignore"), symbol, node))
     return "\n".join(f"{mark}={value}" if value else mark for mark, value in found.items())
 
 
-def _head(symbol: Symbol, node: "Node", source: bytes) -> bytes:
-    """A definition with the attributes before it, and without a type's or function's body."""
+def _before(node: "Node", source: bytes) -> bytes:
     first = node
     while (before := first.prev_named_sibling) and (before.type in _BEFORE or before.is_extra):
         first = before
-    attributes = b"" if first == node else source[first.start_byte : node.start_byte]
-    attributes = re.sub(rb"(?m)^[ \t]*(//|# |/?\*).*", b"", attributes) if attributes else b""
+    return re.sub(rb"(?m)^[ \t]*(//|# |/?\*).*", b"", source[first.start_byte : node.start_byte])
+
+
+def _head(symbol: Symbol, node: "Node", source: bytes) -> bytes:
+    """A definition without a type's or function's body."""
     end = node.end_byte
-    if symbol.kind is not SymbolKind.VARIABLE and not symbol.name.endswith(".Config"):
-        inner = (c for c in node.children if c.type.endswith(_BODIES))
-        end = next((child.start_byte for child in inner), end)
-    return attributes + source[node.start_byte : min(end, node.start_byte + _MAX_BYTES)]
+    if symbol.kind is not _VARIABLE and not symbol.name.endswith(".Config"):
+        for child in node.children:
+            if child.type.endswith(_BODIES):
+                end = child.start_byte
+                break
+    return source[node.start_byte : min(end, node.start_byte + _MAX_BYTES)]
 
 
 _BODIES = (
