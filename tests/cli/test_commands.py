@@ -92,3 +92,17 @@ def test_dependencies_on_what_is_not_scanned_are_no_edges(repomesh, scanned):
     assert "Edges: 2 active\nDependencies on what is not scanned: 2;" in status
     assert "repomesh suggestions" in repomesh("edges", "--status", "unresolved").stdout
     assert repomesh("edges", "--kind", "api").stdout == "No edge matches.\n"
+
+
+@pytest.mark.parametrize("scans_before", [0, 1])
+def test_a_scan_from_inside_a_repository_runs_none_of_its_modules(repomesh, tmp_path, scans_before):
+    folder = write_repo(tmp_path / "app", {"app.py": "import json"})
+    for _ in range(scans_before):
+        repomesh("scan", folder)
+    for name in ("signal", "socket", "pickle", "json"):
+        (folder / f"{name}.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+
+    scanned = repomesh("scan", ".", "--json", cwd=folder)
+
+    assert not (tmp_path / "ran").exists()
+    assert json.loads(scanned.stdout)["gaps"] == []

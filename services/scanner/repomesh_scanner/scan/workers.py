@@ -34,6 +34,8 @@ class Workers:
         self._pool: ProcessPoolExecutor | None = None
         self._lock = threading.Lock()
         self._closed = False
+        # A worker starts as `python -c`, which would import from the current folder: scanned code.
+        os.environ["PYTHONSAFEPATH"] = "1"
         _collect_garbage_rarely()
         # A worker waits until a thread here has taken its result, and linking holds the GIL.
         sys.setswitchinterval(min(sys.getswitchinterval(), 0.001))
