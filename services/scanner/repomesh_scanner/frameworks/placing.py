@@ -13,7 +13,7 @@ from repomesh_scanner.frameworks import matching
 from repomesh_scanner.frameworks.http.assembly import assembled
 from repomesh_scanner.frameworks.http.named import rules_named_for
 from repomesh_scanner.frameworks.matching import Placed
-from repomesh_scanner.frameworks.messages.presumed import settled
+from repomesh_scanner.frameworks.messages.buses.presumed import settled
 from repomesh_scanner.frameworks.rules import Mounted, Presumed, Served
 from repomesh_scanner.frameworks.triggers import rules_for
 from repomesh_scanner.linking.tree import ContentLostError, Tree, kept_query, query

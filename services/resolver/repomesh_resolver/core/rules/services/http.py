@@ -1,7 +1,6 @@
 """Link an HTTP call to the route that serves it, through any gateways."""
 
 import re
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,22 +15,27 @@ from repomesh_resolver.core.index import Index
 from repomesh_resolver.core.model import Answer, Question, ambiguous, linked
 from repomesh_resolver.core.rules.services import answers, discovery, routes
 from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
+from repomesh_resolver.core.rules.services.calls import (
+    Call,
+    hint_of,
+    hinted,
+    likeliest,
+    names_another,
+    obstacle,
+    own_key,
+    place_of,
+)
 from repomesh_resolver.core.rules.services.hints import (
-    hint_in,
     inner_address,
     names_a_service,
     names_the_gateway,
-    points_at,
-    stopped_by,
 )
 from repomesh_resolver.core.rules.services.hosts import Evidence, Located, locate
 from repomesh_resolver.core.rules.services.routes import Match, Request
 from repomesh_resolver.core.rules.services.settings import fillings, is_borrowed
 from repomesh_resolver.core.rules.services.sites import (
-    Running,
     Site,
     is_called_a_gateway,
-    names_of,
     sites_under,
     workloads_of,
 )
@@ -48,16 +52,6 @@ _NOT_CALLED = re.compile(
     r"|website|link|success|cancel|logout"
     r"|(client|web|ui|site|app|public|external) (base )?ur[li])\b"
 )
-
-
-class _Call(NamedTuple):
-    caller: Site
-    running: Running | None
-    url: Text
-    address: Address
-    request: Request
-    weak: bool = False
-    gateways_passed: int = 0
 
 
 def resolve_http(question: Question, index: Index) -> Answer:
@@ -78,7 +72,7 @@ def resolve_http(question: Question, index: Index) -> Answer:
         address = _past_sidecar(parse_address(url))
         path = (*address.path, keys.WILDCARD) if is_start else address.path
         request = Request(call.method, path, call.version or address.version)
-        answer = _answer(index, _Call(caller, running, url, address, request, call.weak))
+        answer = _answer(index, Call(caller, running, url, address, request, call.weak))
         host = locate(index, caller, running, address).basis
         found.append(answers.in_environment(environment, answer, host))
     answer = answers.joined(found)
@@ -121,7 +115,7 @@ def _rooted(url: Text) -> Text:
     )
 
 
-def _answer(index: Index, call: _Call) -> Answer:
+def _answer(index: Index, call: Call) -> Answer:
     address = call.address
     is_other = _OTHER_SCHEME.fullmatch(address.scheme) or (
         call.weak and not _HTTP_SCHEME.fullmatch(address.scheme)
@@ -142,7 +136,7 @@ def _answer(index: Index, call: _Call) -> Answer:
     return _at_the_gateway(index, call) or _by_path(index, call)
 
 
-def _at_the_gateway(index: Index, call: _Call) -> Answer | None:
+def _at_the_gateway(index: Index, call: Call) -> Answer | None:
     """`${GATEWAY_URL}`, which nothing sets, where one component is called so."""
     if call.address.host is not None or not names_the_gateway(call.url):
         return None
@@ -154,7 +148,7 @@ def _at_the_gateway(index: Index, call: _Call) -> Answer | None:
     return _at_sites(index, call, Located(sites, Evidence.LIKELY))
 
 
-def _at_sites(index: Index, call: _Call, located: Located) -> Answer | None:
+def _at_sites(index: Index, call: Call, located: Located) -> Answer | None:
     sites, evidence, _ = located
     matches = {site: routes.routes_at(index, site, call.request) for site in sites}
     if evidence is not Evidence.STATED or len(sites) > 1:
@@ -169,10 +163,10 @@ def _at_sites(index: Index, call: _Call, located: Located) -> Answer | None:
     if not serving and evidence is not Evidence.STATED and any(s.holds(call.caller) for s in sites):
         return None
     candidates = [site for site in candidates if not site.holds(call.caller)] or candidates
-    candidates = _hinted(index, call, candidates) or candidates
+    candidates = hinted(index, call, candidates) or candidates
     if len(candidates) > 1:
-        links = [link_to(s, matches[s][0].key if serving else _own_key(call)) for s in candidates]
-        return ambiguous(links, f"several components answer at {_place(call.address)}")
+        links = [link_to(s, matches[s][0].key if serving else own_key(call)) for s in candidates]
+        return ambiguous(links, f"several components answer at {place_of(call.address)}")
     if not candidates:
         return None
     if not serving:
@@ -181,7 +175,7 @@ def _at_sites(index: Index, call: _Call, located: Located) -> Answer | None:
     return _with_certainty(found, Certainty.PROPOSED) if evidence is Evidence.PUBLIC else found
 
 
-def _without_route(index: Index, call: _Call, site: Site, evidence: Evidence) -> Answer:
+def _without_route(index: Index, call: Call, site: Site, evidence: Evidence) -> Answer:
     """The host is known, and the path is a wildcard, unknown or not among the routes found."""
     if site == call.caller:
         return IGNORED
@@ -199,11 +193,11 @@ def _without_route(index: Index, call: _Call, site: Site, evidence: Evidence) ->
         else not _is_a_library(index, site)
     )
     return linked(
-        link_to(site, _own_key(call), Certainty.CERTAIN if is_sure else Certainty.PROPOSED)
+        link_to(site, own_key(call), Certainty.CERTAIN if is_sure else Certainty.PROPOSED)
     )
 
 
-def _at_listed(index: Index, call: _Call, name: str) -> Answer | None:
+def _at_listed(index: Index, call: Call, name: str) -> Answer | None:
     if call.gateways_passed >= _MAX_GATEWAYS:
         return None
     found = []
@@ -215,7 +209,7 @@ def _at_listed(index: Index, call: _Call, name: str) -> Answer | None:
     return answers.joined(found) if found else None
 
 
-def _at_unknown_host(index: Index, call: _Call) -> Answer:
+def _at_unknown_host(index: Index, call: Call) -> Answer:
     """A private name that nothing declares. The path can still suggest who is meant."""
     found = _by_path(index, call)
     if found.outcome is Outcome.LINKED:
@@ -223,7 +217,7 @@ def _at_unknown_host(index: Index, call: _Call) -> Answer:
     return answers.unresolved(f"no component is known as {call.address.host}")
 
 
-def _by_path(index: Index, call: _Call) -> Answer:
+def _by_path(index: Index, call: Call) -> Answer:
     is_relative = call.address.host == ""
     own = [
         match
@@ -243,13 +237,13 @@ def _by_path(index: Index, call: _Call) -> Answer:
     for match in anywhere:
         if match.site != call.caller and not (is_relative and match.route.for_own_pages):
             by_site.setdefault(match.site, []).append(match)
-    sites = _likeliest(index, call, by_site)
+    sites = likeliest(index, call, by_site)
     best = [match for site in sites for match in routes.closest(by_site[site])]
     if best and all(match.route.transparent for match in best):
         return _reached(index, call, best)
     if len(sites) > 1:
         links = [link_to(site, routes.closest(by_site[site])[0].key) for site in sites]
-        return ambiguous(links, f"several components serve this path, and {_obstacle(call)}")
+        return ambiguous(links, f"several components serve this path, and {obstacle(call)}")
     if sites:
         found = _reached(index, call, routes.closest(by_site[sites[0]]))
         # A server's declaration of its own API, which a gateway in front of it has too.
@@ -259,70 +253,17 @@ def _by_path(index: Index, call: _Call) -> Answer:
             return IGNORED
         return (
             _with_certainty(found, Certainty.PROPOSED)
-            if _names_another(index, call, sites[0])
+            if names_another(index, call, sites[0])
             else found
         )
     if handled:
         return _reached(index, call, handled)
-    return _by_hint(index, call) or answers.unresolved(_obstacle(call))
+    return _by_hint(index, call) or answers.unresolved(obstacle(call))
 
 
-def _likeliest(index: Index, call: _Call, by_site: dict[Site, list[Match]]) -> list[Site]:
-    """Narrow the servers of one path by each kind of evidence in turn."""
-    sites = list(by_site)
-    if len(sites) < 2:
-        return sites
-    gateways = [site for site in sites if all(m.route.forwards_to for m in by_site[site])]
-    servers = [site for site in sites if site not in gateways]
-    fronts = [site for site in gateways if not by_site[site][0].route.transparent]
-    is_a_front_end = not call.gateways_passed and not routes.serves(
-        index, call.caller, keys.OWN_ROUTES
-    )
-    for preferred in (
-        _hinted(index, call, sites),
-        [site for site in sites if not all(m.route.documented for m in by_site[site])],
-        [site for site in sites if site.repo == call.caller.repo],
-        # A page's own origin is the gateway in front of it.
-        fronts if call.address.host == "" and not call.gateways_passed else [],
-        # So is that of a front end's calls, where the gateway has routes of its own.
-        [site for site in sites if is_called_a_gateway(index, site)] if is_a_front_end else [],
-        servers,
-    ):
-        sites = [site for site in sites if site in preferred] or sites
-    return sites
-
-
-def _hint(call: _Call) -> list[str]:
-    """The words of the setting that leaves the host open, or the port of this machine."""
-    is_open = call.address.host is None or (call.address.is_local and not call.address.port)
-    return hint_in(call.url) if is_open else []
-
-
-def _hinted(index: Index, call: _Call, sites: list[Site]) -> list[Site]:
-    hint = _hint(call) if len(sites) > 1 else []
-    return [site for site in sites if hint and points_at(hint, names_of(index, site))]
-
-
-def _names_another(index: Index, call: _Call, site: Site) -> bool:
-    """`${GITHUB_URL}/users/{}` is not for the one service that happens to serve `/users/{}`."""
-    hint = _hint(call)
-    known = {
-        deployment.stem(w)
-        for n in (*names_of(index, site), *call.request.path)
-        for w in deployment.words_of(n)
-    }
-    overlaps = any(
-        a.startswith(b) or b.startswith(a)
-        for a in map(deployment.stem, hint)
-        for b in known
-        if a and len(b) > 2
-    )
-    return bool(hint) and not overlaps
-
-
-def _by_hint(index: Index, call: _Call) -> Answer | None:
+def _by_hint(index: Index, call: Call) -> Answer | None:
     """`${ORDERS_URL}`, which nothing sets, where a server is called `orders`."""
-    hint = _hint(call)
+    hint = hint_of(call)
     sites = (
         sites_under(index, deployment.stem_bucket("-".join(hint)), call.caller.repo) if hint else []
     )
@@ -340,7 +281,7 @@ def _by_hint(index: Index, call: _Call) -> Answer | None:
     return found if is_sure else _with_certainty(found, Certainty.PROPOSED)
 
 
-def _reached(index: Index, call: _Call, matches: list[Match]) -> Answer:
+def _reached(index: Index, call: Call, matches: list[Match]) -> Answer:
     found = []
     for match in matches:
         is_seen_through = match.route.transparent or match.site == call.caller
@@ -361,7 +302,7 @@ def _reached(index: Index, call: _Call, matches: list[Match]) -> Answer:
     return answers.joined(found)
 
 
-def _beyond(index: Index, call: _Call, match: Match) -> Answer:
+def _beyond(index: Index, call: Call, match: Match) -> Answer:
     """Where a gateway sends the request."""
     if not match.route.forwards_to or call.gateways_passed >= _MAX_GATEWAYS:
         return IGNORED
@@ -369,7 +310,7 @@ def _beyond(index: Index, call: _Call, match: Match) -> Answer:
     for (url,), environment, running in fillings(index, match.site, match.route.forwards_to):
         address = parse_address(url)
         request = call.request._replace(path=forwarded(match.path, match.pattern, address.path))
-        onward = _Call(
+        onward = Call(
             match.site, running, url, address, request, call.weak, call.gateways_passed + 1
         )
         found.append(answers.in_environment(environment, _answer(index, onward)))
@@ -383,21 +324,3 @@ def _with_certainty(found: Answer, certainty: Certainty) -> Answer:
         weaker[Certainty.PROPOSED] = Certainty.POSSIBLE
     links = (replace(x, certainty=weaker.get(x.certainty, x.certainty)) for x in found.links)
     return replace(found, links=tuple(links))
-
-
-def _own_key(call: _Call) -> str:
-    """For a link to no route in particular. A wildcard stands for every route below it."""
-    method, path, _ = call.request
-    # With no route to fit, a last parameter may be a whole path that is built at run time.
-    is_open = path[-1:] in ((), (keys.PARAMETER,))
-    return keys.route_key(method, "/".join((*path[:-1], keys.WILDCARD) if is_open else path))
-
-
-def _place(address: Address) -> str:
-    return f"{address.host}:{address.port}" if address.is_local else str(address.host)
-
-
-def _obstacle(call: _Call) -> str:
-    if call.address.is_local:
-        return f"the port of {_place(call.address).removesuffix(':None')} picks out no component"
-    return stopped_by(call.url) if call.address.host is None else "it names no host"

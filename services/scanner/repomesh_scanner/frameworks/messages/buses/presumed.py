@@ -13,18 +13,18 @@ from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import Call, Member, name_of
 from repomesh_scanner.evaluator.values import OWN, UNTRACED, Function, Outside, String, Value
 from repomesh_scanner.frameworks.conditions import nearby
-from repomesh_scanner.frameworks.messages.buses import (
+from repomesh_scanner.frameworks.messages.buses.by_type import (
     EVENT,
     IN_PROCESS,
     is_named_as_event,
 )
-from repomesh_scanner.frameworks.messages.ends import Transport
-from repomesh_scanner.frameworks.messages.shared import (
+from repomesh_scanner.frameworks.messages.buses.shared import (
     CARRIER_WORDS,
     ON_RABBITMQ,
     given_names,
     name_of_event,
 )
+from repomesh_scanner.frameworks.messages.ends import Transport
 from repomesh_scanner.frameworks.rules import Finding, Presumed, calls
 from repomesh_scanner.frameworks.selectors import (
     NAME,

@@ -5,7 +5,7 @@ import re
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import name_of
 from repomesh_scanner.evaluator.values import Value
-from repomesh_scanner.frameworks.messages.buses import by_kind
+from repomesh_scanner.frameworks.messages.buses.by_type import by_kind
 from repomesh_scanner.frameworks.rules import bases, calls, definitions
 from repomesh_scanner.frameworks.selectors import OWNER, SUBJECT, TARGET, Match, arg
 
