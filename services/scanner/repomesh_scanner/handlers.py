@@ -157,7 +157,7 @@ class Scanner:
             return None
         if "repomesh_scanner.readers.catalog" not in sys.modules:
             # A worker is likely to be needed, and takes as long to start as they take to load.
-            self.workers.start(1)
+            self.workers.start_one()
         from repomesh_scanner.scan.files import ScanFiles
 
         cached = CachedReadings(partial(cache.load_readings, self.pool, base.repo.org_id))

@@ -15,7 +15,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
@@ -64,6 +64,20 @@ def embedded_postgres(home: Path, programs: Path | None = None) -> Iterator[str]
                     fcntl.flock(users, fcntl.LOCK_UN)
 
 
+@contextmanager
+def creating_store(home: Path, programs: Path | None = None) -> Iterator[bool]:
+    """Create the home's store while the caller does other work. Yields whether it had none."""
+    server = _Server(store_folder(home), programs)
+    with server.lock_file("control") as control, server.lock_file("server") as lock:
+        # A process that the caller forks would go on holding them.
+        for file in (control, lock):
+            os.register_at_fork(after_in_child=file.close)
+        fcntl.flock(control, fcntl.LOCK_EX)
+        is_new = not server.exists() and _try_lock(lock)
+        with server.creating(lock) if is_new else nullcontext():
+            yield is_new
+
+
 class _Server:
     def __init__(self, folder: Path, programs: Path | None) -> None:
         self._folder = folder
@@ -80,6 +94,22 @@ class _Server:
 
     def lock_file(self, name: str) -> IO[bytes]:
         return open(self._folder / f"{name}.lock", "ab", opener=_not_through_symlink)
+
+    def exists(self) -> bool:
+        return (self._data / "PG_VERSION").exists()
+
+    @contextmanager
+    def creating(self, lock: IO[bytes]) -> Iterator[None]:
+        """It is made under another name, so that an interruption leaves no half of a store."""
+        initdb = find_programs(self._programs, None) / "initdb"
+        self._hand_over(self._folder)
+        shutil.rmtree(self._folder / "new", ignore_errors=True)
+        options = ["-U", "repomesh", "-A", "trust", "-E", "UTF8", "--no-locale"]
+        with self._spawn(initdb, "new", options, lock) as process:
+            yield
+        if process.returncode:
+            raise self._failure("could not create its store")
+        (self._folder / "new").rename(self._data)
 
     def ensure_running(self) -> str:
         """Adopt the server that is there, or start one. Returns the folder of its socket."""
@@ -122,18 +152,11 @@ class _Server:
             return 0, "", False
 
     def _start(self, lock: IO[bytes]) -> None:
-        version = self._data / "PG_VERSION"
-        programs = find_programs(
-            self._programs, int(version.read_text()) if version.exists() else None
-        )
+        if not self.exists():
+            with self.creating(lock):
+                pass
+        programs = find_programs(self._programs, int((self._data / "PG_VERSION").read_text()))
         self._hand_over(self._folder)
-        if not version.exists():
-            # Made under another name, so that an interrupted start leaves no half of a store.
-            shutil.rmtree(self._folder / "new", ignore_errors=True)
-            options = ["-U", "repomesh", "-A", "trust", "-E", "UTF8", "--no-locale"]
-            if self._spawn(programs / "initdb", "new", options, lock).wait():
-                raise self._failure("could not create its store")
-            (self._folder / "new").rename(self._data)
         # No process holds the lock, so this file is left from a crash.
         (self._data / "postmaster.pid").unlink(missing_ok=True)
         # Not in the home, whose path may be too long for a socket.

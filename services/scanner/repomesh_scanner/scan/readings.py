@@ -1,6 +1,7 @@
 """Run a reader, and put its result in the form that is cached."""
 
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 import msgspec
@@ -32,6 +33,11 @@ def take_readings(jobs: list[Job]) -> list[bytes]:
 
 def needs_isolation(jobs: list[Job]) -> bool:
     return any(_reader(name).isolated for name, _ in jobs)
+
+
+def load_all_readers() -> None:
+    for module in ("readers.catalog", "frameworks.triggers"):
+        import_module(f"repomesh_scanner.{module}")
 
 
 def load_source_readers() -> dict[str, Reader[Any]]:

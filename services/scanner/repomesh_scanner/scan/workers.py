@@ -12,8 +12,15 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
+from pathlib import Path
 
-from repomesh_scanner.scan.readings import Job, load_source_readers, needs_isolation, take_readings
+from repomesh_scanner.scan.readings import (
+    Job,
+    load_all_readers,
+    load_source_readers,
+    needs_isolation,
+    take_readings,
+)
 
 CHUNK_BYTES = 256 * 1024
 # Enough that the workers do not run dry while their results are being linked.
@@ -59,9 +66,20 @@ class Workers:
             yield from self._collect(*running.popleft())
             running.extend(islice(later, 1))
 
-    def start(self, count: int | None = None) -> None:
-        """Start some of the processes, or all, ahead of a scan that needs them."""
-        for _ in range(0 if self._pool else count or self._count):
+    def start_one(self) -> None:
+        """Start a process ahead of a scan that is likely to need one."""
+        if not self._pool:
+            self._submit([])
+
+    def fork(self) -> None:
+        """Start them all as copies of this process, which spares each the loading of the readers.
+
+        Nothing is done where that is unsafe: off Linux, or beside other threads. Whatever this
+        process has open, they have too.
+        """
+        if sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1:
+            load_all_readers()
+            self._pool = _start_pool(self._count, "fork")
             self._submit([])
 
     def dismiss(self) -> None:
@@ -131,9 +149,8 @@ def _chunks(jobs: Iterable[Job]) -> Iterator[tuple[list[Job], bool]]:
         yield chunk, is_first and size < CHUNK_BYTES
 
 
-def _start_pool(count: int) -> ProcessPoolExecutor:
-    # Not forked: a fork would inherit the store's locks and sockets, and other threads' state.
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _live_with_parent)
+def _start_pool(count: int, method: str = "spawn") -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, multiprocessing.get_context(method), _live_with_parent)
 
 
 def _collect_garbage_rarely() -> None:
@@ -144,6 +161,7 @@ def _collect_garbage_rarely() -> None:
 def _live_with_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # Linking cannot be shared out, so it goes first when the cores are few.
     os.nice(_NICENESS)
     _collect_garbage_rarely()

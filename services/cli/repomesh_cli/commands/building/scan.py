@@ -15,7 +15,7 @@ import typer
 from graphcore.errors import RepomeshError
 from graphcore.identity.urls import local_url
 from graphcore.settings import Settings
-from repomesh_cli.embedded.server import store_folder
+from repomesh_cli.embedded.server import creating_store
 from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
 from repomesh_cli.scanning import ScanRun, find_folders, scan_folders
 from repomesh_cli.session import open_session
@@ -46,7 +46,11 @@ def scan(
     A checkout is read as it stands, with uncommitted changes and without ignored files.
     """
     started = time.monotonic()
-    run, after, lost = asyncio.run(_scan(paths, rev))
+    settings = Settings()
+    with closing(HeadStart(Workers(settings.workers))) as head_start:
+        is_plain = not settings.database_url and not rev
+        folders = _begin(settings, paths, head_start) if is_plain else find_folders(paths)
+        run, after, lost = asyncio.run(_scan(settings, paths, folders, rev, head_start))
     ids = {repo.id for repo in run.registered.repos}
     names = {repo.name for repo in run.registered.repos}
     gaps = [gap for gap in after.gaps if gap.repo in names]
@@ -80,39 +84,40 @@ def scan(
         _summarise(after)
 
 
-async def _scan(paths: list[Path], rev: str | None) -> tuple[ScanRun, GraphStatus, int]:
+def _begin(settings: Settings, paths: list[Path], head_start: HeadStart) -> list[Folder]:
+    """Find the folders and, while the store is being created if there is none, scan the first."""
+    with creating_store(settings.home, settings.postgres_bin) as is_new:
+        if is_new:
+            head_start.workers.fork()
+            folders = find_folders(paths)
+            for folder in folders[:_READ_AHEAD]:
+                head_start.begin(folder.path, folder.origin or local_url(folder.names[0]))
+            return folders
+    return find_folders(paths)
+
+
+async def _scan(
+    settings: Settings,
+    paths: list[Path],
+    folders: list[Folder],
+    rev: str | None,
+    head_start: HeadStart,
+) -> tuple[ScanRun, GraphStatus, int]:
     """The run, the graph's state after it, and how many events became dead letters."""
-    settings = Settings()
-    is_first = not settings.database_url and not store_folder(settings.home).exists()
-    head_start = HeadStart(Workers(settings.workers))
-    # This goes on while the store starts, or is created.
-    loading = asyncio.get_running_loop().run_in_executor(
-        None, _load, paths, head_start if is_first and not rev else None
-    )
-    with closing(head_start):
-        async with open_session(settings) as session:
-            folders = await loading
-            from repomesh_resolver.housekeeping import Retention, keep_house
+    # This goes on while the store starts.
+    loading = asyncio.get_running_loop().run_in_executor(None, import_module, "repomesh_cli.wiring")
+    async with open_session(settings) as session:
+        await loading
+        from repomesh_resolver.housekeeping import Retention, keep_house
 
-            before = await dead_letter_count(session.pool, session.caller.org_id)
-            with _progress() as on_progress:
-                run = await scan_folders(session, paths, rev, on_progress, folders, head_start)
-            after = await session.ask(status, StatusRequest())
-            # A shared store has services, with their own retention, to do this.
-            if not settings.database_url and not is_first:
-                await keep_house(session.pool, Retention())
+        before = await dead_letter_count(session.pool, session.caller.org_id)
+        with _progress() as on_progress:
+            run = await scan_folders(session, paths, rev, on_progress, folders, head_start)
+        after = await session.ask(status, StatusRequest())
+        # A shared store has services, with their own retention, to do this.
+        if not settings.database_url:
+            await keep_house(session.pool, Retention())
     return run, after, max(0, after.dead_letters - before)
-
-
-def _load(paths: list[Path], head_start: HeadStart | None) -> list[Folder]:
-    if head_start:
-        head_start.workers.start()
-    folders = find_folders(paths)
-    if head_start:
-        for folder in folders[:_READ_AHEAD]:
-            head_start.begin(folder.path, folder.origin or local_url(folder.names[0]))
-    import_module("repomesh_cli.wiring")
-    return folders
 
 
 @contextmanager
