@@ -80,6 +80,7 @@ CALLERS = {
     "a scheme joined as a path is": {"a.js": "import path from 'path'; fetch(path.join('http://', 'orders', 'items/1'))"},
     "Guzzle's base with no scheme": {"a.php": "<?php (new GuzzleHttp\\Client(['base_uri' => 'orders/']))->get('items/1');"},
     "an address after something unknown": {"a.js": "fetch(`${scheme()}/${process.env.SHOP_URL}/${a}`); fetch(`${base()}/${process.env.TEAM}/${a}`)", ".env": "SHOP_URL=orders\nTEAM=users"},
+    "a proxy's rule for a port, whatever its path": {"Dockerfile": "FROM nginx", "nginx.conf": "server { location /weather/ { proxy_pass http://localhost:4001; } }"},
     "a Compose link": {"a.js": "fetch('http://shop/items/1')", "package.json": "{}",
         "compose.yaml": "services: {web: {build: ., links: ['orders:shop']}, orders: {image: orders}}"},
 }  # fmt: skip
