@@ -37,7 +37,7 @@ class Workers:
     """A pool of processes, started when first needed and shared by all scans."""
 
     def __init__(self, count: int | None = None) -> None:
-        self._count = count or os.cpu_count() or 1
+        self._count = count or _cores()
         self._pool: ProcessPoolExecutor | None = None
         self._lock = threading.Lock()
         self._closed = False
@@ -147,6 +147,10 @@ def _chunks(jobs: Iterable[Job]) -> Iterator[tuple[list[Job], bool]]:
         size += len(job[1])
     if chunk:
         yield chunk, is_first and size < CHUNK_BYTES
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _start_pool(count: int, method: str = "spawn") -> ProcessPoolExecutor:
