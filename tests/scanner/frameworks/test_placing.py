@@ -188,3 +188,19 @@ def test_what_a_limit_leaves_out_is_a_gap_at_the_call(limit, files):
     gaps = link_repo(files)["a.py"].blind
 
     assert [gap.line for gap in gaps if limit in gap.reason] == [len(files["a.py"].split("\n"))]
+
+
+def test_the_alternatives_of_several_arguments_do_not_multiply_past_the_limit():
+    exchanges, keys = ([f"{word}-{number}" for number in range(50)] for word in ("exchange", "key"))
+    source = f"""
+import pika
+channel = pika.BlockingConnection().channel()
+for exchange in {exchanges}:
+    for key in {keys}:
+        channel.basic_publish(exchange, key, b"")
+"""
+
+    facts = link_repo({"app.py": source})["app.py"]
+
+    assert sum(fact.via == "message" for fact in facts.provides + facts.uses) == 400
+    assert ["400 alternatives or more" in blind.reason for blind in facts.blind] == [True]

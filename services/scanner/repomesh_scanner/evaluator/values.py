@@ -1,6 +1,7 @@
 """What an expression may be worth. An evaluation gives a list of these: the alternatives."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple, Self, TypeVar
 
 from msgspec import Struct
@@ -220,12 +221,13 @@ def combinations(*groups: list[V]) -> list[tuple[tuple[V, ...], Trail]]:
     """One value from each group, in every way that their choices agree."""
     found: list[tuple[tuple[V, ...], Trail]] = [((), ())]
     for group in groups:
-        found = [
+        joined = (
             ((*values, value), merged)
             for values, trail in found
             for value in group
             if (merged := merge(trail, value.trail)) is not None
-        ][:MAX_ALTERNATIVES]
+        )
+        found = list(islice(joined, MAX_ALTERNATIVES))
     return found
 
 

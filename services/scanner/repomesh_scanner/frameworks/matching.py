@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from graphcore.facts import Blind
 from repomesh_scanner.evaluator import types
@@ -19,6 +20,7 @@ from repomesh_scanner.evaluator.expressions import (
     name_of,
 )
 from repomesh_scanner.evaluator.values import (
+    MAX_ALTERNATIVES,
     NOTHING,
     UNTRACED,
     Invocation,
@@ -79,12 +81,13 @@ def _findings(rule: Rule, match: Match) -> Iterator[Placed]:
     # A field that has no value for one caller must not hide that caller's other values.
     chosen = combinations(groups[0]) if groups else [((), ())]
     for group in groups[1:]:
-        chosen = [
+        joined = (
             ((*values, *added[1:]), merged)
             for values, trail in chosen
             for added, merged in combinations([Value(trail=trail)], group)
             or [((NOTHING, NOTHING), trail)]
-        ]
+        )
+        chosen = list(islice(joined, MAX_ALTERNATIVES))
     match.evaluator.count_alternatives(max(map(len, (chosen, *groups))))
     for values, _ in chosen:
         found = Found(match, dict(zip(rule.fields, values, strict=True)), _place(match, values))
