@@ -114,3 +114,15 @@ async def test_a_file_that_kills_its_worker_is_reported_and_read_nowhere_else(me
     assert {gap.path: gap.message for gap in (await mesh.ask(status)).gaps} == dict.fromkeys(
         ("b.py", "copy.py"), "the process that read it died or ran out of time"
     )
+
+
+def test_a_syntax_error_that_may_hide_code_is_a_gap_in_production_files():
+    broken = "class A {\n  void f() { g(1, \n  class ) ] B\n"
+    files = {
+        "A.java": broken,
+        "src/test/java/ATest.java": broken,
+        "Semicolon.java": "class S { int x = 1 }",
+        "page.tsx": "const a = <p>fish & chips</p>",
+    }
+
+    assert [path for path, facts in linked(files).items() if facts.blind] == ["A.java"]

@@ -33,7 +33,9 @@ _FILE, _PACKAGE, _NAMESPACE = Is.FILE, Is.PACKAGE, Is.NAMESPACE
 def link(tree: Tree, path: str, reading: Reading) -> Linked:
     if reading.skipped and not reading.line_count:
         return Linked(blind=(Blind(reading.skipped, skipped=True),))
-    blind = (Blind(reading.skipped),) if reading.skipped else ()
+    blind: tuple[Blind, ...] = (Blind(reading.skipped),) if reading.skipped else ()
+    if reading.lost_at and not blind and role_of(path) is Role.PRODUCTION:
+        blind = (Blind("the parser lost its way here, so code may be left out", reading.lost_at),)
     names = FileNames(tree, path, reading)
     edges = _Edges(names)
     for imported in reading.imports:

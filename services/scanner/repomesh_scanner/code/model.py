@@ -98,6 +98,8 @@ class Reading(Struct, array_like=True, dict=True):
     skipped: str = ""
     # The lines at which the grammar lost its way. The rest of the file is read all the same.
     syntax_errors: list[int] = []
+    # The first of those where whole calls or definitions may be lost, or else 0.
+    lost_at: int = 0
     # The positions of the methods that a subtype must define.
     abstract: list[int] = []
 

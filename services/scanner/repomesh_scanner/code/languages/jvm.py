@@ -11,6 +11,7 @@ from repomesh_scanner.code.model import STAR, Import, Is, Target
 from repomesh_scanner.linking.tree import Tree
 
 if TYPE_CHECKING:
+    import tree_sitter
     from tree_sitter import Node
 
 _JAVA_LANG = re.compile(
@@ -23,6 +24,11 @@ _JAVA_LANG = re.compile(
 _KOTLIN = re.compile(
     r"Any|Unit|Nothing|Int|Char|Array|Pair|(Mutable)?(List|Map|Set)|(mutable)?([lL]ist|[mM]ap|[sS]et)Of"
     r"|empty(List|Map|Set)|arrayOf|print(ln)?|lazy|require|check|error|run|with|repeat|TODO"
+)
+# A string, a character or a comment; or else the space before a brace that closes on its line.
+_BEFORE_A_BRACE = re.compile(
+    rb'(?s:""".*?(?:"""|\Z)|/\*.*?(?:\*/|\Z))|//.*|"(?>\\.|\$\{[^{}\n]*\}|[^"\n])*+"?|\'\\?.\''
+    rb"|(?<=[^\s{;,])(?<!->)( )(?= *\})"
 )
 _TOP_PACKAGES = frozenset({"java", "javax", "jakarta", "kotlin", "com", "org", "net", "io", "dev"})
 
@@ -83,6 +89,13 @@ class Kotlin(Java):
     grammar_source = "tree_sitter_kotlin:language"
     query_files = ("kotlin.scm",)
     separates_functions = False
+
+    def parse(self, source: bytes) -> "tree_sitter.Tree":
+        """The grammar wants a line feed or a semicolon after the last member of a class."""
+        parsed = super().parse(source)
+        if not parsed.root_node.has_error:
+            return parsed
+        return super().parse(_BEFORE_A_BRACE.sub(lambda m: b";" if m[1] else m[0], source))
 
     def parameters(self, node: "Node") -> list[tuple[str, bool]]:
         found: list[tuple[str, bool]] = []

@@ -18,6 +18,7 @@ _GENERATED = re.compile(
     rb"|(?:Auto-?)?generated (?:by|code)\b.*DO NOT (?:EDIT|MODIFY))",
     re.IGNORECASE | re.MULTILINE,
 )
+_STRUCTURE = re.compile(rb"""[(){}\[\]"'`\n]""")
 _HEADER_BYTES = 2048
 _MINIFIED_LINE_LENGTH = 500
 _MINIFIED_BYTES = 4096
@@ -35,7 +36,9 @@ def read(language: Language, content: bytes) -> Reading:
     reading = outline.reading
     if language.lists_exports:
         _mark_exports(reading)
-    reading.syntax_errors = _error_lines(root)
+    faults = _faults(root)
+    reading.syntax_errors = sorted(node.start_point[0] + 1 for node in faults)
+    reading.lost_at = min((n.start_point[0] + 1 for n in faults if _hides_code(n)), default=0)
     if is_too_deep(root):
         reading.skipped = f"code nested over {MAX_DEPTH} deep is left out"
     return reading
@@ -59,11 +62,16 @@ def _mark_exports(reading: Reading) -> None:
         symbol.exported = symbol.exported and symbol.name.partition(".")[0] in listed
 
 
-def _error_lines(root: "Node") -> list[int]:
-    faulty, lines = [root] if root.has_error else [], []
+def _faults(root: "Node") -> list["Node"]:
+    faulty, innermost = [root] if root.has_error else [], []
     for node in faulty:
         inner = [] if node.is_error else [child for child in node.children if child.has_error]
         faulty += inner
         if not inner:
-            lines.append(node.start_point[0] + 1)
-    return sorted(lines)
+            innermost.append(node)
+    return innermost
+
+
+def _hides_code(fault: "Node") -> bool:
+    """A token that the parser supplied loses nothing, and nor does a stray word, as in JSX."""
+    return fault.is_error and bool(_STRUCTURE.search(fault.text or b""))
