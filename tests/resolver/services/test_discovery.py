@@ -4,6 +4,7 @@
 
 import pytest
 
+from tests.support.linking import link_repo
 from tests.support.services import resolve_repos
 
 SPRING = "import org.springframework.web.client.RestTemplate;\n"
@@ -135,14 +136,93 @@ async def test_a_functions_binding_is_configured_under_its_alias():
         "A.java": "import java.util.function.Consumer; class A { @Bean Consumer<X> bill() {} }",
         PROPERTIES: "spring.cloud.stream.function.bindings.bill-in-0=input\nspring.cloud.stream.bindings.input.destination=paid",
     }
-    producers = {
-        name: {"a.py": f"import kafka\nkafka.KafkaProducer().send('{topic}', b'')"}
-        for name, topic in (("orders", "paid"), ("users", "input"))
-    }
 
-    found = await resolve_repos({"billing": billing} | producers)
+    found = await resolve_repos({"billing": billing} | producers(orders="paid", users="input"))
 
     assert found.pairs() == {("billing", "orders")}
+
+
+def producers(**topics):
+    source = "import kafka\nkafka.KafkaProducer().send('{}', b'')"
+    return {name: {"a.py": source.format(topic)} for name, topic in topics.items()}
+
+
+@pytest.mark.parametrize(
+    "binding",
+    [
+        "bindings.checkbill-in-0.destination=paid",
+        "bindings.check|bill-in-0.destination=paid",
+        "function.bindings.check|bill-in-0=paid",
+    ],
+)
+async def test_a_composed_function_reads_through_the_binding_of_the_whole(binding):
+    billing = {
+        "pom.xml": "<project/>",
+        "A.java": "import java.util.function.*; class A { @Bean Function<X, X> check() {} @Bean Consumer<X> bill() {} }",
+        PROPERTIES: f"spring.cloud.function.definition=check|bill\nspring.cloud.stream.{binding}",
+    }
+
+    found = await resolve_repos({"billing": billing} | producers(orders="paid", users="check-in-0"))
+
+    assert found.pairs() == {("billing", "orders")}
+
+
+async def test_a_dapr_subscription_belongs_to_the_application_that_it_names():
+    manifest = "apiVersion: {}\nkind: Subscription\nspec: {{topic: paid}}\nscopes: [{}]"
+    shop = {f"{name}/package.json": "{}" for name in ("billing", "mail")} | {
+        "components/a.yaml": manifest.format("dapr.io/v2alpha1", "billing-service, elsewhere"),
+        "components/b.yaml": manifest.format("example.com/v1", "mail"),
+    }
+
+    found = await resolve_repos({"shop": shop} | producers(orders="paid"))
+
+    assert found.pairs() == {("shop/billing", "orders")}
+    assert [gap.line for gap in link_repo(shop)["components/a.yaml"].blind] == [3]
+
+
+@pytest.mark.parametrize(
+    ("path", "script", "targets"),
+    [
+        ("run.sh", "export PEER_URL='http://orders'\n# export PEER_URL=http://users", {"orders"}),
+        ("run.sh", "PEER_URL=http://orders python a.py", {"orders"}),
+        ("run.sh", "docker run -e PEER_URL=http://orders web", {"orders"}),
+        ("Makefile", "export PEER_URL ?= http://orders", {"orders"}),
+        ("run.sh", "PEER_URL=http://orders\ncurl $PEER_URL", set()),
+        ("run.sh", "PEER_URL=http://orders ./a\nPEER_URL=http://users ./b", set()),
+    ],
+)
+async def test_a_script_sets_the_variables_that_it_hands_on(path, script, targets):
+    call = "import os, requests\nrequests.get(os.environ['PEER_URL'] + '/items/1')"
+
+    found = await resolve_repos({"web": {"a.py": call, path: script}} | SERVERS)
+
+    assert {target for _, target in found.pairs()} == targets
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "import os\nconnect(os.environ.get('PEER', 'http://users'))"},
+        {"a.js": "connect(process.env.PEER || 'http://users')"},
+    ],
+)
+async def test_a_default_address_yields_to_its_setting_whatever_that_is_called(files):
+    unset = await resolve_repos({"web": files} | SERVERS)
+    given = await resolve_repos({"web": files | {".env": "PEER=http://orders"}} | SERVERS)
+
+    assert (unset.pairs(), given.pairs()) == ({("web", "users")}, {("web", "orders")})
+
+
+async def test_a_service_is_found_under_the_key_that_it_puts_in_etcd():
+    def using(*statements):
+        return {"a.py": "\n".join(("import etcd3\nstore = etcd3.client()", *statements))}
+
+    repos = {
+        "web": using("store.get_prefix('/services/shop/')", "store.get_prefix('/locks/users')"),
+        "orders": SERVERS["orders"] | using("store.put(f'/services/shop/{address}', address)"),
+    }
+
+    assert (await resolve_repos(SERVERS | repos)).pairs() == {("web", "orders")}
 
 
 async def test_a_port_of_its_own_is_enough_for_a_server_whose_routes_are_not_read():

@@ -66,6 +66,7 @@ class Protocol(StrEnum):
     REDIS = "redis"
     SQS = "sqs"
     SNS = "sns"
+    EVENTBRIDGE = "eventbridge"
     PUBSUB = "pubsub"
     SERVICE_BUS = "servicebus"
     MQTT = "mqtt"

@@ -10,7 +10,7 @@ from repomesh_scanner.code.model import Target
 from repomesh_scanner.evaluator.core import Evaluator
 from repomesh_scanner.evaluator.expressions import Call, Module
 from repomesh_scanner.evaluator.mentions import files_mentioning, mentions
-from repomesh_scanner.evaluator.values import Value
+from repomesh_scanner.evaluator.values import Instance, Value
 from repomesh_scanner.frameworks.selectors import NAME, Match, Selector
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import decode_text
@@ -68,6 +68,13 @@ def configures(pattern: str) -> Selector:
         return any(re.search(pattern, tree.parsed(path, decode_text) or "") for path in own)
 
     return NAME.where(test)
+
+
+def is_of_another_component(match: Match, value: Value) -> bool:
+    """An object whose class would be another package's, were the monorepo split."""
+    component = match.evaluator.tree.component_of
+    here = component(match.scope.module.path)
+    return isinstance(value, Instance) and component(value.scope.module.path) != here
 
 
 def nearby(selector: Selector) -> Selector:

@@ -32,6 +32,47 @@ func f(producer *nsq.Producer) {
 }
 """,
     },
+    "eventbridge": {
+        "a.py": """
+import boto3
+boto3.client("events").put_events(Entries=[  # => sends eventbridge shop/Paid; sends eventbridge mail/Sent
+    {"Source": "shop", "DetailType": "Paid"}, {"Source": "mail", "DetailType": "Sent"}])
+boto3.client("personalize-events").put_events(eventList=[{"eventType": "click"}])
+""",
+        "a.go": """
+package a
+import "github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
+var e = types.PutEventsRequestEntry{Source: aws.String("shop"), DetailType: aws.String("Paid")} // => sends eventbridge shop/Paid
+""",
+        "A.java": """
+import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
+class A { Object e = PutEventsRequestEntry.builder().source("shop").detailType("Paid").build(); } // => sends eventbridge shop/Paid
+""",
+        "stack.ts": """
+import { Rule } from 'aws-cdk-lib/aws-events';
+new Rule(this, 'a', {eventPattern: {source: ['shop'], detailType: ['Paid']}}); // => receives eventbridge shop/Paid
+new Rule(this, 'b', {schedule: daily});
+""",
+        "serverless.yml": """
+provider: {name: aws}
+functions:
+  bill:
+    events:
+      - eventBridge: {schedule: rate(1 day)}
+      - eventBridge: {pattern: {source: [shop], detail-type: [{prefix: Pa}]}}
+      - eventBridge: {pattern: {source: [shop], detail-type: [Paid]}}  # => receives eventbridge shop/Paid
+""",
+        "template.yaml": """
+Resources:
+  Bill:
+    Properties:
+      Role: !Ref Role
+      Events:
+        Paid:
+          Type: EventBridgeRule
+          Properties: {Pattern: {detail-type: [Paid]}}  # => receives eventbridge Paid
+""",
+    },
     "stomp": {
         "a.js": """
 const stompit = require('stompit');

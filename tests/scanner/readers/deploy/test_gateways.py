@@ -153,6 +153,11 @@ upstreams: [{id: 1, nodes: {"orders:80": 1}}, {id: 2, nodes: {"idle:80": 1}}]"""
     services: {shop: {url: orders}}""",
         ("/a/all", "http://orders/orders"),
     ),
+    "apps/orders.json": (
+        """{"proxy": {"listen_path": "/a/", "target_url": "http://orders/v1",
+        "strip_listen_path": true}, "uptime_tests": {"url": "http://no"}}""",
+        ("/a/**", "http://orders/v1/**"),
+    ),
     "krakend.yaml": (
         "endpoints:\n- endpoint: /a\n  backend:\n  - url_pattern: /b\n    host: [orders]",
         ("/a", "http://orders/b"),

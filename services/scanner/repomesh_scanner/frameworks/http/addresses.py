@@ -9,6 +9,8 @@ from repomesh_scanner.code.languages import FAMILIES
 from repomesh_scanner.evaluator import members, records, settings
 from repomesh_scanner.evaluator.core import MAX_STEPS, Evaluator
 from repomesh_scanner.evaluator.expressions import (
+    Call,
+    Either,
     Expr,
     Kind,
     Literal,
@@ -106,10 +108,29 @@ def _addresses(match: Match) -> list[Value]:
         for expr in contexts().handed_on() if found else ():
             for handed in records.flattened(evaluator, _quickly(evaluator, expr)):
                 found.pop(_source_of(getattr(handed, "text", ())), None)
+        for expr, _, _ in module.urls if found else ():
+            for default, setting in _with_this_default(evaluator, contexts(), expr):
+                if written_out := found.pop(default, None):
+                    found.setdefault(_source_of(setting), String(setting, place=written_out.place))
     evaluator.steps_left = MAX_STEPS
     # The default of a setting is no address of its own.
     defaults = {hole.default for each in found.values() for hole in holes(each.text)}
     return [each for each in found.values() if each.text not in defaults]
+
+
+def _with_this_default(
+    evaluator: Evaluator, contexts: Contexts, written: Expr
+) -> Iterator[tuple[Text, Text]]:
+    """A setting of any name is an address if its default is one, and may be set to another."""
+    outer = contexts.around(written)
+    is_read = isinstance(outer, Call) and _HOLDER.search(
+        f"{name_of(outer.callee)} {name_of(getattr(outer.callee, 'target', None))}"
+    )
+    for value in (
+        _quickly(evaluator, outer) if outer and (is_read or isinstance(outer, Either)) else ()
+    ):
+        if isinstance(value, String) and len(value.text) == 1:
+            yield from ((hole.default, value.text) for hole in holes(value.text) if hole.default)
 
 
 def _source_of(address: Text) -> object:

@@ -59,6 +59,9 @@ class Contexts:
                 yield outer.name
             expr = outer
 
+    def around(self, expr: Expr) -> Expr | None:
+        return self._given.get(expr, ("", None))[1]
+
     def is_logged(self, expr: Expr) -> bool:
         return any(map(_LOGGING.fullmatch, self.names_around(expr)))
 

@@ -3,17 +3,27 @@
 To look a name up is to read the address `http://NAME`, whatever client then goes there.
 """
 
+import re
 from collections.abc import Iterator
 
 from graphcore.facts import service_facts
-from graphcore.facts.text import literal, with_defaults
+from graphcore.facts.text import Text, literal, text, with_defaults
 from repomesh_scanner.frameworks.http.facts import reads_address, requests
 from repomesh_scanner.frameworks.rules import Finding, Found, Rule, Site, calls, rule
-from repomesh_scanner.frameworks.selectors import RECEIVER, Selector, arg, concat, option, path
+from repomesh_scanner.frameworks.selectors import (
+    RECEIVER,
+    Selector,
+    arg,
+    args,
+    concat,
+    option,
+    path,
+)
 
 _CONSUL = r"(?i:.*consul)"
 _NACOS = r"(?i:.*nacos)"
 _EUREKA = r"(?i:.*(eureka|fargo))"
+_ETCD = r"(?i:.*etcd)"
 _GO_KIT = r"github\.com/go-kit/kit"
 _GO_MICRO = r"go-micro\.dev|github\.com/(micro|asim)/go-micro"
 _GO_FRAMEWORKS = rf"{_GO_MICRO}|github\.com/go-kratos"
@@ -32,7 +42,23 @@ def _looks_up(families: str, site: Site, name: Selector, when: Selector | None =
 _NAME = arg(0, "service", "service_name", "serviceName").not_objects | option("service")
 _OF_CONSUL = RECEIVER.of(r"(?i)\b(health|catalog)(\.service)?\Z")
 
+
+def _service_in(key: Text) -> Text | None:
+    """The `orders` of `/services/orders/10.0.0.1`. Other keys of etcd are data or locks."""
+    found = (
+        re.match(r"/?services?/([\w.-]+)(/|\Z)", key[0])
+        if key and isinstance(key[0], str)
+        else None
+    )
+    return text(found[1]) if found and (found[2] or len(key) == 1) else None
+
+
+_IN_ETCD = args(0, 2).changed(_service_in)
+_OF_ETCD = {"of": f"^{_ETCD}", "needs": _ETCD, "in_importers": True}
+
 RULES = (
+    _looks_up("python go", calls("Get Watch get_prefix watch_prefix", **_OF_ETCD), _IN_ETCD),
+    rule("python go", calls("Put put", **_OF_ETCD), _registers, name=_IN_ETCD),
     _looks_up(
         "python javascript go csharp",
         calls("Service service nodes", needs=_CONSUL),

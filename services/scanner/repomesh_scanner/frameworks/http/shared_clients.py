@@ -12,6 +12,7 @@ from graphcore.facts.text import UNKNOWN, Hole, HoleKind, text
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import Call, Member, name_of
 from repomesh_scanner.evaluator.values import Outside
+from repomesh_scanner.frameworks.conditions import is_of_another_component
 from repomesh_scanner.frameworks.http.jvm_clients import FEIGN_URL
 from repomesh_scanner.frameworks.http.jvm_servers import MAPPINGS
 from repomesh_scanner.frameworks.rules import (
@@ -55,7 +56,8 @@ def _client_called(match: Match, call: Call) -> str | None:
     for field in owner.bindings.get(name_of(call.callee.target), ()):
         if field.type and _CLIENT.fullmatch(field.type.short_name):
             for kind in types.instances(match.evaluator, field.type):
-                if isinstance(kind, Outside) and not all(map(_LIBRARIES.match, kind.paths)):
+                is_shared = isinstance(kind, Outside) and not all(map(_LIBRARIES.match, kind.paths))
+                if is_shared or is_of_another_component(match, kind):
                     return field.type.short_name
     return None
 

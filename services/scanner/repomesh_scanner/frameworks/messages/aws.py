@@ -1,13 +1,14 @@
-"""Amazon SQS and SNS."""
+"""Amazon SQS, SNS and EventBridge."""
 
 from graphcore.facts.services import Form, Protocol
-from repomesh_scanner.evaluator.values import String
+from repomesh_scanner.evaluator.values import String, Value, given
 from repomesh_scanner.frameworks.messages.ends import Transport, library
 from repomesh_scanner.frameworks.rules import annotations, calls
-from repomesh_scanner.frameworks.selectors import CHAIN, RECEIVER, Selector, arg, option
+from repomesh_scanner.frameworks.selectors import CHAIN, RECEIVER, Match, Selector, arg, option
 
 SQS = Transport(Protocol.SQS, Form.QUEUE)
 SNS = Transport(Protocol.SNS, Form.TOPIC)
+EVENTBRIDGE = Transport(Protocol.EVENTBRIDGE, Form.TOPIC)
 
 _SDK = (
     r"a?i?o?boto|aws[-_]sdk|@aws-sdk/|github\.com/aws/|software\.amazon|com\.amazonaws|aws\.sdk"
@@ -22,12 +23,46 @@ def _given(field: str) -> Selector:
     return option(field) | CHAIN.option(field)
 
 
+def _entries(match: Match) -> list[Value]:
+    """Each as a choice of its own, so that one entry's source never meets another's type."""
+    listed = enumerate(option("Entries").each(match))
+    return [each for at, entry in listed for each in given([entry], ((("entry", match.call), at),))]
+
+
 _QUEUE, _TOPIC = _given("QueueUrl"), _given("TopicArn")
 _BODY, _MESSAGE = _given("MessageBody"), _given("Message")
 _RESOURCE = RECEIVER.made_by("Queue Topic get_queue_by_name create_queue create_topic")
 _TEXT_FIRST = arg(0).where(lambda _, value: isinstance(value, String))
+_ENTRY = Selector(_entries)
+_PATTERN = option("eventPattern")
+_CDK = r"aws[-_]cdk|@aws-cdk/"
 
 RULES = (
+    # An event's source is as an exchange, and its type as a routing key.
+    EVENTBRIDGE.sends(
+        _SCRIPTS,
+        calls("put_events putEvents PutEventsCommand", needs=_SDK),
+        _ENTRY.option("DetailType"),
+        exchange=_ENTRY.option("Source"),
+    ),
+    EVENTBRIDGE.sends(
+        "go csharp",
+        calls("PutEventsRequestEntry", needs=_SDK),
+        option("DetailType"),
+        exchange=option("Source"),
+    ),
+    EVENTBRIDGE.sends(
+        "jvm",
+        calls("builder", **library(_SDK, "PutEventsRequestEntry"), in_files_with="detailType"),
+        _given("DetailType"),
+        exchange=_given("Source"),
+    ),
+    EVENTBRIDGE.receives(
+        "python javascript",
+        calls("Rule", **library(_CDK)),
+        _PATTERN.option("detailType"),
+        exchange=_PATTERN.option("source"),
+    ),
     SQS.sends(
         f"{_SCRIPTS} rust",
         calls(

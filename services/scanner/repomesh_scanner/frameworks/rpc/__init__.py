@@ -1,5 +1,5 @@
-"""Rules for gRPC, Connect and GraphQL."""
+"""Rules for gRPC, Connect, Dubbo, Thrift and GraphQL."""
 
-from repomesh_scanner.frameworks.rpc import graphql, grpc_clients, grpc_servers
+from repomesh_scanner.frameworks.rpc import graphql, grpc_clients, grpc_servers, interfaces
 
-RULES = (*graphql.RULES, *grpc_clients.RULES, *grpc_servers.RULES)
+RULES = (*graphql.RULES, *grpc_clients.RULES, *grpc_servers.RULES, *interfaces.RULES)

@@ -22,7 +22,7 @@ from repomesh_scanner.evaluator.values import (
     Value,
     is_untraced,
 )
-from repomesh_scanner.frameworks.conditions import is_own_call
+from repomesh_scanner.frameworks.conditions import is_of_another_component, is_own_call
 from repomesh_scanner.frameworks.http.addresses import only_addresses
 from repomesh_scanner.frameworks.rules import Finding, Found, calls, files_with, rule, symbol_at
 from repomesh_scanner.frameworks.selectors import NAME, Match, arg, args, at
@@ -62,6 +62,7 @@ _LIKELY = {
 }
 _GENERATED = re.compile(r"(?i)grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp")
 _GENERATED_PACKAGE = re.compile(r"(rpc|proto|pb)[^#]*#\w+\Z")
+_UNREAD = re.compile(r"[a-z]\w*\.[A-Z]\w*Client\Z")
 _OTHERS = re.compile(
     r"System\.|Microsoft\.|@?(google-cloud|aws|azure)|cloud\.google|go\.opentelemetry"
     r"|github\.com/(aws|Azure|dapr)/"
@@ -109,10 +110,15 @@ def _presumed(match: Match, target: Expr, method: str) -> list[GrpcCall]:
     if not named or _NO_SERVICE.search(named[1]) or len(words_of(method)) < 2:
         return []
     values = match.evaluator.at_a_glance(target)
-    objects = [each for each in values if isinstance(each, Outside) and not each.imported]
-    if not values or objects != values or any(_OTHERS.match(each.paths[0]) for each in objects):
+    if not values or not all(_is_from_elsewhere(match, each) for each in values):
         return []
     return [GrpcCall("".join(map(str.title, words_of(named[1]))), method, presumed=True)]
+
+
+def _is_from_elsewhere(match: Match, client: Value) -> bool:
+    if isinstance(client, Outside):
+        return not client.imported and not _OTHERS.match(client.paths[0])
+    return is_of_another_component(match, client)
 
 
 def _may_have_stubs(match: Match) -> bool:
@@ -187,6 +193,8 @@ def _service_of(match: Match, stub: Value) -> str | None:
         if found := _spelled(_LIKELY, family, path):
             # In C#, any name may seem to be in a namespace that the file uses.
             is_generated = _GENERATED.search(path[: found.start()]) or found[1].endswith("Service")
+            # A name that a Go package of the repository seems to lack is in its generated files.
+            is_generated = is_generated or (family == "go" and _UNREAD.match(path))
             if (is_generated and family != "csharp") or _is_given_a_channel(match, stub):
                 return found[1]
     return None
@@ -278,7 +286,7 @@ def _addresses(match: Match, stub: Outside) -> Iterator[Text]:
         yield from (each.text for each in given if isinstance(each, String))
 
 
-def _calls(found: Found) -> Iterator[Finding]:
+def calls_service(found: Found) -> Iterator[Finding]:
     """Fields: any of `service`, `method` and `address`."""
     service, method = found.literal("service") or "", found.literal("method") or ""
     if service or "service" not in found.values:
@@ -291,7 +299,7 @@ RULES = (
     rule(
         "go",
         calls("NewClient NewGRPCClient NewGrpcClient", r"\A(?!google\.golang\.org/)[^~]*#\w+\Z"),
-        _calls,
+        calls_service,
         address=only_addresses(args(0, 2)),
     ),
     rule("go", files_with("ctx Context Background", needs=GRPC), calls_in_file),
@@ -303,7 +311,7 @@ RULES = (
     rule(
         "go",
         calls("NewClient", r"/kit/transport/grpc#", needs=r"github\.com/go-kit/kit"),
-        _calls,
+        calls_service,
         service=arg(1),
         method=arg(2),
     ),
@@ -311,7 +319,7 @@ RULES = (
     rule(
         "go",
         calls("Register*HandlerFromEndpoint", needs=GRPC),
-        _calls,
+        calls_service,
         service=NAME.matching(r"Register(\w+)HandlerFromEndpoint"),
         address=arg(2),
     ),

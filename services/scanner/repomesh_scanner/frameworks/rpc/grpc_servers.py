@@ -48,7 +48,7 @@ from repomesh_scanner.frameworks.selectors import (
 _HANDLER_PARAMETER = re.compile(r"\A(ServerCall)?Context\Z|Server\Z|Request\Z")
 
 
-def _serves(found: Found) -> Iterator[Finding]:
+def serves_service(found: Found) -> Iterator[Finding]:
     """Fields: `service`, and perhaps `method`."""
     if service := found.literal("service"):
         server = GrpcServer(service, found.literal("method"))
@@ -117,11 +117,11 @@ def _server(
 ) -> tuple[Rule, Rule]:
     method = implementation.then(_handlers)
     return (
-        rule(families, site, _serves, when=when, service=service),
+        rule(families, site, serves_service, when=when, service=service),
         rule(
             families,
             site,
-            _serves,
+            serves_service,
             when=when,
             method=method,
             service=service,
@@ -232,7 +232,7 @@ RULES = (
     rule(
         "javascript",
         annotations("GrpcMethod GrpcStreamMethod GrpcStreamCall", needs="@nestjs/microservices"),
-        _serves,
+        serves_service,
         method=arg(1).matching(".+") | SUBJECT_NAME,
         service=arg(0) | _CLASS_NAME,
     ),

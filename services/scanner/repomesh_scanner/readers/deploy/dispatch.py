@@ -15,10 +15,11 @@ from repomesh_scanner.linking.tree import Tree, folder_of, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.deploy import contracts, file_names, places
-from repomesh_scanner.readers.deploy.config import components, files
+from repomesh_scanner.readers.deploy.config import components, files, scripts
 from repomesh_scanner.readers.deploy.documents import PARSERS, Kind, kind_at, load, load_one
 from repomesh_scanner.readers.deploy.gateways import declared, development, servers
 from repomesh_scanner.readers.deploy.gateways.forwards import Forward, forward_facts
+from repomesh_scanner.readers.deploy.subscriptions import event_rule_facts
 from repomesh_scanner.readers.deploy.workloads import compose, helm, kustomize, platforms, values
 from repomesh_scanner.readers.deploy.workloads.manifests import manifest_facts
 from repomesh_scanner.roles import role_of
@@ -46,7 +47,10 @@ def link_yaml(tree: Tree, path: str) -> Facts:
     if kind is Kind.GATEWAY and (forwards := list(declared.forwards_in(load_one(tree, path)))):
         return _gateway(tree, path, forwards)
     if kind is Kind.SERVERLESS and name.startswith(("serverless.", "app.")):
-        return platforms.platform_facts(tree, path, load_one(tree, path))
+        document = load_one(tree, path)
+        return (*platforms.platform_facts(tree, path, document), *event_rule_facts(document))
+    if kind is Kind.SERVERLESS and name.startswith("template."):
+        return event_rule_facts(load_one(tree, path))
     if name in compose.BASE_NAMES or (
         kind is Kind.COMPOSE and not is_hidden and _is_compose(tree, path)
     ):
@@ -130,7 +134,11 @@ def link_ini_or_hocon(tree: Tree, path: str) -> Facts:
 
 def link_dotenv(tree: Tree, path: str) -> Facts:
     # A file such as `orders.env` is one service's, in a deployment that names it.
-    layer = Layer.DOTENV if path.rpartition("/")[2].startswith(".") else Layer.SAMPLE
+    name = path.rpartition("/")[2]
+    is_loaded = name.startswith(".") and not (
+        name == ".env" and compose.only_feeds_containers(tree, folder_of(path))
+    )
+    layer = Layer.DOTENV if is_loaded else Layer.SAMPLE
     return files.config_facts(tree.parsed(path, PARSERS["env"]) or [], files.own_scope(path, layer))
 
 
@@ -179,6 +187,14 @@ def link_image(tree: Tree, path: str) -> Facts:
 def link_procfile(tree: Tree, path: str) -> Facts:
     lines = enumerate(_source(tree, path).split("\n"), 1)
     return (fact for number, line in lines for fact in components.command_ports(line, number))
+
+
+def link_script(tree: Tree, path: str) -> Facts:
+    return scripts.script_facts(_source(tree, path))
+
+
+def link_tyk(tree: Tree, path: str) -> Facts:
+    return _gateway(tree, path, declared.tyk_forwards(load_one(tree, path)))
 
 
 def link_aspire(tree: Tree, path: str) -> Facts:

@@ -39,13 +39,13 @@ _SIGNS = {
     Kind.KUSTOMIZATION: r"kind: *(Kustomization|Component)\s*$",
     Kind.KUBERNETES: r"(- |  )?kind: *[\"']?(Deployment(Config)?|(Stateful|Daemon|Replica)Set"
     r"|(Cron)?Job|Pod|Rollout|Service|ConfigMap|Ingress(Route)?|(HTTP|GRPC)?Route|VirtualService"
-    r"|Mapping|Middleware|HelmRelease|Application)[\"']?\s*(#.*)?$",
+    r"|Mapping|Middleware|HelmRelease|Application|Subscription)[\"']?\s*(#.*)?$",
     Kind.CONTRACT: r"[\"']?(openapi|swagger|asyncapi)[\"']?: *[\"']?\d",
     Kind.SPRING: r"(spring|eureka|zuul|hystrix|ribbon|feign|management)[:.]",
     Kind.GATEWAY: r"static_resources:|_format_version:|serviceEndpoints:|subgraphs:"
     r"| +(routers|upstream_id|downstream):|[ -]+url_pattern:"
     r"| +type: *(roundrobin|chash|least_conn)",
-    Kind.SERVERLESS: r"provider:|env_variables:",
+    Kind.SERVERLESS: r"provider:|env_variables:| +Type: *(EventBridgeRule|CloudWatchEvent)",
     Kind.COMPOSE: r"services:",
     Kind.VALUES: r" *(env|envs|envVars|extraEnv|extraEnvVars|fullnameOverride):",
 }

@@ -34,3 +34,5 @@ DEVELOPMENT_SERVER = _each(
 )
 ASPIRE = _each("*AppHost/*.cs AppHost.cs apphost.cs")
 PROCFILE = _each("Procfile Procfile.*")
+SCRIPTS = _each("*.sh Makefile .envrc")
+TYK = _each("apps/* apis/* tyk/*", "json")

@@ -9,6 +9,7 @@ from repomesh_scanner.formats import dockerfile, or_unreadable
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader, decode_text
 from repomesh_scanner.readers.deploy import dispatch, file_names, own_file
+from repomesh_scanner.readers.deploy.config import scripts
 from repomesh_scanner.readers.deploy.documents import PARSERS, Kind, kind_of
 from repomesh_scanner.readers.deploy.gateways import servers
 from repomesh_scanner.readers.packages import catalog as packages
@@ -69,6 +70,8 @@ READERS: tuple[Reader[Any], ...] = (
     _reader("dotenv", file_names.DOTENV, _parses("env"), dispatch.link_dotenv),
     _reader("image", dockerfile.PATTERNS, bool, dispatch.link_image),
     _reader("procfile", file_names.PROCFILE, bool, dispatch.link_procfile),
+    _reader("script", file_names.SCRIPTS, scripts.sets_variables, dispatch.link_script),
+    _reader("tyk", file_names.TYK, _mentions('"listen_path"'), dispatch.link_tyk),
     _reader("names", _MANIFESTS, lambda _: True, dispatch.link_manifest),
     _reader("proxy", file_names.PROXY, _has_forwards, dispatch.link_proxy),
     _reader("aspire", file_names.ASPIRE, _mentions(".Add"), dispatch.link_aspire, in_any_role=True),

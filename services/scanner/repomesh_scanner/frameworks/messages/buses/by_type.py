@@ -31,6 +31,7 @@ from repomesh_scanner.frameworks.selectors import (
     args,
     type_arg,
 )
+from repomesh_scanner.readers.deploy.places import has_dockerfile
 
 EVENT = Transport(Protocol.UNKNOWN, Form.EVENT)
 
@@ -67,8 +68,13 @@ def _event_name(match: Match, value: Value) -> list[Value]:
         name = types.name(value.parent) or getattr(value.parent, "name", "")
     elif isinstance(value, Outside) and not name and not value.parent and not value.origin:
         name = value.name
-    is_event = name and not _NOT_AN_EVENT.fullmatch(name) and not _is_local(match, value)
-    return [string(name)] if is_event else []
+    if not name or _NOT_AN_EVENT.fullmatch(name):
+        return []
+    # An integration event often shares a mediator's base type with those that stay at home.
+    leaves = any(
+        each.endswith("IntegrationEvent") for each in types.paths_of(match.evaluator, value)
+    )
+    return [string(name)] if leaves or not _is_local(match, value) else []
 
 
 def _events(selector: Selector) -> Selector:
@@ -184,8 +190,14 @@ def comes_from_elsewhere(match: Match, event: Value) -> bool:
     name, evaluator = types.name(event), match.evaluator
     if not name or _NOT_AN_EVENT.fullmatch(name) or name.endswith(("DomainEvent", "Notification")):
         return False
-    modules = evaluator.modules_mentioning(match.scope.module, name)
-    return not any(name in module.calls for module in modules)
+    tree, here = evaluator.tree, match.scope.module
+    makers = (m.path for m in evaluator.modules_mentioning(here, name) if name in m.calls)
+    own = tree.component_of(here.path)
+    # In a monorepo, components that each have an image run apart.
+    return all(
+        other != own and has_dockerfile(tree, own) and has_dockerfile(tree, other)
+        for other in map(tree.component_of, makers)
+    )
 
 
 def _saga_events(match: Match) -> list[Value]:

@@ -29,7 +29,8 @@ _NAME_KEY = re.compile(
     "|springcloud(consul|nacos)discoveryservice(name)?|consul(config)?service(name)?|servicename"
 )
 _DISCOVERY_KEY = re.compile(r"springcloudgateway\w*discoverylocatorenabled")
-_BINDING_ALIAS = re.compile(r"spring\.cloud\.stream\.function\.bindings\.([\w-]+)")
+_BINDING_ALIAS = re.compile(r"spring\.cloud\.stream\.function\.bindings\.\[?([\w|-]+)\]?")
+_DEFINITION_KEY = re.compile(r"spring\.cloud\.(stream\.)?function\.definition")
 _DESTINATION = "spring.cloud.stream.bindings.{}.destination"
 _PORT_KEY = re.compile(
     "((app|application|server|service|http|api|web|grpc|rest|listen|quarkushttp|micronautserver"
@@ -113,11 +114,10 @@ def _entry_facts(
         ):
             yield fact
         yield from _self_description(name, node, scope)
-        # A function's binding may go by another name, which is then the one that is configured.
-        if (alias := _BINDING_ALIAS.fullmatch(name)) and node.text:
-            value = f"${{{_DESTINATION.format(node.text)}:{node.text}}}"
+        for binding, alias in _binding_aliases(name, node.text or ""):
+            value = f"${{{_DESTINATION.format(alias)}:{alias}}}"
             here = scope._replace(profile=profile)
-            if fact := _setting(_DESTINATION.format(alias[1]), value, node.line, here, component):
+            if fact := _setting(_DESTINATION.format(binding), value, node.line, here, component):
                 yield fact
     forwards = list(spring_forwards(entries)) if scope.layer is not Layer.SHARED else []
     yield from forward_facts(forwards, served_by=scope.application)
@@ -126,6 +126,20 @@ def _entry_facts(
             facts.SERVED_FORWARDS.name, target_of(forward), forward.line, scope, ""
         ):
             yield fact
+
+
+def _binding_aliases(name: str, value: str) -> Iterator[tuple[str, str]]:
+    """A function's binding may go by another name, which is then the one that is configured."""
+    if (alias := _BINDING_ALIAS.fullmatch(name)) and value:
+        yield alias[1], value
+    elif _DEFINITION_KEY.fullmatch(name):
+        # `a|b` takes its input through `a` and gives its output through `b`.
+        for composed in value.replace(" ", "").split(";"):
+            first, *rest = re.split("[|,]", composed)
+            if rest:
+                whole = "".join((first, *rest))
+                yield f"{first}-in-0", f"{whole}-in-0"
+                yield f"{rest[-1]}-out-0", f"{whole}-out-0"
 
 
 def _setting(name: str, value: str, line: int, scope: Scope, component: str) -> Provide | None:

@@ -35,6 +35,16 @@ def forwards_in(document: Node) -> Iterator[Forward]:
             yield from read(_with_lower_keys(document))
 
 
+def tyk_forwards(document: Node) -> Iterator[Forward]:
+    definition = document["api_definition"] or document
+    proxy = definition["proxy"]
+    if proxy["listen_path"].text and definition["active"].text != "false":
+        path = below(proxy["listen_path"].text)
+        origin, base = split_url(proxy["target_url"].text or "")
+        kept = "/**" if proxy["strip_listen_path"].is_true else path
+        yield Forward(path, origin, swapped(kept, "", base or ""), proxy.line)
+
+
 def _with_lower_keys(node: Node) -> Node:
     """.NET's configuration ignores the case of keys."""
     if isinstance(node.value, dict):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from graphcore.facts import ROOT, Provide, Use, is_under
@@ -9,6 +10,7 @@ from graphcore.facts.deployment import Basis, Workload
 from graphcore.facts.deployment_facts import known_as
 from graphcore.facts.text import Text, shown, with_defaults
 from graphcore.vocabulary import Via
+from repomesh_scanner.formats import Malformed
 from repomesh_scanner.formats.dockerfile import parse_dockerfile
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.linking.tree import Tree, folder_of, join
@@ -37,7 +39,7 @@ def compose_facts(tree: Tree, path: str) -> Iterator[Provide | Use]:
     folder, name = folder_of(path), path.rpartition("/")[2]
     named = _NAME.fullmatch(name)
     label = ((named[1] or named[2] or "") if named else "").lower()
-    base = next((p for n in BASE_NAMES if tree.exists(p := join(folder, n))), None)
+    base = _base_in(tree, folder)
     overrides = [
         p for n in BASE_NAMES if tree.exists(p := join(folder, n.replace(".", ".override.")))
     ]
@@ -65,6 +67,20 @@ def compose_facts(tree: Tree, path: str) -> Iterator[Provide | Use]:
             # The routes of a service that a variant leaves alone are the base file's to declare.
             if fact.via is Via.DECLARATION or path == base or service in own:
                 yield fact
+
+
+def only_feeds_containers(tree: Tree, folder: str) -> bool:
+    """Whether the `.env` of a folder is that of a Compose project which builds other folders."""
+    base = _base_in(tree, folder)
+    with suppress(Malformed):
+        declared = (fact.traits for fact in compose_facts(tree, base)) if base else ()
+        built = {each.folder for each in declared if isinstance(each, Workload) and each.folder}
+        return len(built) > 1 and folder not in built
+    return False
+
+
+def _base_in(tree: Tree, folder: str) -> str | None:
+    return next((p for n in BASE_NAMES if tree.exists(p := join(folder, n))), None)
 
 
 def _over(base: _Service | None, over: _Service) -> _Service:
