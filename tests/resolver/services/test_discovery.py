@@ -186,6 +186,11 @@ async def test_a_dapr_subscription_belongs_to_the_application_that_it_names():
         ("run.sh", "export PEER_URL='http://orders'\n# export PEER_URL=http://users", {"orders"}),
         ("run.sh", "PEER_URL=http://orders python a.py", {"orders"}),
         ("run.sh", "docker run -e PEER_URL=http://orders web", {"orders"}),
+        (
+            "package.json",
+            '{"scripts": {"start": "PEER_URL=http://orders node a", "test": "PEER_URL=http://users jest"}}',
+            {"orders"},
+        ),
         ("Makefile", "export PEER_URL ?= http://orders", {"orders"}),
         ("run.sh", "PEER_URL=http://orders\ncurl $PEER_URL", set()),
         ("run.sh", "PEER_URL=http://orders ./a\nPEER_URL=http://users ./b", set()),

@@ -334,6 +334,14 @@ CASES = {
             for each in E: probe(each.value)"""},
         {"a", "b"},
     ),
+    "python: the typed readers of environs": (
+        {"a.py": "import environs\nenv = environs.Env()\nprobe(env.str('A', 'a'))"},
+        {"${A=a}"},
+    ),
+    "python: the argument of a decorator": (
+        {"a.py": "def handles(name): probe(name)\n@handles('a')\ndef f(): ...\n@other('no')\ndef g(): ..."},
+        {"a"},
+    ),
     "python: functions that run later, a dict's keys and a class's name": (
         {"a.py": """
             class Paid: ...

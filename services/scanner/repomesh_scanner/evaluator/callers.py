@@ -249,7 +249,12 @@ def _candidates(evaluator: "Evaluator", function: Scope) -> Iterator[Call]:
         holders = set(files_mentioning(evaluator.tree, module.family, name))
         modules += filter(None, (evaluator.module(path) for path, _, _ in known if path in holders))
     for other in dict.fromkeys(modules):
-        yield from (call for call in other.calls.get(name, ()) if not call.annotates)
+        # A Python decorator with arguments is a call like any other.
+        yield from (
+            call
+            for call in other.calls.get(name, ())
+            if not call.annotates or (module.family == "python" and call.arguments)
+        )
 
 
 def _is_whole_export(function: Scope) -> bool:

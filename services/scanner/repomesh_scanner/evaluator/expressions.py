@@ -229,8 +229,8 @@ class Module(Struct, eq=False):
     calls: dict[str, list[Call]] = {}
     # Assignments to members, and to names that the file does not declare.
     stores: dict[str, list[Binding]] = {}
-    # The names of the collections that are assigned to under a computed key.
-    changed: set[str] = set()
+    # The computed keys under which collections are assigned to, by the collection's name.
+    keyed: dict[str, list[Expr]] = {}
     # Reads of members, by the last name of what they are read from.
     reads: dict[str, list[tuple[Member, int]]] = {}
     # Maps by each literal key in them.

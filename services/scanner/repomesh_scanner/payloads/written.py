@@ -228,7 +228,7 @@ class Written:
                     added.append(
                         Field(store.name, value, presence, path=module.path, line=store.line)
                     )
-        is_partial = binding.name in module.changed
+        is_partial = binding.name in module.keyed
         for call in calls_within(binding.scope, idioms.PUTS | idioms.MERGES):
             key = next(iter(call.arguments), None)
             if binding.name not in (name_of(receiver_of(call)), name_of(key)):

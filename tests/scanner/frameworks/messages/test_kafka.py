@@ -336,6 +336,41 @@ class Relay {
 }
 """,
     },
+    "stream processors": {
+        "a.py": """
+from pyspark.sql import SparkSession
+rows = spark.readStream.option("subscribe", "paid").load()  # => receives kafka paid
+rows.writeStream.option("topic", "totals").option("path", "no")  # => sends kafka totals
+""",
+        "A.java": """
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
+class A { void f(Forum forum) {
+  KafkaSource.builder().setTopics("paid"); // => receives kafka paid
+  KafkaRecordSerializationSchema.builder().setTopic("totals"); // => sends kafka totals
+  forum.setTopic("no");
+} }
+""",
+    },
+    "the keys of a registry of handlers": {
+        "a.ts": """
+import { Kafka } from "kafkajs";
+class Router {
+  handlers = new Map(); seen = new Map();
+  route(topic, handler) { this.handlers.set(topic, handler); this.seen.set("no", 1); }
+  run() { new Kafka({}).consumer().subscribe({ topics: Array.from(this.handlers.keys()) }); }
+}
+new Router().route("paid", bill); // => receives kafka paid
+""",
+        "a.py": """
+from aiokafka import AIOKafkaConsumer
+HANDLERS = {}
+def handles(topic, function):
+    HANDLERS[topic] = function
+handles("sent", track)  # => receives kafka sent
+AIOKafkaConsumer(*HANDLERS.keys())
+""",
+    },
     "PHP's extension with no import": {
         "a.php": r"""<?php
 (new \RdKafka\Producer($conf))->newTopic("orders"); // => sends kafka orders

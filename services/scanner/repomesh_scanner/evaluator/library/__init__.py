@@ -9,7 +9,6 @@ from graphcore.facts.text import HoleKind, text
 from repomesh_scanner.evaluator import (
     calls,
     formatting,
-    members,
     records,
     settings,
     texts,
@@ -98,7 +97,7 @@ _RECORD_METHODS = _table(
     join__joinToString=strings.join,
     values=collections.map_values,
     items__entries=collections.pairs,
-    keys=lambda call: members.of(call.evaluator, call.receiver, "keys", None, None),
+    keys__keySet=collections.keys,
     freeze__iter__into_iter__stream__toList__ToList__ToArray__toArray__to_vec__copy__filter=itself,
     map__Select=collections.mapped,
     merge__concat=collections.merged,
@@ -197,11 +196,8 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
     ),
     ("GetRequiredService GetService", "", collections.of_type_argument),
     ("registerAs", "", lambda call: call.result_of(call.argument(1))),
-    (
-        "keys",
-        r"Object\.",
-        lambda call: members.of_each(call.evaluator, call.argument(0), "keys", None, None),
-    ),
+    ("keys keySet", "", collections.keys),
+    ("from", r"\bArray\.", first_argument),
     (
         "field",
         r"^dataclasses\.",
@@ -255,6 +251,8 @@ def _text_method(call: LibraryCall, receiver: String, name: str) -> list[Value]:
     if hole and not (hole.name and hole.kind is HoleKind.ENV):
         if name == "GetConnectionString":
             return sources.connection_string(call)
+        if hole.kind is HoleKind.ENV and name in ("str", "url", "int", "list"):
+            return sources.environment(call)
         if _READING.fullmatch(name) and (invocation.call.arguments or invocation.call.types):
             return sources.configuration(call)
     if name in _TEXT_METHODS:

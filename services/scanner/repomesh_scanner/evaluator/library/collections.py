@@ -1,7 +1,5 @@
 """The meanings of library functions that make or read collections and objects."""
 
-from typing import TYPE_CHECKING
-
 from graphcore.facts.text import literal
 from repomesh_scanner.evaluator import (
     imports,
@@ -17,6 +15,7 @@ from repomesh_scanner.evaluator.expressions import (
     Literal,
     Pair,
     Spread,
+    name_of,
 )
 from repomesh_scanner.evaluator.library.call import LibraryCall
 from repomesh_scanner.evaluator.values import (
@@ -32,8 +31,7 @@ from repomesh_scanner.evaluator.values import (
     unknown,
 )
 
-if TYPE_CHECKING:
-    pass
+_PUTTING = ("set", "put", "setdefault", "computeIfAbsent")
 
 
 def as_list(call: LibraryCall) -> list[Value]:
@@ -85,6 +83,25 @@ def pairs(call: LibraryCall) -> list[Value]:
     maps = [v for v in (call.receiver, *call.argument(0)) if isinstance(v, Record)]
     entries = (entry for each in maps[:1] for entry in records.entries(call.evaluator, each))
     return [listed([listed([[string(key)], values])] for key, values in entries)] if maps else []
+
+
+def keys(call: LibraryCall) -> list[Value]:
+    """With those that the same file puts in a map of that name, as a registry of handlers has."""
+    source, frame = call.invocation
+    holder = source.arguments[0] if source.arguments else getattr(source.callee, "target", None)
+    name, module, evaluator = name_of(holder), source.scope.module, call.evaluator
+    putting = (each for verb in _PUTTING for each in module.calls.get(verb, ()))
+    added = module.keyed.get(name, []) + [
+        each.arguments[0]
+        for each in putting
+        if len(each.arguments) == 2 and name_of(getattr(each.callee, "target", None)) == name
+    ]
+    maps = [each for each in evaluator.values(holder, frame) if isinstance(each, Record)]
+    written = members.of_each(evaluator, [*maps], "keys", None, None)
+    if not name or not added:
+        return written
+    later = (evaluator.values(key) for key in added)
+    return [listed([*([each] for each in records.flattened(evaluator, written)), *later])]
 
 
 def mapped(call: LibraryCall) -> list[Value]:

@@ -273,7 +273,7 @@ class Lowering:
                 self.assign(item, part, node)
             return
         if isinstance(target, Index):
-            self.module.changed.add(name_of(target.target))
+            self.module.keyed.setdefault(name_of(target.target), []).append(target.key)
         if not isinstance(target, Name | Member):
             return
         if isinstance(target, Member) and target.name in _URL_PATHS and value:

@@ -38,6 +38,8 @@ _SPRING = r"org\.springframework\.kafka"
 _TEMPLATE = library(_SPRING, r"\w*Kafka\w*(Template|Operations)", "kafka")
 _LISTENER = annotations("KafkaListener", **library(_SPRING))
 _MICRONAUT = annotations("Topic", **library(r"io\.micronaut\.configuration\.kafka"))
+_SPARK = r"pyspark|org\.apache\.spark"
+_FLINK = r"pyflink|org\.apache\.flink"
 _DOTNET = r"Confluent\.Kafka"
 _RUBY = r"ruby-kafka|kafka|rdkafka|karafka|waterdrop|racecar|delivery_boy"
 _PHP = r"(?i:RdKafka|ext-rdkafka|Junges|mateusjunges)"
@@ -73,6 +75,20 @@ RULES = (
     KAFKA.receives(
         "python", calls("get_simple_consumer get_balanced_consumer", needs="pykafka"), _OF_TOPICS
     ),
+    KAFKA.receives(
+        "python jvm",
+        calls("option", needs=_SPARK, in_files_with="readStream"),
+        arg(1),
+        when=arg(0).matching(r"\Asubscribe\Z"),
+    ),
+    KAFKA.sends(
+        "python jvm",
+        calls("option", needs=_SPARK, in_files_with="writeStream"),
+        arg(1),
+        when=arg(0).matching(r"\Atopic\Z"),
+    ),
+    KAFKA.receives("python jvm", calls("setTopics set_topics", needs=_FLINK), args()),
+    KAFKA.sends("python jvm", calls("setTopic set_topic", **library(_FLINK)), arg(0)),
     KAFKA.receives("python", annotations("agent", **_FAUST), arg(0)),
     KAFKA.sends("python", calls("send", **_FAUST), RECEIVER.made_by("topic"), payload=arg("value")),
     KAFKA.sends(

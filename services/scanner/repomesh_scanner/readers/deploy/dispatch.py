@@ -11,6 +11,7 @@ from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import language_of
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.formats.dockerfile import parse_dockerfile
+from repomesh_scanner.formats.node import Node
 from repomesh_scanner.linking.tree import Tree, folder_of, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import decode_text
@@ -28,6 +29,7 @@ Facts = Iterable[Provide | Use | Blind]
 
 _WHOLE_HOST = route_key(None, WILDCARD)
 _FOR_OTHERS = re.compile(r"(?i)(message|i18n|label|text|log|_[a-z]{2}(_[a-z]{2})?\.)[^/]*\Z")
+_STARTS = re.compile("start|dev|serve")
 _is_spring_file = matcher(file_names.SPRING)
 
 
@@ -145,7 +147,10 @@ def link_dotenv(tree: Tree, path: str) -> Facts:
 def link_manifest(tree: Tree, path: str) -> Facts:
     yield from components.component_names(tree, path)
     with suppress(Malformed):
-        if path.endswith("package.json") and (proxy := load_one(tree, path)["proxy"]).text:
+        package = load_one(tree, path) if path.endswith("package.json") else Node(None, 1)
+        starting = (node for name, node in package["scripts"].items() if _STARTS.match(name))
+        yield from scripts.script_facts((node.line, node.text or "") for node in starting)
+        if (proxy := package["proxy"]).text:
             everything = Forward("/**", proxy.text, "/**", proxy.line)
             yield from forward_facts([everything], for_own_pages=True)
 
@@ -190,7 +195,7 @@ def link_procfile(tree: Tree, path: str) -> Facts:
 
 
 def link_script(tree: Tree, path: str) -> Facts:
-    return scripts.script_facts(_source(tree, path))
+    return scripts.script_facts(enumerate(_source(tree, path).split("\n"), 1))
 
 
 def link_tyk(tree: Tree, path: str) -> Facts:

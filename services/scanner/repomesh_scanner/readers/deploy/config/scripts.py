@@ -1,7 +1,7 @@
-"""The variables that a shell script or a Makefile gives to the programs that it starts."""
+"""The variables that a shell script, a Makefile or an npm script gives to what it starts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from graphcore.facts import Provide, Use
 from graphcore.facts.deployment import Layer
@@ -24,10 +24,10 @@ def sets_variables(content: bytes) -> bool:
     return bool(_ANY_NAME.search(decode_text(content)))
 
 
-def script_facts(source: str) -> Iterator[Provide | Use]:
+def script_facts(lines: Iterable[tuple[int, str]]) -> Iterator[Provide | Use]:
     """A script is one way to start the code among others, so it says as much as a sample does."""
     given: dict[str, dict[str, int]] = {}
-    for number, line in enumerate(source.split("\n"), 1):
+    for number, line in lines:
         for found in _GIVEN.finditer(line.partition("#")[0]):
             given.setdefault(found[1] or found[3], {}).setdefault(found[2] or found[4], number)
     # A name with several values is given to several programs, and which gets which is not known.
