@@ -9,6 +9,7 @@ def main():
     from repomesh_cli.main import main as repomesh
     from repomesh_resolver.storage import history
     from repomesh_scanner.readers import catalog
+    from repomesh_scanner.scan import changes, workers
 
     async def start_hashing(*_):
         return asyncio.sleep(0)
@@ -19,8 +20,10 @@ def main():
     part = sys.argv.pop(1)
     if part == "snapshots":
         history.start_hashing, history.append = start_hashing, append
+        changes.graph_hash = lambda _: None
     elif part == "frameworks":
         catalog.READERS = tuple(each for each in catalog.READERS if each.name != "frameworks")
+        workers.load_all_readers = lambda: None
     repomesh()
 
 
