@@ -341,3 +341,35 @@ async def test_an_image_built_beside_the_services_of_a_monorepo_is_none_of_them(
     }
 
     assert (await resolve_repos({"shop": files})).pairs() == {("shop/src/web", "shop/src/agent")}
+
+
+VERTX = "import io.vertx.reactivex.ext.web.client.WebClient; import io.vertx.ext.web.client.WebClientOptions;\n"
+BEHIND_A_NAME = {
+    "Vert.x's port and host": {"A.java": VERTX + 'class A { WebClient c; void f() { c.get(4001, "localhost", "/items/1").headers().get("no"); } }'},
+    "Vert.x's options": {"A.java": VERTX + 'class A { void f() { WebClient.create(v, new WebClientOptions().setDefaultHost("orders")).get("/items/1"); } }'},
+    "an SRV record": {"nginx.conf": "upstream a { server users service=_orders._tcp resolve; } server { location / { proxy_pass http://a; } }"},
+    "a first segment": {"a.js": "fetch('http://localhost/orders/items/1'); fetch('/users/other/1'); fetch('https://example.com/users/items/1')"},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("files", BEHIND_A_NAME.values(), ids=BEHIND_A_NAME)
+async def test_a_host_may_be_named_apart_from_the_url(files):
+    assert (await resolve_repos({"web": files} | SERVERS)).pairs() == {("web", "orders")}
+
+
+async def test_a_variable_names_a_service_without_the_prefix_of_its_repository():
+    web = {"a.js": "fetch(process.env.ORDERS_SERVICE_URL); fetch(process.env.USERS_URL)"}
+    servers = {f"acme-{name}": files for name, files in SERVERS.items()}
+
+    assert (await resolve_repos({"web": web} | servers)).pairs() == {("web", "acme-orders")}
+
+
+async def test_a_vertx_server_is_found_by_its_port():
+    source = """import io.vertx.ext.web.Router; class A { void f() {
+        Router.router(vertx).get("/items/:id").handler(h); queue.listen(4004);
+        vertx.createHttpServer().requestHandler(r).listen(4003); } }"""
+    web = {"a.js": "fetch('http://localhost:4003/items/1')"}
+
+    found = await resolve_repos({"web": web, "stock": {"A.java": source}} | SERVERS)
+
+    assert found.pairs() == {("web", "stock")}

@@ -37,6 +37,17 @@ func (s *server) GetCart(ctx context.Context, in *pb.Id) { // => serves Cart/Get
 }
 """,
     },
+    "grpc-gateway with a connection": {
+        "main.go": """package main
+import ( pb "shop/gen/shop"; "github.com/grpc-ecosystem/grpc-gateway/v2/runtime" )
+func main() {
+    mux := runtime.NewServeMux()
+    pb.RegisterCartHandler(ctx, mux, conn) // => calls Cart/**
+    pb.RegisterStockHandlerClient(ctx, mux, pb.NewStockClient(conn)) // => calls Stock/**
+    events.RegisterMailHandlerClient(ctx, bus, client)
+}
+""",
+    },
     "go with no module": {
         "internal/app/app.go": """package app
 import "example.com/shop/cart/pb"

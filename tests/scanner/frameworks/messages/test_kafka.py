@@ -336,6 +336,15 @@ class Relay {
 }
 """,
     },
+    "Vert.x with RxJava": {
+        "A.java": """
+import io.vertx.rxjava3.kafka.client.consumer.KafkaConsumer;
+class A { void f() {
+  KafkaConsumer.create(vertx, config).subscribe("paid") // => receives kafka paid
+    .toFlowable().subscribe(record -> take(record));
+} }
+""",
+    },
     "stream processors": {
         "a.py": """
 from pyspark.sql import SparkSession

@@ -91,6 +91,18 @@ _TEMPLATE = {"of": r"Rest(Template|Operations)", "needs": r"org\.springframework
 _BUILT_BASE = RECEIVER.option("baseUrl", "rootUri") | RECEIVER.made_by("create").arg(0)
 _PROXY_BASE = registered("create createClient target")
 _ENTITY = arg(0).of(r"RequestEntity")
+_VERTX_OPTIONS = RECEIVER.made_by("create").arg(1)
+# Vert.x takes `(port, host, path)`, `(host, path)` or `(path)`.
+_VERTX_ORIGIN = (
+    concat("http://", arg(-2), ":", arg(-3))
+    | concat("http://", arg(-2))
+    | concat(
+        "http://",
+        _VERTX_OPTIONS.option("defaultHost"),
+        ":",
+        _VERTX_OPTIONS.option("defaultPort") | "80",
+    )
+)
 _VERB_CALLS = f"{VERBS} {cased('GET')}"
 
 RULES = (
@@ -254,6 +266,14 @@ RULES = (
         requests,
         url=arg(0, "urlString").not_objects | option("url"),
         base=RECEIVER.option("url"),
+        method=NAME,
+    ),
+    rule(
+        "jvm",
+        calls(VERBS, r"^io\.vertx\.[\w.]*\bWebClient(\.create)?\.\w+\Z", needs=r"io\.vertx"),
+        requests,
+        url=arg(-1),
+        base=_VERTX_ORIGIN,
         method=NAME,
     ),
     rule("jvm", calls(cased("getAbs"), needs=r"io\.vertx"), requests, url=arg(0), method=NAME),

@@ -288,6 +288,17 @@ RULES = (
     ),
     rule(
         "jvm",
+        calls(
+            "listen rxListen start port",
+            of=r"vertx\.[\w.]*(HttpServer|createHttpServer)\b|^io\.javalin\.Javalin|^spark\.Spark",
+            needs=r"io\.vertx|io\.javalin|spark\.",
+            loosely=r"\.createHttpServer\.",
+        ),
+        listens,
+        port=arg(0),
+    ),
+    rule(
+        "jvm",
         annotations("WebServlet ServerEndpoint ServerWebSocket"),
         serves,
         path=(arg("urlPatterns").each | paths_in(SITE)),

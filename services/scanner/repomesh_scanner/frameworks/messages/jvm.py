@@ -180,7 +180,9 @@ RULES = (
         payload=SUBJECT.type_arg(),
     ),
     ANY_BROKER.sends("jvm", calls("publish", **_VERTX), arg(0), payload=arg(1), quiet=True),
-    ANY_BROKER.requests("jvm", calls("send request", **_VERTX), arg(0), payload=arg(1), quiet=True),
+    ANY_BROKER.requests(
+        "jvm", calls("send request rxRequest", **_VERTX), arg(0), payload=arg(1), quiet=True
+    ),
     # Only the sender says whether one consumer of an address gets a message, or all do.
     *(
         end("jvm", calls("consumer", **_VERTX), arg(0), handler=arg(1), quiet=True)

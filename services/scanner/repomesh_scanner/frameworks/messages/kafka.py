@@ -32,7 +32,7 @@ _SARAMA = library(r"(github\.com|gopkg\.in)/(IBM|Shopify)/sarama")
 _SEGMENT = library(r"github\.com/segmentio/kafka-go")
 _CONFLUENT_GO = library(r"(github\.com|gopkg\.in)/confluentinc/confluent-kafka-go")
 _FRANZ = library(r"github\.com/twmb/franz-go")
-_JVM = r"org\.apache\.kafka|io\.vertx\.(mutiny\.)?kafka|reactor\.kafka"
+_JVM = r"org\.apache\.kafka|io\.vertx\.(\w+\.)?kafka|reactor\.kafka"
 _STREAMS = library(r"org\.apache\.kafka\.streams", "StreamsBuilder|KStream|KTable|Topology")
 _SPRING = r"org\.springframework\.kafka"
 _TEMPLATE = library(_SPRING, r"\w*Kafka\w*(Template|Operations)", "kafka")
@@ -152,10 +152,11 @@ RULES = (
     KAFKA.receives(
         "jvm",
         calls(
-            "subscribe assign subscription",
+            "subscribe rxSubscribe assign subscription",
             **library(_JVM, r"(Kafka)?Consumer|ReceiverOptions", _CALLED),
         ),
         arg(0),
+        unless=arg(0).functions,
     ),
     # Kotlin's `consumer.apply { subscribe(...) }` names no receiver.
     KAFKA.receives(

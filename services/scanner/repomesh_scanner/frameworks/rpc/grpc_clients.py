@@ -323,4 +323,11 @@ RULES = (
         service=NAME.matching(r"Register(\w+)HandlerFromEndpoint"),
         address=arg(2),
     ),
+    rule(
+        "go",
+        calls("Register*Handler Register*HandlerClient", needs=r".*grpc-gateway"),
+        calls_service,
+        service=NAME.matching(r"Register(\w+?)Handler(?:Client)?\Z"),
+        when=arg(1).of(r"grpc-gateway.*ServeMux"),
+    ),
 )

@@ -258,15 +258,35 @@ def _by_path(index: Index, call: Call) -> Answer:
         )
     if handled:
         return _reached(index, call, handled)
-    return _by_hint(index, call) or answers.unresolved(obstacle(call))
+    return (
+        _by_first_segment(index, call)
+        or _by_hint(index, call)
+        or answers.unresolved(obstacle(call))
+    )
+
+
+def _by_first_segment(index: Index, call: Call) -> Answer | None:
+    """`/orders/v1/items`, which a proxy that was not read passes to `orders` as `/v1/items`."""
+    name, *rest = call.request.path or ("",)
+    if call.weak or call.address.port or not rest or not re.fullmatch(r"[\w-]+", name):
+        return None
+    sites, evidence, _ = locate(index, call.caller, call.running, call.address._replace(host=name))
+    if len(sites) != 1 or evidence not in (Evidence.STATED, Evidence.LIKELY):
+        return None
+    onward = call._replace(request=call.request._replace(path=tuple(rest)))
+    matches = routes.routes_at(index, sites[0], onward.request)
+    fitting = [match for match in matches if routes.is_distinctive(match.pattern)]
+    if not fitting or names_another(index, call, sites[0]):
+        return None
+    return _reached(index, onward, fitting)
 
 
 def _by_hint(index: Index, call: Call) -> Answer | None:
-    """`${ORDERS_URL}`, which nothing sets, where a server is called `orders`."""
+    """`${ORDERS_URL}`, which nothing sets, where a server is called `orders` or `acme-orders`."""
     hint = hint_of(call)
-    sites = (
-        sites_under(index, deployment.stem_bucket("-".join(hint)), call.caller.repo) if hint else []
-    )
+    buckets = (deployment.stem_bucket, deployment.suffix_bucket) if hint else ()
+    named = (sites_under(index, bucket("-".join(hint)), call.caller.repo) for bucket in buckets)
+    sites = next(filter(None, named), [])
     if len(sites) != 1 or sites[0].holds(call.caller):
         return None
     matches = routes.routes_at(index, sites[0], call.request)

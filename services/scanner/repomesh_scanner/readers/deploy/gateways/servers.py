@@ -38,12 +38,16 @@ def server_forwards(source: str, shared: Upstreams | None = None) -> Iterator[Fo
 
 def upstreams_in(source: str) -> Upstreams:
     return {
-        block.arguments[0]: [
-            server.arguments[0] for server in block.named("server") if server.arguments
-        ]
+        block.arguments[0]: [_server(s.arguments) for s in block.named("server") if s.arguments]
         for block in parse_directives(source, ";").walk()
         if block.name == "upstream" and block.arguments
     }
+
+
+def _server(arguments: list[str]) -> str:
+    """With `service=_orders._tcp`, the address is only the domain of an SRV record."""
+    named = (re.fullmatch(r"service=_([\w-]+)\._tcp", each) for each in arguments)
+    return next((m[1] for m in named if m and m[1] not in ("http", "https")), arguments[0])
 
 
 def _nginx(root: Directive, upstreams: Upstreams) -> Iterator[Forward]:
