@@ -347,8 +347,9 @@ CASES = {
             class Paid: ...
             def run(name): probe(name)
             Thread(target=run, args=("a",)); tasks.add_task(run, "b"); log(run, "no")
+            loop.run_in_executor(None, run, "d")
             run(list({"c": "no"})[0]); run(type(Paid()).__name__)"""},
-        {"a", "b", "c", "Paid"},
+        {"a", "b", "c", "d", "Paid"},
     ),
 }  # fmt: skip
 

@@ -4,6 +4,18 @@ import pytest
 from tests.support.marked import expected, found
 
 SAMPLES = {
+    "amqprs": {
+        "Cargo.toml": '[package]\nname = "a"\n[dependencies]\namqprs = "2"',
+        "src/main.rs": """
+use amqprs::channel::{BasicConsumeArguments, BasicPublishArguments, QueueBindArguments, QueueDeclareArguments};
+fn main() {
+    channel.basic_publish(properties, body, BasicPublishArguments::new("shop", "paid")); // => sends amqp shop/paid
+    channel.queue_bind(QueueBindArguments::new("bills", "shop", "paid")); // => binds shop/paid to bills
+    channel.basic_consume(consumer, BasicConsumeArguments::new("bills", "tag")); // => receives amqp bills
+    channel.queue_declare(QueueDeclareArguments::new("no"));
+}
+""",
+    },
     "pika": {
         "app.py": """
 import pika

@@ -345,6 +345,17 @@ class A { void f() {
 } }
 """,
     },
+    "kafka-rust": {
+        "Cargo.toml": '[package]\nname = "a"\n[dependencies]\nkafka = "0.10"',
+        "src/main.rs": """
+use kafka::{consumer::Consumer, producer::Record};
+fn main() {
+    Consumer::from_hosts(hosts).with_topic("paid".to_owned()).with_group("no"); // => receives kafka paid
+    producer.send(&Record::from_value("sent", body)); // => sends kafka sent
+    serde_json::from_value("no");
+}
+""",
+    },
     "stream processors": {
         "a.py": """
 from pyspark.sql import SparkSession

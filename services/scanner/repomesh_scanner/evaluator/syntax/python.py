@@ -36,6 +36,8 @@ def _note_deferred(lowering: Lowering, call: Call, node: "Node") -> None:
         function, *arguments = call.named["target"], *listed.items
     elif call.name in _DEFERRING and len(call.arguments) > 1:
         function, *arguments = call.arguments
+    elif call.name == "run_in_executor" and len(call.arguments) > 2:
+        _, function, *arguments = call.arguments
     else:
         return
     lowering.call(function, node).arguments = arguments

@@ -19,7 +19,7 @@ AMQP = Transport(Protocol.AMQP, Form.QUEUE, CONNECTED_TO)
 _EXCHANGE, _KEY = ("exchange", "exchange_name"), ("routing_key", "routingKey")
 _QUEUE = ("queue", "queue_name")
 _ANY_NAME = (
-    r"pika|amqp|aiormq|aioamqp|kombu|com\.rabbitmq|io\.vertx\.rabbitmq|RabbitMQ\.Client|lapin"
+    r"pika|amqp(?!rs)|aiormq|aioamqp|kombu|com\.rabbitmq|io\.vertx\.rabbitmq|RabbitMQ\.Client|lapin"
 )
 _AIO_PIKA = library("aio_pika", called="exchange|queue")
 _KOMBU = library("kombu", called="producer")
@@ -96,6 +96,32 @@ RULES = (
         ),
         arg(0, *_QUEUE).not_objects | arg(1),
         handler=arg("on_message_callback", "callback") | args(),
+    ),
+    AMQP.sends(
+        "rust",
+        calls(
+            "new",
+            in_files_with="BasicPublishArguments",
+            **library("amqprs", "BasicPublishArguments"),
+        ),
+        arg(1),
+        exchange=arg(0),
+    ),
+    AMQP.binds(
+        "rust",
+        calls("new", in_files_with="QueueBindArguments", **library("amqprs", "QueueBindArguments")),
+        queue=arg(0),
+        exchange=arg(1),
+        pattern=arg(2),
+    ),
+    AMQP.receives(
+        "rust",
+        calls(
+            "new",
+            in_files_with="BasicConsumeArguments",
+            **library("amqprs", "BasicConsumeArguments"),
+        ),
+        arg(0),
     ),
     AMQP.receives("python", calls("consume", **library("pika")), arg(0, "queue")),
     AMQP.sends(

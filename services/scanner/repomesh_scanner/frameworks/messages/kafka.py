@@ -222,6 +222,10 @@ RULES = (
         arg(0),
         payload=CHAIN.option("payload"),
     ),
+    KAFKA.sends(
+        "rust", calls("from_value from_key_value", **library(r"kafka\b", "Record")), arg(0)
+    ),
+    KAFKA.receives("rust", calls("with_topic with_topic_partitions", needs=r"kafka\b"), arg(0)),
     KAFKA.receives("rust", calls("subscribe", **library("rdkafka", called=_CALLED)), arg(0)),
     KAFKA.sends(
         "ruby",
