@@ -347,6 +347,7 @@ VERTX = "import io.vertx.reactivex.ext.web.client.WebClient; import io.vertx.ext
 BEHIND_A_NAME = {
     "Vert.x's port and host": {"A.java": VERTX + 'class A { WebClient c; void f() { c.get(4001, "localhost", "/items/1").headers().get("no"); } }'},
     "Vert.x's options": {"A.java": VERTX + 'class A { void f() { WebClient.create(v, new WebClientOptions().setDefaultHost("orders")).get("/items/1"); } }'},
+    "Micronaut's injected client": {"A.java": 'import io.micronaut.http.client.annotation.Client; class A { @Client("orders") HttpClient c; @Client("users") Other o; }'},
     "an SRV record": {"nginx.conf": "upstream a { server users service=_orders._tcp resolve; } server { location / { proxy_pass http://a; } }"},
     "a first segment": {"a.js": "fetch('http://localhost/orders/items/1'); fetch('/users/other/1'); fetch('https://example.com/users/items/1')"},
 }  # fmt: skip
@@ -373,3 +374,25 @@ async def test_a_vertx_server_is_found_by_its_port():
     found = await resolve_repos({"web": web, "stock": {"A.java": source}} | SERVERS)
 
     assert found.pairs() == {("web", "stock")}
+
+
+@pytest.mark.parametrize(
+    ("image", "url", "targets"),
+    [
+        ("acme/all:orders-api-1.2", "http://box/items/1", {"orders"}),
+        ("acme/all", "http://box:4001/items/1", {"orders"}),
+        ("acme/all", "http://orders-runner/items/1", {"orders"}),
+        ("acme/all", "http://box:4001/subjects", set()),
+        ("acme/all", "http://orders-runner/subjects", set()),
+        ("keycloak", "http://box:4001/items/1", set()),
+    ],
+)
+async def test_an_image_named_unlike_its_code_is_known_by_its_tag_port_or_first_word(
+    image, url, targets
+):
+    host = url.split("/")[2].partition(":")[0]
+    deploy = {"compose.yaml": f"services:\n  {host}: {{image: '{image}'}}"}
+
+    found = await resolve_repos({"web": {"a.js": f"fetch('{url}')"}, "deploy": deploy} | SERVERS)
+
+    assert {target for _, target in found.pairs()} == targets

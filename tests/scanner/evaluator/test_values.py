@@ -334,6 +334,15 @@ CASES = {
             for each in E: probe(each.value)"""},
         {"a", "b"},
     ),
+    "javascript: a map and a list that are spread into themselves": (
+        {"a.js": """
+            function f(given = {}) {
+              given.headers = {...given.headers, a: "a"}; given.names = [...given.names, "b"];
+              probe(given.headers.other ?? given.headers.a); given.names.forEach(each => probe(each));
+            }
+            f({headers: {}, names: []})"""},
+        {"a", "b"},
+    ),
     "python: the typed readers of environs": (
         {"a.py": "import environs\nenv = environs.Env()\nprobe(env.str('A', 'a'))"},
         {"${A=a}"},

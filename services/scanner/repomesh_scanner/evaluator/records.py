@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from graphcore.facts.text import literal
@@ -39,7 +40,8 @@ def entry(evaluator: "Evaluator", record: Record, name: str) -> list[Value]:
         if isinstance(item, Pair) and name in keys_of(evaluator, item, frame):
             return evaluator.values(item.value, frame)
         if isinstance(item, Spread):
-            inner = members.of_each(evaluator, evaluator.values(item, frame), name, None, None)
+            with _spreading(evaluator, item, frame) as spread:
+                inner = members.of_each(evaluator, spread, name, None, None)
             if found := [each for each in inner if not is_null(each) and not is_untraced(each)]:
                 return found
     if name.isdigit() and int(name) < len(items) and not isinstance(items[0], Pair):
@@ -48,6 +50,20 @@ def entry(evaluator: "Evaluator", record: Record, name: str) -> list[Value]:
         keys = (item.key for item in items if isinstance(item, Pair))
         return [Record(Collection(list(keys)), frame)]
     return []
+
+
+@contextmanager
+def _spreading(evaluator: "Evaluator", item: Spread, frame: Frame | None) -> Iterator[list[Value]]:
+    """Nothing the second time, since `a.b = {...a.b}` may spread the very map that it makes."""
+    key = ("spreading", item, frame)
+    if key in evaluator.notes:
+        yield []
+        return
+    evaluator.notes[key] = True
+    try:
+        yield evaluator.values(item, frame)
+    finally:
+        del evaluator.notes[key]
 
 
 def keys_of(evaluator: "Evaluator", pair: Pair, frame: Frame | None) -> list[str]:
@@ -71,7 +87,8 @@ def items(evaluator: "Evaluator", record: Record, *, of_maps: bool = False) -> l
             takes_values = of_maps or getattr(record.collection.module, "family", "") != "python"
             found.append(evaluator.values(item.value if takes_values else item.key, record.frame))
         elif isinstance(item, Spread):
-            found.append(flattened(evaluator, evaluator.values(item, record.frame)))
+            with _spreading(evaluator, item, record.frame) as spread:
+                found.append(flattened(evaluator, spread))
         else:
             found.append(evaluator.values(item, record.frame))
     return found + _added_later(evaluator, record)

@@ -57,7 +57,7 @@ _GUESS = re.compile(rf"\?(?:\w+\.)*?(?:{_SETTINGS_NAME})\.([\w.]+)")
 _SETTINGS_CLASS = re.compile(
     r"(?i)(config|configuration|settings|conf|options|properties|env|urls|endpoints)\Z"
 )
-_SETTING_TYPE = re.compile(r"(?i)ur[il]|u?int|u\d|map|list|vec|dict|hashmap")
+_SETTING_TYPE = re.compile(r"(?i)ur[il]|u?int|u\d|map|list|vec|dict|hashmap|\w+conf\Z")
 _SETTINGS_FILE = re.compile(r"(?i)config|settings|environment")
 # Members of a validated copy of the environment that are that copy again.
 _WRAPPERS = frozenset({"value", "data", "parsed", "env", "Value", "public"})

@@ -356,6 +356,18 @@ fn main() {
 }
 """,
     },
+    "go-queue": {
+        "a.go": """
+package a
+import "github.com/zeromicro/go-queue/kq"
+type Config struct { Paid kq.KqConf }
+func f(c Config) {
+  kq.NewPusher(brokers, "sent") // => sends kafka sent
+  kq.MustNewQueue(c.Paid, handler) // => receives kafka ${Paid.Topic}
+  metrics.NewPusher(address, "no")
+}
+""",
+    },
     "stream processors": {
         "a.py": """
 from pyspark.sql import SparkSession

@@ -81,6 +81,11 @@ def _inherits_from_outside(match: Match, client: Value) -> bool:
     return isinstance(client, Class) and bool(types.outside_bases(match.evaluator, client.scope))
 
 
+def _marks_a_plain_client(match: Match, _: Value) -> bool:
+    written = match.subject and match.subject.type
+    return bool(written and written.short_name.endswith("HttpClient"))
+
+
 _FEIGN_MARK = FEIGN.annotation("FeignClient ReactiveFeignClient")
 _DECLARING = r"io\.micronaut\.http\.client|org\.springframework\.cloud\.\w*\.?\w*feign"
 _CLASS_PATH = paths_in(OWNER.annotation("RequestMapping"))
@@ -169,6 +174,14 @@ RULES = (
         requests,
         url=wildcard(_named_url(SITE)),
         when=SUBJECT.where(_inherits_from_outside),
+    ),
+    # Micronaut injects a plain client for the address that a field or a parameter is marked with.
+    rule(
+        "jvm",
+        annotations("Client", of=_DECLARING, needs=_DECLARING),
+        reads_address,
+        url=_named_url(SITE),
+        when=NAME.where(_marks_a_plain_client),
     ),
     # Spring's clients
     rule(

@@ -31,6 +31,7 @@ _KAFKA_NODE = library("kafka-node", called=_CALLED)
 _SARAMA = library(r"(github\.com|gopkg\.in)/(IBM|Shopify)/sarama")
 _SEGMENT = library(r"github\.com/segmentio/kafka-go")
 _CONFLUENT_GO = library(r"(github\.com|gopkg\.in)/confluentinc/confluent-kafka-go")
+_GO_QUEUE = library(r"github\.com/(zeromicro|tal-tech)/go-queue/kq")
 _FRANZ = library(r"github\.com/twmb/franz-go")
 _JVM = r"org\.apache\.kafka|io\.vertx\.(\w+\.)?kafka|reactor\.kafka"
 _STREAMS = library(r"org\.apache\.kafka\.streams", "StreamsBuilder|KStream|KTable|Topology")
@@ -139,6 +140,8 @@ RULES = (
         payload=arg("Value"),
     ),
     KAFKA.receives("go", calls("Subscribe SubscribeTopics", **_CONFLUENT_GO), arg(0)),
+    KAFKA.sends("go", calls("NewPusher", **_GO_QUEUE), arg(1)),
+    KAFKA.receives("go", calls("NewQueue MustNewQueue", **_GO_QUEUE), arg(0).member("Topic")),
     KAFKA.sends("go", calls("Record", **_FRANZ), arg("Topic"), payload=arg("Value")),
     KAFKA.sends("go", calls("DefaultProduceTopic", **_FRANZ), arg(0)),
     KAFKA.receives("go", calls("ConsumeTopics AddConsumeTopics", **_FRANZ), args()),

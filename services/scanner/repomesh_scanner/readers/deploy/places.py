@@ -32,6 +32,7 @@ _PRODUCT = re.compile(
     r"|prometheus|collector|mailhog|mailpit|maildev|wiremock|mockserver|adminer|pgadmin4?|flagd)"
     r"(-(local|alpine|server|stack|streaming|contrib|express|exporter|ui|slim|mock))*"
 )
+_NAME_IN_TAG = re.compile(r":([a-z]+(?:-[a-z]+)+?)(?:-(?:latest|v?\d[\w.]*))?\Z")
 _PROXIES = "nginx(-unprivileged)?|openresty|httpd|envoy|traefik|caddy|haproxy|kong|krakend"
 # These say nothing of what runs on them.
 _BASE = re.compile(
@@ -72,7 +73,9 @@ def code_names(image: str, *names: str | None) -> tuple[str, ...]:
     if is_product(image):
         return ()
     own = None if _BASE.fullmatch(image_name(image)) else image_name(image)
-    return tuple(dict.fromkeys(filter(None, (own, *names))))
+    # One repository of a registry may hold several services, as `shop:orders-api-1.2` does.
+    tagged = _NAME_IN_TAG.search(image[:_MAX_IMAGE_LENGTH]) if own else None
+    return tuple(dict.fromkeys(filter(None, (own, *names, tagged and tagged[1]))))
 
 
 @query

@@ -5,11 +5,13 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from graphcore.addresses import Address
+from graphcore.facts import ROOT
 from graphcore.facts.services import Value
 from graphcore.identity import deployment as keys
-from graphcore.identity.services import port_key, service_key
+from graphcore.identity.services import OWN_GRPC, OWN_ROUTES, port_key, service_key
 from graphcore.vocabulary import HostBasis
 from repomesh_resolver.core.index import Index, remembered
+from repomesh_resolver.core.rules.services.routes import serves
 from repomesh_resolver.core.rules.services.sites import (
     Running,
     Site,
@@ -57,7 +59,8 @@ def locate(index: Index, caller: Site, running: Running | None, address: Address
     if not address.host:
         return Located([], Evidence.NONE)
     if not address.is_local:
-        return _at_host(index, caller, running, address.host)
+        named = _at_host(index, caller, running, address.host)
+        return _in_unknown_image(index, caller, running, address, named.sites) or named
     if not address.port:
         return Located([], Evidence.NONE)
     found = _at_port(index, address.port)
@@ -66,6 +69,32 @@ def locate(index: Index, caller: Site, running: Running | None, address: Address
     ):
         return Located(beside, Evidence.LIKELY)
     return found
+
+
+def _only_builds(index: Index, site: Site, workloads: list[Running]) -> bool:
+    """A deployment repository may build the image of code that is elsewhere."""
+    is_theirs = any(site == Site(found.repo, ROOT) for found in workloads)
+    return is_theirs and not any(serves(index, site, key) for key in (OWN_ROUTES, OWN_GRPC))
+
+
+def _in_unknown_image(
+    index: Index, caller: Site, running: Running | None, address: Address, named: list[Site]
+) -> Located | None:
+    """A workload that is named unlike any code may run that of its port, or of its first word."""
+    if index.missing or len(named) > 1 or (named and named[0].folder != ROOT):
+        return None
+    workloads = workloads_at(index, caller, running, address.host or "")
+    is_known = bool(named) and not _only_builds(index, named[0], workloads)
+    if is_known or not any(found.workload.runs for found in workloads):
+        return None
+    is_own_port = address.port and address.port not in _USUAL_PORTS
+    sites = _at_port(index, address.port).sites if address.port and is_own_port else []
+    first = keys.words_of(address.host or "")[:1]
+    if not sites and first and keys.stem(first[0]):
+        sites = sites_under(index, keys.stem_bucket(first[0]), caller.repo)
+    # What a workload of that stack is known to run is not in this one too.
+    sites = [site for site in sites if not _runs_beside(index, site, workloads)]
+    return Located(sites, Evidence.FAINT, is_deployed=True) if sites else None
 
 
 def _published_beside(index: Index, caller: Site, running: Running | None, port: str) -> list[Site]:

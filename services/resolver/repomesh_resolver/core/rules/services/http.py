@@ -158,7 +158,8 @@ def _at_sites(index: Index, call: Call, located: Located) -> Answer | None:
         }
     serving = [site for site in sites if matches[site]]
     candidates = serving or (sites if evidence in (Evidence.STATED, Evidence.LIKELY) else [])
-    if not candidates and call.address.is_local and len(sites) == 1:
+    is_by_port = call.address.is_local or (located.is_deployed and call.address.port)
+    if not candidates and is_by_port and len(sites) == 1:
         candidates = [site for site in sites if routes.is_borne_out(index, site, call.request.path)]
     if not serving and evidence is not Evidence.STATED and any(s.holds(call.caller) for s in sites):
         return None
@@ -189,7 +190,7 @@ def _without_route(index: Index, call: Call, site: Site, evidence: Evidence) -> 
     is_sure = evidence is Evidence.STATED or (
         # Any program may take a port of a developer's machine, so the path must not be foreign.
         (is_a_forward or routes.may_serve(index, site, call.request.path))
-        if call.address.is_local
+        if call.address.is_local or evidence is Evidence.FAINT
         else not _is_a_library(index, site)
     )
     return linked(
