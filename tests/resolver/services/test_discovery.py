@@ -396,3 +396,15 @@ async def test_an_image_named_unlike_its_code_is_known_by_its_tag_port_or_first_
     found = await resolve_repos({"web": {"a.js": f"fetch('{url}')"}, "deploy": deploy} | SERVERS)
 
     assert {target for _, target in found.pairs()} == targets
+
+
+async def test_a_repository_that_only_builds_an_image_does_not_answer_for_it():
+    deploy = {
+        "skaffold.yaml": "apiVersion: skaffold/v4\nkind: Config\nbuild: {artifacts: [{image: orders-runner}]}",
+        "compose.yaml": "services:\n  orders-runner: {image: orders-runner}",
+    }
+    web = {"a.js": "fetch('http://orders-runner/items/1')"}
+
+    assert (await resolve_repos({"web": web, "deploy": deploy} | SERVERS)).pairs() == {
+        ("web", "orders")
+    }

@@ -8,10 +8,10 @@ from graphcore.addresses import Address
 from graphcore.facts import ROOT
 from graphcore.facts.services import Value
 from graphcore.identity import deployment as keys
-from graphcore.identity.services import OWN_GRPC, OWN_ROUTES, port_key, service_key
+from graphcore.identity.services import port_key, service_key
 from graphcore.vocabulary import HostBasis
 from repomesh_resolver.core.index import Index, remembered
-from repomesh_resolver.core.rules.services.routes import serves
+from repomesh_resolver.core.rules.services.routes import answers_itself
 from repomesh_resolver.core.rules.services.sites import (
     Running,
     Site,
@@ -74,7 +74,7 @@ def locate(index: Index, caller: Site, running: Running | None, address: Address
 def _only_builds(index: Index, site: Site, workloads: list[Running]) -> bool:
     """A deployment repository may build the image of code that is elsewhere."""
     is_theirs = any(site == Site(found.repo, ROOT) for found in workloads)
-    return is_theirs and not any(serves(index, site, key) for key in (OWN_ROUTES, OWN_GRPC))
+    return is_theirs and not answers_itself(index, site)
 
 
 def _in_unknown_image(

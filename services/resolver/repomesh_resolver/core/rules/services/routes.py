@@ -134,6 +134,11 @@ def is_borne_out(index: Index, site: Site, path: Segments) -> bool:
     )
 
 
+def answers_itself(index: Index, site: Site) -> bool:
+    """Whether it serves anything, its Ingresses aside."""
+    return any(map(_is_own, _own_routes(index, site))) or serves(index, site, keys.OWN_GRPC)
+
+
 def _own_routes(index: Index, site: Site) -> list[Offer]:
     return [o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o))]
 
