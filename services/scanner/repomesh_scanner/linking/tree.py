@@ -263,4 +263,4 @@ def _component_folders(tree: Tree) -> frozenset[str]:
 @query
 def _component_at(tree: Tree, folder: str) -> str:
     marked = _component_folders(tree)
-    return next((above for above in (folder, *folders_above(folder)) if above in marked), ROOT)
+    return next((above for above in folders_around(folder) if above in marked), ROOT)

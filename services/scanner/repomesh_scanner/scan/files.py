@@ -21,7 +21,7 @@ from repomesh_scanner.scan.readings import (
     take_reading,
     unreadable,
 )
-from repomesh_scanner.scan.state import ScanState, reader_version
+from repomesh_scanner.scan.state import ScanState
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Listing, Source
 
@@ -87,8 +87,7 @@ class ScanFiles:
 
     @property
     def has_same_rules(self) -> bool:
-        """Whether the earlier scan would have found the same in the same files."""
-        return (self.before.version, self.before.url) == (reader_version(), self.url)
+        return self.before.has_rules_of(self.url)
 
     def is_edited(self, path: str) -> bool:
         """A file that is unavailable may be."""

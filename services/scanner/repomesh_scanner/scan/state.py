@@ -44,12 +44,16 @@ class ScanState(Struct):
     # An encoded `Memo`, decoded only if something changed.
     memo: bytes = b""
 
+    def has_rules_of(self, url: str) -> bool:
+        """Whether a scan at this address would find the same in the same files."""
+        return (self.version, self.url) == (reader_version(), url)
+
     def surely_holds(self, source: Source, listing: Listing, url: str) -> bool:
         """Whether a repository is plainly as this scan left it. Telling that needs no reader."""
         sizes = listing.sizes
         try:
             return (
-                (self.version, self.url) == (reader_version(), url)
+                self.has_rules_of(url)
                 and not listing.unlisted
                 and self.problems.keys() <= self.blobs.keys()
                 and sorted(sizes) == self.paths

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from graphcore.facts import FileFacts
+from graphcore.facts import FileFacts, folders_around
 from graphcore.identity.keys import Ecosystem
 from repomesh_scanner.formats import or_unreadable
 from repomesh_scanner.formats.json import parse_json
 from repomesh_scanner.formats.node import Node
-from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
+from repomesh_scanner.linking.tree import Tree, folder_of, join, query
 from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers.packages.lookup import package_of, packages_in
 
@@ -187,7 +187,7 @@ def _matching(tree: Tree, folder: str, target: str) -> Iterator[tuple[str, str]]
 def _aliases(tree: Tree, folder: str) -> tuple[dict[str, list[str]], str | None]:
     """The `paths` and `baseUrl` that hold in a folder, both from the repository's root."""
     names = ("tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json")
-    candidates = ([join(above, n) for n in names] for above in (folder, *folders_above(folder)))
+    candidates = ([join(above, n) for n in names] for above in folders_around(folder))
     queue = next(filter(None, (list(filter(tree.exists, each)) for each in candidates)), [])
     paths: dict[str, list[str]] = {}
     base_url, paths_folder = None, folder

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from graphcore.facts import ROOT
+from graphcore.facts import ROOT, folders_around
 from graphcore.identity.keys import Ecosystem, package_key
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.language import Language, text_of
@@ -112,7 +112,7 @@ class Python(Language):
 def _import_root(tree: Tree, folder: str) -> str:
     """The folder above the outermost package that holds this one, or else this one."""
     root = folder
-    for above in (folder, *folders_above(folder)):
+    for above in folders_around(folder):
         if above != ROOT and tree.exists(f"{above}/{_INIT}"):
             root = folder_of(above)
         elif root != folder or package_at(tree, Ecosystem.PYPI, above):

@@ -130,10 +130,7 @@ class Expressions:
                 yield node.id, step, None, scope
                 continue
             key = b"<" + name if is_type else name
-            holder: Scope | None = scope
-            while holder and key not in holder.locals:
-                holder = holder.parent
-            if not holder:
+            if not (holder := scope.holder_of(key)):
                 yield self._outer_name(node, name + _AS_TYPE if is_type else name, scope)
             elif (step := holder.locals[key]) != UNKNOWN:
                 yield node.id, step, None, scope

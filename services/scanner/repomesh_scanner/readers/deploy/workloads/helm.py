@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from graphcore.facts import ROOT, Blind, Provide, Use, is_under
+from graphcore.facts import ROOT, Blind, Provide, Use, folders_around, is_under
 from graphcore.facts.secrets import is_secret_name
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.formats.go_template import Action, Renderer, parse_template
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml
-from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
+from repomesh_scanner.linking.tree import Tree, folder_of, join, query
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.deploy import places
 from repomesh_scanner.readers.deploy.documents import load_one, merged, yaml_files_under
@@ -42,7 +42,7 @@ class _Release(NamedTuple):
 @query
 def chart_of(tree: Tree, folder: str) -> str | None:
     """The folder of the chart that a folder belongs to."""
-    around = (folder, *folders_above(folder))
+    around = folders_around(folder)
     return next((found for found in around if tree.exists(join(found, CHART_FILE))), None)
 
 
