@@ -6,6 +6,8 @@ from graphcore.vocabulary import Source, Status
 
 # A link that rests on a repository's bare name alone.
 BARE_NAME_CONFIDENCE = 0.5
+# Of an active edge whose links all rest on indirect evidence.
+PRESUMED_CONFIDENCE = 0.8
 
 
 def edge_status(*, established: bool, agreed: bool, dismissed: bool) -> Status:

@@ -8,7 +8,7 @@ from graphcore.model import Edge
 from graphcore.store import Connection, outbox
 from graphcore.store.locks import mark_changed
 from graphcore.store.queries import load_queries
-from graphcore.trust import BARE_NAME_CONFIDENCE, edge_status
+from graphcore.trust import BARE_NAME_CONFIDENCE, PRESUMED_CONFIDENCE, edge_status
 
 Pair = tuple[UUID, UUID]
 
@@ -56,7 +56,9 @@ async def derive_edges(connection: Connection, pairs: Collection[Pair]) -> list[
             ),
             confidence=row["confidence"],
         )
-        for row in await connection.fetch(_SQL["grounds"], *ends, BARE_NAME_CONFIDENCE)
+        for row in await connection.fetch(
+            _SQL["grounds"], *ends, BARE_NAME_CONFIDENCE, PRESUMED_CONFIDENCE
+        )
     ]
 
 

@@ -11,7 +11,8 @@ with pair as (
 ), stated as (
     select from_repo_id, to_repo_id, kind, source,
            bool_or(certainty = 'certain') as established,
-           max(case certainty when 'certain' then 1 else $3::float8 end) as confidence
+           max(case when certainty <> 'certain' then $3::float8
+                    when presumed_by is not null then $4::float8 else 1 end) as confidence
     from pair join links using (from_repo_id, to_repo_id)
     where certainty in ('certain', 'proposed')
     group by from_repo_id, to_repo_id, kind, source

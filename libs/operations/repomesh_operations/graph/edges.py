@@ -30,6 +30,8 @@ class Evidence(Model):
     symbol: str | None
     scope: str
     environments: list[str]
+    # What presumed the link from indirect evidence. None where a rule read both ends.
+    resolver: str | None = None
 
 
 class ShownEdge(Model):

@@ -2,7 +2,7 @@
 -- Up to $2 places for each via of each edge.
 select * from (
     select edge.id, via, links.key, repos.name as repo, path, line, version, component, symbol,
-           scope, environments,
+           scope, environments, presumed_by as resolver,
            count(*) over (partition by edge.id) as total,
            row_number() over (
                partition by edge.id, via

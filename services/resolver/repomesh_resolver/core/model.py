@@ -47,6 +47,8 @@ class Link(Struct, frozen=True):
     name: str | None = None
     # Only the nearest thing: the module of a missing name, or a route under another prefix.
     approximate: bool = False
+    # The resolver that presumed it from indirect evidence, which lowers its edge's confidence.
+    presumed_by: str | None = None
 
 
 class Answer(Struct, frozen=True):

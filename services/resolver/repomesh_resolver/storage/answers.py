@@ -95,7 +95,7 @@ async def save(
         for link in answer.links:
             target = (link.repo_id, link.component, link.key)
             trust = (*edge_class(q.via, q.scope), link.certainty, link.environments)
-            link_rows.append((key, q.repo.id, *target, *trust, link.name))
+            link_rows.append((key, q.repo.id, *target, *trust, link.name, link.presumed_by))
     await copy_rows(connection, "questions", question_rows)
     await copy_rows(connection, "lookups", lookup_rows)
     await copy_rows(connection, "links", link_rows)

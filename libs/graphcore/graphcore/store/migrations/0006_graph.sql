@@ -39,7 +39,9 @@ create table links (
     certainty text not null,
     environments text[] not null,
     -- A topic's name as its holes were filled, by which people ask for it. The key keeps the holes.
-    name text collate "C"
+    name text collate "C",
+    -- The resolver that presumed it from indirect evidence. Null where a rule read both ends.
+    presumed_by text
 );
 create index links_by_question on links (question_id);
 create index links_by_pair on links (from_repo_id, to_repo_id);

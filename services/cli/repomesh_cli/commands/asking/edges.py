@@ -8,7 +8,7 @@ from graphcore.identity.wording import key_in_words
 from graphcore.vocabulary import Kind, Status
 from repomesh_cli.output import AsJson, Environment, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask, ask_pages
-from repomesh_operations.graph.edges import ShownEdge
+from repomesh_operations.graph.edges import Evidence, ShownEdge
 from repomesh_operations.questions import edges as questions
 
 PLACES_SHOWN = 3
@@ -60,12 +60,16 @@ def _first_place(edge: ShownEdge) -> str:
     return "".join(place(first.path, first.line) + more for first in edge.evidence[:1])
 
 
+def _remark(evidence: Evidence) -> str:
+    return f"(presumed by {evidence.resolver})" if evidence.resolver else evidence.version or ""
+
+
 def _rows(neighbour: str, edge: ShownEdge) -> list[tuple[str, ...]]:
     what = f"{edge.kind}, {edge.source}" + (
         "" if edge.status is Status.ACTIVE else f", {edge.status}"
     )
     places = [
-        (f"{e.repo}/{place(e.path, e.line)}", f"{key_in_words(e.key)} {e.version or ''}")
+        (f"{e.repo}/{place(e.path, e.line)}", f"{key_in_words(e.key)} {_remark(e)}")
         for e in edge.evidence[:PLACES_SHOWN]
     ]
     if edge.evidence_count > len(places):
