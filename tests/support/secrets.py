@@ -223,9 +223,16 @@ gem "a", git: "https://#{TOKEN}@github.com/acme/a"
     "pom.xml": """<project><groupId>a</groupId><artifactId>b</artifactId><version>1</version>
 <scm><url>https://app:§@git.acme.test/acme/app</url></scm>
 <properties><sonar.token>§</sonar.token><sonar.login>§</sonar.login><db.pass>§</db.pass>
+<artifactory.key>§</artifactory.key>
 <db.url>jdbc:mysql://db/shop?password=§</db.url></properties></project>""",
-    "gradle.properties": "nexusPassword=§\nsigning.key=§\nrepo=https://app:§@h.test/a\n",
-    "build.gradle": """ext { nexusPassword = '§' }
+    "gradle.properties": """nexusPassword=§
+signing.key=§
+repo=https://app:§@h.test/a
+artifactory_password=§
+artifactoryAuth=§
+codeArtifactToken=§
+""",
+    "build.gradle": """ext { nexusPassword = '§'; artifactoryPassword = '§' }
 def token = "§"
 repositories { maven { url "https://app:§@h.test/a"; credentials { password = "§" } } }
 """,

@@ -9,6 +9,7 @@ import webencodings
 
 from graphcore.facts.redaction import TOKEN
 from graphcore.facts.secrets import is_secret_name
+from graphcore.facts.tokens import without_tokens
 from graphcore.model import Repo
 from graphcore.store import Pool
 from graphcore.store.texts import load_text, load_tree
@@ -43,7 +44,8 @@ async def readme_excerpt(pool: Pool, repo: Repo) -> str:
 def excerpt(content: bytes) -> str:
     text = webencodings.decode(content[:MAX_BYTES], "utf-8")[0]
     text = _URL_SECRETS.sub("", _KEY_BLOCK.sub(_HIDDEN, _NOISE.sub("", text)))
-    lines = (_without_secret(line).strip() for line in _TOKEN.sub(_HIDDEN, text).splitlines())
+    text = _TOKEN.sub(_HIDDEN, without_tokens(text, _HIDDEN))
+    lines = (_without_secret(line).strip() for line in text.splitlines())
     return "\n".join(filter(None, lines))[:MAX_CHARACTERS]
 
 

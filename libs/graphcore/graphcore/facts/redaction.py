@@ -3,6 +3,7 @@
 import re
 
 from graphcore.facts.secrets import is_secret_name
+from graphcore.facts.tokens import without_tokens
 from graphcore.identity.urls import without_credentials
 
 HIDDEN = "HIDDEN"
@@ -46,6 +47,7 @@ def redacted(text: str) -> str:
     """Every line keeps its number."""
     if "://" in text:
         text = _URL.sub(_redacted_url, text)
+    text = without_tokens(text, HIDDEN)
     if _HINT.search(lowered := text.lower()):
         lines = zip(text.split("\n"), map(_HINT.search, lowered.split("\n")), strict=True)
         text = "\n".join([_cleared(line, _STATEMENTS) if hint else line for line, hint in lines])

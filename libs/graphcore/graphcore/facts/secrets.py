@@ -3,6 +3,7 @@
 import re
 
 from graphcore.facts.text import MARK, UNKNOWN, Hole, Text, marked, text, with_defaults
+from graphcore.facts.tokens import without_known_tokens
 from graphcore.identity.deployment import words_of
 
 MAX_TEXT_LENGTH = 400
@@ -21,7 +22,11 @@ _PLAIN_ENDING = re.compile(
     "url|uri|host|hostname|addr|address|endpoint|port|topic|queue|exchange|subject|channel"
     "|stream|event|destination|path|service"
 )
-_USER_INFO = re.compile(r"(?<=//)[^\s]*@|^[^\s/@:]+:(?!//)[^\s]*@")
+# A password may hold any character. After a web host, `/users/@me` and `?to=a@b.test` hold none.
+_USER_INFO = re.compile(
+    rf"(?<=//)(?!(?:(?<=http://)|(?<=https://))(?:[\w.-]|{MARK})++(?::(?:\d{{2,5}}|{MARK}))?/)\S*@"
+    r"|^[^\s/@:]+:(?!//|\d{2,5}/\S*/@)\S*@"
+)
 _QUERY = re.compile(r"(?:[?;]|[,&# ]\w+=|(?<=\w)=).*", re.DOTALL)
 _VERSION = re.compile(r"[?&]((?:api[-_]?)?version=[\w.-]{1,20})(?:&|$)", re.IGNORECASE)
 # Long runs that mix letters and digits are tokens, such as the end of a webhook's URL.
@@ -71,6 +76,7 @@ def without_secrets(value: Text) -> Text:
         # A JDBC address for SQL Server names its database after a semicolon.
         string = re.sub(r"(?i)(//[^/;]*);(?:.*;)?database(?:name)?=", r"\1/", string)
         string = _QUERY.sub(f"?{version[1]}" if version else "", string)
+    string = without_known_tokens(string, "{}")
     string = _DASHED_RUN.sub(lambda run: "{}" if _is_random(run[0]) else run[0], string)
     string = _RUN.sub(lambda run: "{}" if _is_token(run[0]) else run[0], string)
     return unmarked("".join(filter(_is_storable, string[:MAX_TEXT_LENGTH])))

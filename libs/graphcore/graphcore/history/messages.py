@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from graphcore.facts.tokens import without_known_tokens
 from graphcore.history.model import BULK_FILES, Commit, Person
 
 MAX_MESSAGE = 10_000
@@ -84,8 +85,9 @@ def with_files(commit: Commit, files: Sequence[Touched]) -> Commit:
 
 
 def subject_of(message: str) -> str:
-    """The first line, without its URLs, any part of which may be a secret."""
-    return _URL.sub("[URL]", message.partition("\n")[0]).strip()[:MAX_SUBJECT]
+    """The first line, without tokens, and without URLs, any part of which may be a secret."""
+    line = _URL.sub("[URL]", message.partition("\n")[0])
+    return without_known_tokens(line, "[token]").strip()[:MAX_SUBJECT]
 
 
 def tickets_in(text: str) -> tuple[str, ...]:

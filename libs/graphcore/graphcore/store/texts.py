@@ -24,7 +24,7 @@ async def load_tree(store: Pool | Connection, repo_id: UUID) -> Tree:
 
 
 async def load_text(store: Pool | Connection, repo_id: UUID, blob_id: str) -> bytes | None:
-    """A blob's text if it is kept, with the secrets in its URLs taken out."""
+    """A blob's text if it is kept, with its secrets taken out."""
     value = await store.fetchval(_SQL["text"], repo_id, blob_id)
     return None if value is None else zlib.decompress(value)
 

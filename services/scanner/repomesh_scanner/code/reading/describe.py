@@ -72,4 +72,4 @@ def comment_above(lines: list[bytes], row: int) -> str:
 
 def _first_sentence(text: str) -> str:
     sentence = " ".join(_SENTENCE_END.split(text.strip(), 1)[0].split())
-    return (redacted(sentence) if ":" in sentence or "=" in sentence else sentence)[:MAX_DOC]
+    return redacted(sentence)[:MAX_DOC]

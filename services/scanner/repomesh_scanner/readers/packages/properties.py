@@ -11,7 +11,11 @@ _MAX_ROUNDS = 10
 _SECRET_NAME = re.compile(r"(?i)pass|pwd|psw|secret|token|key|credential|login|auth|private|salt")
 _RANDOM_RUN = re.compile(r"(?=[A-Za-z]*+\d)[A-Za-z\d]{16}")
 _COORDINATE_NAME = re.compile(
-    r"version|group|artifact|(project|module|archives?|base)[._]?name", re.IGNORECASE
+    r"(?i)version|group|artifact(?!ory)|(project|module|archives?|base)[._]?name"
+)
+# `keycloakVersion` and `version.keycloak` are versions. `codeArtifactToken` is no artifact.
+_SECRET_ENDING = re.compile(
+    r"(?i)(pass(word|wd|phrase)?|pwd|psw|secret|token|key|credentials?|login|user(name)?)$"
 )
 _VERSION_OR_COORDINATES = re.compile(
     r"\d{1,3}|v?\d+\.\d+[\w.+-]*"
@@ -36,7 +40,8 @@ def may_keep(name: str, value: str) -> bool:
 
 def is_coordinate(name: str, value: str) -> bool:
     """Whether a property shows by its name or its shape that it is part of coordinates."""
-    return bool(_COORDINATE_NAME.search(name) or _VERSION_OR_COORDINATES.fullmatch(value))
+    by_name = _COORDINATE_NAME.search(name) and not _SECRET_ENDING.search(name)
+    return bool(by_name or _VERSION_OR_COORDINATES.fullmatch(value))
 
 
 def expand(text: str, reference: re.Pattern[str], look_up: Callable[[str], str | None]) -> str:

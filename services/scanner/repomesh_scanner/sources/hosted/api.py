@@ -94,7 +94,7 @@ class ApiSource:
     async def _obtain(self, path: str) -> bytes | None:
         blob = self.blob_id(path)
         kept = await texts.load_text(self._pool, self._repo_id, blob) if is_kept(path) else None
-        # Text that lost a URL's secret is no longer the file.
+        # Text that lost a secret is no longer the file.
         if kept is not None and blob_id(kept) == blob:
             return kept
         self._asked_singly += 1
