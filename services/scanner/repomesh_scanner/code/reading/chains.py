@@ -5,7 +5,7 @@ This is the hot loop of a scan. What is built on an unknown value is never visit
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 from graphcore.code.model import SITE, EdgeKind
@@ -27,15 +27,21 @@ _REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
 
 
 class Chains:
-    def __init__(self, language: Language, outline: Outline, captures: Captures) -> None:
+    def __init__(self, language: Language, outline: Outline) -> None:
         self._outline, self._shape_of = outline, shapes_in(language).of
         # Labels stay bytes until the end, since most come many times.
         self.steps: dict[tuple[int, int, bytes], int] = {}
+        self._listed_steps: list[tuple[int, int, bytes]] = []
+        self._packed: dict[tuple[int, EdgeKind | None], list[bytes]] = defaultdict(list)
+        self._shapes: dict[tuple[int, EdgeKind | None], list[Shape]] = defaultdict(list)
+        # The rest is of one stretch of the file.
         self.sites: list[Site] = []
         # By node id: its step and, if nothing is built on it, its site.
         self.step_of: dict[int, int] = {}
         self.site_of: dict[int, Site | None] = {}
         self._above: dict[int, _Link] = {}
+
+    def begin(self, captures: Captures) -> None:
         found = captures.by_subject
         plain = [match for match in found["call"] if "member" not in match]
         # A call that names its function stands for the access in it. Its first match counts.
@@ -65,6 +71,11 @@ class Chains:
 
     def step(self, op: int, operand: int, label: bytes = b"") -> int:
         return self.steps.setdefault((op, operand, label), len(self.steps))
+
+    def step_at(self, position: int) -> tuple[int, int, bytes]:
+        if position >= len(self._listed_steps):
+            self._listed_steps += islice(self.steps, len(self._listed_steps), None)
+        return self._listed_steps[position]
 
     def follow(self, starts: Iterable[Start]) -> None:  # noqa: C901 - calls would cost a third
         """Each start is followed to its end before the next is taken."""
@@ -114,12 +125,16 @@ class Chains:
     def decoded_steps(self) -> list[Step]:
         return [(op, operand, label.decode()) for op, operand, label in self.steps]
 
-    def mentions(self) -> list[Mention]:
-        grouped: dict[tuple[int, EdgeKind | None], list[bytes]] = defaultdict(list)
-        shapes: dict[tuple[int, EdgeKind | None], list[Shape]] = defaultdict(list)
-        pack = SITE.pack
+    def settle(self) -> None:
+        """End a stretch: its sites no longer change."""
+        packed, shapes, pack = self._packed, self._shapes, SITE.pack
         for step, kind, owner, line, shape in self.sites:
-            grouped[key := (step, kind)].append(pack(owner, line))
+            packed[key := (step, kind)].append(pack(owner, line))
             if kind is not _REFERENCES and kind is not None:
                 shapes[key].append(shape)
-        return [Mention(*key, b"".join(sites), shapes[key]) for key, sites in grouped.items()]
+        for held in (self.sites, self.step_of, self.site_of, self._above):
+            held.clear()
+
+    def mentions(self) -> list[Mention]:
+        shapes = self._shapes
+        return [Mention(*key, b"".join(sites), shapes[key]) for key, sites in self._packed.items()]

@@ -20,6 +20,7 @@ from repomesh_scanner.code.model import (
     TYPE_KINDS,
     UNKNOWN,
     Op,
+    Reading,
 )
 from repomesh_scanner.code.reading.arguments import written_count
 from repomesh_scanner.code.reading.captures import RELATIONS, Captures, Match
@@ -36,7 +37,6 @@ _NAME, _MEMBER, _INSTANCE = int(Op.NAME), int(Op.MEMBER), int(Op.INSTANCE)
 _AS_TYPE, _AS_SHADOWED = f"/{AS_TYPE}".encode(), f"/{AS_SHADOWED}".encode()
 _SEPARATOR = re.compile(r"::|[.\\]")
 _PATH = re.compile(r"(?:::|\\)?\w++(?>(?:::|[.\\])\w++)*+")
-_LEXICAL_KINDS = (SymbolKind.FUNCTION, SymbolKind.MODULE)
 _REFERENCES = EdgeKind.REFERENCES
 
 
@@ -45,10 +45,10 @@ def _do_nothing(_match: Match, _into: object) -> None:
 
 
 class Expressions:
-    def __init__(self, language: Language, outline: Outline, captures: Captures) -> None:
+    def __init__(self, language: Language, outline: Outline) -> None:
         self._language, self._outline, self._reading = language, outline, outline.reading
         self._starts, self._scopes, self._source = outline.starts, outline.scopes, outline.source
-        self._chains = chains = Chains(language, outline, captures)
+        self._chains = chains = Chains(language, outline)
         self._steps, self._sites, self._step_of = chains.steps, chains.sites, chains.step_of
         self._receivers: dict[tuple[int | str, bytes], int] = {}
         self._declared: set[int] = set()
@@ -56,12 +56,22 @@ class Expressions:
         special = language.self_names | language.super_names | language.own_type_names
         self._special = {name.encode() for name in special}
 
+    def add(self, captures: Captures) -> None:
+        """Take in the stretch of the file that the outline just has."""
+        chains = self._chains
+        chains.begin(captures)
         chains.follow(self._imports())
         chains.follow(self._all_names(captures))
         self._relate(captures)
         self._export(captures)
-        self._reading.steps, self._reading.mentions = chains.decoded_steps(), chains.mentions()
-        self._reading.unresolved_calls = chains.unresolved_calls()
+        self._reading.unresolved_calls += chains.unresolved_calls()
+        chains.settle()
+
+    def reading(self) -> Reading:
+        """The outline's, with the steps and the mentions."""
+        self._reading.steps = self._chains.decoded_steps()
+        self._reading.mentions = self._chains.mentions()
+        return self._reading
 
     def _imports(self) -> Iterator[Start]:
         """Those that may be an expression, as in `require("x")()`."""
@@ -185,11 +195,13 @@ class Expressions:
         if found is None:
             found, symbols = start, self._reading.symbols
             while found != FILE:
-                if symbols[found].kind in _LEXICAL_KINDS:
+                if symbols[found].kind is SymbolKind.FUNCTION:
                     if found in self._outline.declaring:
                         break
-                elif self._language.implicit_receiver or (
-                    found == start and self._language.runs_class_bodies
+                elif (
+                    symbols[found].kind is SymbolKind.MODULE
+                    or self._language.implicit_receiver
+                    or (found == start and self._language.runs_class_bodies)
                 ):
                     break
                 if found in self._reading.namespaces:
@@ -240,7 +252,6 @@ class Expressions:
 
     def _relate(self, captures: Captures) -> None:
         chains, suffix = self._chains, self._language.decorator_suffix.encode()
-        steps = list(chains.steps)
         for subject, kind in RELATIONS.items():
             for node in sorted(captures.nodes(subject), key=attrgetter("start_byte")):
                 if not (site := chains.site_of.get(node.id)):
@@ -249,7 +260,7 @@ class Expressions:
                 if kind is EdgeKind.USES_DECORATOR and self._language.calls_decorators:
                     site[4] = 1 if site[4] == NO_CALL else site[4]
                 if kind is EdgeKind.USES_DECORATOR and suffix:
-                    op, operand, label = steps[site[0]]
+                    op, operand, label = chains.step_at(site[0])
                     name = label.partition(b"/")[0].removesuffix(suffix) + suffix
                     site[0] = chains.step(op, operand, name)
                 elif kind is not EdgeKind.USES_DECORATOR:

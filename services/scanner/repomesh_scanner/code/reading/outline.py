@@ -58,11 +58,12 @@ class Scope(Struct, gc=False):
 
 
 class Outline:
-    def __init__(self, language: Language, source: bytes, captures: Captures) -> None:
+    def __init__(self, language: Language, source: bytes) -> None:
         self._language, self.source, self._lines = language, source, source.split(b"\n")
         self.reading = Reading(line_count=len(self._lines) - source.endswith(b"\n"))
         # Parallel to the symbols.
         self.nodes: list[Node] = []
+        # These three are of the latest stretch.
         # What gets a value: its end, its captures, and a symbol's position or a local's scope.
         self.assignments: list[tuple[int, Match, int | Scope]] = []
         self.import_nodes: list[tuple[Node, int]] = []
@@ -76,12 +77,14 @@ class Outline:
         # Decorators that stand before a definition that has not been reached yet.
         self._decorators: list[Scope] = []
         self._known: dict[tuple[str, str], int] = {}
-        self._build(captures)
 
     def scope_at(self, byte: int) -> Scope:
         return self.scopes[bisect_right(self.starts, byte) - 1]
 
-    def _build(self, captures: Captures) -> None:
+    def add(self, captures: Captures) -> None:
+        """Take in the next stretch of the file."""
+        self.assignments, self.import_nodes, self.name_ids = [], [], set()
+        self._decorators.clear()
         found = captures.definitions()
         found += [(subject, match) for subject in _RANKS for match in captures.by_subject[subject]]
         events = []
@@ -113,7 +116,7 @@ class Outline:
                 scope.is_local = True
                 if subject == "scope.detached" and not self._is_symbols_own(node):
                     scope.receiver = None
-        self._close_until(len(self.source))
+        self._close_until(captures.end)
 
     def _is_symbols_own(self, node: "Node") -> bool:
         """Whether a function expression is the one that the enclosing symbol is defined by."""
@@ -155,6 +158,8 @@ class Outline:
     def _import(self, node: "Node") -> None:
         imports, scope = self.reading.imports, self._scope
         first = len(imports)
+        # Those before an import are its own.
+        self._decorators.clear()
         for imported in self._language.imports(node):
             imported.scope = scope.container
             imported.line = imported.line or node.start_point[0] + 1

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import Op, Reading
-from repomesh_scanner.code.reading.captures import MAX_DEPTH, capture, is_too_deep
 from repomesh_scanner.code.reading.expressions import Expressions
 from repomesh_scanner.code.reading.outline import Outline
+from repomesh_scanner.code.reading.stretches import MAX_DEPTH, is_too_deep, stretches
 from repomesh_scanner.reader import decode_text
 
 if TYPE_CHECKING:
@@ -29,11 +29,12 @@ def read(language: Language, content: bytes) -> Reading:
     if reason := _reason_to_skip(source):
         return Reading(skipped=reason)
     root = language.parse(source).root_node
-    captures = capture(language, root)
-    outline = Outline(language, source, captures)
-    # It adds the steps and the mentions to the outline's reading.
-    Expressions(language, outline, captures)
-    reading = outline.reading
+    outline = Outline(language, source)
+    expressions = Expressions(language, outline)
+    for captures in stretches(language, root):
+        outline.add(captures)
+        expressions.add(captures)
+    reading = expressions.reading()
     if language.lists_exports:
         _mark_exports(reading)
     faults = _faults(root)
