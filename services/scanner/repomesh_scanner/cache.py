@@ -35,12 +35,11 @@ class Base:
 async def load_base(pool: Pool, org_id: UUID, repo_id: UUID) -> Base | None:
     async with snapshot(pool) as connection:
         repo = await get_repo(connection, org_id, repo_id)
-        state, stats = (await connection.fetch(_SQL["base"], repo_id))[0]
+        states, stats = (await connection.fetch(_SQL["base"], repo_id))[0]
     if repo is None:
         return None
-    return Base(
-        repo, decode_state(state), msgspec.msgpack.decode(stats, type=StatCache) if stats else {}
-    )
+    stat_cache = msgspec.msgpack.decode(stats, type=StatCache) if stats else {}
+    return Base(repo, decode_state(states or ()), stat_cache)
 
 
 async def load_readings(pool: Pool, org_id: UUID, blobs: Collection[str]) -> dict[CacheKey, bytes]:
@@ -65,8 +64,10 @@ def _batches(rows: deque[T]) -> Iterator[list[T]]:
         yield sorted(rows.popleft() for _ in range(min(len(rows), _BATCH)))
 
 
-async def save_state(pool: Pool, repo_id: UUID, scan_id: UUID, state: ScanState) -> None:
-    await pool.execute(_SQL["save_state"], scan_id, repo_id, encode_state(state))
+async def save_state(
+    pool: Pool, repo_id: UUID, scan_id: UUID, state: ScanState, before: ScanState
+) -> None:
+    await pool.execute(_SQL["save_state"], scan_id, repo_id, *encode_state(state, before))
 
 
 async def save_stat_cache(pool: Pool, repo_id: UUID, stat_cache: StatCache) -> None:

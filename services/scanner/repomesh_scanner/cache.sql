@@ -1,5 +1,7 @@
 -- name: base
-select (select value from scan_states where repo_id = $1 and applied),
+-- Patches are of no use once a state before them is lost.
+select (select array_agg(value order by depth) from scan_states where repo_id = $1 and applied
+        having count(*) = max(depth) + 1),
        (select value from stat_caches where repo_id = $1);
 
 -- name: readings
@@ -12,14 +14,18 @@ select $1, $2, * from unnest($3::text[], $4::text[], $5::bytea[])
 on conflict do nothing;
 
 -- name: save_state
-insert into scan_states (scan_id, repo_id, value) values ($1, $2, $3);
+insert into scan_states (scan_id, repo_id, depth, value) values ($1, $2, $3, $4);
 
 -- name: save_stat_cache
 insert into stat_caches (repo_id, value) values ($1, $2)
 on conflict (repo_id) do update set value = excluded.value;
 
 -- name: states
-select value from scan_states join repos on repos.id = repo_id where org_id = $1;
+-- Each repo's applied state, and each one that waits. A patch on its own names the blobs it adds.
+select array_agg(value order by depth) from scan_states join repos on repos.id = repo_id
+where org_id = $1
+group by case when applied then repo_id else scan_id end
+having not bool_or(applied) or count(*) = max(depth) + 1;
 
 -- name: drop_readings
 with dropped as (

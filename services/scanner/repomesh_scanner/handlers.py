@@ -1,7 +1,6 @@
 """The scanner's handler: from `scan.requested` to a scan's events."""
 
 import asyncio
-import sys
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
@@ -127,7 +126,7 @@ class Scanner:
             files = begun.files if begun else await self._files(source, listing, base)
             changes = files and await self._examine(base.repo, files, begun)
             dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
-                source.is_dirty, _is_read
+                source.is_dirty, (files or base.state).blobs, _is_read
             )
         completed = ScanCompleted(
             **scan,
@@ -146,8 +145,8 @@ class Scanner:
         # Nothing waits for these, so they are stored while the resolver works.
         if files:
             await cache.save_readings(self.pool, base.repo.org_id, files.new_readings)
-        if isinstance(source, FolderSource) and source.stat_cache != base.stat_cache:
-            await cache.save_stat_cache(self.pool, base.repo.id, source.stat_cache)
+        if isinstance(source, FolderSource) and (stat_cache := source.newer_stat_cache()):
+            await cache.save_stat_cache(self.pool, base.repo.id, stat_cache)
 
     async def _files(
         self, source: Source, listing: Listing, base: cache.Base
@@ -155,8 +154,8 @@ class Scanner:
         """None if nothing changed. The readers, which are slow to load, are then not loaded."""
         if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
             return None
-        if "repomesh_scanner.readers.catalog" not in sys.modules:
-            # A worker is likely to be needed, and takes as long to start as they take to load.
+        if base.state.expects_worker(listing, base.repo.url):
+            # It starts while the scan loads what it needs itself.
             self.workers.start_one()
         from repomesh_scanner.scan.files import ScanFiles
 
@@ -187,7 +186,8 @@ class Scanner:
         """The resolver only stages them, so what they refer to can be stored meanwhile."""
         saves = [cache.save_values(self.pool, repo.id, files.new_values)]
         if changes.state:
-            saves.append(cache.save_state(self.pool, repo.id, scan["scanId"], changes.state))
+            states = changes.state, files.before
+            saves.append(cache.save_state(self.pool, repo.id, scan["scanId"], *states))
         detected = [DependencyDetected(**scan, **asdict(file)) for file in changes.files]
         await asyncio.gather(*saves, self.bus.publish(detected))
 

@@ -4,7 +4,8 @@ import msgspec
 import pytest
 
 from repomesh_scanner.linking.facts import link_file
-from repomesh_scanner.linking.memo import Memo, Revision
+from repomesh_scanner.linking.memo import StoredMemo
+from repomesh_scanner.linking.revision import Revision
 from repomesh_scanner.linking.tree import EXISTS, FILE, LISTING, Tree
 from repomesh_scanner.readers.catalog import readers_for
 from tests.support.linking import DictFiles, link_repo
@@ -28,19 +29,19 @@ def rescan(files, before, memo, facts):
     if came_or_went := files.keys() ^ before.keys():
         changed |= {(LISTING,), *((EXISTS, path) for path in came_or_went)}
     revision = Revision(memo, tree, changed)
-    stale = [path for path in sorted(files) if revision.is_stale(("link", path))]
+    stale = [path for path in sorted(files) if path in revision.stale or path not in before]
     for path in stale:
         facts[path] = tree.evaluate(
             ("link", path), lambda p=path: link_file(tree, p, readers_for(p))
         )
-    memo = revision.memo(("link", path) for path in files)
-    return msgspec.msgpack.decode(msgspec.msgpack.encode(memo), type=Memo), stale
+    memo = revision.memo(before.keys() - files.keys())
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(memo), type=StoredMemo), stale
 
 
 @pytest.mark.parametrize("extension", TEMPLATES)
 def test_relinking_after_any_edits_equals_linking_afresh(extension):
     rng = random.Random(extension)
-    files, memo, facts = {}, Memo(), {}
+    files, memo, facts = {}, StoredMemo(), {}
     for _ in range(60):
         before, own = dict(files), rng.choice(NAMES)
         other, star = rng.choices(NAMES, k=2)
@@ -62,7 +63,7 @@ def test_moving_code_relinks_no_other_file(extension):
         return TEMPLATES[extension].format(own=own, other=other, star=own, method="a")
 
     before = {f"{own}.{extension}": source(own, "A" if own != "A" else "Z") for own in NAMES}
-    memo, _ = rescan(before, {}, Memo(), {})
+    memo, _ = rescan(before, {}, StoredMemo(), {})
     edited = f"A.{extension}"
 
     assert rescan(before | {edited: "\n" + before[edited]}, before, memo, {})[1] == [edited]

@@ -25,11 +25,11 @@ on conflict (id) do update set status = excluded.status, uses_resolved = exclude
 where scans.status = 'staging';
 
 -- name: adopt_state
--- A scan that saw no change stores no state, and the earlier one holds.
+-- A scan that saw no change stores no state, and the earlier ones hold.
 with adopted as (
-    update scan_states set applied = true where scan_id = $1 returning scan_id
+    update scan_states set applied = true where scan_id = $1 returning depth
 )
-delete from scan_states where repo_id = $2 and applied and exists (select from adopted);
+delete from scan_states where repo_id = $2 and applied and depth >= (select depth from adopted);
 
 -- name: discard
 with files as (delete from staged_files where scan_id = $1)

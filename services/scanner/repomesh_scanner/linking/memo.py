@@ -1,131 +1,208 @@
-"""Remember what each file's linking looked at, and work out what a change makes stale."""
+"""What each file's linking looked at, in a form that is consulted and amended without decoding."""
 
-from collections.abc import Collection, Iterable, Set
-from itertools import chain
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
+from itertools import accumulate, chain
+from zlib import crc32
 
 import msgspec
 from msgspec import Struct
 
-from graphcore.identity.hashes import value_hash
-from repomesh_scanner.linking.tree import KEPT, Node, Tree, query_named
+from repomesh_scanner.linking.tree import Node
 
-_encode = msgspec.msgpack.Encoder(order="deterministic").encode
-_DIGEST_BYTES = 12
+# Each amendment is read by every later scan, and packing costs as much as the memo is large.
+MAX_AMENDMENTS = 32
+MAX_AMENDED_SHARE = 1 / 4
+
+key_of = msgspec.msgpack.Encoder().encode
+_decode_key = msgspec.msgpack.Decoder(Node).decode
+_EMPTY = memoryview(b"")
 
 
-class Memo(Struct, array_like=True):
-    """Parallel lists: a node, the digest of its value (empty for an input), the nodes it read."""
+def _packed(numbers: Iterable[int]) -> memoryview:
+    return memoryview(array("I", list(numbers)).tobytes())
 
-    nodes: list[Node] = []
-    digests: list[bytes] = []
-    reads: list[list[int]] = []
-    # The positions of the nodes for whose sake the others are kept.
-    roots: list[int] = []
+
+class _Column(Struct, array_like=True):
+    """A run of bytes or of numbers for each node, and where each run starts."""
+
+    items: memoryview = _EMPTY
+    starts: memoryview = _EMPTY
+
+    @classmethod
+    def of_bytes(cls, runs: Sequence[bytes]) -> "_Column":
+        return cls(memoryview(b"".join(runs)), _packed(accumulate(map(len, runs), initial=0)))
+
+    @classmethod
+    def of_numbers(cls, runs: Sequence[Sequence[int]]) -> "_Column":
+        starts = _packed(accumulate(map(len, runs), initial=0))
+        return cls(_packed(chain.from_iterable(runs)), starts)
+
+
+class _Runs:
+    def __init__(self, column: _Column, *, of_numbers: bool = False) -> None:
+        self._items = column.items.cast("I") if of_numbers else column.items
+        self._starts = column.starts.cast("I")
+
+    def __getitem__(self, position: int) -> memoryview:
+        return self._items[self._starts[position] : self._starts[position + 1]]
+
+
+class Packed(Struct, array_like=True):
+    """By position: a node, its value's digest, the nodes that it read, and those that read it."""
+
+    keys: _Column = msgspec.field(default_factory=_Column)
+    digests: _Column = msgspec.field(default_factory=_Column)
+    reads: _Column = msgspec.field(default_factory=_Column)
+    readers: _Column = msgspec.field(default_factory=_Column)
+    # The hash of each key, and the positions in the order of those.
+    hashes: memoryview = _EMPTY
+    by_hash: memoryview = _EMPTY
+
+
+def pack(keys: list[bytes], digests: list[bytes], reads: Sequence[Sequence[int]]) -> Packed:
+    readers: list[list[int]] = [[] for _ in keys]
+    for position, own in enumerate(reads):
+        for read in own:
+            readers[read].append(position)
+    hashes = list(map(crc32, keys))
+    return Packed(
+        keys=_Column.of_bytes(keys),
+        digests=_Column.of_bytes(digests),
+        reads=_Column.of_numbers(reads),
+        readers=_Column.of_numbers(readers),
+        hashes=_packed(hashes),
+        by_hash=_packed(sorted(range(len(keys)), key=hashes.__getitem__)),
+    )
+
+
+class Amendment(Struct, array_like=True):
+    """What one scan changed."""
+
+    # The keys of new nodes, which take the next positions.
+    added: list[bytes] = []
+    records: dict[int, tuple[bytes, list[int]]] = {}
+    dropped: list[int] = []
+
+
+class StoredMemo(Struct, array_like=True):
+    packed: Packed = msgspec.field(default_factory=Packed)
+    amendments: list[Amendment] = []
+
+
+class Memo:
+    """A graph of nodes. An input has no digest and no reads."""
+
+    def __init__(self, stored: StoredMemo) -> None:
+        packed = stored.packed
+        self._stored = stored
+        self._keys, self._digests = _Runs(packed.keys), _Runs(packed.digests)
+        self._reads = _Runs(packed.reads, of_numbers=True)
+        self._readers = _Runs(packed.readers, of_numbers=True)
+        self._hashes, self._by_hash = packed.hashes.cast("I"), packed.by_hash.cast("I")
+        self._packed_count = len(self._hashes)
+        self._added: list[bytes] = []
+        self._added_at: dict[bytes, int] = {}
+        self._records: dict[int, tuple[bytes, list[int]]] = {}
+        self._amended_readers: dict[int, set[int]] = defaultdict(set)
+        self._dropped: set[int] = set()
+        for amendment in stored.amendments:
+            for key in amendment.added:
+                self._add(key)
+            for position, record in amendment.records.items():
+                self._record(position, *record)
+            self._dropped.update(amendment.dropped)
+        self._amendment = Amendment()
+
+    def __len__(self) -> int:
+        return self._packed_count + len(self._added)
+
+    def position(self, node: Node) -> int | None:
+        key = key_of(node)
+        found = self._added_at.get(key)
+        if found is None:
+            found = self._packed_position(key)
+        return None if found in self._dropped else found
+
+    def _packed_position(self, key: bytes) -> int | None:
+        hashed, order = crc32(key), self._by_hash
+        for position in order[bisect_left(order, hashed, key=self._hashes.__getitem__) :]:
+            if self._hashes[position] != hashed:
+                break
+            if self._keys[position] == key:
+                return position
+        return None
+
+    def node(self, position: int) -> Node:
+        return _decode_key(self._key(position))
+
+    def _key(self, position: int) -> bytes:
+        added = position - self._packed_count
+        return bytes(self._keys[position]) if added < 0 else self._added[added]
+
+    def digest(self, position: int) -> bytes:
+        record = self._records.get(position)
+        return record[0] if record else bytes(self._digests[position])
+
+    def reads(self, position: int) -> Sequence[int]:
+        record = self._records.get(position)
+        return record[1] if record else self._reads[position]
+
+    def readers(self, position: int) -> Iterable[int]:
+        if position < self._packed_count:
+            yield from (each for each in self._readers[position] if each not in self._records)
+        yield from self._amended_readers.get(position, ())
 
     def readers_of(self, inputs: Set[Node]) -> set[Node]:
         """The nodes that looked at any of these, directly or through queries."""
-        starts = [position for position, node in enumerate(self.nodes) if node in inputs]
-        return {self.nodes[position] for position in self.above(starts).difference(starts)}
+        frontier = {at for at in map(self.position, inputs) if at is not None}
+        reached: set[int] = set()
+        while frontier:
+            frontier = set(chain.from_iterable(map(self.readers, frontier))) - reached
+            reached |= frontier
+        return set(map(self.node, reached))
 
-    def above(self, positions: Collection[int]) -> set[int]:
-        """These positions, and those of all nodes that looked at them."""
-        if not positions:
-            return set()
-        readers: list[list[int]] = [[] for _ in self.nodes]
-        for position, reads in enumerate(self.reads):
-            for read in reads:
-                readers[read].append(position)
-        return _reached(positions, readers)
+    def add(self, node: Node) -> int:
+        self._amendment.added.append(key := key_of(node))
+        return self._add(key)
 
-    def without_unneeded(self) -> "Memo":
-        needed = _reached(self.roots, self.reads)
-        if len(needed) == len(self.nodes):
-            return self
-        kept = sorted(needed)
+    def _add(self, key: bytes) -> int:
+        position = self._added_at[key] = len(self)
+        self._added.append(key)
+        self._records[position] = (b"", [])
+        return position
+
+    def record(self, position: int, digest: bytes, reads: list[int]) -> None:
+        self._amendment.records[position] = (digest, reads)
+        self._record(position, digest, reads)
+
+    def _record(self, position: int, digest: bytes, reads: list[int]) -> None:
+        for read in self._records.get(position, (b"", []))[1]:
+            self._amended_readers[read].discard(position)
+        self._records[position] = (digest, reads)
+        for read in reads:
+            self._amended_readers[read].add(position)
+
+    def drop_unread(self, positions: Iterable[int]) -> None:
+        """Drop those of these nodes that none reads, and then what only they read."""
+        pending = set(positions)
+        while pending:
+            position = pending.pop()
+            if position not in self._dropped and next(iter(self.readers(position)), None) is None:
+                pending.update(self.reads(position))
+                self.record(position, b"", [])
+                self._dropped.add(position)
+                self._amendment.dropped.append(position)
+
+    def stored(self) -> StoredMemo:
+        """With one more amendment, or packed anew once they are many or large."""
+        amendments = [*self._stored.amendments, self._amendment]
+        amended = sum(len(each.added) + len(each.records) for each in amendments)
+        if len(amendments) <= MAX_AMENDMENTS and amended <= self._packed_count * MAX_AMENDED_SHARE:
+            return StoredMemo(self._stored.packed, amendments)
+        kept = [position for position in range(len(self)) if position not in self._dropped]
         moved = {old: new for new, old in enumerate(kept)}.__getitem__
-        return Memo(
-            [self.nodes[position] for position in kept],
-            [self.digests[position] for position in kept],
-            [list(map(moved, self.reads[position])) for position in kept],
-            list(map(moved, self.roots)),
-        )
-
-
-def _reached(starts: Collection[int], following: list[list[int]]) -> set[int]:
-    reached, frontier = set(starts), set(starts)
-    while frontier:
-        frontier = set(chain.from_iterable(map(following.__getitem__, frontier))) - reached
-        reached |= frontier
-    return reached
-
-
-class Revision:
-    """An earlier scan's memo, held against the tree as it is now."""
-
-    def __init__(self, memo: Memo, tree: Tree, changed_inputs: Set[Node]) -> None:
-        self._memo = memo
-        self._tree = tree
-        tree.resume(memo.nodes)
-        changed = [at for at in map(self._position, changed_inputs) if at is not None]
-        self._verdicts = dict.fromkeys(changed, True)
-        # Only these can differ, and after a small edit they are few.
-        self._suspects = memo.above(changed)
-        tree.stored, tree.is_stale = self._stored, self.is_stale
-
-    def is_stale(self, node: Node) -> bool:
-        """Whether anything that the node looked at has a different value now."""
-        position = self._position(node)
-        return position is None or self._read_a_change(position)
-
-    def _stored(self, node: Node) -> bytes | None:
-        position = self._position(node)
-        return None if position is None else self._memo.digests[position]
-
-    def _position(self, node: Node) -> int | None:
-        """None for a node that the earlier scan did not have."""
-        count = len(self._memo.nodes)
-        position = self._tree.positions.get(node, count)
-        return position if position < count else None
-
-    def _read_a_change(self, position: int) -> bool:
-        return any(map(self._differs, self._suspects.intersection(self._memo.reads[position])))
-
-    def _differs(self, position: int) -> bool:
-        verdict = self._verdicts.get(position)
-        if verdict is None:
-            node, digest = self._memo.nodes[position], self._memo.digests[position]
-            verdict = self._read_a_change(position) and self._rerun(node) != digest
-            self._verdicts[position] = verdict
-        return verdict
-
-    def _rerun(self, node: Node) -> bytes | None:
-        try:
-            return _digest(node, query_named(node[0])(self._tree, *node[1:]))
-        except Exception:
-            # Its arguments may mean nothing now. If they do, relinking meets the same failure.
-            return None
-
-    def memo(self, roots: Iterable[Node]) -> Memo:
-        """The records behind these nodes: new where they were computed, else carried over."""
-        old, tree = self._memo, self._tree
-        starts = set(map(tree.positions.__getitem__, roots))
-        nodes = list(tree.positions)
-        added = len(nodes) - len(old.nodes)
-        new = Memo(nodes, old.digests + [b""] * added, old.reads + [[]] * added, sorted(starts))
-        # Only what a node no longer looks at, or a root that is gone, leaves others unneeded.
-        has_lost = not starts.issuperset(old.roots)
-        for position, reads in tree.reads.items():
-            if earlier := new.reads[position]:
-                has_lost = has_lost or not set(earlier).issubset(reads)
-            new.reads[position] = reads
-            if position not in starts:
-                new.digests[position] = _digest(nodes[position], tree.values[position])
-        return new.without_unneeded() if has_lost else new
-
-
-def _digest(node: Node, value: object) -> bytes:
-    """That of a kept query is its whole value, and so is one that a hash would not shorten."""
-    encoded = _encode(value)
-    if len(encoded) < _DIGEST_BYTES or node[0] in KEPT:
-        return encoded
-    return value_hash(encoded)[:_DIGEST_BYTES]
+        reads = [list(map(moved, self.reads(position))) for position in kept]
+        return StoredMemo(pack(list(map(self._key, kept)), list(map(self.digest, kept)), reads))

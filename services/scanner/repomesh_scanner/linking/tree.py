@@ -1,7 +1,7 @@
 """What a file's linking may see of its repository. Every look is recorded.
 
 The records form a graph from inputs (readings and the listing) through queries to each file's
-facts. `memo` walks it after a change to find what must be redone.
+facts. `revision` walks it after a change to find what must be redone.
 """
 
 import importlib
@@ -41,11 +41,13 @@ class Files(Protocol):
     """One state of a repository."""
 
     url: str
-    paths: list[str]
-    component_patterns: tuple[str, ...]
     # Of the files that have been read, those with no line feed.
     one_line: set[str]
 
+    @property
+    def paths(self) -> list[str]: ...
+    @property
+    def component_patterns(self) -> tuple[str, ...]: ...
     def __contains__(self, path: str) -> bool: ...
     def reading(self, path: str, reader: Reader[T]) -> T | None: ...
     def content(self, path: str) -> bytes | None: ...
@@ -128,13 +130,9 @@ class Tree:
             self._running.discard(position)
             self._current = outer
 
-    def resume(self, nodes: Sequence[Node]) -> None:
-        """Give an earlier scan's nodes the positions that they had. It must come first."""
-        self.positions = defaultdict(count(len(nodes)).__next__, zip(nodes, count()))
-
     def forget(self) -> None:
         """Free all that was worked out, which would otherwise wait for the cycle collector."""
-        self.resume(())
+        self.positions = defaultdict(count().__next__)
         self.values, self.reads, self._scratch = {}, {}, {}
         self.stored, self.is_stale = lambda _: None, lambda _: True
 

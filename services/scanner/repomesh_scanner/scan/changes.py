@@ -1,7 +1,9 @@
 """Link what a change can reach, and find the files whose facts differ."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from itertools import filterfalse
 
 import msgspec
 from msgspec.structs import replace
@@ -12,7 +14,8 @@ from graphcore.snapshots.records import graph_hash
 from graphcore.vocabulary import Role
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.linking.facts import link_file
-from repomesh_scanner.linking.memo import Memo, Revision
+from repomesh_scanner.linking.memo import Memo, StoredMemo
+from repomesh_scanner.linking.revision import LINK, Revision
 from repomesh_scanner.linking.tree import (
     EXISTS,
     FILE,
@@ -24,11 +27,10 @@ from repomesh_scanner.linking.tree import (
 )
 from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.roles import role_of
-from repomesh_scanner.scan.files import UNAVAILABLE, NotReadYet, ScanFiles
+from repomesh_scanner.scan.files import UNAVAILABLE, NotReadYet, ScanFiles, turn_of
 from repomesh_scanner.scan.state import ScanState, reader_version
 from repomesh_scanner.sources import SourceError
 
-_LINK = "link"
 _VENDORED = FileFacts(blind=(Blind("skipped: vendored", skipped=True),))
 
 
@@ -44,49 +46,44 @@ def is_unchanged(files: ScanFiles) -> bool:
     before = files.before
     return (
         files.has_same_rules
-        and files.paths == before.paths
+        and not files.came_or_went
         and files.blobs == before.blobs
-        # While that is unreadable, `paths` leaves new files out.
+        # While that is unreadable, the scan leaves new files out.
         and own_file.FILE_NAME not in before.problems
         and UNAVAILABLE not in files.blobs.values()
-        and _unlisted(files).keys() == before.problems.keys() - before.blobs.keys()
+        and _unlisted(files).keys() == set(filterfalse(before.blobs.__contains__, before.problems))
     )
 
 
 def find_changes(files: ScanFiles) -> Changes:
     tree, before = Tree(files), files.before
-    memo = msgspec.msgpack.decode(before.memo, type=Memo) if files.has_same_rules else Memo()
-    edited = set(filter(files.is_edited, files.blobs))
-    revision = Revision(memo, tree, _changed_inputs(files, before, edited))
-    relinked = _link_all(tree, files, [p for p in files.readers if revision.is_stale((_LINK, p))])
+    edited = files.edited()
+    earlier = before.memo if files.has_same_rules else StoredMemo()
+    revision = Revision(earlier, tree, _changed_inputs(files, edited))
+    relinked = _link_all(tree, files, {*files.new, *filter(files.listed.get, revision.stale)})
     files.forget_decoded()
-    memo = revision.memo((_LINK, path) for path in files.readers)
+    went = files.came_or_went.intersection(before.listed)
+    state = ScanState(reader_version(), files.url, files.listed, files.isolated)
+    state.memo = revision.memo(went)
     tree.forget()
-
-    state = ScanState(reader_version(), files.url, files.paths, memo=msgspec.msgpack.encode(memo))
-    looked_at = {node[1] for node in memo.nodes if node[0] == FILE}
-    state.blobs = {path: blob for path, blob in files.blobs.items() if path in looked_at}
-    # What this scan did not look at again is as the last one found it.
-    untouched = state.blobs.keys() - edited - relinked.keys()
-    state.problems = {p: why for p, why in before.problems.items() if p in untouched}
-    state.problems |= {p: why for p, why in files.problems.items() if p in looked_at}
-    state.problems |= _unlisted(files)
-    state.last_good = {p: blob for p, blob in before.last_good.items() if p in untouched}
-    state.last_good |= files.last_good
+    memo = Memo(state.memo)
+    _note_files(state, files, memo, edited | relinked.keys())
 
     # Where even a file's last good reading is gone, those that need it keep the facts they have.
     for node in memo.readers_of({(FILE, path) for path in _lost(before, state)}):
-        if node[0] == _LINK and node[1] not in edited and node[1] not in state.problems:
+        if node[0] == LINK and node[1] not in edited and node[1] not in state.problems:
             relinked.pop(node[1], None)
 
     # A file that only others read has no facts of its own, but can have a problem.
-    relinked |= {
-        p: FileChange(p, FileFacts()) for p in state.problems.keys() - files.readers.keys()
-    }
-    relinked |= {folder: FileChange(folder, _VENDORED) for folder in _vendored_folders(files)}
-    carried = files.readers.keys() - relinked.keys()
-    state.published = {p: digest for p, digest in before.published.items() if p in carried}
-    state.stale = before.stale & carried
+    relinked |= {p: FileChange(p, FileFacts()) for p in state.problems if not files.listed.get(p)}
+    is_as_listed = files.has_same_rules and not files.came_or_went
+    state.vendored = before.vendored if is_as_listed else _vendored_folders(files)
+    relinked |= {folder: FileChange(folder, _VENDORED) for folder in state.vendored}
+    not_carried = {*filterfalse(files.listed.get, before.published), *relinked}
+    state.published = dict(before.published)
+    for path in not_carried:
+        state.published.pop(path, None)
+    state.stale = before.stale - not_carried
     changed = []
     for path, linked in relinked.items():
         file = _outcome(path, linked, before, state)
@@ -96,13 +93,37 @@ def find_changes(files: ScanFiles) -> Changes:
             state.published[path] = value_hash(msgspec.msgpack.encode(file))[:12]
             if state.published[path] != before.published.get(path):
                 changed.append(file)
-    return Changes(changed, sorted(before.published.keys() - state.published.keys()), state)
+    removed = (p for p in not_carried if p in before.published and p not in state.published)
+    return Changes(changed, sorted(removed), state)
+
+
+def _note_files(state: ScanState, files: ScanFiles, memo: Memo, touched: set[str]) -> None:
+    """Give the state the blob id and any problem of each file that linking rests on."""
+    before = files.before
+    state.blobs = dict(files.blobs)
+    # A file that has a reader is always looked at.
+    doubtful = filterfalse(files.listed.get, files.blobs)
+    for path in [path for path in doubtful if memo.position((FILE, path)) is None]:
+        del state.blobs[path]
+
+    def is_untouched(path: str) -> bool:
+        """What this scan did not look at again is as the last one found it."""
+        return path in state.blobs and path not in touched
+
+    state.problems = {p: why for p, why in before.problems.items() if is_untouched(p)}
+    state.problems |= {p: why for p, why in files.problems.items() if p in state.blobs}
+    state.problems |= _unlisted(files)
+    state.last_good = {p: blob for p, blob in before.last_good.items() if is_untouched(p)}
+    state.last_good |= files.last_good
 
 
 def _lost(before: ScanState, state: ScanState) -> set[str]:
     """The unreadable files that were once readable, and whose reading from then is not cached."""
-    once_good = before.stale | (before.blobs.keys() - before.problems.keys())
-    return (state.problems.keys() - state.last_good.keys()) & once_good
+    return {
+        path
+        for path in state.problems.keys() - state.last_good.keys()
+        if path in before.stale or (path in before.blobs and path not in before.problems)
+    }
 
 
 def _outcome(
@@ -119,25 +140,25 @@ def _outcome(
     return replace(linked, problem=problem, stale=from_last_good)
 
 
-def _link_all(tree: Tree, files: ScanFiles, paths: list[str]) -> dict[str, FileChange | None]:
+def _link_all(tree: Tree, files: ScanFiles, paths: Collection[str]) -> dict[str, FileChange | None]:
     """Keep pace with the workers: a test that needs a later file is put off until that is read."""
-    linked: dict[str, FileChange | None] = dict.fromkeys(paths)
-    queue = [(files.turns[path], path) for path in paths]
+    queue = sorted((turn_of(path), path) for path in paths)
+    linked: dict[str, FileChange | None] = {path: None for _, path in queue}
     while queue:
         turn, path = heappop(queue)
         # Production code looks at much of the rest, and would be put off again and again.
-        files.last_turn = len(files.turns) if role_of(path) is Role.PRODUCTION else turn
+        files.last_turn = None if role_of(path) is Role.PRODUCTION else turn
         try:
-            linked[path] = tree.evaluate((_LINK, path), _link, tree, files, path)
+            linked[path] = tree.evaluate((LINK, path), _link, tree, files, path)
         except NotReadYet as later:
             heappush(queue, (later.turn, path))
-    files.last_turn = len(files.turns)
+    files.last_turn = None
     return linked
 
 
 def _link(tree: Tree, files: ScanFiles, path: str) -> FileChange | None:
     try:
-        linked = link_file(tree, path, files.readers[path])
+        linked = link_file(tree, path, files.readers_of(path))
     except SourceError:
         raise
     except Malformed as error:
@@ -159,8 +180,8 @@ def _link(tree: Tree, files: ScanFiles, path: str) -> FileChange | None:
     return FileChange(path, facts, digest.hex(), graph_hash(linked.value))
 
 
-def _changed_inputs(files: ScanFiles, before: ScanState, edited: set[str]) -> set[Node]:
-    came_or_went = set(files.paths) ^ set(before.paths)
+def _changed_inputs(files: ScanFiles, edited: set[str]) -> set[Node]:
+    came_or_went = files.came_or_went
     changed: set[Node] = {(FILE, path) for path in edited | came_or_went}
     changed |= {(EXISTS, path) for path in came_or_went}
     return changed | {(LISTING,)} if came_or_went else changed
@@ -168,7 +189,7 @@ def _changed_inputs(files: ScanFiles, before: ScanState, edited: set[str]) -> se
 
 def _vendored_folders(files: ScanFiles) -> list[str]:
     """The outermost folders of copies, whose files are not read."""
-    folders = {folder_of(path) for path in files.paths if path not in files.readers}
+    folders = {folder_of(path) for path, readers in files.listed.items() if not readers}
     vendored = {
         above
         for folder in folders

@@ -2,15 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import count
+from functools import cache, cached_property
 from typing import Any, cast
-
-from pathspec import GitIgnoreSpec
 
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
-from repomesh_scanner.readers.catalog import COMPONENT_PATTERNS, readers_for
 from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.cached import Abandoned, CachedReadings, CacheKey
@@ -18,6 +15,7 @@ from repomesh_scanner.scan.readings import (
     Job,
     decode_reading,
     is_of_one_line,
+    reader_named,
     take_reading,
     unreadable,
 )
@@ -32,21 +30,28 @@ UNAVAILABLE = ""
 _TOO_LARGE = "too large"
 
 
+# A file's place in the order of reading.
+Turn = tuple[bool, bool, str]
+
+
 class NotReadYet(BaseException):
     """No failure, so that no linker handles it. The file's turn has not come."""
 
-    def __init__(self, turn: int) -> None:
+    def __init__(self, turn: Turn) -> None:
         self.turn = turn
 
 
-def _rank(path: str) -> tuple[bool, bool]:
+def turn_of(path: str) -> Turn:
     """What linking looks at most is read first, so that it seldom has to wait."""
-    return is_source(path), role_of(path) is not Role.PRODUCTION
+    return is_source(path), role_of(path) is not Role.PRODUCTION, path
+
+
+@cache
+def _readers_named(names: str) -> tuple[Reader[Any], ...]:
+    return tuple(map(reader_named, names.split()))
 
 
 class ScanFiles:
-    component_patterns = COMPONENT_PATTERNS
-
     def __init__(
         self,
         source: Source,
@@ -74,39 +79,71 @@ class ScanFiles:
         # The readings that killed their worker.
         self._fatal: set[CacheKey] = set()
         self._decoded: dict[tuple[str, Reader[Any]], Any] = {}
+        self.has_same_rules = before.has_rules_of(url)
+        # As in `ScanState`.
+        self.listed: dict[str, str] = {}
+        self.isolated = set(before.isolated)
         self._sizes = self._known_files()
-        self.readers: dict[str, tuple[Reader[Any], ...]] = {}
         self._leave_out_skipped()
-        self.paths = sorted(self._sizes)
-        read = sorted(filter(readers_for, self.paths), key=_rank)
-        self.readers = {path: readers_for(path) for path in read}
-        # The workers read in this order.
-        self.turns = dict(zip(read, count()))
+        self.came_or_went = self._sizes.keys() ^ before.listed.keys()
+        # The files to read and link even if nothing that they look at has changed.
+        self.new = self._choose_readers()
         # Asking for a later file that is still to be read raises `NotReadYet` instead of waiting.
-        self.last_turn = len(read)
+        self.last_turn: Turn | None = None
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(self._sizes)
 
     @property
-    def has_same_rules(self) -> bool:
-        return self.before.has_rules_of(self.url)
+    def component_patterns(self) -> tuple[str, ...]:
+        from repomesh_scanner.readers.catalog import COMPONENT_PATTERNS
 
-    def is_edited(self, path: str) -> bool:
-        """A file that is unavailable may be."""
-        return not self.blobs[path] or self.blobs[path] != self.before.blobs.get(path)
+        return COMPONENT_PATTERNS
+
+    def readers_of(self, path: str) -> tuple[Reader[Any], ...]:
+        return _readers_named(self.listed.get(path, ""))
+
+    def _choose_readers(self) -> list[str]:
+        """For the paths that the last scan did not choose for. Returns those that have any."""
+        chosen = self.before.listed if self.has_same_rules else {}
+        if self.has_same_rules and not self.came_or_went:
+            self.listed = chosen
+            return []
+        # Imported here because it loads every reader, and an edit needs few.
+        from repomesh_scanner.readers.catalog import READERS, readers_for
+
+        self.isolated = {reader.name for reader in READERS if reader.isolated}
+        names = cache(lambda readers: " ".join(reader.name for reader in readers))
+        self.listed = {p: chosen[p] if p in chosen else names(readers_for(p)) for p in self._sizes}
+        self.isolated &= {name for each in set(self.listed.values()) for name in each.split()}
+        return [path for path, readers in self.listed.items() if readers and path not in chosen]
 
     def identify(self) -> None:
         """Find the blob id of each file that is read, or that the last scan looked at."""
-        for path in (*self.readers, *filter(self.__contains__, self.before.blobs)):
+        before = self.before
+        unsure = before.maybe_edited(self.listing) if self.has_same_rules else list(before.blobs)
+        vouched = dict(before.blobs)
+        for path in (*unsure, *self.came_or_went):
+            vouched.pop(path, None)
+        self.blobs = vouched | self.blobs
+        for path in (*self.new, *filter(self.__contains__, unsure)):
             self.blob_id(path)
+
+    def edited(self) -> set[str]:
+        """Among the files whose blob id is known so far. One that is unavailable may be."""
+        earlier = self.before.blobs.get
+        return {path for path, blob in self.blobs.items() if blob != earlier(path) or not blob}
 
     def _known_files(self) -> dict[str, int]:
         sizes, unlisted = dict(self.listing.sizes), self.listing.unlisted
-        for path in self.listing.sizes:
-            if len(path) > MAX_PATH_BYTES // 4 and len(path.encode()) > MAX_PATH_BYTES:
+        for path in [path for path in sizes if len(path) > MAX_PATH_BYTES // 4]:
+            if len(path.encode()) > MAX_PATH_BYTES:
                 del sizes[path]
                 unlisted[path[:200] + "/"] = f"a path is over {MAX_PATH_BYTES} bytes"
         # Only a complete listing removes a file.
         for folder, cause in unlisted.items():
-            for path in self.before.paths:
+            for path in self.before.listed:
                 if path.startswith(folder) and path not in sizes:
                     sizes[path] = 0
                     self._lose(path, cause)
@@ -119,10 +156,12 @@ class ScanFiles:
         content = self.content(name)
         own = None if content is None else own_file.read(content)
         if isinstance(own, own_file.OwnFile):
+            from pathspec import GitIgnoreSpec  # slow to load
+
             skipped = set(GitIgnoreSpec.from_lines(own.skip).match_files(self._sizes))
         else:
             # While the list cannot be read, what it left out stays out.
-            skipped = self._sizes.keys() - (self.before.paths or self._sizes)
+            skipped = self._sizes.keys() - (self.before.listed or self._sizes).keys()
         self._sizes = {p: size for p, size in self._sizes.items() if p == name or p not in skipped}
 
     def __contains__(self, path: str) -> bool:
@@ -130,7 +169,7 @@ class ScanFiles:
 
     def blob_id(self, path: str) -> str:
         if path not in self.blobs:
-            limit = max((r.max_bytes for r in self.readers.get(path, ())), default=MAX_FILE_BYTES)
+            limit = max((r.max_bytes for r in self.readers_of(path)), default=MAX_FILE_BYTES)
             if self._sizes[path] > limit:
                 self._lose(path, f"it is over {limit / 2**20:g} MiB", _TOO_LARGE)
             else:
@@ -161,13 +200,12 @@ class ScanFiles:
         queued: set[CacheKey] = set()
         waiting: deque[CacheKey] = deque()
 
-        same = self.has_same_rules
-        paths = [path for path in self.readers if not same or self.is_edited(path)]
-        self.cached.load(self.blobs[path] for path in paths)
+        paths = sorted(filter(self.listed.get, {*self.new, *self.edited()}), key=turn_of)
+        self.cached.load(self.blobs[path] for path in paths if path in self.blobs)
 
         def jobs() -> Iterator[Job]:
             for path in paths:
-                keys = [(self.blob_id(path), reader.name) for reader in self.readers[path]]
+                keys = [(self.blob_id(path), name) for name in self.listed[path].split()]
                 new = [key for key in keys if key not in self.cached and key not in queued]
                 if new and (content := self.content(path)) is not None:
                     queued.update(new)
@@ -205,7 +243,7 @@ class ScanFiles:
         if path is None:
             self._decoded.clear()
         else:
-            for reader in self.readers[path]:
+            for reader in self.readers_of(path):
                 self._decoded.pop((path, reader), None)
 
     def _best(self, path: str, reader: Reader[T]) -> T | None:
@@ -230,9 +268,9 @@ class ScanFiles:
     def _current(self, path: str, reader: Reader[Any]) -> bytes:
         key = (self.blob_id(path), reader.name)
         self.cached.load_one(key[0], self.blobs.values())
-        if key[0] not in (UNAVAILABLE, _TOO_LARGE) and reader in self.readers.get(path, ()):
-            if self.turns[path] > self.last_turn and key not in self.cached:
-                raise NotReadYet(self.turns[path])
+        if key[0] not in (UNAVAILABLE, _TOO_LARGE) and reader in self.readers_of(path):
+            if self.last_turn and key not in self.cached and turn_of(path) > self.last_turn:
+                raise NotReadYet(turn_of(path))
             self._wait_for(key)
         if key in self._fatal:
             self._lose(path, "the process that read it died or ran out of time")

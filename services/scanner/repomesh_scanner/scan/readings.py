@@ -28,11 +28,11 @@ def take_reading(reader: Reader[Any], content: bytes) -> bytes:
 
 
 def take_readings(jobs: list[Job]) -> list[bytes]:
-    return [take_reading(_reader(name), content) for name, content in jobs]
+    return [take_reading(reader_named(name), content) for name, content in jobs]
 
 
 def needs_isolation(jobs: list[Job]) -> bool:
-    return any(_reader(name).isolated for name, _ in jobs)
+    return any(reader_named(name).isolated for name, _ in jobs)
 
 
 def load_all_readers() -> None:
@@ -48,7 +48,7 @@ def load_source_readers() -> dict[str, Reader[Any]]:
 
 
 @cache
-def _reader(name: str) -> Reader[Any]:
+def reader_named(name: str) -> Reader[Any]:
     """A scan that finds no change loads no reader, and a worker given only code loads few."""
     if found := load_source_readers().get(name):
         return found

@@ -1,18 +1,23 @@
 """What one scan leaves for the next."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 import graphcore
+from repomesh_scanner.linking.memo import StoredMemo
 from repomesh_scanner.reader import MAX_FILE_BYTES
 from repomesh_scanner.sources import Listing, Source
 
 # What readers and linkers take from graphcore.
 SHARED_CODE = ("addresses.py", "code", "contracts", "facts", "identity", "vocabulary.py")
+# The fields with an entry for each file. A patch holds only the entries that differ.
+_TABLES = ("listed", "blobs", "published")
 
 
 @cache
@@ -30,7 +35,12 @@ def reader_version() -> str:
 class ScanState(Struct):
     version: str = ""
     url: str = ""
-    paths: list[str] = []
+    # Every path, with the names of its readers, so that a rescan need not load them all to choose.
+    listed: dict[str, str] = {}
+    # Of those readers, the ones that run only in a worker.
+    isolated: set[str] = set()
+    # The outermost folders of copies.
+    vendored: list[str] = []
     # The blob id of each file that was looked at, or a mark for one that could not be had.
     blobs: dict[str, str] = {}
     # For a file that is unreadable now, the blob id that was last read well.
@@ -41,12 +51,18 @@ class ScanState(Struct):
     published: dict[str, bytes] = {}
     # A digest of each `Afresh` that was published.
     afresh: dict[str, bytes] = {}
-    # An encoded `Memo`, decoded only if something changed.
-    memo: bytes = b""
+    memo: StoredMemo = msgspec.field(default_factory=StoredMemo)
+    # In a patch, the paths that have left each table.
+    gone: dict[str, list[str]] = {}
 
     def has_rules_of(self, url: str) -> bool:
         """Whether a scan at this address would find the same in the same files."""
         return (self.version, self.url) == (reader_version(), url)
+
+    def maybe_edited(self, listing: Listing) -> list[str]:
+        """Of the files that were looked at, those that the listing does not vouch for."""
+        known = listing.blobs.get
+        return [path for path, blob in self.blobs.items() if known(path) != blob]
 
     def surely_holds(self, source: Source, listing: Listing, url: str) -> bool:
         """Whether a repository is plainly as this scan left it. Telling that needs no reader."""
@@ -56,19 +72,54 @@ class ScanState(Struct):
                 self.has_rules_of(url)
                 and not listing.unlisted
                 and self.problems.keys() <= self.blobs.keys()
-                and sorted(sizes) == self.paths
+                and sizes.keys() == self.listed.keys()
                 and all(
-                    path in sizes and sizes[path] <= MAX_FILE_BYTES and source.blob_id(path) == blob
-                    for path, blob in self.blobs.items()
+                    sizes.get(path, MAX_FILE_BYTES + 1) <= MAX_FILE_BYTES
+                    and source.blob_id(path) == self.blobs[path]
+                    for path in self.maybe_edited(listing)
                 )
             )
         except OSError:
             return False
 
+    def expects_worker(self, listing: Listing, url: str) -> bool:
+        """Whether a file may have to be read by a reader that is isolated, or not yet known."""
+        if not self.has_rules_of(url):
+            return True
+        return bool(self.isolated) and (
+            not listing.sizes.keys() <= self.listed.keys()
+            or any(
+                self.isolated.intersection(self.listed.get(path, "").split())
+                for path in self.maybe_edited(listing)
+            )
+        )
 
-def encode_state(state: ScanState) -> bytes:
-    return msgspec.msgpack.encode(state)
+
+def encode_state(state: ScanState, before: ScanState) -> tuple[int, bytes]:
+    """Its depth, and the whole state if that is 0, or else a patch to the one that it follows."""
+    amendments = state.memo.amendments
+    if amendments:
+        state = replace(state, memo=StoredMemo(amendments=amendments[-1:]), gone={})
+        for name in _TABLES:
+            old, new = getattr(before, name), getattr(state, name)
+            setattr(state, name, {p: value for p, value in new.items() if old.get(p) != value})
+            state.gone[name] = [path for path in old if path not in new]
+    return len(amendments), msgspec.msgpack.encode(state)
 
 
-def decode_state(value: bytes | None) -> ScanState:
-    return msgspec.msgpack.decode(value, type=ScanState) if value else ScanState()
+def decode_state(values: Sequence[bytes]) -> ScanState:
+    """From a whole state and its patches, in order."""
+    state, *patches = [_decode(value) for value in values] or [ScanState()]
+    for patch in patches:
+        for name in _TABLES:
+            table = getattr(state, name)
+            table.update(getattr(patch, name))
+            for path in patch.gone[name]:
+                del table[path]
+            setattr(patch, name, table)
+        state.memo.amendments += patch.memo.amendments
+        state = replace(patch, memo=state.memo, gone={})
+    return state
+
+
+_decode = msgspec.msgpack.Decoder(ScanState).decode

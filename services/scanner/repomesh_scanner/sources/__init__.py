@@ -19,6 +19,8 @@ class Listing:
     # Folders whose content is unknown, with the cause.
     unlisted: dict[str, str] = field(default_factory=dict)
     commit: str | None = None
+    # The blob ids that are known without reading a file.
+    blobs: dict[str, str] = field(default_factory=dict)
 
 
 class Source(Protocol):

@@ -65,7 +65,7 @@ class CommitSource:
             if self._git.run("for-each-ref", "--count=1"):
                 raise SourceError("its HEAD names no commit; choose a branch with --rev")
             return Listing()
-        listing = Listing(commit=commit)
+        listing = Listing(commit=commit, blobs=self._ids)
         for path, blob_id, size in committed_files(self._git, commit, "--long"):
             listing.sizes[path] = size
             self._ids[path] = blob_id

@@ -17,7 +17,7 @@ NEVER_SOURCE = {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "
 _Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
 
 
-def walk(root: Path, unlisted: dict[str, str]) -> Iterator[bytes]:
+def walk(root: Path, unlisted: dict[str, str]) -> Iterator[str]:
     """Yield the paths that no `.gitignore` excludes, noting folders that cannot be listed."""
     from pathspec import GitIgnoreSpec  # slow to load, and most scans are of checkouts
 
@@ -37,13 +37,13 @@ def walk(root: Path, unlisted: dict[str, str]) -> Iterator[bytes]:
             continue
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
-            path = folder + name + "/" * is_folder
-            if name in NEVER_SOURCE or _is_ignored(path, ignores):
+            path = f"{folder}{name}/" if is_folder else folder + name
+            if name in NEVER_SOURCE or (ignores and _is_ignored(path, ignores)):
                 continue
             if is_folder:
                 pending.append((path, ignores))
             else:
-                yield os.fsencode(path)
+                yield path
 
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:

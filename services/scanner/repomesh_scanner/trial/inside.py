@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from uuid import UUID
 
-import msgspec
-
 from graphcore.code.model import FILE, EdgeKind, Symbol, SymbolKind, plain_name
 from graphcore.facts import Detail, Provide, Use
 from graphcore.facts.symbols import Call, Exported
@@ -44,12 +42,10 @@ def shifts_inside(
         or _gains_constructor(path, reading_of(was, path), reading_of(now, path))
     ]
     homes = {was.component_of(path) for path in narrowed}
-    others = {
-        p for p in new.readers if narrowed and is_source(p) and {now.component_of(p)} != homes
-    }
+    others = {p for p in new.listed if narrowed and is_source(p) and {now.component_of(p)} != homes}
     if not others:
         return ()
-    memo = msgspec.msgpack.decode(base.memo, type=Memo)
+    memo = Memo(base.memo)
     readers = {node[-1] for node in memo.readers_of({(inputs.FILE, path) for path in narrowed})}
     return tuple(
         shift

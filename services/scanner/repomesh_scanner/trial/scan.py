@@ -54,7 +54,7 @@ async def scan_trial(
     to_head = await compare(new, workers)
     head_state = to_head.state or (start if stored else base_state)
 
-    came_or_went = set(old.paths) ^ set(new.paths)
+    came_or_went = old.listed.keys() ^ new.listed.keys()
     changed = sorted(
         path
         for path in base_state.blobs.keys() | head_state.blobs.keys()

@@ -9,13 +9,15 @@ create table readings (
     primary key (org_id, blob_id, reader, reader_version)
 );
 
--- What a scan saw and what each file's linking read. The applied one is the next scan's start.
+-- What a scan saw and what each file's linking read. The applied ones are the next scan's start.
 create table scan_states (
     scan_id uuid primary key,
     repo_id uuid not null,
     applied boolean not null default false,
     value bytea not null,
-    created_at timestamptz not null default now()
+    created_at timestamptz not null default now(),
+    -- 0 for a whole state. Each of the others is a patch to the one before it.
+    depth integer not null default 0
 );
 create index scan_states_by_repo on scan_states (repo_id);
 

@@ -14,7 +14,7 @@ from repomesh_scanner.code.languages import MAX_SOURCE_BYTES
 from repomesh_scanner.readers.catalog import readers_for
 from repomesh_scanner.sources import Listing, SourceError
 from repomesh_scanner.sources.hosted.spool import Spool
-from repomesh_scanner.sources.hosted.texts import changed_paths, is_kept, keep_texts
+from repomesh_scanner.sources.hosted.texts import changed_paths, is_kept, keep_texts, listing_of
 
 # With more blobs to fetch than this, one archive is cheaper.
 MAX_SINGLE_BLOBS = 100
@@ -105,8 +105,7 @@ class ApiSource:
         return self._spool.get(blob)
 
     def listing(self) -> Listing:
-        sizes = {path: entry.size for path, entry in self._tree.entries.items()}
-        return Listing(sizes, dict(self._tree.unlisted), self._tree.commit)
+        return listing_of(self._tree)
 
     def blob_id(self, path: str) -> str:
         return self._tree.entries[path].blob_id

@@ -7,7 +7,7 @@ from graphcore.hosts.model import Entry, Tree
 from graphcore.store import Pool, texts
 from repomesh_scanner.sources import Listing
 from repomesh_scanner.sources.hosted.mirror import Mirror
-from repomesh_scanner.sources.hosted.texts import keep_texts
+from repomesh_scanner.sources.hosted.texts import keep_texts, listing_of
 from repomesh_scanner.sources.objects import Blobs, committed_files
 
 
@@ -38,8 +38,7 @@ class PlainGitSource:
         return Tree(commit, {path: Entry(blob_id, size) for path, blob_id, size in files})
 
     def listing(self) -> Listing:
-        sizes = {path: entry.size for path, entry in self._tree.entries.items()}
-        return Listing(sizes, commit=self._tree.commit)
+        return listing_of(self._tree)
 
     def blob_id(self, path: str) -> str:
         return self._tree.entries[path].blob_id

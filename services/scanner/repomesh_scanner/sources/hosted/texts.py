@@ -10,6 +10,7 @@ from graphcore.facts.redaction import redacted_bytes
 from graphcore.hosts.model import Tree
 from graphcore.store import Pool, texts
 from repomesh_scanner.code.languages import MAX_SOURCE_BYTES, is_source
+from repomesh_scanner.sources import Listing
 
 _README_OR_SCHEMA = re.compile(r"(?i)(^|/)readme(\.\w+)?$|\.(proto|graphqls?|gql)$")
 
@@ -17,6 +18,12 @@ _README_OR_SCHEMA = re.compile(r"(?i)(^|/)readme(\.\w+)?$|\.(proto|graphqls?|gql
 def is_kept(path: str) -> bool:
     is_text = is_source(path) or bool(_README_OR_SCHEMA.search(path))
     return is_text and not is_configuration(path)
+
+
+def listing_of(tree: Tree) -> Listing:
+    sizes = {path: entry.size for path, entry in tree.entries.items()}
+    blobs = {path: entry.blob_id for path, entry in tree.entries.items()}
+    return Listing(sizes, dict(tree.unlisted), tree.commit, blobs)
 
 
 def changed_paths(tree: Tree, earlier: Tree) -> list[str]:
