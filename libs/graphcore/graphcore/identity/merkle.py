@@ -1,13 +1,35 @@
-"""The hashes of snapshots. A leaf and an interior node begin with different bytes."""
+"""The hashes of snapshots. A leaf, an interior node and a part begin with different bytes.
 
+A tree is cut into parts by the first bits of its keys' hashes, so that a leaf that comes or goes
+moves the leaves of its own part only.
+"""
+
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from hashlib import sha256
+from itertools import accumulate
+from typing import NamedTuple
 
 EMPTY = sha256(b"").digest()
 KEY_BYTES = 16
-# A power of two, so that each run of this many leaves is a subtree.
-_RUN = 64
+# A tree with fewer leaves is one part.
+_MIN_CUT = 256
+
+
+class Part(NamedTuple):
+    size: int
+    root: bytes
+    # Sorted and packed: for each leaf, the hash of its key and then its own.
+    entries: bytes
+
+
+class Place(NamedTuple):
+    """Where a part stands among the parts, and which of the tree's leaves it holds."""
+
+    position: int
+    parts: int
+    start: int
+    size: int
 
 
 def leaf_hash(leaf: bytes) -> bytes:
@@ -29,22 +51,45 @@ def levels(leaves: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
         yield level
 
 
-def tree_root(leaves: Sequence[bytes]) -> bytes:
-    runs = (leaves[start : start + _RUN] for start in range(0, len(leaves), _RUN))
-    roots = [_root_of_run(b"".join(run)) if len(run) == _RUN else _top(run) for run in runs]
-    return _top(roots) if roots else EMPTY
+def prefix_bits(count: int) -> int:
+    """It gives about as many parts as each has leaves."""
+    return count.bit_length() // 2 if count >= _MIN_CUT else 0
 
 
-@lru_cache(maxsize=1024)
-def _root_of_run(packed: bytes) -> bytes:
-    """Remembered, since an edit leaves most of a large repository's runs as they were."""
-    size = len(EMPTY)
-    return _top([packed[start : start + size] for start in range(0, len(packed), size)])
+def by_prefix(entries: Sequence[bytes], bits: int) -> dict[int, Sequence[bytes]]:
+    """Cut sorted entries by their first bits."""
+    cut, start = {}, 0
+    while start < len(entries):
+        prefix = _prefix(entries[start], bits)
+        end = bisect_left(entries, prefix + 1, start, key=lambda entry: _prefix(entry, bits))
+        cut[prefix], start = entries[start:end], end
+    return cut
 
 
-def _top(hashes: Sequence[bytes]) -> bytes:
+def _prefix(entry: bytes, bits: int) -> int:
+    return int.from_bytes(entry[:4]) >> (32 - bits)
+
+
+def part_of(entries: Sequence[bytes]) -> Part:
+    return Part(len(entries), root_of([entry[KEY_BYTES:] for entry in entries]), b"".join(entries))
+
+
+def places_of(parts: Sequence[Part]) -> list[Place]:
+    starts = accumulate((part.size for part in parts), initial=0)
+    return [Place(at, len(parts), next(starts), part.size) for at, part in enumerate(parts)]
+
+
+def part_hash(place: Place, root: bytes) -> bytes:
+    return sha256(b"\2%d\0%d\0%d\0%d\0%b" % (*place, root)).digest()
+
+
+def part_hashes(parts: Sequence[Part]) -> list[bytes]:
+    return list(map(part_hash, places_of(parts), (part.root for part in parts)))
+
+
+def root_of(hashes: Sequence[bytes]) -> bytes:
     *_, top = levels(hashes)
-    return top[0]
+    return top[0] if top else EMPTY
 
 
 def siblings(tree: Iterable[Sequence[bytes]], index: int) -> list[bytes]:

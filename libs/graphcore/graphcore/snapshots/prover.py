@@ -1,11 +1,11 @@
 """Cut proofs from one snapshot."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 
 from graphcore.identity import merkle
 from graphcore.snapshots import records
-from graphcore.snapshots.proofs import Absent, Header, Inclusion, Proof
+from graphcore.snapshots.proofs import Absent, Header, Inclusion, PartPath, Proof
 from graphcore.snapshots.records import TREES, TreeName
 
 
@@ -20,7 +20,7 @@ class Prover:
             )
             for tree in TREES
         }
-        self._levels: dict[TreeName, list[Sequence[bytes]]] = {}
+        self._parts: dict[TreeName, list[merkle.Part]] = {}
 
     def under(self, tree: TreeName, key: str) -> list[Inclusion]:
         return [self._at(tree, index) for index in self._span(tree, key)]
@@ -44,12 +44,23 @@ class Prover:
         return range(bisect_left(leaves, (start,)), bisect_left(leaves, (start + b"\xff" * 33,)))
 
     def _at(self, tree: TreeName, index: int) -> Inclusion:
-        if tree not in self._levels:
-            hashes = [entry[merkle.KEY_BYTES :] for entry, _ in self._sorted[tree]]
-            self._levels[tree] = list(merkle.levels(hashes))
+        if tree not in self._parts:
+            entries = [entry for entry, _ in self._sorted[tree]]
+            cut = merkle.by_prefix(entries, merkle.prefix_bits(len(entries)))
+            self._parts[tree] = list(map(merkle.part_of, cut.values()))
+        parts = self._parts[tree]
+        places = merkle.places_of(parts)
+        place = places[bisect_right(places, index, key=lambda each: each.start) - 1]
+        own = records.unpack(parts[place.position].entries)
+        upper = _siblings(merkle.part_hashes(parts), place.position)
         return Inclusion(
             url=self.header.url,
             index=index,
             leaf=self._sorted[tree][index][1].decode(),
-            siblings=[node.hex() for node in merkle.siblings(self._levels[tree], index)],
+            siblings=_siblings([entry[merkle.KEY_BYTES :] for entry in own], index - place.start),
+            part=PartPath(**place._asdict(), siblings=upper),
         )
+
+
+def _siblings(hashes: list[bytes], index: int) -> list[str]:
+    return [node.hex() for node in merkle.siblings(merkle.levels(hashes), index)]

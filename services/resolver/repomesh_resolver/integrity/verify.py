@@ -61,10 +61,7 @@ def _opened(inclusion: Inclusion, headers: Mapping[str, Header]) -> _Leaf:
     leaf = inclusion.leaf.encode(errors="replace")
     try:
         name, path, raw = msgspec.json.decode(leaf, type=tuple[TreeName, str, msgspec.Raw])
-        tree = header.tree(name)
-        path_up = [bytes.fromhex(sibling) for sibling in inclusion.siblings]
-        root = merkle.root_from(merkle.leaf_hash(leaf), inclusion.index, tree.count, path_up)
-        if root != bytes.fromhex(tree.root):
+        if inclusion.root() != header.tree(name).root:
             raise BadProofError(
                 f"a leaf is not at place {inclusion.index} of {header.url}'s {name}"
             )

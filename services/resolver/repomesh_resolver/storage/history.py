@@ -12,16 +12,21 @@ from graphcore.facts import FileChange
 from graphcore.identity.merkle import chain_id
 from graphcore.model import Repo
 from graphcore.snapshots import records
-from graphcore.snapshots.proofs import Header, header_of
+from graphcore.snapshots.proofs import Header
 from graphcore.snapshots.records import Entries, Record
 from graphcore.store import Connection, copy_rows, snapshots
 from graphcore.store.queries import load_queries
+from graphcore.store.snapshots import Snapshot
+from repomesh_resolver.storage import trees
+from repomesh_resolver.storage.trees import Trees
 
 _SQL = load_queries(__file__)
 
 
 class Hashed(NamedTuple):
-    header: Header
+    last: tuple[Snapshot, Header] | None
+    # None where the last snapshot's can be amended.
+    trees: Trees | None
     # Of each changed file.
     versions: dict[str, tuple[bytes, Entries]]
 
@@ -38,9 +43,12 @@ async def start_hashing(
 ) -> Awaitable[Hashed]:
     """Hash in a thread, while the caller waits for the database to load the facts."""
     paths = [*(change.path for change in changes), *removed]
-    unchanged = [Entries(*row) for row in await connection.fetch(_SQL["others"], repo.id, paths)]
+    last = await snapshots.latest(connection, repo.id)
+    can_amend = last and last[1].url == repo.url and trees.are_kept(last[1])
+    unchanged = [] if can_amend else await _entries(connection, "others", repo.id, paths)
     kept = [change.path for change in changes if change.facts is None]
-    earlier = {row[0]: row[1] for row in await connection.fetch(_SQL["records"], repo.id, kept)}
+    rows = await connection.fetch(_SQL["records"], repo.id, kept) if kept else []
+    earlier = {row[0]: row[1] for row in rows}
 
     def hashed() -> Hashed:
         encoded = (records.encode(_record(change, earlier)) for change in changes)
@@ -49,7 +57,7 @@ async def start_hashing(
             for change, record in zip(changes, encoded, strict=True)
         }
         entries = [*unchanged, *(entries for _, entries in versions.values())]
-        return Hashed(header_of(repo.url, entries), versions)
+        return Hashed(last, None if can_amend else trees.whole(repo.url, entries), versions)
 
     return asyncio.get_running_loop().run_in_executor(None, hashed)
 
@@ -58,24 +66,38 @@ async def append(
     connection: Connection, event: ScanCompleted, hashed: Hashed, removed: Sequence[str]
 ) -> None:
     repo_id = event.repo_id
-    found = await snapshots.latest(connection, repo_id)
-    last = found and found[0]
+    last, last_header = hashed.last or (None, None)
     number = last.number + 1 if last else 1
-    await connection.execute(_SQL["retire"], repo_id, [*hashed.versions, *removed], number)
+    paths = [*hashed.versions, *removed]
+    old = await _entries(connection, "retire", repo_id, paths, number)
+    new = [entries for _, entries in hashed.versions.values()]
+    now = hashed.trees
+    if now is None:
+        assert last_header
+        now = await trees.amended(connection, repo_id, last_header, old, new)
+        if now is None:
+            unchanged = await _entries(connection, "others", repo_id, paths)
+            now = await asyncio.to_thread(trees.whole, last_header.url, unchanged + new)
+    await trees.save(connection, repo_id, now, last_header)
     rows = [
         (repo_id, path, number, None, record, *entries)
         for path, (record, entries) in hashed.versions.items()
     ]
     await copy_rows(connection, "file_versions", rows)
-    state = (hashed.header.root, event.commit, event.dirty)
+    state = (now.header.root, event.commit, event.dirty)
     if not last or (last.root, last.commit, last.dirty) != state:
         parent = last.id if last else None
-        chained = (chain_id(parent, *state), parent, hashed.header.model_dump_json())
+        chained = (chain_id(parent, *state), parent, now.header.model_dump_json())
         await connection.execute(_SQL["add"], repo_id, number, *chained, *state)
 
 
 async def forget(connection: Connection, repo_id: UUID) -> None:
     await connection.execute(_SQL["forget"], repo_id)
+    await trees.forget(connection, repo_id)
+
+
+async def _entries(connection: Connection, query: str, *arguments: object) -> list[Entries]:
+    return [Entries(*row) for row in await connection.fetch(_SQL[query], *arguments)]
 
 
 def _record(change: FileChange, earlier: Mapping[str, bytes]) -> Record:

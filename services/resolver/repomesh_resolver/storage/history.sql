@@ -7,7 +7,8 @@ select path, record from file_versions
 where repo_id = $1 and until is null and path = any($2::text[]);
 
 -- name: retire
-update file_versions set until = $3 where repo_id = $1 and until is null and path = any($2::text[]);
+update file_versions set until = $3 where repo_id = $1 and until is null and path = any($2::text[])
+returning files, provides, uses, is_gap;
 
 -- name: add
 insert into snapshots (repo_id, number, id, parent, header, root, commit, dirty)

@@ -32,6 +32,17 @@ create unique index one_current_version on file_versions (repo_id, path) where u
 create index versions_by_start on file_versions (repo_id, since);
 create index versions_by_end on file_versions (repo_id, until) where until is not null;
 
+-- The newest snapshot's trees in parts, for a repository that is large enough to have several.
+create table tree_parts (
+    repo_id uuid not null,
+    tree text not null,
+    prefix integer not null,
+    size integer not null,
+    root bytea not null,
+    entries bytea not null,
+    primary key (repo_id, tree, prefix)
+);
+
 -- A repository's recent commits and pull requests. No generation or snapshot covers them.
 create table histories (
     repo_id uuid primary key references repos,
@@ -48,6 +59,7 @@ create table histories (
 );
 
 -- Compressing these costs more time than writing them.
+alter table tree_parts alter entries set storage external;
 alter table file_versions
     alter record set storage external,
     alter provides set storage external,
