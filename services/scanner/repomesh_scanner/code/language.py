@@ -67,6 +67,8 @@ class Language:
     lists_exports: ClassVar[bool] = False
     # Whether a decorator without arguments is called, with what it decorates.
     calls_decorators: ClassVar[bool] = False
+    # Whether the queries can capture one node both as `@member` and as `@reference`.
+    captures_members_as_names: ClassVar[bool] = True
     # What the name of a decorator's class adds to the name as it is written.
     decorator_suffix: ClassVar[str] = ""
     standard_library: ClassVar[re.Pattern[str]]

@@ -34,7 +34,7 @@ class Python(Language):
     self_names = frozenset({"self"})
     own_type_names = frozenset({"cls"})
     hoists = calls_decorators = runs_class_bodies = True
-    shares_namespaces = False
+    shares_namespaces = captures_members_as_names = False
 
     def imports(self, node: "Node") -> Iterator[Import]:
         source = "".join(text_of(node.child_by_field_name("module_name")).split())

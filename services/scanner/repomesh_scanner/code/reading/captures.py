@@ -27,11 +27,14 @@ RELATIONS = {
     "decorator.before": EdgeKind.USES_DECORATOR,
 }
 _STRUCTURE = ("namespace", "import", "scope", "scope.detached", "type_parameter")
-_EXPRESSIONS = ("reference", "reference.type", "reference.path", "access", "call", "same", "cast")
+_REFERENCES = ("reference", "reference.type", "reference.path")
+# A call with no `@callee` names its function.
+_EXPRESSIONS = ("access", "callee", "call", "same", "cast")
 SUBJECTS = (
     *DEFINITIONS,
     *RELATIONS,
     *_STRUCTURE,
+    *_REFERENCES,
     *_EXPRESSIONS,
     "assignment",
     "export",

@@ -29,6 +29,7 @@ _REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
 class Chains:
     def __init__(self, language: Language, outline: Outline) -> None:
         self._outline, self._shape_of = outline, shapes_in(language).of
+        self._has_overlap = language.captures_members_as_names
         # Labels stay bytes until the end, since most come many times.
         self.steps: dict[tuple[int, int, bytes], int] = {}
         self._listed_steps: list[tuple[int, int, bytes]] = []
@@ -43,16 +44,15 @@ class Chains:
 
     def begin(self, captures: Captures) -> None:
         found = captures.by_subject
-        plain = [match for match in found["call"] if "member" not in match]
         # A call that names its function stands for the access in it. Its first match counts.
-        named = {m["member"][0].id: m for m in reversed(found["call"]) if "member" in m}
+        named = {m["member"][0].id: m for m in reversed(found["call"])}
         accesses = found["access"]
         if named:
             accesses = [match for match in accesses if match["member"][0].id not in named]
         # The ids of the names of members, which are no references of their own.
-        self.members = {*named, *ids_of(accesses, "member")}
+        self.members = {*named, *ids_of(accesses, "member")} if self._has_overlap else set()
         self.bare_calls = [match for match in named.values() if "object" not in match]
-        self._calls = self._link(_CALL, plain, "callee", "call")
+        self._calls = self._link(_CALL, found["callee"], "callee", "call")
         self._calls += self._link(_CALL, named.values(), "member", "call")
         self._link(_MEMBER, [m for m in named.values() if "object" in m], "object", "member")
         self._link(_MEMBER, accesses, "object", "access")

@@ -122,7 +122,9 @@ class Expressions:
         """The nodes that stand for something known. Events take place in between."""
         source, starts, scopes, special = self._source, self._starts, self._scopes, self._special
         pending: list[_Event] = [(len(source) + 1, _do_nothing, {}, None), *reversed(events)]
-        due = pending[-1][0]
+        due, receivers = pending[-1][0], self._receivers
+        # The bytes in which `scope` holds.
+        scope, low, high = scopes[0], 0, 0
         for node in nodes:
             start = node.start_byte
             while due <= start:
@@ -130,17 +132,23 @@ class Expressions:
                 due = pending[-1][0]
                 if found := act(match, into):
                     yield found
-            scope = scopes[bisect_right(starts, start) - 1]
+            if not low <= start < high:
+                at = bisect_right(starts, start)
+                scope, low = scopes[at - 1], starts[at - 1]
+                high = starts[at] if at < len(starts) else len(source)
             if scope.is_muted:
                 continue
             name = written or source[start : node.end_byte]
             if name in special and scope.receiver is not None:
-                if (step := self._receivers.get((scope.receiver, name))) is None:
+                if (step := receivers.get((scope.receiver, name))) is None:
                     step = self._receiver(name, scope.receiver, scope)
                 yield node.id, step, None, scope
                 continue
             key = b"<" + name if is_type else name
-            if not (holder := scope.holder_of(key)):
+            holder: Scope | None = scope
+            while holder and key not in holder.locals:
+                holder = holder.parent
+            if not holder:
                 yield self._outer_name(node, name + _AS_TYPE if is_type else name, scope)
             elif (step := holder.locals[key]) != UNKNOWN:
                 yield node.id, step, None, scope
