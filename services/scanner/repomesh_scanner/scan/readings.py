@@ -31,8 +31,8 @@ def take_readings(jobs: list[Job]) -> list[bytes]:
     return [take_reading(reader_named(name), content) for name, content in jobs]
 
 
-def needs_isolation(jobs: list[Job]) -> bool:
-    return any(reader_named(name).isolated for name, _ in jobs)
+def needs_isolation(job: Job) -> bool:
+    return reader_named(job[0]).isolated
 
 
 def load_all_readers() -> None:

@@ -23,6 +23,7 @@ from repomesh_scanner.scan.readings import (
 )
 
 CHUNK_BYTES = 256 * 1024
+FEW_JOBS = 16
 # Enough that the workers do not run dry while their results are being linked.
 MAX_CHUNKS_AHEAD = 128
 # The CPU time after which a worker ends itself. Real files take well under a tenth of it.
@@ -54,12 +55,21 @@ class Workers:
         """
         chunks = _chunks(jobs)
         first, is_all = next(chunks, ([], True))
-        if is_all and not needs_isolation(first):
+        if is_all and not any(map(needs_isolation, first)):
             # Starting a worker would take longer than reading this little.
             return iter(take_readings(first))
+        if is_all and len(first) <= FEW_JOBS:
+            return self._read_few(first)
         submitted = ((each, self._submit(each)) for each, _ in chain([(first, False)], chunks))
         running = deque(islice(submitted, max(MAX_CHUNKS_AHEAD, 4 * self._count)))
         return self._results(running, submitted)
+
+    def _read_few(self, jobs: list[Job]) -> Iterator[bytes | None]:
+        """Loading their readers is most of the work, so this process takes those that it may."""
+        isolated = list(filter(needs_isolation, jobs))
+        theirs = self._collect(isolated, self._submit(isolated))
+        ours = iter(take_readings([job for job in jobs if not needs_isolation(job)]))
+        return (next(theirs if needs_isolation(job) else ours) for job in jobs)
 
     def _results(self, running: deque[_Task], later: Iterator[_Task]) -> Iterator[bytes | None]:
         while running:

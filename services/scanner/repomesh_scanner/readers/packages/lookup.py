@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from graphcore.identity.keys import Ecosystem
 from graphcore.vocabulary import Role, Scope
-from repomesh_scanner.linking.tree import Tree, folders_above, query
+from repomesh_scanner.linking.tree import Tree, folders_above, kept_query, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.readers.packages.model import Manifest, Package
 from repomesh_scanner.roles import role_of
@@ -25,7 +25,7 @@ def package_of(tree: Tree, ecosystem: Ecosystem, path: str) -> Package | None:
     return next(filter(None, found), None)
 
 
-@query
+@kept_query(tuple[Package, ...])
 def packages_in(tree: Tree, ecosystem: str) -> tuple[Package, ...]:
     """Every package of an ecosystem in the repository, those of tests and examples included."""
     found = (package_at(tree, ecosystem, folder) for folder in _paths_by_folder(tree, ecosystem))
@@ -35,6 +35,12 @@ def packages_in(tree: Tree, ecosystem: str) -> tuple[Package, ...]:
 @query
 def package_at(tree: Tree, ecosystem: str, folder: str) -> Package | None:
     """The package in a folder. Its name is None if it requires without publishing."""
+    return next(iter(_package_if_any(tree, ecosystem, folder)), None)
+
+
+@kept_query(tuple[Package, ...])
+def _package_if_any(tree: Tree, ecosystem: str, folder: str) -> tuple[Package, ...]:
+    """Kept, so that an edit of a source file loads no manifest and none of their readers."""
     paths = _paths_by_folder(tree, ecosystem).get(folder, ())
     manifests = [found for path in paths for found in _manifests(tree, ecosystem, path)]
     if ecosystem == Ecosystem.MAVEN:
@@ -42,7 +48,7 @@ def package_at(tree: Tree, ecosystem: str, folder: str) -> Package | None:
 
         manifests += filter(None, [manifest_at(tree, folder)])
     if not manifests:
-        return None
+        return ()
     named = next((manifest for manifest in manifests if manifest.name), Manifest())
     requires = dict.fromkeys(
         replace(requirement, line=0, locked=None)
@@ -50,7 +56,7 @@ def package_at(tree: Tree, ecosystem: str, folder: str) -> Package | None:
         for requirement in manifest.requires
         if requirement.scope is not Scope.MANAGED
     )
-    return Package(folder, named.name, named.version, named.private, tuple(requires))
+    return (Package(folder, named.name, named.version, named.private, tuple(requires)),)
 
 
 @query
