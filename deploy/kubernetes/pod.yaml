@@ -4,8 +4,6 @@ kind: Deployment
 metadata: {name: every-service}
 spec:
   template:
-    metadata:
-      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8420"}
     spec:
       automountServiceAccountToken: false
       # Kubernetes would otherwise set variables named REPOMESH_* for the Service.

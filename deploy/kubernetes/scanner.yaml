@@ -8,6 +8,7 @@ spec:
   template:
     metadata:
       labels: {app.kubernetes.io/component: scanner}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8420"}
     spec:
       containers:
         - name: repomesh

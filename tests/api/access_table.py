@@ -39,7 +39,7 @@ VETOED = "/api/v1/repositories/{billing}/dependencies/{vetoed}"
 TABLE = [
     Row("GET /healthz", ANYONE),
     Row("GET /readyz", ANYONE),
-    Row("GET /metrics", ANYONE),
+    Row("GET /metrics", OPERATOR),
     Row("GET /openapi.json", ANYONE),
     Row("GET /asyncapi.json", ANYONE),
     Row("POST /webhooks/unknown", ANYONE, status=401),

@@ -30,7 +30,7 @@ _REFUSALS = {code: {"$ref": f"#/components/responses/{code}"} for code in _FAILU
 _PROBES = {
     "/healthz": "Whether the process is alive.",
     "/readyz": "Whether it can reach what it needs.",
-    "/metrics": "Prometheus metrics.",
+    "/metrics": "Prometheus metrics, for an operator.",
 }
 
 
@@ -59,6 +59,8 @@ def _with_operations(document: Json, operations: Sequence[Operation[Any, Any]]) 
     for path, summary in _PROBES.items():
         responses = {"200": {"description": "OK"}, "503": {"description": "Not ready"}}
         document["paths"][path] = {"get": {"summary": summary, "responses": responses}}
+    scrape = document["paths"]["/metrics"]["get"]
+    scrape |= {"security": [{"bearer": []}], "responses": scrape["responses"] | _REFUSALS}
     for each in operations:
         request = found["$defs"][references[each.request, "validation"]["$ref"].rpartition("/")[2]]
         described = _describe(each, references[each.reply, "serialization"]) | _inputs(

@@ -21,7 +21,12 @@ Check = Callable[[], Awaitable[object]]
 _SQL = load_queries(__file__)
 
 
-def health_routes(pool: Pool, other_checks: Mapping[str, Check]) -> list[Route]:
+def health_routes(
+    pool: Pool,
+    other_checks: Mapping[str, Check],
+    admit_scraper: Callable[[Request], Awaitable[None]] | None = None,
+) -> list[Route]:
+    """`admit_scraper` raises for a request that may not read the metrics."""
     checks: dict[str, Check] = {"database": lambda: pool.execute(_SQL["ping"]), **other_checks}
 
     async def healthz(_: Request) -> Response:
@@ -31,7 +36,9 @@ def health_routes(pool: Pool, other_checks: Mapping[str, Check]) -> list[Route]:
         found = dict(zip(checks, await asyncio.gather(*map(_passes, checks.values())), strict=True))
         return JSONResponse(found, 200 if all(found.values()) else 503)
 
-    async def scrape(_: Request) -> Response:
+    async def scrape(request: Request) -> Response:
+        if admit_scraper:
+            await admit_scraper(request)
         # The other metrics matter most while the database is away.
         with suppress(Exception):
             (row,) = await asyncio.wait_for(pool.fetch(_SQL["gauges"]), CHECK_SECONDS)

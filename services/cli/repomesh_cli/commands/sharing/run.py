@@ -49,7 +49,8 @@ def run(
 ) -> None:
     """Run one service on Kafka (REPOMESH_BUS_URL), until it is told to stop.
 
-    Each serves /healthz, /readyz and /metrics. Run as many of each as you like.
+    Each serves /healthz, /readyz and /metrics; the api's /metrics needs an operator's token.
+    Run as many of each as you like.
     """
     settings, bus_settings = HostSettings(), BusSettings()
     hosts = Hosts(settings)
