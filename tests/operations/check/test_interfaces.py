@@ -90,3 +90,47 @@ async def test_a_superclass_may_supply_the_method(mesh):
     (findings,) = (await verdicts(mesh, "java", base, types, ["void close();"])).values()
 
     assert [x.severity for x in findings] == ["unknown"]
+
+
+GO_STORE = "package kit\ntype Store interface {\nOpen()\n%s\n}\ntype Plain struct{}\n"
+GO_TYPES = """package app
+import "github.com/acme/kit"
+type Asserted struct{}
+func (*Asserted) Open() {}
+var _ kit.Store = (*Asserted)(nil)
+type returned int
+func (returned) Open() {}
+func New() kit.Store { return returned(0) }
+type Ready struct{}
+func (Ready) Open() {}
+func (Ready) Close() {}
+type Wrapper struct { kit.Store }
+func (Wrapper) Open() {}
+type Unrelated struct{}
+func (Unrelated) Run(store kit.Store) {}
+"""
+
+
+async def test_a_go_type_that_is_used_as_the_interface_must_follow_it(mesh):
+    found = await verdicts(mesh, "go", GO_STORE, GO_TYPES, ["Close()", "", "// Later."])
+
+    (finding,) = found.pop("Close()")
+    assert (finding.severity, finding.subject) == ("breaking", "github.com/acme/kit.Store.Close")
+    assert [each.symbol for each in finding.consumers] == ["Asserted", "returned"]
+    assert not any(found.values())
+    method = {"kit.go": GO_STORE % "" + "func (Plain) Close() {}\n"}
+    assert (await checked(mesh, kit=method)).findings == []
+
+
+async def test_a_go_type_that_only_fits_is_in_doubt_until_it_gains_the_method_too(mesh):
+    types = """package app
+import "github.com/acme/kit"
+type Disk struct{}
+func (Disk) Open() {}
+func (Disk) Copy(to kit.Store) {}
+"""
+    (findings,) = (await verdicts(mesh, "go", GO_STORE, types, ["Close()"])).values()
+    both = await checked(mesh, kit={}, app={"app.go": types + "func (Disk) Close() {}\n"})
+
+    assert [(x.severity, x.consumers[0].line) for x in findings] == [("unknown", 3)]
+    assert both.findings == []

@@ -20,6 +20,7 @@ from repomesh_operations.graph.edges import ShownEdge
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 from repomesh_operations.graph.owners import ownership
 from repomesh_operations.questions.check.comparisons.effects import Changed, Effect
+from repomesh_operations.questions.check.comparisons.implementers import go_implementers
 from repomesh_operations.questions.check.comparisons.payloads import ends_of
 from repomesh_operations.questions.check.comparisons.schemas import schema_effects, touches_schemas
 from repomesh_operations.questions.check.findings import (
@@ -110,7 +111,8 @@ async def _effects(
     describing = [trial.repo_id for trial in trials if is_about_schemas]
     describing += {each.repo_id for each in comparison.gone if each.describes}
     schema_only = {row[0] for row in await connection.fetch(_SQL["schema_only"], describing)}
-    effects = list(effects_of(shifts, Changed(comparison, schema_only, types)))
+    changed = Changed(comparison, schema_only, types)
+    effects = [*effects_of(shifts, changed), *await go_implementers(code, trials, changed)]
     if is_about_schemas:
         effects += await schema_effects(connection, code.org_id, trials, types, schema_only)
     return effects

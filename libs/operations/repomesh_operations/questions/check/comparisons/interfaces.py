@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from graphcore.trials import Reach, Shift
+from graphcore.trials import Provided, Reach, Shift
 from repomesh_operations.questions.check.comparisons.effects import Changed, Effect, counterpart
 from repomesh_operations.questions.check.comparisons.wording import subject_of
 from repomesh_operations.questions.check.model import ChangeKind
@@ -22,17 +22,17 @@ def new_abstract_methods(shift: Shift, changed: Changed) -> Iterator[Effect]:
         if now is None or now.approximate or was.approximate:
             continue
         for method in sorted(_abstract(now) - _abstract(was) - {*implementer.members}):
-            name, base = method.partition("/")[0], subject_of(now.key)
+            name = method.partition("/")[0]
             is_sure = implementer.is_whole and _ACCESSOR.sub("", name).lower() not in fields
-            yield Effect(
-                ChangeKind.INTERFACE,
-                f"{base}.{name}",
-                f"whatever implements {base} must now define {name}",
-                now,
-                now.provides[0],
-                is_sure,
-                None if is_sure else "it does not define it, but may get it from elsewhere",
-            )
+            doubt = None if is_sure else "it does not define it, but may get it from elsewhere"
+            yield must_define(name, now, now.provides[0], doubt)
+
+
+def must_define(method: str, interface: Reach, place: Provided, doubt: str | None) -> Effect:
+    base = subject_of(interface.key)
+    change = f"whatever implements {base} must now define {method}"
+    subject = f"{base}.{method}"
+    return Effect(ChangeKind.INTERFACE, subject, change, interface, place, not doubt, doubt)
 
 
 def _abstract(reach: Reach) -> set[str]:
