@@ -1,3 +1,5 @@
+from repomesh_operations.agents.overview import overview
+from repomesh_operations.graph.gaps import MAX_GAPS_OF_A_KIND
 from repomesh_operations.questions.code.audit import audit
 from repomesh_operations.questions.impact.operation import impact
 from tests.support.repos import npm
@@ -32,3 +34,12 @@ async def test_an_unreadable_file_could_hide_a_dependent_of_anything(mesh):
 
 async def test_an_empty_store_is_no_clean_bill(mesh):
     assert [gap.kind for gap in (await mesh.ask(audit)).gaps] == ["not-scanned"]
+
+
+async def test_the_gaps_of_other_repositories_do_not_crowd_out_those_of_the_one_asked_about(mesh):
+    mesh.write("bad", {f"part{n}/package.json": "{" for n in range(MAX_GAPS_OF_A_KIND + 2)})
+    mesh.write("worse", {"package.json": "{"})
+    await mesh.scan()
+
+    assert (await gaps(mesh, "worse"))[:2] == [("worse", False), ("bad", True)]
+    assert (await mesh.ask(overview, repo="worse")).gaps[0].repo == "worse"

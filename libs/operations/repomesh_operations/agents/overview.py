@@ -14,7 +14,7 @@ from repomesh_operations.code.ids import end_id, place_id
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.operation import Caller, Runtime, operation
-from repomesh_operations.graph.gaps import Gap, GapKind
+from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 from repomesh_operations.graph.names import NOTHING_SCANNED, find_repo
 from repomesh_operations.questions.status import RepoStatus, StatusRequest, status
 from repomesh_operations.registry.shown import RepoRequest
@@ -76,14 +76,16 @@ async def overview(caller: Caller, request: OverviewRequest, runtime: Runtime) -
         lines = [_line(repo) for repo in sorted(repos, key=lambda repo: -repo.dependents)]
         cuts = _cuts({"repos": len(lines)}, request.limit)
         return Overview(repos=lines[: request.limit], gaps=cuts + graph.gaps)
-    name = (await find_repo(runtime.pool, caller.org_id, request.repo)).name
+    asked = await find_repo(runtime.pool, caller.org_id, request.repo)
+    name = asked.name
+    gaps = await gaps_in(runtime.pool, caller.org_id, about=[asked.id], with_skipped=True)
     shape = await _shape(caller, name, runtime)
     lists = {field: value for field, value in shape if isinstance(value, list)}
     return Overview(
         repos=[_line(repo) for repo in repos if repo.name == name],
         shape=shape.model_copy(update={key: each[: request.limit] for key, each in lists.items()}),
         gaps=_cuts({key: len(each) for key, each in lists.items()}, request.limit)
-        + [gap for gap in graph.gaps if gap.repo in (None, name)],
+        + [gap for gap in gaps if gap.repo in (None, name)],
     )
 
 

@@ -67,7 +67,13 @@ async def gaps_in(
     async def everywhere(ways: Collection[str] | None) -> list[Gap]:
         load = partial(_bearing_on_all, store, org_id, ways, with_skipped)
         key = (Gap, None if ways is None else tuple(ways), with_skipped)
-        return await (memory.recall(key, load) if memory else load())
+        found = await (memory.recall(key, load) if memory else load())
+        if not about or len(found) <= MAX_GAPS_OF_A_KIND:
+            return found
+        # The list may be cut, and those in the repositories asked about must not be what is lost.
+        own = await load(about)
+        names = {gap.repo for gap in own}
+        return own + [gap for gap in found if gap.repo not in names]
 
     async def near(outcome: GapKind, ways: Collection[str] | None) -> list[Gap]:
         rows = await store.fetch(_SQL["open_uses"], org_id, _FETCHED, outcome, about, ways)
@@ -85,20 +91,26 @@ async def gaps_in(
     if about and gaps:
         inside = {None, *await store.fetchval(_SQL["among"], about, list({g.repo for g in gaps}))}
         gaps = [g if g.repo in inside else g.model_copy(update={"elsewhere": True}) for g in gaps]
-    unread = [gap for gap in gaps if gap.kind not in (GapKind.UNRESOLVED, GapKind.SKIPPED)]
-    return bounded([*unread, *open_uses, *gaps[len(unread) :]])
+    minor = (GapKind.UNRESOLVED, GapKind.SKIPPED)
+    unread = [gap for gap in gaps if gap.kind not in minor]
+    return bounded([*unread, *open_uses, *(gap for gap in gaps if gap.kind in minor)])
 
 
 async def _bearing_on_all(
-    store: Pool | Connection, org_id: UUID, vias: Collection[str] | None, with_skipped: bool
+    store: Pool | Connection,
+    org_id: UUID,
+    vias: Collection[str] | None,
+    with_skipped: bool,
+    only: Collection[UUID] | None = None,
 ) -> list[Gap]:
-    rows = await store.fetch(_SQL["scans"], org_id, _FETCHED)
-    rows += await store.fetch(_SQL["unreadable"], org_id, _FETCHED)
-    rows += await store.fetch(_SQL["open_uses"], org_id, _FETCHED, GapKind.UNRESOLVED, None, vias)
+    rows = await store.fetch(_SQL["scans"], org_id, _FETCHED, only)
+    rows += await store.fetch(_SQL["unreadable"], org_id, _FETCHED, only)
+    rows += await store.fetch(_SQL["open_uses"], org_id, _FETCHED, GapKind.UNRESOLVED, only, vias)
     gaps = [Gap(**row) for row in rows]
     for kind in (GapKind.UNRESOLVED, *[GapKind.SKIPPED] * with_skipped):
         is_skipped = kind is GapKind.SKIPPED
-        for repo, path, blind in await store.fetch(_SQL["blind"], org_id, _FETCHED, is_skipped):
+        files = await store.fetch(_SQL["blind"], org_id, _FETCHED, only, is_skipped)
+        for repo, path, blind in files:
             gaps += [
                 Gap(kind=kind, message=spot.reason, repo=repo, path=path, line=spot.line)
                 for spot in msgspec.json.decode(blind, type=list[Blind])

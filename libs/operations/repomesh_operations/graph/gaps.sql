@@ -1,4 +1,5 @@
 -- name: scans
+-- Here, in `unreadable` and in `blind`, $3 narrows by repo unless null.
 select case when failure is null then 'not-scanned' else 'failed-scan' end as kind,
        name as repo,
        coalesce('its last scan failed: ' || failure, 'it has not been scanned yet')
@@ -6,6 +7,7 @@ select case when failure is null then 'not-scanned' else 'failed-scan' end as ki
            as message
 from repos
 where org_id = $1 and state = 'active' and (failure is not null or scanned_at is null)
+  and ($3::uuid[] is null or id = any($3))
 union all
 select 'not-scanned', null, 'nothing is scanned yet; run `repomesh scan PATH`'
 where not exists (select from repos where org_id = $1 and state = 'active')
@@ -31,15 +33,17 @@ select 'unreadable' as kind, repos.name as repo, path,
            as message
 from files join repos on repos.id = files.repo_id
 where org_id = $1 and state = 'active' and problem is not null
+  and ($3::uuid[] is null or repos.id = any($3))
 order by repos.name, path
 limit $2;
 
 -- name: blind
--- $3 chooses between the files that are skipped and those with any other blind spot.
+-- $4 chooses between the files that are skipped and those with any other blind spot.
 select repos.name, path, blind
 from files join repos on repos.id = files.repo_id
 where org_id = $1 and state = 'active' and blind is not null
-  and case when $3 then blind::jsonb @> '[{"skipped": true}]'
+  and ($3::uuid[] is null or repos.id = any($3))
+  and case when $4 then blind::jsonb @> '[{"skipped": true}]'
            else jsonb_path_exists(blind::jsonb, '$[*] ? (!exists(@.skipped))') end
 order by repos.name, path
 limit $2;

@@ -29,7 +29,9 @@ async def search(caller: Caller, request: SearchRequest, runtime: Runtime) -> Hi
             caller, runtime, store, request.query, scope, request.limit, request.stages
         )
         no_vias: list[Via] = []
-        gaps = await gaps_in(connection, caller.org_id, vias=no_vias, with_skipped=True)
+        gaps = await gaps_in(
+            connection, caller.org_id, about=scope, vias=no_vias, with_skipped=True
+        )
     return Hits(
         hits=[each.hit for each in found],
         gaps=[gap for gap in gaps if not only or gap.repo in (None, only.name)],

@@ -86,7 +86,7 @@ async def snapshot_diff(caller: Caller, request: DiffRequest, runtime: Runtime) 
             raise invalid("start: it is later than the end")
         start, end = chain[first], chain[last]
         span = await load_span(connection, repo.id, start.number, end.number)
-        gaps = await gaps_in(connection, caller.org_id, about=[], vias=[])
+        gaps = await gaps_in(connection, caller.org_id, about=[repo.id], vias=[])
     changes = span.net(start.number, chain[first + 1 : last + 1])
     gaps = [gap for gap in gaps if gap.repo == repo.name and gap.kind is not GapKind.UNRESOLVED]
     if len(changes) > request.limit:

@@ -27,10 +27,13 @@ class Found:
 
 def discover(path: Path) -> list[Found]:
     """A repository itself, or each repository in a folder, through any group folders."""
-    root = path.resolve()
-    if not root.is_dir():
+    require_folder(path)
+    return [_describe(folder) for folder in _repos(path.resolve(), 0)]
+
+
+def require_folder(path: Path) -> None:
+    if not path.is_dir():
         raise RepomeshError(f"{path} is not a folder. Give a repository or a folder of them.")
-    return [_describe(folder) for folder in _repos(root, 0)]
 
 
 def is_empty(folder: Path) -> bool:

@@ -19,7 +19,7 @@ from repomesh_cli.embedded.server import creating_store
 from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
 from repomesh_cli.scanning import ScanRun, find_folders, scan_folders
 from repomesh_cli.session import open_session
-from repomesh_operations.graph.gaps import GapKind
+from repomesh_operations.graph.gaps import MAX_GAPS_OF_A_KIND, GapKind, gaps_in
 from repomesh_operations.questions.status import (
     GraphStatus,
     StatusRequest,
@@ -29,6 +29,7 @@ from repomesh_operations.questions.status import (
 from repomesh_operations.registry.local import Folder
 from repomesh_scanner.scan.head_start import HeadStart
 from repomesh_scanner.scan.workers import Workers
+from repomesh_scanner.sources.discover import require_folder
 
 # Enough repositories to keep the workers busy while the store is created.
 _READ_AHEAD = 8
@@ -46,6 +47,8 @@ def scan(
     A checkout is read as it stands, with uncommitted changes and without ignored files.
     """
     started = time.monotonic()
+    for path in paths:
+        require_folder(path)
     settings = Settings()
     with closing(HeadStart(Workers(settings.workers))) as head_start:
         is_plain = not settings.database_url and not rev
@@ -114,6 +117,12 @@ async def _scan(
         with _progress() as on_progress:
             run = await scan_folders(session, paths, rev, on_progress, folders, head_start)
         after = await session.ask(status, StatusRequest())
+        if len(after.gaps) > MAX_GAPS_OF_A_KIND:
+            about = [repo.id for repo in run.registered.repos]
+            gaps = await gaps_in(
+                session.pool, session.caller.org_id, about=about, with_skipped=True
+            )
+            after = after.model_copy(update={"gaps": gaps})
         # A shared store has services, with their own retention, to do this.
         if not settings.database_url:
             await keep_house(session.pool, Retention())
