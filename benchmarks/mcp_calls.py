@@ -86,7 +86,7 @@ def spread(seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--targets", type=int, default=40)
-    asyncio.run(measure(Settings().home.expanduser(), parser.parse_args().targets))
+    asyncio.run(measure(Settings().home, parser.parse_args().targets))
 
 
 if __name__ == "__main__":

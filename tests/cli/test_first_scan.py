@@ -1,3 +1,6 @@
+import pytest
+
+from repomesh_cli.embedded.server import creating_store
 from tests.support.command import Command
 from tests.support.repos import write_repo
 
@@ -19,3 +22,17 @@ def test_a_scan_that_creates_its_store_finds_what_any_other_does(tmp_path):
 
     assert len(first.json("status")["repos"]) == 2
     assert first.json("roots") == later.json("roots")
+
+
+def test_a_first_scan_of_no_folder_makes_no_home(tmp_path):
+    refusal = Command(REPOMESH_HOME=tmp_path / "home")("scan", tmp_path / "typo", exits=2)
+
+    assert "is not a folder" in refusal.stderr
+    assert not (tmp_path / "home").exists()
+
+
+def test_a_failure_while_the_store_is_created_leaves_no_half_of_it(tmp_path):
+    with pytest.raises(LookupError), creating_store(tmp_path):
+        raise LookupError
+
+    assert [path for path in (tmp_path / "postgres").iterdir() if path.is_dir()] == []

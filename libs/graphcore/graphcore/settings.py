@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -29,3 +29,9 @@ class Settings(FromEnvironment):
     url: str | None = None
     token: SecretStr | None = None
     workers: int | None = Field(default=None, ge=1)
+
+    @field_validator("home")
+    @classmethod
+    def _expanded(cls, home: Path) -> Path:
+        """No shell stands between an agent's settings file and this process."""
+        return home.expanduser()

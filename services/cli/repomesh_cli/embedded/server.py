@@ -40,7 +40,7 @@ _SETTINGS = {
 
 
 def store_folder(home: Path) -> Path:
-    return home.expanduser().absolute() / "postgres"
+    return home.absolute() / "postgres"
 
 
 @contextmanager
@@ -105,11 +105,14 @@ class _Server:
         self._hand_over(self._folder)
         shutil.rmtree(self._folder / "new", ignore_errors=True)
         options = ["-U", "repomesh", "-A", "trust", "-E", "UTF8", "--no-locale"]
-        with self._spawn(initdb, "new", options, lock) as process:
-            yield
-        if process.returncode:
-            raise self._failure("could not create its store")
-        (self._folder / "new").rename(self._data)
+        try:
+            with self._spawn(initdb, "new", options, lock) as process:
+                yield
+            if process.returncode:
+                raise self._failure("could not create its store")
+            (self._folder / "new").rename(self._data)
+        finally:
+            shutil.rmtree(self._folder / "new", ignore_errors=True)
 
     def ensure_running(self) -> str:
         """Adopt the server that is there, or start one. Returns the folder of its socket."""

@@ -39,7 +39,7 @@ def _configuration(settings: Settings) -> str:
     program = shutil.which("repomesh", path=Path(sys.executable).parent) or "repomesh"
     env = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     if "REPOMESH_HOME" in env:
-        env["REPOMESH_HOME"] = str(settings.home.expanduser().resolve())
+        env["REPOMESH_HOME"] = str(settings.home.resolve())
     if settings.url:
         env = {"REPOMESH_URL": without_credentials(settings.url), "REPOMESH_TOKEN": "YOUR_TOKEN"}
     elif settings.database_url:

@@ -104,7 +104,7 @@ def prune_mirrors(home: Path) -> None:
 
 
 def _folder_of_mirrors(home: Path) -> Path:
-    return home.expanduser() / "mirrors"
+    return home / "mirrors"
 
 
 def _lock(folder: Path, options: int = 0) -> int:
