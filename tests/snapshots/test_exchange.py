@@ -9,7 +9,7 @@ from repomesh_cli.wiring import local_services
 from repomesh_operations.client import Client
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.operation import Runtime
-from repomesh_operations.decisions.edges import lift_dismissal
+from repomesh_operations.decisions.edges import decide_edge, lift_dismissal
 from repomesh_operations.exchange import bundles
 from repomesh_operations.exchange.imports import import_bundle
 from repomesh_operations.exchange.sync import sync
@@ -127,3 +127,22 @@ async def test_sync_pulls_what_differs_and_a_veto_holds_read_only(mesh, laptop):
     assert [(e.from_, e.to, e.status) for e in (await laptop.ask(edges)).data] == [
         ("web", "sdk", "active")
     ]
+
+
+async def test_a_veto_made_here_outlasts_the_same_veto_of_the_server(mesh, laptop):
+    async with open_api(mesh) as api:
+        client = Client("http://test", api.tokens["read-only"])
+        client._http._transport = httpx.ASGITransport(api.app)
+        for name in ("web", "sdk"):
+            await take(laptop, await packed(mesh, name))
+        (here, *_) = (await laptop.ask(edges)).data
+        await laptop.ask(decide_edge, id="web", edge_id=str(here.id), status="dismissed")
+        (there, *_) = await api.edges()
+        path = f"/repositories/web/dependencies/{there['id']}"
+
+        await api("lead-to", "PATCH", path, {"status": "dismissed"})
+        await on(laptop, sync, client, "http://test")
+        await api("lead-to", "DELETE", "/dismissals/web/sdk")
+        await on(laptop, sync, client, "http://test")
+
+    assert ("web", "sdk") in await laptop.pairs("dismissed")

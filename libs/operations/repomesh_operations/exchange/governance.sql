@@ -93,7 +93,7 @@ with here as (
     from json_to_recordset($2::json -> 'dismissals')
         as said (dependent text, target text, reason text, wrong boolean, who text, at timestamptz)
     join here a on a.url = dependent join here b on b.url = target
-    on conflict (from_repo_id, to_repo_id) do update set synced_from = $3
+    on conflict do nothing
     returning from_repo_id, to_repo_id
 )
 select * from claim union select * from consent union select * from dismissal;
