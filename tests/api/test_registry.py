@@ -79,3 +79,12 @@ async def test_an_operator_creates_an_organisation_whose_admin_is_no_operator(ap
 
     assert (await api(token, "GET", "/me"))["organisation"] == "third"
     await api(token, "GET", "/organisations", status=403)
+
+
+async def test_a_removed_checkout_that_is_onboarded_by_its_url_is_read_from_its_host(api, mesh):
+    url = (await mesh.repo("sdk")).url
+    await api("admin", "DELETE", "/repositories/sdk")
+
+    await api("admin", "POST", "/repositories", {"url": f"https://{url}"}, status=201)
+
+    assert (await mesh.repo("sdk")).local_path is None

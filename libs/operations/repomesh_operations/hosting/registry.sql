@@ -27,7 +27,11 @@ set host = excluded.host, host_id = excluded.host_id, state = excluded.state
 where hosted_repos is distinct from excluded;
 
 -- name: set_state
-update repos set state = $2, name = coalesce($3, name), registry_pending = true where id = $1;
+-- A name is given to one that was removed. It comes back as the host's, wherever it was read before.
+update repos
+set state = $2, name = coalesce($3, name), registry_pending = true,
+    local_path = case when $3 is null then local_path end
+where id = $1;
 
 -- name: rename
 -- A URL that `vacate` made up was never the repo's.

@@ -12,7 +12,8 @@ insert into repos (org_id, team_id, url, name, clone_url, description, package_n
 values ($1, $2, $3, $4, $5, coalesce($6, ''), coalesce($7, '{}'::text[]))
 on conflict (org_id, url) do update
 set name = $4, clone_url = $5, description = coalesce($6, repos.description),
-    package_names = coalesce($7, repos.package_names), state = 'active', registry_pending = true
+    package_names = coalesce($7, repos.package_names), state = 'active', registry_pending = true,
+    local_path = null
 returning id;
 
 -- name: edit
