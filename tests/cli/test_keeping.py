@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime, timedelta
 
 import asyncpg
 
@@ -61,3 +62,13 @@ async def test_a_backup_restores_whole_and_only_into_an_empty_store(
         empty("status")
         empty("restore", backup)
         assert await contents(url) == original
+
+
+def test_a_typed_time_is_in_the_zone_that_times_are_shown_in(repomesh, tmp_path):
+    scan(repomesh, tmp_path / "repos")
+    write_repo(tmp_path / "repos" / "kit", npm("kit", "left-pad"))
+    repomesh("scan", tmp_path / "repos")
+    repomesh.env["TZ"] = "EAST-9"
+    an_hour_ago = datetime.now(UTC) + timedelta(hours=9 - 1)
+
+    assert repomesh.json("changes", "kit", "--since", f"{an_hour_ago:%Y-%m-%d %H:%M}")["changes"]

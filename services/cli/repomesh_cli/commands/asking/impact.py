@@ -36,11 +36,11 @@ def impact(
     if reply.affected:
         repos = counted(len({entry.repo for entry in reply.affected}), "repository", "repositories")
         say(f"A change to {reply.target} can reach {repos}.")
-        if reply.affected[0].role:
-            _show_places(reply.affected, everything=show_all or depth is not None)
-        else:
+        in_code = [entry for entry in reply.affected if entry.role]
+        _show_places(in_code, everything=show_all or depth is not None)
+        if others := [entry for entry in reply.affected if not entry.role]:
             say()
-            table(map(_row, reply.affected), header=("depth", "affected", "at", "through", ""))
+            table(map(_row, others), header=("depth", "affected", "at", "through", ""))
     else:
         say(f"Nothing that is scanned depends on {reply.target}.")
     warn_of(reply.gaps)

@@ -1,6 +1,8 @@
 """`repomesh log`, `diff` and `changes`."""
 
+import re
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -45,7 +47,9 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show what was added and removed between two snapshots; by default, the last two."""
-    request = history.DiffRequest(repo=repo, start=start, end=end, limit=limit)
+    request = history.DiffRequest(
+        repo=repo, start=start and _local(start), end=end and _local(end), limit=limit
+    )
     reply = ask(history.snapshot_diff, request)
     if as_json:
         print_json(reply)
@@ -62,7 +66,7 @@ def changes(
     as_json: AsJson = False,
 ) -> None:
     """Show what changed lately in a repository and upstream of it, with commits and owners."""
-    reply = ask(history.upstream_changes, history.UpstreamRequest(repo=repo, since=since))
+    reply = ask(history.upstream_changes, history.UpstreamRequest(repo=repo, since=_local(since)))
     if as_json:
         print_json(reply)
         return
@@ -93,3 +97,12 @@ def _commit(state: Snapshot | FactChange) -> str:
     if state.commit is None:
         return "no commit"
     return state.commit[:10] + (" with uncommitted changes" if state.dirty else "")
+
+
+def _local(point: str) -> str:
+    """Times are shown in this machine's zone, so a typed one is in it too. A server's is UTC."""
+    try:
+        typed = datetime.fromisoformat(point)
+    except ValueError:
+        return point
+    return typed.astimezone().isoformat() if re.match(r"[12]\d{3}-", point) else point
