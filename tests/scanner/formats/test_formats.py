@@ -1,6 +1,7 @@
 import pytest
 
 from repomesh_scanner.formats import Malformed
+from repomesh_scanner.formats.assignments import parse_properties
 from repomesh_scanner.formats.go_template import parse_template
 from repomesh_scanner.formats.json import parse_json
 from repomesh_scanner.formats.templates import parse_templated_yaml
@@ -127,3 +128,9 @@ def test_an_action_may_quote_the_opening_of_another():
     (document,) = parse_templated_yaml(b'a: x{{ "{{" }}y\nb: "' + b"{{" * 5000 + b'"')
 
     assert (document["a"].text, len(document["b"].text)) == ('x{{ "{{" }}y', 10_000)
+
+
+def test_only_an_unescaped_backslash_continues_a_property():
+    (document,) = parse_properties(b"folder=C:\\\\\nurl=http://\\\n  orders\nlast=a\\")
+
+    assert [document[name].text for name in ("url", "last")] == ["http://orders", "a"]

@@ -27,9 +27,9 @@ def parse_properties(content: bytes) -> list[Node]:
     """Java properties, with `#---` between documents, and INI files, as `section.name`."""
     documents: list[dict[str, Node]] = [{}]
     section = pending = ""
-    for number, line in enumerate(map(str.strip, decode_lines(content).split("\n")), 1):
+    for number, line in enumerate(map(str.strip, [*decode_lines(content).split("\n"), ""]), 1):
         line, pending = pending + line, ""
-        if line.endswith("\\") and not line.startswith("#"):
+        if (len(line) - len(line.rstrip("\\"))) % 2 and not line.startswith(("#", "!")):
             pending = line[:-1]
         elif line in ("#---", "!---"):
             documents.append({})

@@ -12,7 +12,7 @@ from graphcore.facts.shapes import Field, Outside, Presence, Shape, unplaced
 from graphcore.identity.services import schema_key, schema_name, spoken
 from graphcore.store import Connection
 from graphcore.trials import Provided, Reach, Shift, Trial
-from graphcore.vocabulary import Via
+from graphcore.vocabulary import Role, Via
 from repomesh_operations.contracts import ends
 from repomesh_operations.contracts.ends import End, as_end
 from repomesh_operations.contracts.schemas import Schemas
@@ -253,8 +253,9 @@ def _at_head(stored: list[User], trials: Sequence[Trial]) -> Iterator[User]:
     led = {(end.repo_id, end.fact.key): (key, reached) for end, key, reached in stored}
     yield from (user for user in stored if user[0][:2] not in files)
     for (repo_id, path), facts in files.items():
-        for use in (each for each in facts.uses if each.via in ends.VIAS):
-            yield End(repo_id, path, use), *led.get((repo_id, use.key), (use.key, set()))
+        for use in facts.uses:
+            if use.via in ends.VIAS and use.role is Role.PRODUCTION:
+                yield End(repo_id, path, use), *led.get((repo_id, use.key), (use.key, set()))
 
 
 def _as_shift(end: End) -> Shift:

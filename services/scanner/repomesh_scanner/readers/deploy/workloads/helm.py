@@ -26,7 +26,7 @@ _VALUES_FILE = re.compile(
     r"(?:values[._-](.+)|(.+)[._-]values|(?:values|envs?|environments)/(.+?)(?:/values)?)\.ya?ml"
 )
 _MAX_NESTING = 3
-_MAX_VARIANTS = 40
+_MAX_RELEASES = 300
 # Secrets, policies and tests say nothing of addresses.
 _WANTED = re.compile(
     r"kind: *(?!Secret|\w*(Role|Account|Policy|Budget|Autoscaler|Definition))|include|template"
@@ -93,7 +93,11 @@ def _subcharts(tree: Tree, chart: str) -> list[tuple[str, str | None]]:
 @query
 def _facts_by_path(tree: Tree, chart: str) -> dict[str, list[Provide | Use | Blind]]:
     found: dict[str, list[Provide | Use | Blind]] = {}
-    for release in _releases(tree, chart):
+    releases = _releases(tree, chart)
+    if len(releases) > _MAX_RELEASES:
+        reason = f"only the first {_MAX_RELEASES} of the chart's values files are read"
+        found[join(chart, "values.yaml")] = [Blind(reason)]
+    for release in releases[:_MAX_RELEASES]:
         rendered: dict[str, list[Node]] = {}
         stack = f"{chart}:{release.name}"
         for path, outcome in _render(tree, chart, None, release, 0):
@@ -128,7 +132,7 @@ def _releases(tree: Tree, chart: str) -> list[_Release]:
                 releases.append(_Release(others[-1], (*environments, "helm")[0], values))
             else:
                 releases.append(_Release(name, (*environments, *others)[0], values))
-    return releases[:_MAX_VARIANTS]
+    return releases
 
 
 def _render(
