@@ -12,6 +12,7 @@ class Basis(IntEnum):
 
     DECLARED = 1  # the name that the application registers under
     PLACE = 2  # that of its repository, folder or package
+    PART = 3  # that of one program of a package, or of a folder that only builds an image
 
 
 class Named(Struct, frozen=True, omit_defaults=True, tag="named"):

@@ -40,6 +40,14 @@ def known_as(name: Text, basis: Basis, line: int, component: str = "") -> Provid
     return _declared(services.service_key(usual), line, component, buckets, Named(name, basis))
 
 
+def program(place: str, name: str, package: str) -> tuple[Provide, ...]:
+    """One of several services that share the manifest in the folder `package`."""
+    return (
+        Provide(Via.DECLARATION, keys.program_key(package), 1, place, buckets=(keys.PROGRAMS,)),
+        known_as((name,), Basis.PART, 1, place),
+    )
+
+
 def workload(running: Workload, line: int) -> Provide:
     names = [end for name in running.runs for end in (name, *keys.suffixes(name))]
     buckets = [

@@ -8,6 +8,8 @@ from graphcore.identity.services import fold
 OWN_SCOPE = "own"
 # Every setting is filed under this scope too, for a component that no workload is known to run.
 ANY_SCOPE = "any"
+# The bucket of the programs that share a package.
+PROGRAMS = "programs"
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _FILLER = re.compile(
@@ -67,6 +69,14 @@ def served_port_key(application: str) -> str:
 
 def setting_key(scope: str, name: str) -> str:
     return f"setting:{scope}:{fold(name)}"
+
+
+def program_key(package: str) -> str:
+    return f"program-of:{package}"
+
+
+def package_in(program_key: str) -> str:
+    return program_key.partition(":")[2]
 
 
 def chosen_host_key(host: str) -> str:

@@ -50,6 +50,11 @@ select id, name, state = 'active' as active from repos join reached using (id);
              path, line, links.key
 )
 union all
+-- A program runs the code of the package that it is in.
+select repo_id, component, repo_id, substr(key, length('program-of:') + 1), 'symbol', null,
+       'runtime', false, false, '{}', path, line, null, null
+from provides where repo_id = any($1::uuid[]) and key like 'program-of:%'
+union all
 select from_repo_id, null, to_repo_id, null, source, kind, 'runtime', false, false, '{}',
        null, null, null, null
 from repo_dependencies

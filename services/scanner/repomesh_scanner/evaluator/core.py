@@ -47,6 +47,7 @@ from repomesh_scanner.evaluator.values import (
     without_repeats,
 )
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.programs.entries import may_run_together
 
 MAX_STEPS = 20_000
 MAX_DEPTH = 70
@@ -165,8 +166,7 @@ class Evaluator:
     def modules_beside(self, near: Module, *words: str) -> list[Module]:
         """Likewise, but only those of the same component if it has any."""
         found = list(self.modules_mentioning(near, *words))
-        component = self.tree.component_of(near.path)
-        return [each for each in found if self.tree.component_of(each.path) == component] or found
+        return [m for m in found if may_run_together(self.tree, m.path, near.path)] or found
 
 
 def _either(evaluator: Evaluator, expr: Either, frame: Frame | None) -> list[Value]:

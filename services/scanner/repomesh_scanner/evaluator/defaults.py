@@ -7,6 +7,7 @@ from graphcore.facts.text import Hole, HoleKind, Text
 from repomesh_scanner.evaluator.expressions import Call, Collection, Expr, Literal, Module, Pair
 from repomesh_scanner.evaluator.mentions import files_mentioning
 from repomesh_scanner.evaluator.values import String
+from repomesh_scanner.programs.entries import may_run_together
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
@@ -33,7 +34,7 @@ def _modules(
     paths = {path for word in words for path in files_mentioning(tree, near.family, word)}
     if paths and name:
         paths &= set(files_mentioning(tree, near.family, name))
-    own = sorted(path for path in paths if tree.component_of(path) == tree.component_of(near.path))
+    own = sorted(path for path in paths if may_run_together(tree, path, near.path))
     return [*filter(None, map(evaluator.module, own[:_MAX_FILES]))]
 
 

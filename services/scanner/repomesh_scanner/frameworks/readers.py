@@ -28,8 +28,9 @@ def _read(content: bytes) -> Mentions:
 @kept_query(FileFacts)
 def _facts_in(tree: Tree, path: str) -> FileFacts:
     from repomesh_scanner.frameworks.placing import facts_in
+    from repomesh_scanner.programs.owners import attributed
 
-    return facts_in(tree, path)
+    return attributed(tree, path, facts_in(tree, path))
 
 
 READER = Reader(

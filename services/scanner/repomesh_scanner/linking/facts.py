@@ -11,6 +11,7 @@ from graphcore.facts.codec import holds_nul
 from graphcore.identity.urls import without_credentials
 from graphcore.vocabulary import Role, Scope, Via
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.programs.owners import OF_PROGRAMS, service_of
 from repomesh_scanner.reader import Linked, Reader
 from repomesh_scanner.roles import role_of
 
@@ -45,8 +46,7 @@ def link_file(tree: Tree, path: str, readers: Iterable[Reader[Any]]) -> Linked:
         provides = [replace(fact, line=1) for fact in provides]
         uses = [replace(use, line=1) for use in uses]
         blind = [replace(spot, line=1) if spot.line else spot for spot in blind]
-    component = tree.component_of(path)
-    provided, used = _storable(provides, component, blind), _storable(uses, component, blind)
+    provided, used = _storable(tree, path, provides, blind), _storable(tree, path, uses, blind)
     return Linked(provided, used, tuple(dict.fromkeys(blind)), value)
 
 
@@ -57,7 +57,8 @@ def _in_role(use: Use, role: Role) -> Use:
     return replace(use, role=role, scope=scope)
 
 
-def _storable(facts: list[Fact], component: str, blind: list[Blind]) -> tuple[Fact, ...]:
+def _storable(tree: Tree, path: str, facts: list[Fact], blind: list[Blind]) -> tuple[Fact, ...]:
+    package = tree.component_of(path)
     kept: dict[Fact, None] = {}
     any_nul = holds_nul(encode(facts))
     for fact in facts:
@@ -70,5 +71,6 @@ def _storable(facts: list[Fact], component: str, blind: list[Blind]) -> tuple[Fa
         if "://" in text:
             version = fact.version and without_credentials(fact.version)
             fact = replace(fact, key=without_credentials(fact.key), version=version)
+        component = service_of(tree, path) if fact.via in OF_PROGRAMS else package
         kept[fact if fact.component else replace(fact, component=component)] = None
     return tuple(kept)

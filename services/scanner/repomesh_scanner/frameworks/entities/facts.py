@@ -21,6 +21,7 @@ from repomesh_scanner.frameworks.selectors import (
     as_value,
     concat,
 )
+from repomesh_scanner.programs.entries import may_run_together
 
 
 def _maps(found: Found) -> Iterator[Finding]:
@@ -45,12 +46,11 @@ def connected_by(names: str, address: Selector, word: str = "") -> Selector:
     def select(match: Match) -> list[Value]:
         evaluator, here = match.evaluator, match.scope.module
         found: dict[Text, Value] = {}
-        component = evaluator.tree.component_of
         for name in names.split():
             for module in evaluator.modules_beside(here, name, word or name):
                 for call in (
                     module.calls.get(name, ())
-                    if component(module.path) == component(here.path)
+                    if may_run_together(evaluator.tree, module.path, here.path)
                     else ()
                 ):
                     there = Match(evaluator, call.scope, call.line, name, as_value(call), call)

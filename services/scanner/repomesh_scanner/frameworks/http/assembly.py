@@ -10,6 +10,7 @@ from graphcore.facts.text import Text, holes
 from repomesh_scanner.evaluator.formatting import path_joined
 from repomesh_scanner.frameworks.rules import Finding, Mounted, Served
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.programs.entries import candidates_in, home_of
 
 _MAX_PREFIXES = 16
 
@@ -21,12 +22,13 @@ def assembled(
     called: set[tuple[str, object]] = set()
     for path, finding in findings:
         if isinstance(finding, Mounted):
-            mounts.setdefault(finding.child or tree.component_of(path), []).append(finding)
+            for child in [finding.child] if finding.child else _prefixed_by(tree, path):
+                mounts.setdefault(child, []).append(finding)
         elif address := _address(finding, weak=False):
             called.update((tree.component_of(path), mark) for mark in _marks(address))
     for path, finding in findings:
         if isinstance(finding, Served):
-            for outer in _prefixes(mounts, (tree.component_of(path),), frozenset()):
+            for outer in _prefixes(mounts, (home_of(tree, path),), frozenset()):
                 for prefix in _prefixes(mounts, finding.routers, frozenset()):
                     yield from (
                         (path, each) for each in _route(path_joined(outer, prefix), finding)
@@ -37,6 +39,13 @@ def assembled(
                 yield path, finding  # type: ignore[misc]
         elif isinstance(finding, Provide | Use | Blind):
             yield path, finding
+
+
+def _prefixed_by(tree: Tree, path: str) -> set[str]:
+    """A program's prefix holds for its own routes and its package's, and for no other program's."""
+    package, home = tree.component_of(path), home_of(tree, path)
+    others = candidates_in(tree, package) if home == package else ()
+    return {package, home, *(each.place for each in others)}
 
 
 def _address(finding: Finding, *, weak: bool) -> Text | None:

@@ -6,9 +6,11 @@ from graphcore.facts.text import Text, shown, text
 from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.values import (
     Class,
+    Instance,
     String,
     Value,
 )
+from repomesh_scanner.frameworks.conditions import is_of_another_component
 from repomesh_scanner.frameworks.http.addresses import only_addresses
 from repomesh_scanner.frameworks.http.facts import (
     reads_address,
@@ -78,7 +80,14 @@ def _with_scheme(name: Text) -> Text:
 
 
 def _inherits_from_outside(match: Match, client: Value) -> bool:
-    return isinstance(client, Class) and bool(types.outside_bases(match.evaluator, client.scope))
+    if not isinstance(client, Class):
+        return False
+    above = types.lineage(match.evaluator, client.scope)
+    # Spring's mappings on a base in another package of the repository are read.
+    is_unread = match.name == "Client" and any(
+        is_of_another_component(match, Instance(each)) for each in above
+    )
+    return is_unread or bool(types.outside_bases(match.evaluator, client.scope))
 
 
 def _marks_a_plain_client(match: Match, _: Value) -> bool:

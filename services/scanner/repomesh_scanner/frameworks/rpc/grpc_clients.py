@@ -61,7 +61,8 @@ _LIKELY = {
     "php": r"([A-Z]\w*)Client",
 }
 _GENERATED = re.compile(r"(?i)grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp")
-_GENERATED_PACKAGE = re.compile(r"(rpc|proto|pb)[^#]*#\w+\Z")
+# Or one of the repository's own, which seems to lack the type as its generated files are not read.
+_GENERATED_PACKAGE = re.compile(r"(rpc|proto|pb)[^#]*#\w+\Z|\A\W?[a-z]\w*\.[A-Z]\w*\Z")
 _UNREAD = re.compile(r"[a-z]\w*\.[A-Z]\w*Client\Z")
 _OTHERS = re.compile(
     r"System\.|Microsoft\.|@?(google-cloud|aws|azure)|cloud\.google|go\.opentelemetry"

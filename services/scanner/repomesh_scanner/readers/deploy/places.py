@@ -7,8 +7,11 @@ from graphcore.facts import ROOT, is_under
 from graphcore.identity.deployment import stem
 from graphcore.vocabulary import Role
 from repomesh_scanner.formats import dockerfile
-from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, query
+from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
 from repomesh_scanner.patterns import matcher
+from repomesh_scanner.programs.commands import files_named
+from repomesh_scanner.programs.entries import Program
+from repomesh_scanner.programs.owners import programs_in, service_of
 from repomesh_scanner.roles import role_of
 
 _MAX_IMAGE_LENGTH = 1000
@@ -90,14 +93,18 @@ def has_dockerfile(tree: Tree, folder: str) -> bool:
 
 def deployable_of(tree: Tree, path: str) -> str:
     """A proxy has no manifest, so outside every package its own folder is its component."""
-    component = tree.component_of(path)
+    component = service_of(tree, path)
     if component != ROOT:
         return component
     folders = [
         f for f in folders_above(path) if not _UNTELLING_FOLDER.fullmatch(f.rpartition("/")[2])
     ]
     built = [folder for folder in folders if has_dockerfile(tree, folder)]
-    is_one_application = ROOT in component_folders(tree) or has_dockerfile(tree, ROOT)
+    # A manifest at the root may be that of a workspace, or of several programs.
+    is_a_monorepo = len(component_folders(tree)) > 2 or programs_in(tree, ROOT)
+    is_one_application = has_dockerfile(tree, ROOT) or (
+        ROOT in component_folders(tree) and not is_a_monorepo
+    )
     return next(iter(built or ([] if is_one_application else folders)), ROOT)
 
 
@@ -135,3 +142,27 @@ def built_folder(tree: Tree, context: str, dockerfile_path: str, name: str) -> s
         for f in tree.files_in(home)
     )
     return deployable_of(tree, dockerfile_path) if is_proxy else context
+
+
+def program_run(tree: Tree, folder: str, name: str, clues: Iterable[str]) -> str:
+    """Of the programs of a package, the one that the first clue to name only one names."""
+    programs = programs_in(tree, folder)
+    for clue in clues if programs else ():
+        names = {name.rstrip("/") for name in files_named(clue)}
+        names |= {join(folder, name) for name in names}
+        named = [
+            program.place
+            for program in programs
+            if not names.isdisjoint(program.entries)
+            or (program.place != folder and any(_is_of(name, program) for name in names))
+        ]
+        if len(named) == 1:
+            return named[0]
+    alike = [p.place for p in programs if (stem(p.name) or p.name) == (stem(name) or name)]
+    return alike[0] if len(alike) == 1 else folder
+
+
+def _is_of(word: str, program: Program) -> bool:
+    """`apps/orders/dist/main`, `/bin/orders` or `Dockerfile.orders`."""
+    last, parts = program.place.rpartition("/")[2], word.rpartition("/")[2].split(".")
+    return is_under(word, program.place) or not {program.name, last}.isdisjoint(parts)

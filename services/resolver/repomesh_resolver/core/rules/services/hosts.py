@@ -18,6 +18,7 @@ from repomesh_resolver.core.rules.services.sites import (
     chosen_sites,
     code_run_by,
     outermost,
+    programs_in,
     running_in,
     site_of,
     sites_under,
@@ -60,6 +61,7 @@ def locate(index: Index, caller: Site, running: Running | None, address: Address
         return Located([], Evidence.NONE)
     if not address.is_local:
         named = _at_host(index, caller, running, address.host)
+        named = named._replace(sites=[_program_at(index, s, address.port) for s in named.sites])
         return _in_unknown_image(index, caller, running, address, named.sites) or named
     if not address.port:
         return Located([], Evidence.NONE)
@@ -69,6 +71,14 @@ def locate(index: Index, caller: Site, running: Running | None, address: Address
     ):
         return Located(beside, Evidence.LIKELY)
     return found
+
+
+def _program_at(index: Index, site: Site, port: str | None) -> Site:
+    """One container may run all the programs of a package, each on a port of its own."""
+    if not port or port in _USUAL_PORTS or not (programs := programs_in(index, site)):
+        return site
+    listening = [each for each in _at_port(index, port).sites if each in programs]
+    return listening[0] if len(listening) == 1 else site
 
 
 def _only_builds(index: Index, site: Site, workloads: list[Running]) -> bool:

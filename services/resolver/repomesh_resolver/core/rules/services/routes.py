@@ -17,6 +17,7 @@ from repomesh_resolver.core.rules.services.sites import (
     Site,
     is_called_a_gateway,
     names_of,
+    runs,
     site_of,
     sites_under,
 )
@@ -65,7 +66,7 @@ def is_distinctive(path: Segments) -> bool:
 def routes_at(index: Index, site: Site, request: Request) -> list[Match]:
     """The best routes of a server that is known to be meant."""
     found = [o for key in _buckets(request.path) for o in index.find_in(site.repo.id, key)]
-    served = [(o, site_of(o)) for o in found if site.holds(site_of(o)) and _is_own(o)]
+    served = [(o, site_of(o)) for o in found if runs(index, site, site_of(o)) and _is_own(o)]
     # A proxy at the root of a monorepo does not serve the routes of the services below it.
     if any(at == site and _forwards(offer) for offer, at in served):
         served = [(offer, at) for offer, at in served if at == site]
@@ -107,7 +108,7 @@ def closest(matches: Iterable[Match]) -> list[Match]:
 @remembered
 def serves(index: Index, site: Site, bucket: str) -> bool:
     """Whether it has any route, or any gRPC service."""
-    return any(site.holds(site_of(offer)) for offer in index.find_in(site.repo.id, bucket))
+    return any(runs(index, site, site_of(o)) for o in index.find_in(site.repo.id, bucket))
 
 
 def may_serve(index: Index, site: Site, path: Segments) -> bool:
@@ -140,7 +141,9 @@ def answers_itself(index: Index, site: Site) -> bool:
 
 
 def _own_routes(index: Index, site: Site) -> list[Offer]:
-    return [o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if site.holds(site_of(o))]
+    return [
+        o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if runs(index, site, site_of(o))
+    ]
 
 
 def _has_a_word_of(index: Index, site: Site, path: Segments) -> bool:

@@ -16,7 +16,7 @@ from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
 from repomesh_resolver.core.rules.services.hints import hint_in, points_at, stopped_by
 from repomesh_resolver.core.rules.services.hosts import Evidence, Located, locate
 from repomesh_resolver.core.rules.services.settings import fillings
-from repomesh_resolver.core.rules.services.sites import Site, names_of, site_of
+from repomesh_resolver.core.rules.services.sites import Site, names_of, runs, site_of
 
 # Every server may register these, so only an address can say which one is called.
 _STANDARD_SERVICE = re.compile("(.*\\.)?(Health|ServerReflection|Channelz)")
@@ -100,15 +100,17 @@ def _resolve(
         if located.evidence is Evidence.OUTSIDE:
             answer = answers.external(f"{place.host} is an outside host")
         else:
-            answer = _at(question, located, servers) or _by_name(
+            answer = _at(question, index, located, servers) or _by_name(
                 question, index, filled, servers, choose
             )
         found.append(answers.in_environment(environment, answer, located.basis))
     return answers.for_role(question, answers.joined(found))
 
 
-def _at(question: Question, located: Located, servers: dict[Site, str]) -> Answer | None:
-    there = [site for site in servers if any(host.holds(site) for host in located.sites)]
+def _at(
+    question: Question, index: Index, located: Located, servers: dict[Site, str]
+) -> Answer | None:
+    there = [site for site in servers if any(runs(index, host, site) for host in located.sites)]
     if len(there) == 1:
         is_public = located.evidence is Evidence.PUBLIC
         certainty = Certainty.PROPOSED if is_public else Certainty.CERTAIN

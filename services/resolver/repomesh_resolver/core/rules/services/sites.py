@@ -66,7 +66,7 @@ def chosen_sites(index: Index, host: str) -> list[Site]:
 
 
 @remembered
-def names_of(index: Index, site: Site, basis: Basis = Basis.PLACE) -> tuple[str, ...]:
+def names_of(index: Index, site: Site, basis: Basis = Basis.PART) -> tuple[str, ...]:
     """The names, of this basis or a better one, of a component and of the folders around it."""
     by_folder = _names_by_folder(index, site.repo)
     return tuple(
@@ -100,7 +100,7 @@ def code_run_by(index: Index, running: Running) -> list[Site]:
     repo, workload = running
     if workload.folder:
         return [Site(repo, workload.folder)]
-    names = workload.runs
+    names = tuple(name for name in workload.runs if not _is_a_shared_ending(index, running, name))
     # One word before a name makes another service (`mock-payment`); more are a project's prefix.
     ends = [end for name in names for end in keys.suffixes(name)[1:]]
     images = [image_bucket(image_key(name)) for name in names[:1]]
@@ -122,19 +122,54 @@ def code_run_by(index: Index, running: Running) -> list[Site]:
     return []
 
 
+def _is_a_shared_ending(index: Index, running: Running, name: str) -> bool:
+    """The container `web` of `maps-web` does not run the package `web` in `shop-web`."""
+    repo, workload = running
+    if name not in keys.suffixes(workload.runs[0]):
+        return False
+    ending = sites_under(index, keys.suffix_bucket(name), repo)
+    return len(ending) > 1 and any(s in ending for s in sites_under(index, service_key(name), repo))
+
+
+@remembered
+def _packages_of_programs(index: Index, repo: RepoRef) -> dict[Site, Site]:
+    offers = index.find_in(repo.id, keys.PROGRAMS)
+    return {site_of(offer): Site(repo, keys.package_in(offer.key)) for offer in offers}
+
+
+def programs_in(index: Index, site: Site) -> list[Site]:
+    packages = _packages_of_programs(index, site.repo)
+    return [program for program, package in packages.items() if package == site]
+
+
+def runs(index: Index, site: Site, other: Site) -> bool:
+    """A program also runs the code that it shares with the others of its package."""
+    return site.holds(other) or (
+        other.holds(site) and _packages_of_programs(index, site.repo).get(site) == other
+    )
+
+
 @remembered
 def workloads_of(index: Index, site: Site) -> list[Running]:
-    """The workloads that run a component: those of its nearest folder that any runs."""
+    """The workloads that run a component, or else the programs that share it."""
+    if (own := _workloads_around(index, site)) or index.missing:
+        return own
+    programs = programs_in(index, site)
+    return list(dict.fromkeys(r for each in programs for r in _workloads_around(index, each)))
+
+
+def _workloads_around(index: Index, site: Site) -> list[Running]:
+    """Those of its nearest folder that any runs."""
     built = [keys.built_bucket(folder) for folder in folders_around(site.folder)]
     offers = [offer for key in built for offer in index.find_in(site.repo.id, key)]
     for name in names_of(index, site):
         for end in (name, *filter(keys.stem, keys.suffixes(name))):
             offers += index.find(keys.runs_bucket(end))
-    runs = {
+    folders = {
         running: code[0].folder
         for running in running_in(offers)
         if len(code := code_run_by(index, running)) == 1 and code[0].holds(site)
     }
-    nearest = next((f for f in folders_around(site.folder) if f in runs.values()), None)
+    nearest = next((f for f in folders_around(site.folder) if f in folders.values()), None)
     # A workload built from the root of a monorepo is not that of a service with its own.
-    return [running for running, folder in runs.items() if folder == nearest or folder != ROOT]
+    return [running for running, folder in folders.items() if folder == nearest or folder != ROOT]

@@ -31,6 +31,7 @@ from repomesh_scanner.frameworks.selectors import (
     args,
     type_arg,
 )
+from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.readers.deploy.places import has_dockerfile
 
 EVENT = Transport(Protocol.UNKNOWN, Form.EVENT)
@@ -74,7 +75,25 @@ def _event_name(match: Match, value: Value) -> list[Value]:
     leaves = any(
         each.endswith("IntegrationEvent") for each in types.paths_of(match.evaluator, value)
     )
-    return [string(name)] if leaves or not _is_local(match, value) else []
+    is_local = _is_local(match, value) and not leaves and not _is_in_other_images(match, name)
+    return [] if is_local else [string(name)]
+
+
+def _is_in_other_images(match: Match, event: str) -> bool:
+    """Whether another service of a monorepo has a handler for it."""
+    tree, here = match.evaluator.tree, match.scope.module
+    own = tree.component_of(here.path)
+    return has_dockerfile(tree, own) and any(
+        _run_apart(tree, own, tree.component_of(module.path))
+        for module in match.evaluator.modules_mentioning(here, event)
+        for base in (each for scope in module.scopes for each in scope.bases)
+        if "Handler" in base.name and any(each.short_name == event for each in base.arguments)
+    )
+
+
+def _run_apart(tree: Tree, one: str, other: str) -> bool:
+    """In a monorepo, components that each have an image do."""
+    return one != other and has_dockerfile(tree, one) and has_dockerfile(tree, other)
 
 
 def _events(selector: Selector) -> Selector:
@@ -193,11 +212,7 @@ def comes_from_elsewhere(match: Match, event: Value) -> bool:
     tree, here = evaluator.tree, match.scope.module
     makers = (m.path for m in evaluator.modules_mentioning(here, name) if name in m.calls)
     own = tree.component_of(here.path)
-    # In a monorepo, components that each have an image run apart.
-    return all(
-        other != own and has_dockerfile(tree, own) and has_dockerfile(tree, other)
-        for other in map(tree.component_of, makers)
-    )
+    return all(_run_apart(tree, own, other) for other in map(tree.component_of, makers))
 
 
 def _saga_events(match: Match) -> list[Value]:

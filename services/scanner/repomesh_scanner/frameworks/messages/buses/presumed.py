@@ -37,6 +37,7 @@ from repomesh_scanner.frameworks.selectors import (
     type_arg,
 )
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.programs.entries import home_of
 
 _PRESUMED = Transport(Protocol.UNKNOWN, Form.TOPIC, is_presumed=True)
 _BROKERS = r"kafka|rabbit|amqp|pika|\bnats|\bstan\b|pubsub|\bsqs|\bsns|service.?bus|mqtt|pulsar"
@@ -165,7 +166,7 @@ def settled(tree: Tree, findings: list[tuple[str, Finding]]) -> list[tuple[str, 
 
     def marks(path: str, line: int, end: Channel, is_sender: bool) -> set[object]:
         names = filter(None, (end.name, end.exchange))
-        return {(path, line), *((tree.component_of(path), name, is_sender) for name in names)}
+        return {(path, line), *((home_of(tree, path), name, is_sender) for name in names)}
 
     known: set[object] = set()
     for path, fact in findings:

@@ -49,7 +49,8 @@ def component_names(tree: Tree, path: str) -> Iterator[Provide]:
 def image_facts(tree: Tree, path: str, instructions: list[Instruction]) -> Iterator[Provide | Use]:
     component = places.deployable_of(tree, path)
     if name := places.telling_name(component):
-        yield known_as((name,), Basis.PLACE, 1, component)
+        is_a_package = component in tree.component_folders()
+        yield known_as((name,), Basis.PLACE if is_a_package else Basis.PART, 1, component)
     known: dict[str, Text] = {}
     variables = {}
     for keyword, argument, line in instructions:

@@ -14,6 +14,7 @@ from repomesh_scanner.formats import Malformed
 from repomesh_scanner.formats.dockerfile import parse_dockerfile
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.linking.tree import Tree, folder_of, join
+from repomesh_scanner.programs.commands import command_of
 from repomesh_scanner.readers.deploy import places
 from repomesh_scanner.readers.deploy.documents import PARSERS, load_one, merged, texts
 from repomesh_scanner.readers.deploy.gateways import traefik
@@ -144,6 +145,7 @@ class _Project:
         node = service.node
         image = self._plain(node["image"].text or "")
         folder, runs = self._code(name, node, image)
+        folder = folder and places.program_run(self._tree, folder, name, self._clues(node))
         aliases = [a for _, network in node["networks"].items() for a in texts(network["aliases"])]
         hosts = map(
             self._plain,
@@ -206,6 +208,17 @@ class _Project:
             for p in (folder_of(file), context)
         )
         return None, tuple(dict.fromkeys(filter(None, (*outside, *places.code_names(image, name)))))
+
+    def _clues(self, node: Node) -> Iterator[str]:
+        """What may say which program of a package a service runs, best first."""
+        build = node["build"]
+        yield command_of(node)
+        yield " ".join((*containers.variables_in(build["args"]).values(), *texts(build["target"])))
+        if context := build["context"].text:
+            yield (file := join(context, self._plain(build["dockerfile"].text or "Dockerfile")))
+            instructions = self._tree.parsed(file, parse_dockerfile) or ()
+            for keywords in (("CMD", "ENTRYPOINT"), ("RUN",)):
+                yield " ".join(each.argument for each in instructions if each.keyword in keywords)
 
     def _mounted(self, node: Node) -> str | None:
         """A base image runs the source or the proxy configuration that is mounted into it."""
