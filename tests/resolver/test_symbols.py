@@ -203,3 +203,22 @@ async def test_an_extension_on_a_third_partys_value_is_possible_and_not_unused(m
     assert [(each.caller.repo, each.possible) for each in calls] == [("app", True)]
     assert (await mesh.ask(audit)).unused == []
     assert await mesh.edges() == {("app", "kit", "package")}
+
+
+async def test_answers_that_share_their_lookups_come_and_go_one_by_one(mesh):
+    def importing(numbers):
+        return "\n".join(f"from kit import name{number}" for number in numbers)
+
+    mesh.write("app", python_package("app", a=importing(range(300)), b=importing(range(300, 600))))
+    await mesh.scan()
+    mesh.write("app", python_package("app", a=importing([7]), b=importing([599])))
+    await mesh.scan()
+    mesh.write("kit", python_package("kit", kit="name7 = name8 = name599 = 1"))
+    await mesh.scan("kit")
+    linked = await mesh.pool.fetch("select key from links")
+    assert sorted(key.rpartition(".")[2] for (key,) in linked) == ["name599", "name7"]
+
+    mesh.write("app", python_package("app", a="", b=""))
+    await mesh.scan("app")
+
+    assert await mesh.pool.fetchval("select count(*) from batched_lookups") == 0

@@ -1,6 +1,6 @@
 """The offers that a rule can look up. Every lookup is recorded, found or not."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from uuid import UUID
@@ -26,6 +26,8 @@ class Index:
         self.asked: set[Lookup] = set()
         self.missing: set[Lookup] = set()
         self._offers: dict[Lookup, tuple[Offer, ...]] = {}
+        self._loaded: set[Lookup] = set()
+        self._offered: set[Lookup] = set()
         self.derived: dict[object, tuple[Any, set[Lookup], set[Lookup]]] = {}
 
     def find(self, key: str) -> tuple[Offer, ...]:
@@ -35,18 +37,27 @@ class Index:
     def find_in(self, repo_id: UUID, key: str) -> tuple[Offer, ...]:
         lookup = (repo_id, key)
         self.asked.add(lookup)
-        offers = self._offers.get(lookup)
-        if offers is None:
+        if lookup not in self._loaded:
             self.missing.add(lookup)
-        return offers or ()
+        return self._offers.get(lookup, ())
+
+    def finds_any(self, lookups: Set[Lookup]) -> bool:
+        """Whether any finds an offer. If so nothing is recorded, and the caller looks further."""
+        if not self._offered.isdisjoint(lookups):
+            return True
+        self.asked |= lookups
+        self.missing |= lookups - self._loaded
+        return False
 
     def load(self, found: Mapping[Lookup, Iterable[Offer]]) -> None:
         self.derived = {key: kept for key, kept in self.derived.items() if not kept[2]}
+        self._loaded.update(found)
         for lookup, offers in found.items():
-            distinct = set(offers)
-            self._offers[lookup] = tuple(
-                sorted(distinct, key=_rank) if len(distinct) > 1 else distinct
-            )
+            if distinct := set(offers):
+                self._offered.add(lookup)
+                self._offers[lookup] = tuple(
+                    sorted(distinct, key=_rank) if len(distinct) > 1 else distinct
+                )
 
 
 def remembered(function: Callable[Concatenate[Index, P], T]) -> Callable[Concatenate[Index, P], T]:

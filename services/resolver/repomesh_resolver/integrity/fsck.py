@@ -145,7 +145,8 @@ async def _resolve_anew(correlation_id: str, connection: Connection, repo: Repo)
     files = map(records.decode, await snapshots.current_records(connection, repo.id))
     asked = {facts.question_of(ref_of(repo), use) for file in files for use in file.uses}
     pairs = await pairs_of(connection, repo.id)
-    await connection.execute(_SQL["clear_answers"], repo.id)
+    answered = await connection.fetch(_SQL["clear_links"], repo.id)
+    await answers.forget(connection, [row[0] for row in answered])
     difference = facts.Difference(asked={facts.id_of(question): question for question in asked})
     own = {pair for pair in pairs if pair[0] == repo.id}
     await relink(connection, repo, difference, correlation_id, also_pairs=own)

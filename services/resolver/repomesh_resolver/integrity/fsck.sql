@@ -27,10 +27,13 @@ union all
 select 'uses', sum(hashtextextended(uses::text, 0)) from uses where repo_id = $1;
 
 -- name: links
-select 'questions', sum(hashtextextended(questions::text, 0)) from questions where repo_id = $1
+select 'questions', sum(hashtextextended((to_jsonb(questions) - 'serial')::text, 0))
+from questions where repo_id = $1
 union all
-select 'lookups', sum(hashtextextended(lookups::text, 0)) from lookups
-where question_id in (select question_id from uses where repo_id = $1)
+select 'batched_lookups', sum(hashtextextended((hash, id)::text, 0))
+from batched_lookups, generate_series(0, length(places) - 1) as at, questions
+where batch in (select serial - serial % 256 from questions where repo_id = $1)
+  and serial = batch + get_byte(places, at) and repo_id = $1
 union all
 select 'links', sum(hashtextextended(links::text, 0)) from links where from_repo_id = $1
 union all
@@ -47,17 +50,14 @@ with file as (
 )
 delete from uses where repo_id = $1;
 
--- name: clear_answers
-with asked as (
-    select id from questions where repo_id = $1 union select question_id from uses where repo_id = $1
-), question as (
-    delete from questions where id in (select id from asked)
-), lookup as (
-    delete from lookups where question_id in (select id from asked)
+-- name: clear_links
+-- Returns the repository's questions, which are to go too.
+with link as (
+    delete from links where from_repo_id = $1
 ), suggestion as (
     delete from repo_dependencies where from_repo_id = $1 and to_repo_id is null
 )
-delete from links where from_repo_id = $1;
+select id from questions where repo_id = $1 union select question_id from uses where repo_id = $1;
 
 -- name: strays
 select 'outbox', 'the feed has holes, or an event that is not its own'

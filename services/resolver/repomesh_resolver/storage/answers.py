@@ -1,6 +1,7 @@
 """Questions, their links and the lookups behind them. Writes need the organisation's lock."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence, Set
 from functools import cache
 from typing import NamedTuple
 from uuid import UUID
@@ -9,15 +10,19 @@ import asyncpg
 
 from graphcore.facts.codec import to_text, use_traits
 from graphcore.identity.hashes import edge_id, lookup_hash
+from graphcore.identity.symbols import readable
 from graphcore.store import Connection, copy_rows
 from graphcore.store.edges import Pair
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Role, Scope, Status, Via, edge_class
+from repomesh_resolver.core.index import Lookup
 from repomesh_resolver.core.model import Question, RepoRef
 from repomesh_resolver.core.resolve import Resolution
 
 _SQL = load_queries(__file__)
 _MANY_NAMES = 1000
+# The step of the sequence `answer_batches`.
+_BATCH_SIZE = 256
 
 
 async def _rows(connection: Connection, query: str, ids: Collection[UUID]) -> list[asyncpg.Record]:
@@ -84,23 +89,40 @@ async def save(
 ) -> Changed:
     """Store answered questions."""
     question_rows, link_rows = [], []
-    lookup_rows: list[tuple[int, UUID]] = []
-    hashed = cache(lookup_hash)
-    for key, (answer, lookups) in resolved.items():
+    alike = sorted(resolved, key=lambda key: readable(questions[key].key))
+    serials = await _save_lookups(connection, [resolved[key].lookups for key in alike])
+    for key, serial in zip(alike, serials, strict=True):
+        answer = resolved[key].answer
         q = questions[key]
         asks = (q.via, q.key, q.component, q.scope, q.role, to_text(q.traits))
         said = (answer.outcome, answer.reason, answer.suggestion)
-        question_rows.append((key, q.repo.id, *asks, *said))
-        lookup_rows += [(hashed(*lookup), key) for lookup in lookups]
+        question_rows.append((key, q.repo.id, *asks, *said, serial))
         for link in answer.links:
             target = (link.repo_id, link.component, link.key)
             trust = (*edge_class(q.via, q.scope), link.certainty, link.environments)
             link_rows.append((key, q.repo.id, *target, *trust, link.name, link.presumed_by))
     await copy_rows(connection, "questions", question_rows)
-    await copy_rows(connection, "lookups", lookup_rows)
     await copy_rows(connection, "links", link_rows)
     suggesting = {questions[key].repo.id for key, (said, _) in resolved.items() if said.suggestion}
     return Changed({(row[1], row[2]) for row in link_rows}, suggesting)
+
+
+async def _save_lookups(connection: Connection, answers: Sequence[Set[Lookup]]) -> list[int]:
+    """Store the lookups of each answer, and return the serial that they are filed under."""
+    starts = range(0, len(answers), _BATCH_SIZE)
+    batches = await connection.fetch(_SQL["new_batches"], len(starts)) if answers else []
+    serials: list[int] = []
+    rows = []
+    hashed = cache(lookup_hash)
+    for start, (batch,) in zip(starts, batches, strict=True):
+        askers: dict[Lookup, bytearray] = defaultdict(bytearray)
+        for place, lookups in enumerate(answers[start : start + _BATCH_SIZE]):
+            serials.append(batch + place)
+            for lookup in lookups:
+                askers[lookup].append(place)
+        rows += [(hashed(*lookup), batch, places) for lookup, places in askers.items()]
+    await copy_rows(connection, "batched_lookups", rows)
+    return serials
 
 
 async def refresh_suggestions(

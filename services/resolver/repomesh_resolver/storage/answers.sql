@@ -23,13 +23,21 @@ where questions.repo_id = $1;
 -- name: forget
 -- Returns the pairs that they linked, and with no target the repos that they suggested for.
 with question as (
-    delete from questions where id = any($1::uuid[]) returning repo_id, suggestion
+    delete from questions where id = any($1::uuid[]) returning repo_id, suggestion, serial
+), touched as (
+    select serial - serial % 256 as batch, count(*) as gone from question group by 1
 ), lookup as (
-    delete from lookups where question_id = any($1::uuid[])
+    delete from batched_lookups where batch = any(array(
+        select batch from touched
+        where gone = (select count(*) from questions where serial between batch and batch + 255)
+    ))
 ), link as (
     delete from links where question_id = any($1::uuid[]) returning from_repo_id, to_repo_id
 )
 select * from link union select repo_id, null from question where suggestion is not null;
+
+-- name: new_batches
+select nextval('answer_batches') from generate_series(1, $1);
 
 -- name: suggested
 select distinct repo_id, suggestion, via, scope

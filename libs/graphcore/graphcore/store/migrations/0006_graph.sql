@@ -13,19 +13,31 @@ create table questions (
     outcome text not null,
     reason text,
     -- The reference to suggest for onboarding.
-    suggestion text
+    suggestion text,
+    -- Its answer's batch plus its place in that. A new answer gets a new one.
+    serial bigint not null unique
 );
 create index questions_by_repo on questions (repo_id, via);
 create index questions_by_key on questions (key);
 create index questions_open on questions (repo_id) where outcome in ('ambiguous', 'unresolved');
 
--- Every key that an answer looked up, found or not.
-create table lookups (
+-- Like questions look up like keys, so up to 256 answers share their rows. A batch is never
+-- changed, and goes when the last of its answers does.
+create sequence answer_batches minvalue 0 increment 256;
+create table batched_lookups (
     hash bigint not null,
-    question_id uuid not null
+    batch bigint not null,
+    -- One byte for each answer that made the lookup.
+    places bytea not null
 );
-create index lookups_by_hash on lookups (hash);
-create index lookups_by_question on lookups (question_id);
+create index lookups_by_hash on batched_lookups (hash);
+create index lookups_by_batch on batched_lookups (batch);
+
+-- Every key that an answer looked up, found or not.
+create view lookups as
+select hash, question.id as question_id
+from batched_lookups, generate_series(0, length(places) - 1) as at,
+    lateral (select id from questions where serial = batch + get_byte(places, at) offset 0) question;
 
 create table links (
     question_id uuid not null,

@@ -1,6 +1,7 @@
 """Find the definition, in another repository, of a name that code imports."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
@@ -21,7 +22,7 @@ from graphcore.identity.symbols import (
     symbol_key,
 )
 from graphcore.vocabulary import Certainty, Outcome, Role, Scope, Via
-from repomesh_resolver.core.index import Index, remembered
+from repomesh_resolver.core.index import Index, Lookup, remembered
 from repomesh_resolver.core.model import Answer, Link, Offer, Question, RepoRef, ambiguous, linked
 from repomesh_resolver.core.rules.packages import resolve_package
 
@@ -35,10 +36,22 @@ def resolve_symbol(question: Question, index: Index) -> Answer:
     consumer = _Consumer(question.repo, question.component, Ecosystem(ecosystem))
     flags = (imported.is_import, bool(imported.within))
     # All are asked at once, so that their lookups are loaded in one round.
-    answers = [_answer(index, consumer, path, *flags) for path in candidates]
+    answers = [
+        _answer(index, consumer, path, *flags)
+        for path in candidates
+        if index.finds_any(_ways_in(index.org_id, ecosystem, path))
+    ]
     if consumer.ecosystem is Ecosystem.NUGET and "." in name and not imported.is_import:
         answers.append(_possible_extension(index, consumer, parent_of(name)[1]))
     return next(filter(None, answers), Answer(Outcome.EXTERNAL))
+
+
+@lru_cache(maxsize=1 << 14)
+def _ways_in(org_id: UUID, ecosystem: str, import_path: str) -> frozenset[Lookup]:
+    """A path and all that hold it. Mostly nobody offers any, and there is nothing to walk."""
+    holder = parent_of(import_path)[0]
+    outer = _ways_in(org_id, ecosystem, holder) if holder else frozenset()
+    return outer | {(org_id, symbol_key(ecosystem, import_path))}
 
 
 class _Consumer(NamedTuple):
