@@ -63,6 +63,8 @@ class Language:
     has_global_imports: ClassVar[bool] = False
     # Whether top-level names belong to a namespace that spans files, rather than to the file.
     shares_namespaces: ClassVar[bool] = True
+    # Whether other packages may declare names in the same namespace.
+    has_open_namespaces: ClassVar[bool] = True
     # Whether a module's members are only what it lists as exports.
     lists_exports: ClassVar[bool] = False
     # Whether a decorator without arguments is called, with what it decorates.

@@ -168,8 +168,22 @@ class _Edges:
 @lru_cache(maxsize=8192)
 def _key_of(language: Language, place: str, name: str) -> tuple[str, tuple[str, ...] | None]:
     """An outside target's key, and its candidate namespaces: None if all are standard."""
+    if " " not in place:
+        path = dotted(place, name)
+        return symbol_key(language.ecosystem, path), None if language.is_standard(path) else ()
+    mark, within, short = _candidates(language, place)
+    if standard := [each for each in short if language.is_standard(dotted(each, name))]:
+        within = tuple(each for each in within if each not in standard)
+    return symbol_key(language.ecosystem, dotted(mark, name)), within or None
+
+
+@lru_cache(maxsize=1024)
+def _candidates(language: Language, place: str) -> tuple[str, tuple[str, ...], list[str]]:
+    """The mark of several prefixes, those that may be another party's, and the one-word ones.
+
+    Only after one word can a name change whether a path is standard.
+    """
     prefixes = place.split(" ")
-    prefix = prefixes[0] if len(prefixes) == 1 else anywhere_in(prefixes)
-    key = symbol_key(language.ecosystem, dotted(prefix, name))
-    within = tuple(each for each in prefixes if not language.is_standard(dotted(each, name)))
-    return key, (within if prefixes[1:] else ()) if within else None
+    short = [each for each in prefixes if "." not in each]
+    within = tuple(each for each in prefixes if each in short or not language.is_standard(each))
+    return anywhere_in(prefixes), within, short

@@ -19,14 +19,19 @@ from repomesh_scanner.linking.tree import Tree, query
 
 def resolve_name(tree: Tree, path: str, name: str, inside: str = "") -> Target | None:
     """What a dotted name means in a file, or inside one of its symbols. Locals are not seen."""
-    names = FileNames(tree, path)
     first, *rest = name.split(".")
     with suppress(RecursionError):
-        target = names.name(next(iter(names.reading.named(inside)), FILE), first)
+        target = _meaning(tree, path, first, inside)
         for part in rest:
             target = target and members.member(tree, target, part)
         return target
     return None
+
+
+@query
+def _meaning(tree: Tree, path: str, name: str, inside: str) -> Target | None:
+    names = FileNames(tree, path)
+    return names.name(next(iter(names.reading.named(inside)), FILE), name)
 
 
 def member_of(tree: Tree, target: Target, name: str) -> Target | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum, StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
 
 from msgspec import Struct
@@ -182,6 +182,9 @@ class Target(Struct, frozen=True, array_like=True, gc=False):
         """
         if self.kind not in OUTSIDE:
             return ()
-        if not self.place:
-            return (self.name,)
-        return tuple(dotted(prefix, self.name) for prefix in self.place.split(" "))
+        return _spelled_out(self.place, self.name) if self.place else (self.name,)
+
+
+@lru_cache(maxsize=1024)
+def _spelled_out(prefixes: str, name: str) -> tuple[str, ...]:
+    return tuple(dotted(prefix, name) for prefix in prefixes.split(" "))

@@ -2,14 +2,17 @@
 
 import re
 from array import array
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from zlib import crc32
+
+from msgspec import Struct
 
 from repomesh_scanner.code.languages import production_sources
 from repomesh_scanner.frameworks.readers import READER, Mentions
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.reader import decode_text
 
+_GROUP = 16
 _WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
 # Whole lines of comment, and Python's docstrings. PHP's annotations stand in comments, and stay.
 _PROSE = re.compile(
@@ -39,12 +42,30 @@ def mentions(tree: Tree, path: str, word: str) -> bool:
 @query
 def files_mentioning(tree: Tree, family: str, word: str) -> list[str]:
     needle = _needle(word)
-    return [path for path, hashes in _vocabulary(tree, family).items() if needle in hashes]
+    (number,) = array("I", needle)
+    return [
+        path
+        for words, files in _vocabulary(tree, family).groups
+        if number in words
+        for path, hashes in files
+        if needle in hashes
+    ]
+
+
+class _Vocabulary(Struct, dict=True):
+    files: list[tuple[str, bytes]]
+
+    @cached_property
+    def groups(self) -> list[tuple[set[int], list[tuple[str, bytes]]]]:
+        """Neighbouring files with all their words, so that a search passes over most at once."""
+        groups = [self.files[at : at + _GROUP] for at in range(0, len(self.files), _GROUP)]
+        return [(set(array("I", b"".join(h for _, h in files))), files) for files in groups]
 
 
 @query
-def _vocabulary(tree: Tree, family: str) -> dict[str, bytes]:
-    return {path: mentions_of(tree, path).hashes for path in production_sources(tree, family)}
+def _vocabulary(tree: Tree, family: str) -> _Vocabulary:
+    paths = production_sources(tree, family)
+    return _Vocabulary([(path, mentions_of(tree, path).hashes) for path in paths])
 
 
 @lru_cache(maxsize=4096)

@@ -28,6 +28,7 @@ class Go(Language):
     query_files = ("go.scm",)
     self_names = super_names = frozenset()
     declares_members_apart = True
+    has_open_namespaces = False
     standard_library = re.compile(r"[^./#]+[/#]")
 
     def imports(self, node: "Node") -> Iterator[Import]:

@@ -6,6 +6,7 @@ every stored answer independent of the order of asking.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from graphcore.code.model import FILE, SymbolKind, plain_name
@@ -85,10 +86,18 @@ def callee(tree: Tree, target: Target) -> Target:
     return target
 
 
-def one_of(language: Language, prefixes: Iterable[str], name: str) -> Target | None:
+def one_of(language: Language, prefixes: tuple[str, ...], name: str) -> Target | None:
     """A name that can only come from one of these places outside the repository."""
-    candidates = dict.fromkeys(each for each in prefixes if len(each + name) < MAX_OUTSIDE_PATH)
-    return Target(Is.EXTERNAL, language.family, " ".join(candidates), name) if candidates else None
+    if prefixes and (joined := _joined(prefixes))[1] + len(name) < MAX_OUTSIDE_PATH:
+        return Target(_EXTERNAL, language.family, joined[0], name)
+    fitting = tuple(each for each in prefixes if len(each + name) < MAX_OUTSIDE_PATH)
+    return one_of(language, fitting, name) if fitting else None
+
+
+@lru_cache(maxsize=1024)
+def _joined(prefixes: tuple[str, ...]) -> tuple[str, int]:
+    """As a target's place, and the length of the longest. The names of a file share a few."""
+    return " ".join(dict.fromkeys(prefixes)), max(map(len, prefixes))
 
 
 def names_of(tree: Tree, path: str) -> "FileNames":
@@ -131,6 +140,8 @@ def _inherited_member(names: "FileNames", name: str, label: str) -> Target | Non
     if len(bases) == 1 and bases[0].kind == _SYMBOL and bases[0].place != names.path:
         # The commonest case, whose answer all the subclasses of one base share.
         return member(tree, bases[0], label)
+    if not bases:
+        return None
     if not all(base.is_outside for base in bases):
         bases = lineage(tree, names.language.family, names.path, name)[1:]
     maybe: list[str] = []
@@ -145,7 +156,7 @@ def _inherited_member(names: "FileNames", name: str, label: str) -> Target | Non
                 return found
         elif found := _defined(tree, base.place, base.name, label):
             return found
-    return one_of(names.language, maybe, label.partition("/")[0])
+    return one_of(names.language, tuple(maybe), label.partition("/")[0])
 
 
 @query

@@ -1,6 +1,7 @@
 """What the steps of one file mean: its names by scope, then its imports and namespaces."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from graphcore.code.model import FILE, SymbolKind
 from repomesh_scanner.code.languages import language_of, reading_of
@@ -19,14 +20,25 @@ from repomesh_scanner.code.model import (
 )
 from repomesh_scanner.code.resolving import extensions, members
 from repomesh_scanner.code.resolving.choice import choose
-from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with
-from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with, holders_of
+from repomesh_scanner.linking.tree import Tree, query
 
 _MEMBER, _CALL, _NAME, _SYMBOL = map(int, (Op.MEMBER, Op.CALL, Op.NAME, Op.SYMBOL))
 _NAMESPACE, _MODULES = Is.NAMESPACE, (Is.NAMESPACE, Is.PACKAGE)
 
 # What a name is, or else the outside places that it may come from.
 _Search = tuple[Target | None, list[str]]
+
+
+class _Everywhere(NamedTuple):
+    """What holds for every file of a component."""
+
+    stars: list[Target]
+    # The files that bind each name.
+    aliases: dict[str, list[str]]
+
+
+_NO_IMPORTS = _Everywhere([], {})
 
 
 class FileNames:
@@ -39,9 +51,10 @@ class FileNames:
         self._inherited: dict[str, list[Target]] = {}
         self._inheriting: set[str] = set()
         self._stars: dict[int, list[Target]] = {}
-        self._opened: dict[str, list[Target]] = {}
+        self._searched: dict[tuple[str, tuple[int, ...]], tuple[list[Target], list[Target]]] = {}
+        self._surroundings: dict[int, tuple[str, tuple[int, ...]]] = {}
         self._in_modules: dict[tuple[str, tuple[int, ...], str], _Search] = {}
-        self._global: list[FileNames] | None = None if self.language.has_global_imports else []
+        self._global: _Everywhere | None = None if self.language.has_global_imports else _NO_IMPORTS
 
     def inherited(self, name: str) -> list[Target]:
         """The bases, type or value of a symbol, or with no name what the file passes on."""
@@ -195,9 +208,18 @@ class FileNames:
 
     def open_modules(self) -> list[Target]:
         """The namespaces whose members the file's top level sees."""
-        opened = self.language.open_namespaces(self.tree, self.path, self.reading.namespace)
-        files = (self, *self._files_importing_for_all())
-        return [*opened, *(target for names in files for target in names.stars(FILE))]
+        return self._modules_around(self.reading.namespace, (FILE,))[1]
+
+    def _modules_around(
+        self, namespace: str, scopes: tuple[int, ...]
+    ) -> tuple[list[Target], list[Target]]:
+        """The namespaces that are open without an import, and all that are searched."""
+        if (namespace, scopes) not in self._searched:
+            opened = self.language.open_namespaces(self.tree, self.path, namespace)
+            starred = [target for position in scopes for target in self.stars(position)]
+            everywhere = self._imported_everywhere().stars
+            self._searched[namespace, scopes] = opened, [*opened, *starred, *everywhere]
+        return self._searched[namespace, scopes]
 
     def _is_imported(self, scope: int, label: str) -> bool:
         return (scope, label.partition("/")[0]) in self.reading.bindings
@@ -210,8 +232,10 @@ class FileNames:
 
     def _undeclared(self, scope: int, label: str, maybe: list[str]) -> Target | None:
         """Look in open namespaces and wildcard imports. `maybe` has the outside candidates."""
-        inner = tuple(position for position in self._outwards(scope) if self.stars(position))
-        key = (self.reading.namespace_of(scope), inner, label)
+        if scope not in self._surroundings:
+            inner = tuple(position for position in self._outwards(scope) if self.stars(position))
+            self._surroundings[scope] = self.reading.namespace_of(scope), inner
+        key = (*self._surroundings[scope], label)
         if key not in self._in_modules:
             self._in_modules[key] = self._search_modules(*key)
         found, prefixes = self._in_modules[key]
@@ -221,17 +245,19 @@ class FileNames:
     def _search_modules(self, namespace: str, scopes: tuple[int, ...], label: str) -> _Search:
         tree, language = self.tree, self.language
         name, _, want = label.partition("/")
-        if namespace not in self._opened:
-            self._opened[namespace] = language.open_namespaces(tree, self.path, namespace)
-        opened = self._opened[namespace]
-        starred = [target for position in scopes for target in self.stars(position)]
-        for other in self._files_importing_for_all():
-            if found := other.declared(FILE, label) if other._is_imported(FILE, label) else None:
+        opened, modules = self._modules_around(namespace, scopes)
+        for path in self._imported_everywhere().aliases.get(name, ()):
+            if found := FileNames(tree, path).declared(FILE, label):
                 return found, []
-            starred += other.stars(FILE)
+        is_open = language.shares_namespaces and language.has_open_namespaces
+        holders = holders_of(tree, language.family, name) if is_open else None
         in_namespace = language.may_come_from_namespace(name, want.isdigit())
         prefixes: list[str] = []
-        for module in (*opened, *starred):
+        for module in modules:
+            if holders is not None and module.kind == _NAMESPACE and module.name not in holders:
+                if in_namespace:
+                    prefixes.append(module.name)
+                continue
             found = members.member(tree, module, label)
             if not found or (found.kind == _NAMESPACE and module not in opened):
                 continue
@@ -244,9 +270,20 @@ class FileNames:
                     prefixes.append(path.removesuffix(name).removesuffix("."))
         return language.unbound(tree, self.path, name), prefixes
 
-    def _files_importing_for_all(self) -> list["FileNames"]:
+    def _imported_everywhere(self) -> _Everywhere:
         if self._global is None:
-            key = everywhere_key(self.tree.component_of(self.path))
-            paths = files_with(self.tree, self.language.family, key)
-            self._global = [FileNames(self.tree, path) for path in paths]
+            component = self.tree.component_of(self.path)
+            self._global = _everywhere(self.tree, self.language.family, component)
         return self._global
+
+
+@query
+def _everywhere(tree: Tree, family: str, component: str) -> _Everywhere:
+    found = _Everywhere([], {})
+    for path in files_with(tree, family, everywhere_key(component)):
+        names = FileNames(tree, path)
+        found.stars.extend(names.stars(FILE))
+        for scope, alias in names.reading.bindings:
+            if scope == FILE:
+                found.aliases.setdefault(alias, []).append(path)
+    return found

@@ -1,8 +1,7 @@
 """Which files hold a name, in languages whose namespaces and types span files."""
 
-import re
-
 from graphcore.code.model import FILE, SymbolKind
+from graphcore.code.walk import parent_of
 from graphcore.identity.symbols import dotted
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import language_of, reading_of, sources_of
@@ -33,12 +32,22 @@ def files_with(tree: Tree, family: str, key: str) -> list[str]:
 @query
 def is_declared(tree: Tree, family: str, name: str) -> bool:
     """Whether any symbol or namespace has this last name. Most that are asked for do not."""
-    return name in _last_names(tree, family)
+    return name in _holders(tree, family)
 
 
 @query
-def _last_names(tree: Tree, family: str) -> frozenset[str]:
-    return frozenset(re.split("[.# ]", key)[-1] for key in _index(tree, family))
+def holders_of(tree: Tree, family: str, name: str) -> frozenset[str]:
+    """The namespaces that may have a member of this name."""
+    return frozenset(_holders(tree, family).get(name, ()))
+
+
+@query
+def _holders(tree: Tree, family: str) -> dict[str, list[str]]:
+    holders: dict[str, list[str]] = {}
+    for key in _index(tree, family):
+        holder, name = parent_of(key.removeprefix(namespace_key("")))
+        holders.setdefault(name, []).append(holder)
+    return holders
 
 
 def homes(tree: Tree, family: str, component: str, full_name: str) -> list[str]:
