@@ -12,7 +12,11 @@ DERIVED = [
     ("buckets", "delete from buckets", "true"),
     ("uses", "delete from uses", "true"),
     ("questions", "update questions set outcome = 'ambiguous'", "true"),
-    ("batched_lookups", "delete from batched_lookups", "true"),
+    (
+        "batched_lookups",
+        "delete from batched_lookups",
+        "batch = (select max(serial) / 256 * 256 from questions)",
+    ),
     ("links", "update links set key = 'other'", "true"),
     ("repo_dependencies", "delete from repo_dependencies", "status = 'active'"),
     ("repo_dependencies", "update repo_dependencies set status = 'active'", "status = 'dismissed'"),
