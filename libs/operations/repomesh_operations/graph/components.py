@@ -49,7 +49,7 @@ class Arc(Struct, frozen=True, gc=False):
     version: str | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Dependent:
     """A component that depends on something. There is one object for each, so it hashes quickly."""
 
@@ -124,20 +124,41 @@ async def _reload(
     names = {graph.ids.setdefault(key, key): name for key, name, active in repos if active}
     owners = await ownership(connection, org_id, names.values()) if names else {}
     arcs = await _arcs_from(connection, list(names), graph.ids)
-    for repo_id, *_ in repos:
-        graph.names.pop(repo_id, None)
-        gone = graph.dependents.pop(repo_id, {})
-        for arc in graph.arcs_from.pop(repo_id, ()):
-            graph.arcs_to[arc.to_repo].pop(gone[arc.from_component], None)
+    by_repo: dict[UUID, list[Arc]] = {}
+    for repo_id, group in groupby(arcs, attrgetter("from_repo")):
+        by_repo.setdefault(repo_id, []).extend(group)
+    for repo_id, _, active in repos:
+        if not active:
+            graph.names.pop(repo_id, None)
+            _replace_arcs(graph, repo_id, [], Ownership())
     graph.names |= names
-    for (repo_id, component), group in groupby(arcs, attrgetter("from_repo", "from_component")):
-        name, own = names[repo_id], list(group)
-        new = Dependent(repo_id, name, component, label(name, component), owners[name])
-        dependent = graph.dependents.setdefault(repo_id, {}).setdefault(component, new)
-        graph.arcs_from.setdefault(repo_id, []).extend(own)
-        for arc in own:
-            inward = graph.arcs_to.setdefault(arc.to_repo, {})
-            inward[dependent] = (*inward.get(dependent, ()), arc)
+    for repo_id, name in names.items():
+        _replace_arcs(graph, repo_id, by_repo.get(repo_id, []), owners[name])
+
+
+def _replace_arcs(graph: ComponentGraph, repo_id: UUID, arcs: list[Arc], owned: Ownership) -> None:
+    """What stays keeps its object and its slot, since a dictionary grows with each removal."""
+    earlier, before = graph.arcs_from.get(repo_id, []), graph.dependents.get(repo_id, {})
+    name, now = graph.names.get(repo_id, ""), dict[str | None, Dependent]()
+    for component in dict.fromkeys(map(attrgetter("from_component"), arcs)):
+        new = Dependent(repo_id, name, component, label(name, component), owned)
+        kept = now[component] = before.get(component, new)
+        kept.repo_name, kept.label = new.repo_name, new.label
+        if kept.ownership != owned:
+            kept.ownership = owned
+    if arcs == earlier:
+        return
+    known = dict(zip(earlier, earlier, strict=True))
+    arcs = [known.get(arc, arc) for arc in arcs] if known else arcs
+    inward: dict[tuple[UUID, str | None], tuple[Arc, ...]] = {}
+    for arc in arcs:
+        pair = arc.to_repo, arc.from_component
+        inward[pair] = (*inward.get(pair, ()), arc)
+    for target, component in {(arc.to_repo, arc.from_component) for arc in earlier} - inward.keys():
+        del graph.arcs_to[target][before[component]]
+    for (target, component), own in inward.items():
+        graph.arcs_to.setdefault(target, {})[now[component]] = own
+    graph.arcs_from[repo_id], graph.dependents[repo_id] = arcs, now
 
 
 async def _arcs_from(

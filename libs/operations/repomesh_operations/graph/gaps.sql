@@ -64,8 +64,11 @@ cross join lateral (
 where org_id = $1 and outcome in ('ambiguous', 'unresolved') and outcome = $3
   and ($5::text[] is null or via = any($5))
   and (
-      $4::uuid[] is null or repos.id = any($4)
-      or exists (select from links where question_id = questions.id and to_repo_id = any($4))
+      -- As `any`, a long list would take longer to plan than the query to run.
+      $4::uuid[] is null or repos.id in (select unnest($4)) or exists (
+          select from links
+          where question_id = questions.id and to_repo_id in (select unnest($4))
+      )
   )
 order by repos.name, place.path, place.line, questions.key
 limit $2;

@@ -31,7 +31,7 @@ class Ownership:
     team: str | None = None
     codeowners: list[OwnerRule] = field(default_factory=list)
     catalog: list[OwnerRule] = field(default_factory=list)
-    _known: dict[str | None, list[str]] = field(default_factory=dict)
+    _known: dict[str | None, list[str]] = field(default_factory=dict, compare=False)
 
     def of(self, path: str | None) -> list[str]:
         """By CODEOWNERS, or else the nearest catalog entry, or else the repository's team.
@@ -67,12 +67,12 @@ async def ownership(
 
 def to_notify(places: Iterable[tuple[str, Sequence[str]]]) -> list[Notified]:
     """From the repository and the owners of each place."""
-    repos: dict[str | None, set[str]] = defaultdict(set)
+    repos: dict[str | None, list[str]] = defaultdict(list)
     for repo, owners in places:
         for owner in owners or (None,):
-            repos[owner].add(repo)
+            repos[owner].append(repo)
     ordered = sorted(repos, key=lambda owner: (owner is None, owner))
-    return [Notified(owner=owner, repos=sorted(repos[owner])) for owner in ordered]
+    return [Notified(owner=owner, repos=sorted(set(repos[owner]))) for owner in ordered]
 
 
 def _owners(rules: Sequence[OwnerRule], names: list[str]) -> list[str]:

@@ -37,7 +37,7 @@ async def impact_of_infra(
             for row in await connection.fetch(_SQL["callers"], *_arguments(changed)):
                 fields: dict[str, Any] = {**row, "possible": possible or row["possible"]}
                 caller = _Changed(fields.pop("repo_id"), fields.pop("url"), row["path"])
-                entry = Affected(**fields, symbol=None, depth=depth, through=through)
+                entry = Affected(**fields, symbol=None, depth=depth, through=through, owners=[])
                 affected.setdefault((entry.repo, entry.path, entry.line), entry)
                 if caller not in seen:
                     seen.add(caller)

@@ -22,7 +22,7 @@ class ImpactRequest(Model):
 
 
 # No model, since a hub's answer has one for every repository and a model is five times slower.
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True)
 class Affected:
     """A place that a change can reach."""
 
@@ -35,7 +35,7 @@ class Affected:
     depth: int
     # What leads here, from the target to the thing that this place uses.
     through: list[str]
-    owners: list[str] = field(default_factory=list)
+    owners: list[str]
     via: str
     key: str | None
     # The version that the consumer asks for.

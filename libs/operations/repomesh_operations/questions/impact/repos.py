@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import filterfalse
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from uuid import UUID
 
 from repomesh_operations.graph.components import SHIPPING, Arc, ComponentGraph, Dependent, label
@@ -28,7 +28,8 @@ def dependents_of(
     if target not in graph.names:
         return [], {target}
     starts: Sequence[str | None] = components or [None]
-    best: dict[Dependent, tuple[tuple[object, ...], Arc, list[str], bool]] = {}
+    # The way to each that is surest and then shortest.
+    best: dict[Dependent, Affected] = {}
     # The components that surely pass the change on, which most arcs lead to; and those that may.
     settled = {
         each
@@ -47,44 +48,52 @@ def dependents_of(
             by_dependent = graph.arcs_to.get(repo, {})
             for dependent in filterfalse(settled.__contains__, by_dependent):
                 for arc in by_dependent[dependent]:
-                    if not _carries(arc, component, environment):
+                    # Whether a change to that component, or to all of them, comes along the arc.
+                    if (component is not None and arc.to_component not in (component, None)) or (
+                        environment and arc.environments and environment not in arc.environments
+                    ):
                         continue
                     possible, ships = doubted or arc.possible, arc.scope in SHIPPING
-                    rank = (possible, depth, not ships, turn, arc.via, arc.key)
-                    if dependent not in best or rank < best[dependent][0]:
-                        best[dependent] = (rank, arc, through, possible)
+                    found = best.get(dependent)
+                    if found is None or _is_better(found, arc, through, possible):
+                        best[dependent] = _affected(dependent, arc, through, possible)
                     known = doubtful if possible else settled
                     if ships and dependent not in known and dependent not in settled:
                         known.add(dependent)
                         place = dependent.repo, dependent.component
                         frontier.append((possible, turn, dependent.label, through, *place))
-    affected = [_affected(each, *way[1:]) for each, way in best.items()]
-    affected.sort(key=lambda entry: (entry.depth, entry.repo, entry.component or ""))
-    return affected, {target, *(each.repo for each in best)}
+    # By depth, repository and component. Each pass compares plain values, which is quicker.
+    affected = sorted(best.values(), key=lambda entry: entry.component or "")
+    affected.sort(key=attrgetter("repo"))
+    affected.sort(key=attrgetter("depth"))
+    return affected, {target, *map(attrgetter("repo"), best)}
 
 
-def _carries(arc: Arc, component: str | None, environment: str | None) -> bool:
-    """Whether a change to a component of the arc's target, or to all of it, comes along the arc."""
-    return (component is None or arc.to_component in (component, None)) and (
-        not environment or not arc.environments or environment in arc.environments
-    )
+def _is_better(found: Affected, arc: Arc, through: list[str], possible: bool) -> bool:
+    """Than a way that was found earlier, which wins a tie unless it is through the same place."""
+    new = (possible, len(through), arc.scope not in SHIPPING)
+    old = (found.possible, found.depth, found.scope not in SHIPPING)
+    if new != old or through is not found.through:
+        return new < old
+    return (arc.via, arc.key) < (found.via, found.key)
 
 
 def _affected(dependent: Dependent, arc: Arc, through: list[str], possible: bool) -> Affected:
+    # By position, since keywords would double the time of a call that a hub makes for all.
     return Affected(
-        repo=dependent.repo_name,
-        component=arc.from_component,
-        path=arc.path,
-        line=arc.line,
-        symbol=arc.symbol,
-        depth=len(through),
-        through=through,
-        owners=dependent.ownership.of(arc.path),
-        via=arc.via,
-        key=arc.key,
-        version=arc.version,
-        scope=arc.scope,
-        possible=possible,
-        dismissed=arc.dismissed,
-        environments=list(arc.environments),
+        dependent.repo_name,
+        arc.from_component,
+        arc.path,
+        arc.line,
+        arc.symbol,
+        len(through),
+        through,
+        dependent.ownership.of(arc.path),
+        arc.via,
+        arc.key,
+        arc.version,
+        arc.scope,
+        possible,
+        arc.dismissed,
+        [*arc.environments],
     )

@@ -189,6 +189,7 @@ async def _affected(store: CodeStore, versions: Versions, hit: _Hit) -> Affected
     first, place = hit.first, hit.first.place
     code = await store.repo(place.repo)
     return Affected(
+        owners=[],
         repo=code.name,
         component=code.component_of(place.path),
         path=place.path,
