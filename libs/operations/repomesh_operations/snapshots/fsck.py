@@ -3,7 +3,7 @@
 from graphcore.events import FsckRequested
 from graphcore.model import Model
 from graphcore.snapshots.checks import Checked
-from repomesh_operations.core.jobs import ask_resolver
+from repomesh_operations.core.jobs import ask_service
 from repomesh_operations.core.operation import Caller, Permission, Runtime, operation
 
 PATIENCE_SECONDS = 3500
@@ -34,5 +34,5 @@ class Health(Model):
 async def fsck(caller: Caller, request: FsckRequest, runtime: Runtime) -> Health:
     """Compute hashes, roots, links and edges again, and report where the store differs."""
     job = FsckRequested(org_id=caller.org_id, repo_id=caller.org_id)
-    checked = await ask_resolver(runtime, job, request.repair, Checked, PATIENCE_SECONDS)
+    checked = await ask_service(runtime, job, request.repair, Checked, PATIENCE_SECONDS)
     return Health.model_validate(checked, from_attributes=True, by_name=True)

@@ -11,7 +11,7 @@ from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Via
 from repomesh_operations.core.errors import RefusalError, invalid
 from repomesh_operations.core.fields import Nothing
-from repomesh_operations.core.jobs import ask_resolver
+from repomesh_operations.core.jobs import ask_service
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.names import find_repo
 
@@ -42,7 +42,7 @@ async def prove_depends(caller: Caller, request: LinkProofRequest, runtime: Runt
     dependent = await find_repo(runtime.pool, caller.org_id, request.dependent)
     provider = await find_repo(runtime.pool, caller.org_id, request.provider)
     job = ProofRequested(org_id=caller.org_id, repo_id=dependent.id)
-    if proof := await ask_resolver(runtime, job, (provider.id, request.via), str):
+    if proof := await ask_service(runtime, job, (provider.id, request.via), str):
         return Proof.model_validate_json(proof)
     link = f"{request.via} link" if request.via else "link"
     raise RefusalError(

@@ -4,10 +4,11 @@ from pydantic import Field
 
 from graphcore.errors import RepomeshError
 from graphcore.events import DiffReceived
-from graphcore.store.jobs import JobFailedError, await_job
+from graphcore.store.jobs import JobFailedError
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_operations.agents.sharing import readable
 from repomesh_operations.core.errors import RefusalError, forbidden
+from repomesh_operations.core.jobs import ask_service
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.questions.check.model import WAIVERS_NAME, Checked, CheckRequest
 from repomesh_operations.questions.check.operation import PATIENCE_SECONDS, check
@@ -37,12 +38,9 @@ async def check_diff(caller: Caller, request: DiffRequest, runtime: Runtime) -> 
     job = DiffReceived(org_id=caller.org_id, repo_id=target.id)
     diff = Diff(request.base, request.diff, (DEFAULT_NAME, WAIVERS_NAME))
     try:
-        (scan,) = await await_job(
-            runtime.pool, runtime.bus, job, diff, list[ScannedDiff | str], PATIENCE_SECONDS
+        (scan,) = await ask_service(
+            runtime, job, diff, list[ScannedDiff | str], PATIENCE_SECONDS, "scanner"
         )
-    except TimeoutError:
-        message = f"No scanner answered in {PATIENCE_SECONDS} s. See that one is running."
-        raise RefusalError(503, "NO_SCANNER", message) from None
     except JobFailedError as error:
         scan = f"its scan failed ({error})"
     try:

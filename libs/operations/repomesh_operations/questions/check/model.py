@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from pydantic import ConfigDict, Field, PlainSerializer, PlainValidator, StringConstraints
 
+from graphcore.facts.codec import holds_nul
 from graphcore.model import Model
 from graphcore.trials import Trial
 from graphcore.vocabulary import Via
@@ -73,8 +74,8 @@ class Waivers(Model):
 
 def _as_trial(value: object) -> Trial:
     trial = value if isinstance(value, Trial) else msgspec.convert(value, Trial)
-    # Encoding refuses half a surrogate pair, and spells a NUL, which no query can carry.
-    if rb"\u0000" in msgspec.json.encode(trial).replace(rb"\\", b""):
+    # Encoding refuses half a surrogate pair.
+    if holds_nul(msgspec.json.encode(trial)):
         raise ValueError("it holds a NUL character")
     return trial
 

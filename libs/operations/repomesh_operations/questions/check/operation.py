@@ -14,7 +14,7 @@ from repomesh_operations.contracts.ends import VIAS, load_schemas, stated_shapes
 from repomesh_operations.contracts.schemas import Schemas
 from repomesh_operations.contracts.types import SharedTypes, Types
 from repomesh_operations.core.errors import RefusalError, invalid
-from repomesh_operations.core.jobs import ask_resolver
+from repomesh_operations.core.jobs import ask_service
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import ShownEdge
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
@@ -86,7 +86,7 @@ def _refuse_strangers(trials: Sequence[Trial], names: Mapping[UUID, str]) -> Non
 async def _compare(caller: Caller, trials: Sequence[Trial], runtime: Runtime) -> Comparison:
     job = CheckRequested(org_id=caller.org_id, repo_id=trials[0].repo_id)
     try:
-        found: list[Comparison] = await ask_resolver(
+        found: list[Comparison] = await ask_service(
             runtime, job, trials, list[Comparison], PATIENCE_SECONDS
         )
     except JobFailedError as error:
