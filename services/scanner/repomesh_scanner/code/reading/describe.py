@@ -29,8 +29,13 @@ _MARKERS = re.compile(
     re.M,
 )
 _LINKS = re.compile(r'\{@\w+ ([^{}]*)\}|<\w+ \w+="([^"]*)" ?/>')
-_QUOTES = re.compile(r"""\A[rRuU]?["']+|["']{1,3}\Z""")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n\s*\n|(?:^|\n)\s*(?:@\w|<(?:param|returns|remarks))")
+_OPENING_QUOTES = re.compile(rb"""\A[rRuU]?["']+""")
+# A stop before a space, or a line's end before a blank line or a tag.
+_SENTENCE_END = re.compile(
+    r"[.!?\n](?:(?<!\n)(?=\s)|(?<=\n)(?=\s*(?:\n|@\w|<(?:param|returns|remarks))))"
+)
+# `in` finds a number among bytes much sooner than it finds bytes.
+_HASH, _SLASH = b"#/"
 
 
 def without_attributes(modifiers: bytes) -> bytes:
@@ -39,7 +44,7 @@ def without_attributes(modifiers: bytes) -> bytes:
 
 def signature(header: bytes, limit: int) -> str:
     header = header[: limit * 4]
-    if b"#" in header or b"/" in header:
+    if _HASH in header or _SLASH in header:
         header = _COMMENTS.sub(rb"\1", header)
     text = b" ".join(header.split()).decode(errors="ignore")
     if '"' in text or "'" in text or "`" in text:
@@ -48,7 +53,9 @@ def signature(header: bytes, limit: int) -> str:
 
 
 def doc_string(literal: bytes) -> str:
-    return _first_sentence(_QUOTES.sub("", literal[: MAX_DOC * 4].decode(errors="ignore")))
+    opening = _OPENING_QUOTES.match(literal)
+    text = literal[opening.end() if opening else 0 : MAX_DOC * 4].decode(errors="ignore")
+    return _first_sentence(text[:-3] + text[-3:].rstrip("\"'"))
 
 
 def comment_above(lines: list[bytes], row: int) -> str:
@@ -71,5 +78,6 @@ def comment_above(lines: list[bytes], row: int) -> str:
 
 
 def _first_sentence(text: str) -> str:
-    sentence = " ".join(_SENTENCE_END.split(text.strip(), 1)[0].split())
+    end = _SENTENCE_END.search(text := f"\n{text.strip()}")
+    sentence = " ".join(text[: end.end() if end else None].split())
     return redacted(sentence)[:MAX_DOC]
