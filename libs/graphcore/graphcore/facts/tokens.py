@@ -20,7 +20,7 @@ _HEXADECIMAL = re.compile(
     r"(?i)(?<![a-z\d])(?:(?:0x)?(?=\d*+[a-f])[\da-f]{32,}"
     r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?![a-z\d])"
 )
-_PRIVATE_KEY = re.compile(r"(?<=PRIVATE KEY-----)(?:[^-]|-(?!----)){40,20000}+(?=-----END)")
+_PRIVATE_KEY = re.compile(r"(?<=PRIVATE KEY-----)(?>[^-]|-(?!----)){40,20000}+(?=-----END)")
 _BASE64 = re.compile(r"(?<!\\)[A-Za-z0-9+/]{16,}")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _UNBROKEN = re.compile(r"[A-Za-z0-9]{20,}")
