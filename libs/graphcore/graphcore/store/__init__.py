@@ -1,7 +1,8 @@
 """PostgreSQL, the only store."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
@@ -88,10 +89,11 @@ async def snapshot(pool: Pool) -> AsyncIterator[Connection]:
         yield connection
 
 
-async def copy_rows(connection: Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-    """Load rows that give every column, in the table's order."""
-    if rows:
-        await connection.copy_records_to_table(table, records=rows)
+async def copy_rows(connection: Connection, table: str, rows: Iterable[tuple[object, ...]]) -> None:
+    """Load rows that give every column, in the table's order. They are sent as they are made."""
+    rest = iter(rows)
+    if first := next(rest, None):
+        await connection.copy_records_to_table(table, records=chain([first], rest))
 
 
 def is_outage(error: BaseException) -> bool:

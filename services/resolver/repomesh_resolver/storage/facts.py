@@ -1,6 +1,6 @@
 """Replace files' facts, and say what that can change. Needs the repository's lock only."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -84,19 +84,22 @@ async def _replace_file_rows(
 async def _load_provides(
     connection: Connection, repo_id: UUID, facts: dict[str, FileFacts]
 ) -> set[_Filing]:
-    provides, buckets = [], []
+    buckets = []
     filings: set[_Filing] = set()
-    for path, file in facts.items():
-        for fact in file.provides:
-            traits = to_text(fact.traits)
-            what = (fact.via, fact.key, fact.component)
-            shown = (fact.symbol, fact.version, traits, to_text(fact.detail))
-            provides.append((repo_id, path, fact.line, *what, *shown))
-            filings.add((fact.key, *what, traits))
-            for bucket in fact.buckets:
-                buckets.append((bucket, repo_id, path, *what, traits))
-                filings.add((bucket, *what, traits))
-    await copy_rows(connection, "provides", provides)
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for path, file in facts.items():
+            for fact in file.provides:
+                via, key, component = fact.via, fact.key, fact.component
+                traits, detail = to_text(fact.traits), to_text(fact.detail)
+                shown = (fact.symbol, fact.version, traits, detail)
+                yield repo_id, path, fact.line, via, key, component, *shown
+                filings.add((key, via, key, component, traits))
+                for bucket in fact.buckets:
+                    buckets.append((bucket, repo_id, path, via, key, component, traits))
+                    filings.add((bucket, via, key, component, traits))
+
+    await copy_rows(connection, "provides", rows())
     await copy_rows(connection, "buckets", buckets)
     return filings
 
