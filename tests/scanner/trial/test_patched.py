@@ -50,7 +50,11 @@ def test_every_kind_of_change_applies(folder, context):
         closing(open_local(folder, "HEAD~", {})) as base,
         closing(open_local(folder, "HEAD", {})) as head,
     ):
-        assert lines_of(PatchedSource(base, diff)) == lines_of(head)
+        patched = PatchedSource(base, diff)
+
+        assert lines_of(patched) == lines_of(head)
+        listing = patched.listing()
+        assert listing.blobs == {path: patched.blob_id(path) for path in listing.sizes}
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,9 @@ class PatchedSource:
         for file in _parsed(diff):
             if not (file.is_symlink or file.is_submodule):
                 self._apply(file, listing)
-        self._listing = replace(listing, sizes=self._sizes, commit=None)
+        blobs = {path: listing.blobs[path] for path in listing.blobs.keys() & self._sizes.keys()}
+        blobs |= {path: blob_id(content) for path, content in self._edited.items()}
+        self._listing = replace(listing, sizes=self._sizes, commit=None, blobs=blobs)
 
     def _apply(self, file: PatchedFile, base: Listing) -> None:
         old, new = _path(file.source_file), _path(file.target_file)
