@@ -20,7 +20,7 @@ from repomesh_cli.scanning import scan_folders
 from repomesh_cli.session import open_session
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.packs.operation import context
-from repomesh_operations.search.index import TextIndex
+from repomesh_operations.search.building import scored
 from repomesh_operations.search.model import Stage
 from repomesh_operations.search.operation import search
 from repomesh_operations.search.terms import terms_of
@@ -45,7 +45,7 @@ def baselines(folder, task, documents):
             text = f"{path}\n{source.content(path).decode(errors='replace')}"
             documents[path, blob] = {name: split(text) for name, split in TOKENISERS.items()}
     for name, split in TOKENISERS.items():
-        scores = TextIndex([documents[key][name] for key in keys]).scores(split(task.message))
+        scores = scored([documents[key][name] for key in keys]).scores(split(task.message))
         yield name, [paths[file] for file in (-scores).argsort(kind="stable") if scores[file]]
 
 

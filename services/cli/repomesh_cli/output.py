@@ -41,12 +41,13 @@ def print_json(value: object) -> None:
 
 def table(rows: Iterable[Sequence[object]], header: Sequence[str] = (), indent: int = 0) -> None:
     """Columns that are never cut or wrapped, so that paths can be clicked and copied."""
-    cells = [[printable("" if cell is None else str(cell)) for cell in row] for row in rows]
+    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    cells = [row if "".join(row).isprintable() else list(map(printable, row)) for row in cells]
     if header:
         cells.insert(0, [title.upper() for title in header])
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print(" " * indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+    lines = (" " * indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    sys.stdout.write("".join(f"{line}\n" for line in lines))
 
 
 def report(reply: object, as_json: bool, summary: str) -> None:

@@ -1,7 +1,7 @@
 """Run a command's operations on the store, or on a server."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ from repomesh_operations.registry.local import local_admin
 
 REMOTE_SECONDS = 300.0
 
+T = TypeVar("T")
 Paged = TypeVar("Paged", bound=PageRequest)
 
 
@@ -104,12 +105,23 @@ def open_asker() -> AbstractAsyncContextManager[Asker]:
     return Client(settings.url, settings.token.get_secret_value(), timeout=REMOTE_SECONDS)
 
 
+def result_of(work: Awaitable[T]) -> T:
+    """`asyncio.run` takes the `repr` of its task's result twice, which is slow for a large one."""
+    results: list[T] = []
+
+    async def run() -> None:
+        results.append(await work)
+
+    asyncio.run(run())
+    return results[0]
+
+
 def ask(operation: Operation[Request, Reply], request: Request) -> Reply:
     async def run() -> Reply:
         async with open_asker() as asker:
             return await asker.ask(operation, request)
 
-    return asyncio.run(run())
+    return result_of(run())
 
 
 def ask_all(operation: Operation[Paged, Any], request: Paged) -> list[Any]:
@@ -128,4 +140,4 @@ def ask_pages(operation: Operation[Request, Any], request: Request) -> list[Any]
                 offset = pages[-1].next
         return pages
 
-    return asyncio.run(run())
+    return result_of(run())

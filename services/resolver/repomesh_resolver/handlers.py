@@ -159,7 +159,7 @@ async def _apply(connection: Connection, repo: Repo, event: ScanCompleted) -> No
         await history.append(connection, event, await hashing, removed)
 
     await lock_organisation(connection, repo.org_id)
-    await connection.execute(_SQL["record_scan"], repo.id, event.commit)
+    await connection.execute(_SQL["record_scan"], repo.id, event.commit, event.scan_id)
     resolved = 0
     if hashing or repo.failure:
         resolved = await relink(connection, repo, difference, event.correlation_id)

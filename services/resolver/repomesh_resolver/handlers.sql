@@ -1,7 +1,8 @@
 -- name: record_scan
 -- The generation moves even when nothing changed: an older scan from the same base must not apply.
 update repos
-set generation = nextval('generations'), commit = $2, scanned_at = now(), failure = null
+set generation = nextval('generations'), commit = $2, scanned_at = now(), failure = null,
+    edits = edits + (select count(*) from scan_states where scan_id = $3)
 where id = $1;
 
 -- name: record_failure
@@ -12,6 +13,8 @@ with states as (
     delete from scan_states where repo_id = $1
 ), stats as (
     delete from stat_caches where repo_id = $1
+), indexes as (
+    delete from search_indexes where repo_id = $1
 ), commits as (
     delete from histories where repo_id = $1
 )

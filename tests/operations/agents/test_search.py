@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from repomesh_operations.agents.overview import overview
+from repomesh_operations.search import building
 from repomesh_operations.search.model import Stage
 from repomesh_operations.search.operation import search
 from repomesh_operations.search.terms import terms_of
@@ -45,6 +46,28 @@ async def test_names_routes_paths_and_comments_are_found_and_phantoms_are_not(me
     mesh.write("sdk", {"animals.js": "export class Zebra {}\n"})
     await mesh.scan()
     assert await found(mesh, "zebra") == ["sdk:animals.js:Zebra"]
+
+
+async def test_another_process_uses_the_stored_index_until_a_file_is_edited(mesh, monkeypatch):
+    mesh.session = replace(mesh.session, caches=None)
+    mesh.write("app", {"a.py": "def run():\n    pass  # zebra\n"})
+    mesh.write("other", {"b.py": "def walk(): ...\n"})
+    await mesh.scan()
+    assert await found(mesh, "zebra") == ["app:a.py"]
+    stored = await mesh.pool.fetchval("select string_agg(value, '') from search_indexes")
+    assert b"zebra" not in stored
+
+    with monkeypatch.context() as patch:
+        patch.delattr(building, "contents_of")
+        await mesh.scan()
+        await mesh.pool.execute("update repos set changed_generation = changed_generation + 1")
+        for _ in range(2):
+            assert await found(mesh, "zebra") == ["app:a.py"]
+            assert await found(mesh, "wolk") == ["other:b.py:walk"]
+
+    mesh.write("app", {"a.py": "def run():\n    pass  # horse\n"})
+    await mesh.scan()
+    assert (await found(mesh, "zebra"), await found(mesh, "horse")) == ([], ["app:a.py"])
 
 
 async def test_a_large_repository_does_not_drown_a_small_one(mesh):

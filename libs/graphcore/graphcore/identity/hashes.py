@@ -40,6 +40,12 @@ def edge_id(from_repo: UUID, target: UUID | str, kind: str, source: str) -> UUID
     return UUID(bytes=_sha256("edge", str(from_repo), str(target), kind, source)[:16])
 
 
+def term_hash(term: str) -> int:
+    """Name a search term in 64 bits, so that an index holds none of a source file's words."""
+    digest = hashlib.blake2b(term.encode(), person=b"term", digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
 def lookup_hash(scope: UUID, key: str) -> int:
     """Name a lookup in 64 bits. A collision only makes the resolver redo an answer."""
     digest = hashlib.blake2b(key.encode(), key=scope.bytes, digest_size=8).digest()

@@ -110,7 +110,7 @@ async def _shape(caller: Caller, name: str, runtime: Runtime) -> Shape:
     async with snapshot(runtime.pool) as connection:
         store = CodeStore(runtime, connection, caller.org_id)
         code = await store.repo((await find_repo(connection, caller.org_id, name)).id)
-        (index,) = await indexes_of(runtime, store, [code.id])
+        indexes = await (await indexes_of(runtime, store, [code.id])).having()
         provided = (await ServiceStore(store).ends(code.id)).provided
         packages = [row[0] for row in await connection.fetch(_SQL["packages"], code.id)]
     files = code.files.values()
@@ -125,6 +125,7 @@ async def _shape(caller: Caller, name: str, runtime: Runtime) -> Shape:
                 files=len(part.paths),
                 key_files=[place_id(name, path) for path in part.paths[:MAX_KEY_FILES]],
             )
+            for index in indexes
             for part in await asyncio.to_thread(communities, index)
         ],
         packages=packages,

@@ -122,6 +122,10 @@ class CodeStore:
                 del self._cache[next(iter(self._cache))]
         return self._loaded[repo_id]
 
+    async def hashes(self, repo_id: UUID) -> dict[str, bytes]:
+        """Of each source file's value, by path."""
+        return {row[0]: row[1] for row in await self.connection.fetch(_SQL["hashes"], repo_id)}
+
     async def _current(self, repo_id: UUID) -> RepoCode:
         """The cached code if it still holds, else that with its changed files read again."""
         row = await self.connection.fetchrow(_SQL["repo"], repo_id, self.org_id)
@@ -132,7 +136,7 @@ class CodeStore:
         if cached and (cached.generation, cached.name) == (generation, name):
             return cached
         fetch = self.connection.fetch
-        hashes = {row[0]: row[1] for row in await fetch(_SQL["hashes"], repo_id)}
+        hashes = await self.hashes(repo_id)
         values = (
             {cached.hashes[path]: code for path, code in cached.files.items()} if cached else {}
         )

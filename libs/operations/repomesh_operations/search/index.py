@@ -1,31 +1,25 @@
-"""One repository's files as BM25 documents, and as a graph."""
+"""One repository's files as BM25 documents and as a graph, in a form that is used as stored."""
 
-import logging
 import math
-import posixpath
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
+from uuid import UUID
 
-import bm25s
 import numpy as np
 import rustworkx
+from msgspec import Struct
 from numpy.typing import NDArray
 
-from graphcore.code.model import SITE, FileCode, Symbol, SymbolKind
-from graphcore.identity.services import spoken
-from graphcore.identity.symbols import readable
-from graphcore.vocabulary import Role
-from repomesh_operations.code.loading import RepoCode
-from repomesh_operations.search.terms import folded, terms_of
+from graphcore.code.model import Symbol
+from graphcore.identity.hashes import term_hash
 from repomesh_operations.services.ends import End
 
-# It sets its own level to DEBUG.
-logging.getLogger("bm25s").setLevel(logging.WARNING)
-
 Scores = NDArray[np.float64]
+
+hashed = lru_cache(maxsize=2**12)(term_hash)
 
 
 class Part(Enum):
@@ -48,107 +42,85 @@ class Entry(NamedTuple):
     around: frozenset[str]
 
 
-class TextIndex:
-    def __init__(self, documents: list[list[str]]) -> None:
-        self._size = len(documents)
-        self._engine = bm25s.BM25(k1=1.2, b=0.75)
-        self.vocabulary: dict[str, int] = {}
-        if any(documents):
-            self._engine.index(documents, show_progress=False, create_empty_token=False)
-            self.vocabulary = self._engine.vocab_dict
+class Postings(Struct, dict=True):
+    """The files that have each term, and its score in each. A term is kept only as its hash."""
+
+    size: int
+    # The bytes of arrays. The hashes are sorted, and `starts` has one more.
+    hashes: bytes
+    starts: bytes
+    files: bytes
+    weights: bytes
+
+    @cached_property
+    def terms(self) -> NDArray[np.int64]:
+        return np.frombuffer(self.hashes, "<i8")
+
+    @cached_property
+    def _starts(self) -> NDArray[np.int32]:
+        return np.frombuffer(self.starts, "<i4")
+
+    def _span(self, term: str) -> slice:
+        at = int(self.terms.searchsorted(key := hashed(term)))
+        is_known = at < len(self.terms) and self.terms[at] == key
+        return slice(self._starts[at], self._starts[at + 1]) if is_known else slice(0)
+
+    def __contains__(self, term: str) -> bool:
+        return bool(self._span(term).stop)
+
+    def files_with(self, term: str) -> NDArray[np.int32]:
+        return np.frombuffer(self.files, "<i4")[self._span(term)]
 
     def scores(self, terms: Iterable[str]) -> Scores:
-        known = [term for term in terms if term in self.vocabulary]
-        return np.array(self._engine.get_scores(known) if known else [0] * self._size, np.float64)
+        files, weights = np.frombuffer(self.files, "<i4"), np.frombuffer(self.weights, "<f4")
+        scores = np.zeros(self.size)
+        for span in map(self._span, terms):
+            scores[files[span]] += weights[span]
+        return scores
+
+
+class Contents(Struct):
+    """Only what the repository itself holds is a document, so a phantom is never a hit."""
+
+    paths: list[str]
+    # For each path: the hash of its code, unless it only has routes or topics; and what follows.
+    values: list[bytes | None]
+    lines: list[int]
+    is_production: list[bool]
+    texts: dict[Part, Postings]
+    # The files that define each folded name, bare or qualified, and those that go by it.
+    defining: Postings
+    # The terms of `Part.NAMES`, for mending a misspelt one.
+    names: str
+    # A production file, another that it uses, and at how many places.
+    uses: list[tuple[int, int, int]]
 
 
 class RepoIndex:
-    """Only what the repository itself holds is a document, so a phantom is never a hit."""
-
-    def __init__(self, code: RepoCode, ends: Sequence[End], texts: Mapping[str, str]) -> None:
-        self.code = code
-        self.ends: dict[str, list[End]] = {}
-        for end in ends:
-            self.ends.setdefault(end.place.path, []).append(end)
-        self.paths = sorted(code.files.keys() | self.ends.keys())
-        self.positions = {path: position for position, path in enumerate(self.paths)}
-        self.all_ends = ends
-        self._entries: dict[str, list[Entry]] = {}
-        documents = [self._document(path, texts.get(path)) for path in self.paths]
-        self.texts = {part: TextIndex([each[part] for each in documents]) for part in Part}
-        self._spread = Counter(term for each in documents for term in set(each[Part.BODY]))
-        files = [code.files.get(path) for path in self.paths]
-        self.lines = np.array([file.line_count if file else 0 for file in files], np.float64)
-        self.is_production = np.array([not f or f.role is Role.PRODUCTION for f in files], bool)
+    def __init__(self, repo_id: UUID, name: str, generation: int, contents: Contents) -> None:
+        self.id, self.name, self.generation = repo_id, name, generation
+        self.contents = contents
+        self.paths, self.texts, self.defining = contents.paths, contents.texts, contents.defining
+        self.lines = np.array(contents.lines, np.float64)
+        self.is_production = np.array(contents.is_production, bool)
+        # Loaded for hits only: its routes and topics, and the entries of files by position.
+        self.ends: list[End] | None = None
+        self.entries: dict[int, list[Entry]] = {}
 
     def rarity(self, term: str) -> float:
         """The term's inverse document frequency, or 0 if no file has it."""
-        count = self._spread[term]
+        count = len(self.texts[Part.BODY].files_with(term))
         return math.log(1 + (len(self.paths) - count + 0.5) / (count + 0.5)) if count else 0
-
-    def entries(self, path: str) -> list[Entry]:
-        if path not in self._entries:
-            symbols = self.code.files[path].symbols if path in self.code.files else []
-            ends = {end.key: end for end in reversed(self.ends.get(path, ()))}
-            self._entries[path] = [
-                *(_entry(end, spoken(key), end.place.name) for key, end in ends.items()),
-                *(
-                    _entry(each, each.name.rpartition(".")[2], f"{each.name} {each.doc}")
-                    for each in symbols
-                    if each.kind is not SymbolKind.EXTENSION
-                ),
-            ]
-        return self._entries[path]
-
-    @cached_property
-    def defining(self) -> dict[str, list[int]]:
-        """The files that define each folded name, bare or qualified, and those that go by it."""
-        files: dict[str, list[int]] = {}
-        for position, path in enumerate(self.paths):
-            symbols = self.code.files[path].symbols if path in self.code.files else []
-            names = {name for each in symbols for name in (each.name, each.name.rpartition(".")[2])}
-            names |= {spoken(end.key) for end in self.ends.get(path, ())}
-            for name in set(map(folded, {*names, path, posixpath.basename(path)})):
-                files.setdefault(name, []).append(position)
-        return files
 
     @cached_property
     def uses(self) -> Counter[tuple[int, int]]:
-        """At how many places each production file uses each other one."""
-        counts: Counter[tuple[int, int]] = Counter()
-        for path, file in self.code.files.items():
-            for edge in file.edges if file.role is Role.PRODUCTION else ():
-                target = self.positions.get(edge.path)
-                if target is not None and edge.path != path and self.is_production[target]:
-                    counts[self.positions[path], target] += len(edge.packed_sites) // SITE.size
-        return counts
+        return Counter({(user, used): count for user, used, count in self.contents.uses})
 
     @cached_property
     def graph(self) -> "rustworkx.PyDiGraph[int, float]":
         """Both ways along each use, since a change spreads to callers and to callees."""
         graph: rustworkx.PyDiGraph[int, float] = rustworkx.PyDiGraph()
         graph.add_nodes_from(range(len(self.paths)))
-        for (user, used), count in self.uses.items():
+        for user, used, count in self.contents.uses:
             graph.add_edges_from([(user, used, math.sqrt(count)), (used, user, math.sqrt(count))])
         return graph
-
-    def _document(self, path: str, text: str | None) -> dict[Part, list[str]]:
-        file = self.code.files.get(path)
-        names = [symbol.name.rpartition(".")[2] for symbol in file.symbols] if file else []
-        names += (spoken(end.key) for end in self.ends.get(path, ()))
-        folder, name = posixpath.split(path)
-        place = terms_of(f"{folder} {posixpath.splitext(name)[0]}")
-        defined = terms_of(" ".join(names))
-        body = [*terms_of(path), *defined, *(terms_of(_prose(file)) if file else ())]
-        whole = [*place, *terms_of(text)] if text else body
-        return {Part.PATH: place, Part.NAMES: defined, Part.BODY: body, Part.TEXT: whole}
-
-
-def _entry(thing: Symbol | End, name: str, around: str) -> Entry:
-    return Entry(thing, frozenset(terms_of(name)), frozenset(terms_of(around)))
-
-
-def _prose(file: FileCode) -> str:
-    described = (f"{symbol.signature} {symbol.doc}" for symbol in file.symbols)
-    used = (edge.name if edge.path else readable(edge.name) for edge in file.edges)
-    return " ".join((*described, *used))

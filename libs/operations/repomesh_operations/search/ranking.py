@@ -10,7 +10,7 @@ from uuid import UUID
 import numpy as np
 import rustworkx
 
-from repomesh_operations.search.index import Part, RepoIndex, Scores, TextIndex
+from repomesh_operations.search.index import Part, Postings, RepoIndex, Scores
 from repomesh_operations.search.model import Stage
 from repomesh_operations.search.terms import folded, terms_of
 
@@ -47,23 +47,20 @@ class Query(NamedTuple):
         weights = dict.fromkeys(terms_of(rest), LATER_WORDS) | dict.fromkeys(terms_of(title), 1.0)
         return cls(weights, folded(text.replace("::", ".")), readable)
 
-    def parts_of(self, index: RepoIndex) -> dict[Part, TextIndex]:
-        is_open = index.code.id in self.readable
+    def parts_of(self, index: RepoIndex) -> dict[Part, Postings]:
+        is_open = index.id in self.readable
         return {
             part: text for part, text in index.texts.items() if is_open or part is not Part.TEXT
         }
 
     def terms_in(self, index: RepoIndex) -> list[str]:
         texts = self.parts_of(index).values()
-        return [term for term in self.weights if any(term in text.vocabulary for text in texts)]
+        return [term for term in self.weights if any(term in text for text in texts)]
 
 
-def coverage(indexes: Sequence[RepoIndex], query: Query) -> list[float]:
-    """How much of the query each repository's best file holds. Rare is rare among them all."""
-    if len(indexes) == 1:
-        return [1.0]
+def coverage(indexes: Sequence[RepoIndex], query: Query, files: int) -> list[float]:
+    """How much of the query each repository's best file holds. Rare is rare among all `files`."""
     holdings = [{t: _holding(index, query, t) for t in query.terms_in(index)} for index in indexes]
-    files = sum(len(index.paths) for index in indexes)
     spread: Counter[str] = Counter()
     for held in holdings:
         spread.update({term: int(np.count_nonzero(each)) for term, each in held.items()})
@@ -80,15 +77,15 @@ def _holding(index: RepoIndex, query: Query, term: str) -> Scores:
     """How far each file is about a term."""
     held = np.zeros(len(index.paths))
     for part, text in query.parts_of(index).items():
-        level = 1 if part in (Part.PATH, Part.NAMES) else MENTIONED
-        held = np.maximum(held, level * (text.scores([term]) > 0))
+        files = text.files_with(term)
+        held[files] = np.maximum(held[files], 1 if part in (Part.PATH, Part.NAMES) else MENTIONED)
     return held * np.where(index.is_production, 1, BESIDE_PRODUCTION)
 
 
 def ranked_files(
     index: RepoIndex, query: Query, stages: Collection[Stage], limit: int
-) -> list[tuple[str, float]]:
-    """The best files, with scores that fall from 1."""
+) -> list[tuple[int, float]]:
+    """The positions of the best files, with scores that fall from 1."""
     scores = _matching(index, query)
     if not scores.any():
         return []
@@ -97,7 +94,7 @@ def ranked_files(
         for stage in (each for each in Stage if each in stages):
             scores = _STAGES[stage](index, scores / scores.max())
     best = scores.max()
-    return [(index.paths[file], float(scores[file] / best)) for file in _top(scores, limit)]
+    return [(file, float(scores[file] / best)) for file in _top(scores, limit)]
 
 
 def _matching(index: RepoIndex, query: Query) -> Scores:
@@ -106,7 +103,7 @@ def _matching(index: RepoIndex, query: Query) -> Scores:
         terms = [term for term, own in query.weights.items() if own == weight]
         for part, text in query.parts_of(index).items():
             scores += weight * PART_WEIGHTS[part] * text.scores(terms)
-    scores[index.defining.get(query.name, [])] += EXACT_NAME * (scores.max(initial=0) or 1)
+    scores[index.defining.files_with(query.name)] += EXACT_NAME * (scores.max(initial=0) or 1)
     return scores * np.where(index.is_production, 1, BESIDE_PRODUCTION)
 
 

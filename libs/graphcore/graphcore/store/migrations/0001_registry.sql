@@ -40,6 +40,8 @@ create table repos (
     generation bigint not null default 0,
     -- The organisation's generation when this repo's facts, links or edges last changed.
     changed_generation bigint not null default 0,
+    -- How many scans found a file changed, whether or not its facts did.
+    edits bigint not null default 0,
     commit text,
     scanned_at timestamptz,
     -- Why the newest scan failed. The facts are then those of `scanned_at`.

@@ -66,5 +66,20 @@ create table uses (
 create index uses_by_file on uses (repo_id, path);
 create index uses_by_question on uses (question_id);
 
+-- A cache, filled by the first search after a repo's code, routes or topics change.
+create table search_indexes (
+    repo_id uuid primary key,
+    -- The repo's `changed_generation` plus its `edits`, for which it holds.
+    generation bigint not null,
+    -- Digests of the program that built it, and of what it was built from.
+    version bytea not null,
+    digest bytea not null,
+    files integer not null,
+    -- The hash of every term, by which a search of all repos leaves most of them unloaded.
+    terms bigint[] not null,
+    value bytea not null
+);
+
 -- Compressing these costs more time than writing them.
+alter table search_indexes alter terms set storage external, alter value set storage external;
 alter table file_values alter value set storage external;

@@ -18,7 +18,7 @@ from graphcore.settings import Settings
 from repomesh_cli.embedded.server import creating_store
 from repomesh_cli.output import AsJson, counted, note, print_json, say, table, warn_of
 from repomesh_cli.scanning import ScanRun, find_folders, scan_folders
-from repomesh_cli.session import open_session
+from repomesh_cli.session import open_session, result_of
 from repomesh_operations.graph.gaps import MAX_GAPS_OF_A_KIND, GapKind, gaps_in
 from repomesh_operations.questions.status import (
     GraphStatus,
@@ -53,7 +53,7 @@ def scan(
     with closing(HeadStart(Workers(settings.workers))) as head_start:
         is_plain = not settings.database_url and not rev
         folders = _begin(settings, paths, head_start) if is_plain else find_folders(paths)
-        run, after, lost = asyncio.run(_scan(settings, paths, folders, rev, head_start))
+        run, after, lost = result_of(_scan(settings, paths, folders, rev, head_start))
     ids = {repo.id for repo in run.registered.repos}
     names = {repo.name for repo in run.registered.repos}
     gaps = [gap for gap in after.gaps if gap.repo in names]
