@@ -54,12 +54,11 @@ def member(
         if language.shares_namespaces and is_declared(tree, family, short_name):
             return _in_namespace(tree, family, place, name, label)
         return language.submodule(tree, target, short_name)
-    if kind == _SUPER:
-        return _inherited_member(
-            home if home and home.path == place else names_of(tree, place), name, label
-        )
     if home and home.path == place:
-        return _own_member(home, name, label) or _inherited_member(home, name, label)
+        own = None if kind == _SUPER else _own_member(home, name, label)
+        return own or _inherited_member(home, name, label, home.inherited(name))
+    if kind == _SUPER:
+        return _inherited_member(names_of(tree, place), name, label, _inherited(tree, place, name))
     return _member(tree, place, name, label)
 
 
@@ -131,12 +130,15 @@ def _own_result(names: "FileNames", name: str) -> Target | None:
 @query
 def _member(tree: Tree, path: str, name: str, label: str) -> Target | None:
     names = names_of(tree, path)
-    return _own_member(names, name, label) or _inherited_member(names, name, label)
+    own = _own_member(names, name, label)
+    return own or _inherited_member(names, name, label, _inherited(tree, path, name))
 
 
-def _inherited_member(names: "FileNames", name: str, label: str) -> Target | None:
+def _inherited_member(
+    names: "FileNames", name: str, label: str, bases: list[Target]
+) -> Target | None:
     """Look in all that a symbol or file inherits from, and last outside the repository."""
-    bases, tree = names.inherited(name), names.tree
+    tree = names.tree
     if len(bases) == 1 and bases[0].kind == _SYMBOL and bases[0].place != names.path:
         # The commonest case, whose answer all the subclasses of one base share.
         return member(tree, bases[0], label)
