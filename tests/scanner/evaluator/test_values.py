@@ -360,6 +360,28 @@ CASES = {
             run(list({"c": "no"})[0]); run(type(Paid()).__name__)"""},
         {"a", "b", "c", "d", "Paid"},
     ),
+    "python: doubled braces in a template, and affixes": (
+        {"a.py": """
+            probe(f"{'/v1'}/a/{{id}}"); probe("/b/{{id}}")
+            probe("api/c".removeprefix("api")); probe("orders.s".removesuffix(".s"))"""},
+        {"/v1/a/{id}", "/b/{{id}}", "/c", "orders"},
+    ),
+    "csharp: doubled braces, and a culture before the pattern": (
+        csharp('const string P = "/v1"; void F() { probe($"{P}/a/{{id}}"); probe(string.Format(CultureInfo.InvariantCulture, "{0}/b", P)); }'),
+        {"/v1/a/{id}", "/v1/b"},
+    ),
+    "java: a locale before the pattern": (
+        java('void f() { probe(String.format(Locale.ROOT, "%s/a", "/v1")); probe(String.format(Locale.getDefault(), "%s/b", "/v1")); }'),
+        {"/v1/a", "/v1/b"},
+    ),
+    "rust: only a module that needs cfg(test) is left out": (
+        {"src/main.rs": """
+            #[cfg(feature = "server")] mod api { fn f() { probe("/latest"); } }
+            #[cfg(not(test))] mod real { fn f() { probe("/real"); } }
+            #[cfg(test)] mod checks { fn f() { probe("no"); } }
+            #[cfg(all(test, unix))] mod more { fn f() { probe("no"); } }"""},
+        {"/latest", "/real"},
+    ),
 }  # fmt: skip
 
 

@@ -72,12 +72,10 @@ _TEXT_METHODS = {"%": strings.percent, "/": strings.path} | _table(
     join=strings.join,
     split__Split=strings.split,
     strip__trim__Trim__trim_matches=strings.trimmed(start=True, end=True),
-    rstrip__TrimEnd__trimEnd__chomp__removesuffix__removeSuffix__trim_end_matches=strings.trimmed(
-        start=False, end=True
-    ),
-    lstrip__TrimStart__trimStart__removeprefix__removePrefix__trim_start_matches=strings.trimmed(
-        start=True, end=False
-    ),
+    chomp__removesuffix__removeSuffix=strings.without_affix(start=False),
+    removeprefix__removePrefix=strings.without_affix(start=True),
+    rstrip__TrimEnd__trimEnd__trim_end_matches=strings.trimmed(start=False, end=True),
+    lstrip__TrimStart__trimStart__trim_start_matches=strings.trimmed(start=True, end=False),
     replace__replaceAll__Replace__sub__gsub=strings.replaced,
     lower__toLowerCase__ToLower__ToLowerInvariant__downcase__lowercase=lambda call: call.build(
         call.operands()[:1], lambda p: formatting.recased(p[0], upper=False)
@@ -136,8 +134,10 @@ _FUNCTIONS: list[tuple[str, str, Meaning]] = [
     ),
     ("Split", r"strings#", strings.split),
     ("Trim TrimSpace trim", r"strings#|^\??trim", strings.trimmed(start=True, end=True)),
-    ("TrimRight TrimSuffix rtrim", "", strings.trimmed(start=False, end=True)),
-    ("TrimLeft TrimPrefix ltrim", "", strings.trimmed(start=True, end=False)),
+    ("TrimSuffix", "", strings.without_affix(start=False)),
+    ("TrimPrefix", "", strings.without_affix(start=True)),
+    ("TrimRight rtrim", "", strings.trimmed(start=False, end=True)),
+    ("TrimLeft ltrim", "", strings.trimmed(start=True, end=False)),
     ("Replace ReplaceAll", r"strings#", strings.replaced),
     ("URL", r"^net/url#", strings.url_of_fields),
     ("URL", r"^(globalThis|url)#", strings.url(1, 0)),

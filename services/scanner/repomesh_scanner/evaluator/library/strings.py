@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
-from graphcore.facts.text import Text, literal, text
+from graphcore.facts.text import Text, literal, marked, text
 from repomesh_scanner.evaluator import (
     formatting,
     records,
     texts,
 )
 from repomesh_scanner.evaluator.expressions import (
+    Call,
     Literal,
     Pair,
+    name_of,
 )
 from repomesh_scanner.evaluator.library.call import LibraryCall, Meaning
 from repomesh_scanner.evaluator.values import (
@@ -26,17 +28,23 @@ from repomesh_scanner.evaluator.values import (
     unknown,
 )
 
-if TYPE_CHECKING:
-    pass
-
 
 def as_text(call: LibraryCall) -> list[Value]:
     return [*call.strings(0, "url", "uriString")]
 
 
+def _past_locale(call: LibraryCall, groups: list[list[Value]]) -> list[list[Value]]:
+    """Java and C# take a locale before the pattern."""
+    first = next(iter(call.invocation.call.arguments), None)
+    member = first.callee if isinstance(first, Call) else first
+    is_locale = name_of(getattr(member, "target", None)) in ("Locale", "CultureInfo")
+    return groups[1:] if is_locale and not isinstance(call.receiver, String) else groups
+
+
 def _formatted(fill: Callable[[Text, list[Text], dict[str, Text]], Text]) -> Meaning:
     def meaning(call: LibraryCall) -> list[Value]:
         groups, named = call.operands(), {k: call.argument(k) for k in call.invocation.call.named}
+        groups = _past_locale(call, groups)
         for value in groups[1] if len(groups) == 2 else ():
             named |= (
                 dict(records.entries(call.evaluator, value)) if isinstance(value, Record) else {}
@@ -58,7 +66,7 @@ percent, braces = _formatted(formatting.percent_format), _formatted(formatting.b
 
 def either_format(call: LibraryCall) -> list[Value]:
     """Either style, by what the pattern holds."""
-    patterns = texts.strings(call.evaluator, next(iter(call.operands()), []))
+    patterns = texts.strings(call.evaluator, next(iter(_past_locale(call, call.operands())), []))
     has_braces = any(
         isinstance(part, str) and "{" in part and "%" not in part
         for each in patterns
@@ -121,6 +129,18 @@ def trimmed(*, start: bool, end: bool) -> Meaning:
         )
 
     return lambda call: call.build(call.operands()[:2] or [[]], trim)
+
+
+def without_affix(*, start: bool) -> Meaning:
+    def remove(parts: list[Text]) -> Text:
+        affix = literal(parts[1]) if len(parts) > 1 else "\n"
+        # An address says the same with its scheme, and is known for one by it.
+        if not affix or "://" in affix:
+            return parts[0]
+        string, unmarked = marked(parts[0])
+        return unmarked(string.removeprefix(affix) if start else string.removesuffix(affix))
+
+    return lambda call: call.build(call.operands()[:2] or [[]], remove)
 
 
 def replaced(call: LibraryCall) -> list[Value]:

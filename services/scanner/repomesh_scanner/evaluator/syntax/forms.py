@@ -90,9 +90,14 @@ def joined(lowering: Lowering, node: "Node", parts: Iterable[Expr]) -> Expr:
 
 
 def string_parts(lowering: Lowering, node: "Node") -> Iterable[Expr]:
+    # In Python's and C#'s templates, a brace is written twice.
+    is_template = node.type == "interpolated_string_expression" or (
+        node.type == "string" and "f" in text_of(pick(node, "@string_start")).lower()
+    )
     for part in children(node):
         if _STRING_TEXT.search(part.type):
             text = text_of(part)
+            text = text.replace("{{", "{").replace("}}", "}") if is_template else text
             yield Literal(
                 text[1:] if part.type == "escape_sequence" and text[1:] in "$/\\" else text
             )

@@ -12,6 +12,7 @@ from repomesh_scanner.evaluator.expressions import (
     Either,
     Expr,
     Kind,
+    name_of,
 )
 from repomesh_scanner.evaluator.syntax import forms
 from repomesh_scanner.evaluator.syntax.lowering import Dialect, Lowering, children, pick
@@ -110,8 +111,15 @@ def _impl(lowering: Lowering, node: "Node") -> Expr:
     return OPAQUE
 
 
+def _needs_test(condition: Expr) -> bool:
+    if isinstance(condition, Call):
+        return condition.name != "not" and any(map(_needs_test, condition.arguments))
+    return name_of(condition) == "test"
+
+
 def _module(lowering: Lowering, node: "Node") -> Expr:
-    is_test = any(each.name == "cfg" for each in lowering.pending) and b"test" in (node.text or b"")
+    conditions = (c for each in lowering.pending if each.name == "cfg" for c in each.arguments)
+    is_test = any(map(_needs_test, conditions))
     if is_test or not pick(node, "body"):
         lowering.pending = []
         return OPAQUE
