@@ -149,3 +149,24 @@ async def test_routes_and_topics_are_nodes_of_the_typed_graph(shop):
         ("announce", "publishes", "${OUT_TOPIC}"),
         ("POST /orders", "propagates_event", "${OUT_TOPIC}"),
     }
+
+
+async def test_presumed_ends_show_only_where_they_link(mesh):
+    sender = """import acme_mq
+class PaidPublisher:
+    topic = "order.paid"
+class IdlePublisher:
+    topic = "order.idle"
+"""
+    receiver = sender.replace("Publisher", "Listener").replace("order.idle", "cart.idle")
+    mesh.write("orders", {"app.py": sender})
+    mesh.write("books", {"app.py": receiver})
+    await mesh.scan()
+
+    (edge,) = (await mesh.ask(edges)).data
+    assert (edge.from_, edge.to, edge.status, edge.confidence) == ("books", "orders", "active", 0.8)
+    assert [(e.path, e.line, e.resolver) for e in edge.evidence] == [("app.py", 3, "message-names")]
+    traced = await mesh.ask(trace, target="order.paid")
+    assert {(step.repo, step.line) for step in traced.steps} == {("orders", 3), ("books", 3)}
+    assert (await mesh.ask(orphans)).data == []
+    assert (await mesh.ask(unresolved, external=True)).data == []

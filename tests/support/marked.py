@@ -39,7 +39,7 @@ def found(files):
 def _described(fact, provided, facts):
     name = fact.key.rpartition("__")[2]
     match fact.traits:
-        case Channel() as end:
+        case Channel() as end if end.is_stated:
             verbs = ("requests", "handles") if end.request else ("receives", "sends")
             where = "/".join(filter(None, map(_plain, (end.exchange, end.name))))
             return f"{verbs[provided]} {end.protocol} {'~' * end.regex}{where}"

@@ -160,6 +160,16 @@ async def test_a_topic_needs_a_sender(mesh):
     assert {finding[0] for finding in await found(mesh, shop={}, till=renamed)} == {"breaking"}
 
 
+async def test_a_presumed_link_warns_and_breaks_nothing(mesh):
+    def sender(topic):
+        return {"app.py": f'import acme_mq\ndef announce():\n    acme_mq.broker.fire("{topic}", 1)'}
+
+    await publish(mesh, shop=sender("order.paid"), books=kafka('KafkaConsumer("order.paid")'))
+
+    findings = await found(mesh, shop=sender("order.settled"))
+    assert findings == [("unknown", "order.paid", "books/app.py:2")]
+
+
 async def test_a_schema_binds_callers_unless_it_is_a_clients_copy(mesh):
     schema = {"shop.graphql": "type Query {\n  cart: Int\n  spare: Int\n}\n"}
     caller = schema | {"cart.graphql": "query { cart }\n"}

@@ -182,10 +182,14 @@ def _message_end(end: Channel, line: int, symbol: str | None, *, provides: bool)
     if not provides:
         return Use(Via.MESSAGE, key, line, symbol=symbol, traits=end)
     buckets = _channel_buckets(end.exchange or name)
+    if " " in keys.happening(usual := literal(with_defaults(name or end.exchange or ())) or ""):
+        buckets += (keys.happening_bucket(usual),)
     if end.exchange and name:
         key_buckets = (keys.channel_bucket(shown(with_defaults(name))), *_hole_buckets(name))
         buckets = tuple(dict.fromkeys((*buckets, *key_buckets)))
-    return Provide(Via.MESSAGE, key, line, symbol=symbol, buckets=buckets, traits=end)
+    # A weak end is for the resolver to find, and is shown only where something links to it.
+    via = Via.MESSAGE if end.is_stated else Via.DECLARATION
+    return Provide(via, key, line, symbol=symbol, buckets=buckets, traits=end)
 
 
 def _channel_buckets(name: Text) -> tuple[str, ...]:

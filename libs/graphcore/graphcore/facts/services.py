@@ -87,6 +87,21 @@ class Form(StrEnum):
     EVENT = "event"
 
 
+class Presumption(StrEnum):
+    """What tells the side of an end that no library's rule read. The surest comes first."""
+
+    # The words of the call that is given the name, as in `bus.publish(name)`.
+    CALL = "call"
+    # Those of the name's own label, or of the function, class or file around it.
+    SURROUNDINGS = "surroundings"
+    # The component only sends, or only receives, and has an end that nothing names.
+    ROLE = "role"
+    # The kind of a message, in a component whose channels on that side all have names.
+    BESIDE = "beside"
+    # It may be of either side, or a request or not, and is stated as both.
+    EITHER = "either"
+
+
 class Channel(Struct, frozen=True, omit_defaults=True, tag="channel"):
     """One end of a message."""
 
@@ -102,6 +117,12 @@ class Channel(Struct, frozen=True, omit_defaults=True, tag="channel"):
     request: bool = False
     # The name is a regular expression.
     regex: bool = False
+    presumed: Presumption | None = None
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether it is sure enough to be shown though it has no other side."""
+        return self.presumed in (None, Presumption.CALL)
 
 
 class Binding(Struct, frozen=True, omit_defaults=True, tag="binding"):

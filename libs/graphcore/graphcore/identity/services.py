@@ -20,6 +20,7 @@ _CATCH_ALL = re.compile(
     r"\*+\w*|\{\*+\w*\}|\{\w+\.\.\.\}|\{\w*:(path|\.[*+])\}|<path:\w+>|\[+\.\.\.\w+\]+"
     r"|:\w+[*+]|\(?\.[*+]\)?"
 )
+_WRAPPING = ("event", "events", "integration", "message", "topic", "queue")
 _GROUP = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _PARAMETER = re.compile(r"^[:*]|[{<\[(]|%[sdv]")
 
@@ -101,6 +102,16 @@ def open_channel_bucket(word: str) -> str:
 
 def channel_words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", name)
+
+
+def happening(name: str) -> str:
+    """What `OrderPaidEvent`, `order.paid` and `ORDER_PAID_TOPIC` share."""
+    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", re.sub(r"[vV]\d+\Z", "", name))
+    return " ".join(word for word in map(str.lower, found) if word not in _WRAPPING)
+
+
+def happening_bucket(name: str) -> str:
+    return f"happening:{happening(name)}"
 
 
 def binding_key(queue: str) -> str:

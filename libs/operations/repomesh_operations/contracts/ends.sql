@@ -21,6 +21,7 @@ join uses on uses.question_id = questions.id
 left join judged_links links
     on links.question_id = questions.id and certainty <> 'inert' and not possible
 where org_id = $1 and state = 'active' and via in ('http', 'grpc', 'message')
+  and (via <> 'message' or outcome <> 'ignored')
   and role = 'production' and not exists (
       select from provides
       where (provides.repo_id, provides.path, provides.line) = (uses.repo_id, uses.path, uses.line)

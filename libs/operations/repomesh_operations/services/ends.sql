@@ -2,6 +2,12 @@
 select repo_id, path, coalesce(symbol, '') as symbol, line, via, key, component, traits
 from provides
 where repo_id = $1 and via in ('http', 'grpc', 'graphql', 'message', 'data')
+union all
+-- An end of a message that is only presumed counts once something links to it.
+select repo_id, path, coalesce(symbol, ''), line, 'message', key, component, traits
+from provides
+where repo_id = $1 and via = 'declaration'
+  and key in (select key from links where to_repo_id = $1 and presumed_by like 'message-%')
 order by path, line, key;
 
 -- name: used
@@ -9,7 +15,7 @@ select uses.repo_id, path, coalesce(symbol, '') as symbol, line, via, key, compo
        question_id, outcome, reason
 from questions join uses on uses.question_id = questions.id
 where questions.repo_id = $1 and via in ('http', 'grpc', 'graphql', 'message', 'data')
-  and role = 'production'
+  and role = 'production' and (via <> 'message' or outcome <> 'ignored')
 order by path, line, key;
 
 -- name: links
@@ -30,9 +36,11 @@ where org_id = $1 and state = 'active' and ($2::uuid is null or id = $2)
       select repo_id from provides
       where via in ('http', 'grpc', 'graphql', 'message', 'data') and key ilike any($3::text[])
       union all
-      select repo_id from questions where via = 'message' and key ilike any($3::text[])
+      select repo_id from questions where via = 'message' and outcome <> 'ignored' and key ilike any($3::text[])
       union all
       select to_repo_id from links where name = $4
+      union all
+      select to_repo_id from links where presumed_by is not null and key ilike any($3::text[])
   )
 order by name;
 

@@ -8,7 +8,7 @@ from graphcore.identity.services import WILDCARD
 from graphcore.identity.symbols import constructor_keys, split_symbol_key, symbol_key
 from graphcore.store import Connection
 from graphcore.trials import Provided, Reach
-from graphcore.vocabulary import Via
+from graphcore.vocabulary import Certainty, Via
 from repomesh_resolver.core.model import Link
 from repomesh_resolver.trial.states import State
 from repomesh_resolver.trial.stored import Keyed
@@ -29,14 +29,14 @@ async def reaches_of(
             each
             for key in keys
             for each in found[link.repo_id, key]
-            if each.fact.via is via
+            if each.fact.via is via or (link.presumed_by and each.fact.via is Via.DECLARATION)
             # A config repository holds a gateway's routes, and the link is to the gateway.
             if via is not Via.HTTP or link.component in (None, each.fact.component, ".")
         )
 
     return {
         (via, link): Reach(
-            *(link.repo_id, link.component, link.key, link.certainty, link.environments),
+            *(link.repo_id, link.component, link.key, _certainty(link), link.environments),
             approximate=link.approximate,
             provides=at(via, link, [link.key]),
             companions=constructors.get(
@@ -45,6 +45,12 @@ async def reaches_of(
         )
         for via, link in links
     }
+
+
+def _certainty(link: Link) -> Certainty:
+    """What is only presumed must not fail a change."""
+    is_presumed = link.presumed_by and link.certainty is Certainty.CERTAIN
+    return Certainty.PROPOSED if is_presumed else link.certainty
 
 
 def class_of_constructor(key: str) -> str | None:

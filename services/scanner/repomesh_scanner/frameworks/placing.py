@@ -13,7 +13,8 @@ from repomesh_scanner.frameworks import matching
 from repomesh_scanner.frameworks.http.assembly import assembled
 from repomesh_scanner.frameworks.http.named import rules_named_for
 from repomesh_scanner.frameworks.matching import Placed
-from repomesh_scanner.frameworks.messages.buses.presumed import settled
+from repomesh_scanner.frameworks.messages.presumed.reading import presumed_in
+from repomesh_scanner.frameworks.messages.presumed.settling import settled
 from repomesh_scanner.frameworks.rules import Mounted, Presumed, Served
 from repomesh_scanner.frameworks.triggers import rules_for
 from repomesh_scanner.linking.tree import ContentLostError, Tree, kept_query, query
@@ -72,7 +73,8 @@ def _apply_rules(tree: Tree, path: str) -> list[Placed]:
     evaluator, rules = Evaluator(tree), rules_for(tree, path) + rules_named_for(tree, path)
     try:
         module = evaluator.module(path) if rules else None
-        return matching.apply(evaluator, module, rules) if module else []
+        found = matching.apply(evaluator, module, rules) if module else []
+        return [*found, *presumed_in(evaluator, path)]
     except (SourceError, ContentLostError):
         raise
     except Exception as error:

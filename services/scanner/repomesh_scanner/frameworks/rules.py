@@ -100,10 +100,14 @@ class Mounted(Struct, frozen=True, tag=True):
 class Presumed(Struct, frozen=True, tag=True):
     """One end of a message, which counts unless another rule says more of it."""
 
-    end: Channel
-    is_sender: bool
+    # None for a call that only shows on which side its component is.
+    end: Channel | None
+    # None for a name that nothing near it tells the side of.
+    is_sender: bool | None
     line: int
     symbol: str | None
+    # The call is given a name, which could not be worked out.
+    is_open: bool = False
 
 
 Finding = Provide | Use | Blind | Served | Mounted | Presumed

@@ -289,13 +289,13 @@ class B { object F() => new MovieDeletedEvent // => sends any MovieDeletedEvent
     "a bus of its own that keeps a table of handlers": {
         "bus.js": """
 import "amqplib";
-export class Bus { publish(name, body) { this.outbox.push([name, body]); } subscribe(name, take) { this.table[name] = take; } }
+export class Bus { publish(exchange, key, body) { this.pending.push([key, body]); } subscribe(name, take) { this.table[name] = take; } }
 """,
         "a.js": """
 import { Bus } from "./bus.js";
 import { OrderPaid, CartEmptied } from "@acme/contracts";
 const eventBus = new Bus();
-eventBus.publish("shop", "order.paid", {}); // => sends any order.paid
+eventBus.publish("shop", "order.paid", {}); // => sends any shop/order.paid
 eventBus.subscribe("user.deleted", take); // => receives any user.deleted
 eventBus.publish(new OrderPaid(1)); // => sends any OrderPaid
 eventBus.subscribe(CartEmptied, take); // => receives any CartEmptied

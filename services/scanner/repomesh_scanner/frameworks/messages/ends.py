@@ -11,7 +11,7 @@ from repomesh_scanner.evaluator.expressions import name_of
 from repomesh_scanner.evaluator.values import Function, Place, Value
 from repomesh_scanner.frameworks.messages import replies
 from repomesh_scanner.frameworks.messages.naming import is_open, named
-from repomesh_scanner.frameworks.rules import Finding, Found, On, Presumed, Rule, Site, rule
+from repomesh_scanner.frameworks.rules import Finding, Found, On, Rule, Site, rule
 from repomesh_scanner.frameworks.selectors import (
     RECEIVER,
     SUBJECT,
@@ -77,11 +77,7 @@ class End:
             if is_request and not self.is_sender and is_open(exchange or name):
                 continue
             channel = Channel(protocol, form, name, exchange, broker, is_request, self.regex)
-            fact = state(channel, found.line, found.symbol)
-            if self.transport.is_presumed and isinstance(fact.traits, Channel):
-                yield Presumed(fact.traits, self.is_sender, fact.line, fact.symbol)
-            else:
-                yield fact
+            yield state(channel, found.line, found.symbol)
 
     def _kinds(self, match: Match) -> tuple[bool, ...]:
         """Whether it is the end of a request, of an event, or may be of either."""
@@ -106,7 +102,6 @@ class Transport:
     form: Form
     # Where the broker's address is, seen from any of its rules' sites.
     broker: Selector | None = None
-    is_presumed: bool = False
 
     def sends(self, families: str, site: Site, name: Selector, **details: Unpack[Details]) -> Rule:
         return self._rule(families, site, name, details, is_sender=True, is_request=False)

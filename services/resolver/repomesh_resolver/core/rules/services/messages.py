@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from graphcore.addresses import parse_address
-from graphcore.facts.services import Binding, Channel, Protocol
+from graphcore.facts.services import Binding, Channel, Form, Presumption, Protocol
 from graphcore.facts.text import HoleKind, Text, literal, shown, text
 from graphcore.identity import services as keys
 from graphcore.vocabulary import Certainty, Outcome
@@ -27,6 +27,8 @@ _ANYONES_WORD = re.compile(
     "|responses?|results?|source|sink|destination|commands?|notifications?|logs?|data|listener"
     "|id|arn|mq|bus|subscription|const(ant)?s?|enums?|types?|full|class|simple|\\w"
 )
+# What a setting that was taken for a name may turn out to hold.
+_ANYONES_VALUE = re.compile(r".*://.*|(.*:)?\d+|true|false|localhost|kafka|rabbitmq|redis|nats")
 _FAMILY = {Protocol.SQS: Protocol.SNS}
 
 
@@ -50,6 +52,8 @@ def resolve_message(question: Question, index: Index) -> Answer:
         for end in _ends(index, caller, channel)
     ]
     answer = answers.joined(found) if found else _by_hole(index, caller, channel)
+    if not channel.is_stated and answer.outcome is not Outcome.LINKED:
+        return answers.IGNORED
     return answers.for_role(question, answer)
 
 
@@ -63,6 +67,7 @@ def _ends(index: Index, site: Site, channel: Channel) -> list[_End]:
         )
         for name in map(keys.channel_name, spelled(names).split(","))
         if is_known(spelled(exchange) or name)
+        if not (channel.presumed and _ANYONES_VALUE.fullmatch(name))
     ]
 
 
@@ -71,8 +76,7 @@ def _answer(index: Index, end: _End) -> Answer:
     own = [end, *_routed_to(index, end)] if is_request else list(_with_bindings(index, end))
     found: list[tuple[Offer, _End]] = []
     for mine in own:
-        is_pattern = mine.channel.regex or bool(re.search("[*>#+]", mine.name))
-        for offer in channels.ends_near(index, mine.exchange or mine.name, is_pattern=is_pattern):
+        for offer in _ends_near(index, mine):
             if isinstance(theirs := offer.traits, Channel) and _same_kind(mine.channel, theirs):
                 found += (
                     (offer, other)
@@ -84,7 +88,7 @@ def _answer(index: Index, end: _End) -> Answer:
         return answers.external(f"no scanned repository {'handles' if is_request else 'sends'} it")
     # The same environment if both have it; a name that holds elsewhere may still be the one.
     matches = [
-        answers.in_environment(other.environment, linked(_link(offer, other)))
+        answers.in_environment(other.environment, linked(_link(offer, end, other)))
         for offer, other in found
         if _can_meet(index, end, other)
     ]
@@ -97,15 +101,44 @@ def _answer(index: Index, end: _End) -> Answer:
         # Named tasks and patterns repeat across applications, each of which handles its own.
         own_repo = [(offer, other) for offer, other in found if other.site.repo == end.site.repo]
         if close := [pair for pair in own_repo if pair[1].site == end.site] or own_repo:
-            return answers.joined(linked(_link(offer, o)) for offer, o in close)
+            return answers.joined(linked(_link(offer, end, o)) for offer, o in close)
         return ambiguous(list(answer.links), "several components handle it")
     return answer
 
 
-def _link(offer: Offer, end: _End) -> Link:
+def _ends_near(index: Index, end: _End) -> list[Offer]:
+    """A bus that hides its exchange is found by the routing key alone."""
+    is_pattern = end.channel.regex or bool(re.search("[*>#+]", end.name))
+    names = filter(None, (end.exchange, end.name))
+    near = [o for name in names for o in channels.ends_near(index, name, is_pattern=is_pattern)]
+    if " " in _happening(end):
+        near += index.find(keys.happening_bucket(_happening(end)))
+    return list(dict.fromkeys(near))
+
+
+def _link(offer: Offer, asking: _End, end: _End) -> Link:
     name = (end.name or end.exchange or "").replace(channels.OPEN, "{}")
     is_spelled = name in keys.spoken(offer.key) and "${" not in offer.key
-    return replace(link_to(end.site, offer.key), name=None if is_spelled else name)
+    link = _weighed(link_to(end.site, offer.key), asking.channel, end.channel)
+    return replace(link, name=None if is_spelled else name)
+
+
+def _weighed(link: Link, one: Channel, other: Channel) -> Link:
+    if not one.presumed and not other.presumed:
+        return link
+    if Presumption.EITHER in (one.presumed, other.presumed) and not one.request:
+        link = replace(link, certainty=Certainty.PROPOSED)
+    by_kind = _is_a_kind(one) or _is_a_kind(other)
+    return replace(link, presumed_by="message-kinds" if by_kind else "message-names")
+
+
+def _happening(end: _End) -> str:
+    return keys.happening(end.name or end.exchange or "")
+
+
+def _is_a_kind(end: Channel) -> bool:
+    """Known by what its messages are called, in whatever spelling, and by no channel."""
+    return bool(end.presumed) and end.form is Form.EVENT
 
 
 def _can_meet(index: Index, end: _End, other: _End) -> bool:
@@ -117,16 +150,29 @@ def _can_meet(index: Index, end: _End, other: _End) -> bool:
 
 def _same_kind(one: Channel, other: Channel) -> bool:
     protocols = {_FAMILY.get(c.protocol, c.protocol) for c in (one, other)} - {Protocol.UNKNOWN}
-    return len(protocols) < 2 and one.request == other.request
+    return len(protocols) < 2 and one.request == other.request and _may_pair(one, other)
+
+
+def _may_pair(one: Channel, other: Channel) -> bool:
+    """A weak end needs a sure one. A handler on AMQP only may reply, and so decides nothing."""
+    grounds = {one.presumed, other.presumed}
+    if Presumption.EITHER in grounds:
+        is_sure = bool(grounds & {None, Presumption.CALL})
+        return is_sure and not (one.request and Protocol.AMQP in (one.protocol, other.protocol))
+    return True
 
 
 def _delivers(sender: _End, receiver: _End) -> bool:
     protocol, regex = receiver.channel.protocol, receiver.channel.regex
+    if _is_a_kind(sender.channel) or _is_a_kind(receiver.channel):
+        return _happening(sender) == _happening(receiver)
     if bool(sender.exchange) != bool(receiver.exchange):
         # A framework that hides its transport, and a topic with subscriptions, name the exchange.
         plain, routed = (sender, receiver) if receiver.exchange else (receiver, sender)
         if plain.channel.protocol is Protocol.AMQP:
             return False
+        if routed is receiver and accepts(routed.name, plain.name, Protocol.AMQP):
+            return is_known(routed.name) or plain.name == routed.exchange
         return plain.name in (routed.exchange, routed.name)
     if not sender.exchange:
         return accepts(receiver.name, sender.name, protocol, regex=regex)
@@ -241,7 +287,7 @@ def _by_hole(index: Index, caller: Site, channel: Channel) -> Answer:
         hole.kind is HoleKind.CONSTANT or not any(site == caller for site, _ in others)
     )
     sure = [
-        link_to(site, key)
+        _weighed(link_to(site, key), channel, theirs)
         for (site, key), theirs in others.items()
         if is_shared and (not channel.exchange or _same_key(channel, theirs))
         if all(is_open(f.texts[0]) for f in fillings(index, site, theirs.exchange or theirs.name))

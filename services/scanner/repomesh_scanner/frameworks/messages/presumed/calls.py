@@ -1,0 +1,137 @@
+"""What the words of a call, and of the scopes around it, say about a message's side."""
+
+import re
+from typing import NamedTuple, TypeGuard
+
+from repomesh_scanner.evaluator import types
+from repomesh_scanner.evaluator.core import Evaluator
+from repomesh_scanner.evaluator.expressions import (
+    Call,
+    Collection,
+    Expr,
+    Kind,
+    Literal,
+    Member,
+    Name,
+    Scope,
+    name_of,
+)
+from repomesh_scanner.evaluator.values import OWN, UNTRACED
+from repomesh_scanner.frameworks.messages.buses.by_type import IN_PROCESS
+from repomesh_scanner.frameworks.messages.presumed import words
+
+_GLANCE_STEPS = 1000
+_FACTORIES = frozenset({"create", "of", "new", "builder", "newBuilder", "Create", "New"})
+_CONNECTION = "client|conn|connection|channel|ch|nc|sc|js|rdb|redis|stream|message"
+# Its other verbs are those of a cache.
+_OF_REDIS = "convert|push|pop|listen|stream"
+_CLIENT = r"client|proxy|template|connection|conn|channel|service|context|session"
+
+
+class Act(NamedTuple):
+    """A call that sends or receives something."""
+
+    # Its name, or the class of a factory, or a command that it is given as a word.
+    verb: str
+    is_sender: bool
+    # Whether that something is surely a message.
+    is_telling: bool
+    # Whether more than the verb says so, as it does not in `article.publish("now")`.
+    is_carried: bool
+
+
+def act_of(evaluator: Evaluator, call: Call) -> Act | None:
+    receiver = receiver_of(call)
+    is_factory = call.name in _FACTORIES and receiver[:1].isupper()
+    name = _command(call) or (receiver if is_factory else call.name)
+    verb = words.verb_of(name)
+    if not verb and call.annotates and words.has_word(name, "topics?|queues?|subject"):
+        # A framework calls a function that has a body, and writes the body of one that has none.
+        subject = call.annotates.value
+        return Act(name, not subject.has_body, True, True) if _is_function(subject) else None
+    if re.search(r"(?i)(path|name|url|arn)\Z", name):
+        return None
+    if not verb or IN_PROCESS.search(receiver) or is_quiet(call):
+        return None
+    is_carried = (
+        words.is_carrier(name)
+        or words.is_carrier(receiver)
+        or (bool(call.annotates) and (verb.is_telling or words.is_about_messages(name)))
+        or (words.has_word(receiver, "redis") and words.has_word(name, _OF_REDIS))
+        or (verb.is_telling and (name != call.name or words.has_word(receiver, _CONNECTION)))
+        or _is_on_a_carrier(evaluator, call)
+    )
+    return Act(name, verb.is_sender, verb.is_telling or is_carried, is_carried)
+
+
+def _is_function(subject: Expr | None) -> TypeGuard[Scope]:
+    return isinstance(subject, Scope) and subject.kind is Kind.FUNCTION
+
+
+def _is_on_a_carrier(evaluator: Evaluator, call: Call) -> bool:
+    """The receiver's class is named as one, or it is a client from a broker's library."""
+    holder = getattr(call.callee, "target", None)
+    if not isinstance(holder, Name | Member) or not (call.arguments or call.named):
+        return False
+    evaluator.steps_left = _GLANCE_STEPS
+    for value in evaluator.at_a_glance(holder):
+        kind, paths = types.name(value), types.paths_of(evaluator, value)
+        if any(map(IN_PROCESS.search, (kind, *paths[:1]))) or words.is_quiet(kind):
+            return False
+        # Under wildcard imports a type has a path in each.
+        paths = tuple(path for path in paths if not path.startswith(UNTRACED))
+        is_imported = bool(paths) and not paths[0].startswith(OWN)
+        is_client = is_imported and words.has_word(kind or holder.name, _CLIENT)
+        if words.is_carrier(kind) or (is_client and all(map(words.is_of_a_broker, paths))):
+            return True
+    return False
+
+
+def arguments_of(call: Call) -> list[Expr]:
+    """Those of a raw command such as `["XADD", name]` are the words after it."""
+    return _listed(call)[1:] if _command(call) else call.arguments
+
+
+def _listed(call: Call) -> list[Expr]:
+    first = next(iter(call.arguments), None)
+    return first.items if isinstance(first, Collection) else call.arguments
+
+
+def _command(call: Call) -> str:
+    first = next(iter(_listed(call)), None)
+    is_word = isinstance(first, Literal) and re.fullmatch("[A-Z]{4,10}", first.text)
+    verb = words.verb_of(first.text) if isinstance(first, Literal) and is_word else None
+    return first.text if isinstance(first, Literal) and verb and verb.is_telling else ""
+
+
+def receiver_of(call: Call) -> str:
+    """The names before the dot, as `this.broker.instance()` has two."""
+    found: list[str] = []
+    link = getattr(call.callee, "target", None)
+    while link is not None and len(found) < 3:
+        found.append(name_of(link))
+        link = getattr(link.callee if isinstance(link, Call) else link, "target", None)
+    return ".".join(found[::-1])
+
+
+def is_quiet(call: Call) -> bool:
+    """`@SubscribeMessage` and `@SubscribeMapping` are of a browser's socket."""
+    outer = call.within
+    return (
+        words.is_quiet(call.name)
+        or words.is_quiet(receiver_of(call))
+        or bool(outer and is_quiet(outer))
+        or (bool(call.annotates) and call.name in ("SubscribeMessage", "SubscribeMapping"))
+    )
+
+
+def role_around(scope: Scope) -> bool | None:
+    """Whether the nearest function, class, file or folder that is named for a side sends."""
+    for each in scope.outwards():
+        said = [each.name, *(x.name for x in each.annotations), *(x.short_name for x in each.bases)]
+        said += [each.extends.short_name] if each.extends else []
+        if roles := {words.role_of(name) for name in said} - {None}:
+            return roles.pop() if len(roles) == 1 else None
+    *_, folder, file = f"/{scope.module.path}".split("/")
+    role = words.role_of(file.rpartition(".")[0])
+    return words.role_of(folder.removesuffix("s")) if role is None else role

@@ -1,0 +1,79 @@
+"""Which components talk to a broker, and which of their files speak of messages."""
+
+import re
+
+from graphcore.facts import ROOT
+from repomesh_scanner.code.languages import FAMILIES, language_of
+from repomesh_scanner.evaluator.mentions import files_mentioning
+from repomesh_scanner.frameworks.clues import imports_of
+from repomesh_scanner.frameworks.messages.presumed.words import OF_A_BROKER, is_of_a_broker
+from repomesh_scanner.frameworks.triggers import component_imports
+from repomesh_scanner.linking.tree import ContentLostError, Tree, kept_query, query
+from repomesh_scanner.reader import decode_text
+from repomesh_scanner.readers.packages.lookup import package_at
+
+# Most who use Redis keep a cache in it.
+_OF_REDIS = (
+    "publish Publish PublishAsync subscribe Subscribe SubscribeAsync psubscribe PSubscribe xadd "
+    "xAdd XAdd XADD xread xRead XRead XREAD xreadgroup xReadGroup XReadGroup XREADGROUP blpop "
+    "brpop BLPop BRPop lpush rpush LPush RPush convertAndSend MessageListener opsForStream "
+    "StreamAddAsync StreamReadGroupAsync"
+)
+_REDIS_CALL = re.compile(rf"""\b({_OF_REDIS.replace(" ", "|")})\s*[(<{{]|["']X(ADD|READ)""")
+_OF_MESSAGES = re.compile(
+    r"publish|produce|subscri|consum|listen|topic|queue|exchange|event|bus\b|broker|messag|xadd"
+    r"|xread|[lr]push|[lr]pop|kafka|rabbit|amqp|nats|stream|channel|subject|emit"
+)
+
+
+def may_hold_messages(tree: Tree, path: str) -> bool:
+    if not _talks_to_a_broker(tree, language_of(path).family, tree.component_of(path)):
+        return False
+    if (found := tree.parsed(path, _speaks_of_messages)) is None:
+        raise ContentLostError(path)
+    return found or any(map(is_of_a_broker, imports_of(tree, path)))
+
+
+def is_on_rabbitmq(tree: Tree, path: str) -> bool:
+    where = tree, language_of(path).family, tree.component_of(path)
+    return component_imports(*where, r".*(?i:rabbit|amqp|pika|bunny)") and not component_imports(
+        *where, r".*(?i:kafka|sarama)"
+    )
+
+
+def _speaks_of_messages(content: bytes) -> bool:
+    return bool(_OF_MESSAGES.search(decode_text(content).lower()))
+
+
+def _sends_through_redis(content: bytes) -> bool:
+    return bool(_REDIS_CALL.search(decode_text(content)))
+
+
+@kept_query(bool)
+def _talks_to_a_broker(tree: Tree, family: str, component: str) -> bool:
+    """A bus of the repository's own may never leave the process, unless a broker is near."""
+    return _has_a_client(tree, family, component) or (
+        _any_has_a_client(tree, family) and component_imports(tree, family, component, OF_A_BROKER)
+    )
+
+
+@query
+def _any_has_a_client(tree: Tree, family: str) -> bool:
+    return any(
+        _has_a_client(tree, family, each) for each in (ROOT, *sorted(tree.component_folders()))
+    )
+
+
+@query
+def _has_a_client(tree: Tree, family: str, component: str) -> bool:
+    package = package_at(tree, FAMILIES[family].ecosystem, component)
+    required = (each.name for each in (package.requires if package else ()) if each.scope.ships)
+    if any(map(is_of_a_broker, required)):
+        return True
+    if component_imports(tree, family, component, rf"(?!\./){OF_A_BROKER}"):
+        return True
+    return component_imports(tree, family, component, r".*[Rr]edis") and any(
+        tree.component_of(path) == component and tree.parsed(path, _sends_through_redis)
+        for word in _OF_REDIS.split()
+        for path in files_mentioning(tree, family, word)
+    )

@@ -1,0 +1,108 @@
+"""Weigh a component's presumed ends against each other, and against what the rules found."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from graphcore.facts import Provide, Use, service_facts
+from graphcore.facts.services import Binding, Channel, Form, Presumption
+from graphcore.facts.text import Text, shown, with_defaults
+from graphcore.identity.services import happening
+from repomesh_scanner.frameworks.messages.naming import is_open
+from repomesh_scanner.frameworks.rules import Finding, Presumed
+from repomesh_scanner.linking.tree import Tree
+
+_Placed = tuple[str, Finding]
+_SUREST_FIRST = (None, *Presumption)
+# A component that holds more names than this, with no side, has a copy of everyone's.
+_MAX_NAMES_BY_ROLE = 3
+
+
+@dataclass
+class _Component:
+    # The lines at which a rule found an end with a name.
+    lines: set[tuple[str, int]] = field(default_factory=set)
+    # The sides on which each name is known, and how surely. None is by a rule.
+    sides: dict[str, dict[bool, Presumption | None]] = field(default_factory=dict)
+    # The sides on which it has any end, one with a channel's name, and one whose name is lost.
+    roles: set[bool] = field(default_factory=set)
+    named: set[bool] = field(default_factory=set)
+    left_open: set[bool] = field(default_factory=set)
+    presumed: list[tuple[str, Presumed]] = field(default_factory=list)
+
+    def add(self, path: str, line: int, end: Channel, is_sender: bool) -> None:
+        self.roles.add(is_sender)
+        if is_open(end.exchange or end.name):
+            self.left_open.add(is_sender)
+            return
+        self.lines.add((path, line))
+        self.named.add(is_sender)
+        for name in filter(None, (end.name, end.exchange)):
+            self.known(name)[is_sender] = None
+
+    def known(self, name: Text) -> dict[bool, Presumption | None]:
+        spelled = shown(with_defaults(name))
+        return self.sides.setdefault(happening(spelled) or spelled, {})
+
+
+def settled(tree: Tree, findings: list[_Placed]) -> list[_Placed]:
+    """With the presumed ends that stand as facts, and without the others."""
+    result = [each for each in findings if not isinstance(each[1], Presumed)]
+    components: dict[str, _Component] = {}
+    for path, fact in findings if len(result) < len(findings) else ():
+        own = components.setdefault(tree.component_of(path), _Component())
+        if isinstance(fact, Presumed):
+            own.presumed.append((path, fact))
+        elif isinstance(fact, Provide) and isinstance(fact.traits, Binding):
+            own.lines.add((path, fact.line))
+        elif isinstance(fact, Provide | Use) and isinstance(end := fact.traits, Channel):
+            own.add(path, fact.line, end, is_sender=isinstance(fact, Use) == end.request)
+    return result + [fact for own in components.values() for fact in _standing(own)]
+
+
+def _standing(own: _Component) -> Iterator[_Placed]:
+    left = [(path, each) for path, each in own.presumed if (path, each.line) not in own.lines]
+    ends = [(path, each, each.end) for path, each in left if each.end]
+    lines = {(path, each.line) for path, each, _ in ends}
+    for path, each in left:
+        if each.is_sender is not None and (not each.end or each.end.presumed is Presumption.CALL):
+            own.roles.add(each.is_sender)
+            if each.is_open and (path, each.line) not in lines:
+                own.left_open.add(each.is_sender)
+        if each.is_sender is not None and each.end and each.end.form is not Form.EVENT:
+            own.named.add(each.is_sender)
+    sideless = {
+        end.name for _, each, end in ends if each.is_sender is None and not own.known(end.name)
+    }
+    ends.sort(key=lambda found: (_SUREST_FIRST.index(found[2].presumed), bool(found[1].is_sender)))
+    for path, each, end in ends:
+        known = own.known(end.name or end.exchange or ())
+        for is_sender, ground in _sides(own, each, end, len(sideless)):
+            if _may_stand(end, is_sender, known):
+                known.setdefault(is_sender, end.presumed)
+                state = service_facts.sends if is_sender else service_facts.receives
+                yield path, state(replace(end, presumed=ground), each.line, each.symbol)
+
+
+def _sides(
+    own: _Component, found: Presumed, end: Channel, sideless: int
+) -> list[tuple[bool, Presumption | None]]:
+    if found.is_sender is None:
+        wanting = sorted(own.left_open | (own.roles - own.named))
+        is_sure = len(own.roles) == 1 and sideless <= _MAX_NAMES_BY_ROLE
+        return [(side, Presumption.ROLE if is_sure else Presumption.EITHER) for side in wanting]
+    is_explained = end.form is Form.EVENT and found.is_sender in own.named - own.left_open
+    is_beside = is_explained and end.presumed is not Presumption.CALL
+    return [(found.is_sender, Presumption.BESIDE if is_beside else end.presumed)]
+
+
+def _may_stand(end: Channel, is_sender: bool, known: dict[bool, Presumption | None]) -> bool:
+    """Surer evidence of a name explains its other mentions. Only a call shows a second side."""
+    if end.request and end.presumed is Presumption.EITHER:
+        return known.get(is_sender) is not None
+    if known.get(is_sender, end.presumed) is not end.presumed:
+        return False
+    if end.presumed is Presumption.ROLE:
+        return set(known.values()) <= {end.presumed}
+    return end.presumed is Presumption.CALL or (not is_sender) not in known

@@ -1,0 +1,137 @@
+"""The tags that tell messages apart: put in by a sender, and picked out by a receiver."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from graphcore.facts.services import Channel, Form, Presumption, Protocol
+from graphcore.facts.text import shown
+from repomesh_scanner.evaluator.core import Evaluator
+from repomesh_scanner.evaluator.expressions import (
+    Call,
+    Collection,
+    Expr,
+    Kind,
+    Literal,
+    Member,
+    Module,
+    Name,
+    Pair,
+    Scope,
+)
+from repomesh_scanner.frameworks.messages.presumed import words
+from repomesh_scanner.frameworks.messages.presumed.calls import Act
+from repomesh_scanner.frameworks.messages.presumed.names import Named, names_in
+from repomesh_scanner.frameworks.rules import Presumed, symbol_at
+from repomesh_scanner.frameworks.selectors import Match
+from repomesh_scanner.reader import decode_text
+
+_STEPS = 1000
+_TAG = re.compile(r"(?i)((event|message|msg)_?(type|name)|event|type|action|pattern)")
+_SUBJECT = re.compile(
+    r"(?i)(event|message|msg|envelope|payload|data)\W{0,3}(get)?(_?type|_?name|action|event)\b"
+    r"|\b(event|topic|subject|routing_?key|channel)\b\W{0,4}\Z"
+)
+_OPERAND = r"""(?:["'][\w.:/-]{3,120}["']|[A-Za-z_]\w{0,60}(?:(?:\.|::)\w{1,60}){0,3})"""
+# The expression model keeps no comparisons, so these are found in the text.
+_SWITCH = re.compile(r"^\s*(?:\w+ = |return )?(?:switch|match|when ?\()(.{1,120})")
+_CASE = re.compile(rf"^\s*(?:case\s+({_OPERAND})\s*(?::|->|,)|({_OPERAND})\s*(?:->|=>))")
+_COMPARED = re.compile(rf"""([\w.\[\]()"'$>-]{{1,80}})\s*(?:===?|\.equals\()\s*({_OPERAND})""")
+_MAX_LINE = 300
+
+_Tagged = tuple[Expr, bool, Scope, int]
+
+
+def tags_in(
+    evaluator: Evaluator, module: Module, acts: Mapping[Call, Act | None]
+) -> Iterator[tuple[str, Presumed]]:
+    source = evaluator.tree.parsed(module.path, decode_text) or ""
+    found = (
+        *_put_in(evaluator, module, acts),
+        *_keyed(module),
+        *_compared(module, source),
+    )
+    for expr, is_sender, scope, line in found:
+        match = Match(evaluator, scope, line, "")
+        for name in (
+            each for each in names_in(match, expr) if each.is_compound or _is_a_constant(each)
+        ):
+            ground = Presumption.SURROUNDINGS
+            end = Channel(Protocol.UNKNOWN, Form.EVENT, name.text, presumed=ground)
+            yield module.path, Presumed(end, is_sender, line, symbol_at(match, scope, line))
+
+
+def _is_a_constant(name: Named) -> bool:
+    return name.is_a_setting and bool(re.search(r"[A-Z]_[A-Z]+}|\.[A-Z]\w+}", shown(name.text)))
+
+
+def _put_in(
+    evaluator: Evaluator, module: Module, acts: Mapping[Call, Act | None]
+) -> Iterator[_Tagged]:
+    """`type: "order.paid"`, in a function that sends a message."""
+    sending = {
+        call.scope
+        for call, act in acts.items()
+        if act and act.is_sender and (act.is_telling or words.is_about_messages(act.verb))
+    }
+    for key in filter(_TAG.fullmatch, module.maps if sending else ()):
+        for pair, scope, line in module.maps[key]:
+            if scope in sending and scope.kind is Kind.FUNCTION:
+                yield pair.value, True, scope, line
+
+
+def _keyed(module: Module) -> Iterator[_Tagged]:
+    """The keys of a table of handlers."""
+    tables = [
+        (binding.value, scope)
+        for scope in module.scopes
+        for name in filter(_is_of_handlers, scope.bindings)
+        for binding in scope.bindings[name]
+    ]
+    tables += (
+        (pair.value, scope)
+        for key in filter(_is_of_handlers, module.maps)
+        for pair, scope, _ in module.maps[key]
+    )
+    for table, scope in tables:
+        for item in table.items if isinstance(table, Collection) else ():
+            if isinstance(item, Pair) and not isinstance(item.value, Literal):
+                yield item.key, False, scope, item.place[1] or scope.line
+
+
+def _is_of_handlers(name: str) -> bool:
+    return words.has_word(name, "handlers|listeners|consumers|subscribers|handler")
+
+
+def _compared(module: Module, source: str) -> Iterator[_Tagged]:
+    """What a message's type or topic is compared with."""
+    is_in_switch = False
+    for number, line in enumerate(source.split("\n"), 1):
+        if len(line) > _MAX_LINE or line.lstrip().startswith(("//", "#", "*")):
+            continue
+        written = None
+        if switch := _SWITCH.match(line):
+            is_in_switch = bool(_SUBJECT.search(switch[1].strip()))
+        elif is_in_switch and (case := _CASE.match(line)):
+            written = case[1] or case[2]
+        elif ("==" in line or ".equals" in line) and (compared := _COMPARED.search(line)):
+            one, other = compared.groups()
+            written = (
+                other
+                if _SUBJECT.search(one)
+                else one.strip("(")
+                if _SUBJECT.search(other)
+                else None
+            )
+        if written:
+            scope = max((s for s in module.scopes if s.line <= number), key=lambda s: s.line)
+            yield _as_expression(written, scope), False, scope, number
+
+
+def _as_expression(written: str, scope: Scope) -> Expr:
+    if written[0] in "\"'":
+        return Literal(written.strip("\"'"))
+    first, *members = re.split(r"\.|::", written)
+    expr: Expr = Name(first, scope, scope.start)
+    for name in members:
+        expr = Member(expr, name, scope)
+    return expr

@@ -1,0 +1,165 @@
+"""What the words of an identifier say: which side of a message, and whether it names a channel."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from graphcore.facts.secrets import is_secret_name
+from graphcore.identity.deployment import words_of
+
+BROKERS = (
+    r"kafka|sarama|rabbit|amqp|pika\b|bunny|kombu|(?<![a-z])(nats(?!ort)|stan\b|sqs|sns|jms|nsq)"
+    r"|jetstream|pub.?sub|service.?bus|event.?(hub|grid|bridge)|kinesis|mqtt|pulsar|stomp|dapr"
+    r"|mq(?![a-z])"
+)
+_SIGNS = (
+    rf"{BROKERS}|broker|messaging|(event|message).?(bus|queue)|masstransit|-queue|asynq"
+    r"|\bbull(mq)?\b|(cloud|redis).?stream|nestjs/microservices"
+    r"|(?<![a-z])(event|message|queue|topic)s?\W?(publisher|producer|consumer|subscriber)"
+)
+_IN_THE_PROCESS = (
+    r"firebase|graphql|pubsub-js|common\.eventbus|messaging\.simp|java\.util|react|rxj"
+    r"|ApplicationEvent|symfony.*event|doctrine|typeorm"
+)
+# An import, or the name of a package.
+OF_A_BROKER = rf"(?i:(?!.*(?:{_IN_THE_PROCESS})).*(?:{_SIGNS}))"
+
+
+class Verb(NamedTuple):
+    is_sender: bool
+    # Only messaging uses the word. Others, such as `send` and `on`, need a carrier beside them.
+    is_telling: bool
+
+
+_SENDING = "publish publisher produce producer enqueue xadd lpush rpush outbox outgoing outbound"
+_RECEIVING = (
+    "subscribe subscriber psubscribe consume consumer consuming listener dequeue xread xreadgroup "
+    "blpop brpop incoming inbound"
+)
+_VERBS = {
+    word: verb
+    for verb, words in {
+        Verb(True, True): _SENDING,
+        Verb(False, True): _RECEIVING,
+        Verb(True, False): "send sender emit emitter dispatch push write writer broadcast notify "
+        "fire raise put post forward pub sink to request",
+        Verb(False, False): "receive receiver on handle handler listen listening process processor "
+        "read reader poll pull pop worker register subscription sub source from respond pattern",
+    }.items()
+    for word in words.split()
+}
+# What a whole function, class or file may be named for. A handler or a worker also sends.
+_ROLES = {
+    **dict.fromkeys(f"{_SENDING} send sender emit emitter".split(), True),
+    **dict.fromkeys(f"{_RECEIVING} listen receive receiver".split(), False),
+}
+# In the name of a setting or constant. A verb there is part of the topic, as in `SEND_MAIL_QUEUE`.
+_OUTWARD = "producer produce publisher publish pub output out outgoing outbound sink"
+_INWARD = "consumer consume listener listen subscribe sub input incoming inbound source"
+_DIRECTIONS = dict.fromkeys(_OUTWARD.split(), True) | dict.fromkeys(_INWARD.split(), False)
+_CHANNEL = re.compile("(topic|queue|exchange|subject|channel|stream|destination|routing)s?")
+# Most streams are of bytes.
+_OF_A_LOG = re.compile(
+    r"(?i:(\A|\W)streams?(\W|\Z)|stream_?(key|name))|(?<!OCTET)(?<!PUT)_STREAMS?\b|\bSTREAM_"
+)
+_CARRIER = re.compile(
+    rf"{BROKERS}|broker|messaging|(event|message)?bus\Z|(topic|queue|exchange)s?\Z"
+    r"|(publisher|producer|consumer|subscriber|outbox|jetstream)s?\Z"
+)
+_MESSAGE = re.compile("(message|msg|event|stream|channel|task|job)s?")
+# Last words that leave a channel's label a channel's, as in `ORDERS_QUEUE_NAME`.
+_OF_THE_NAME = re.compile(r"names?|keys?|ids?|url|arn|path|list|patterns?|value|str|v?\d+|env|var")
+_OTHER_THING = re.compile(
+    "(group|client|broker|host|server|user|username|tag|addr|address|url|uri|port|id|key|type|kind"
+    "|mode|region|durable|offset|partition|timeout|size|count|level|body|payload|data|value|text"
+    "|message|msg|content|format|encoding|header|version|reason|status|email|label|title)(e?s)?"
+)
+_OF_AN_EVENT = re.compile(r"(?i)(event|message)_?type\Z")
+_QUIET = re.compile(
+    r"log(ger|ging|f)?|slog|console|[fs]?print(f|ln)?|puts|echo|debugf?|infof?|warn(ing)?f?"
+    "|errorf?|fatalf?|panicf?|exception|tracer?|span|metrics?|counter|attribute|mediat[or]+|rxjs"
+    "|socket|websocket|ws|io|simp|unsubscribe|delete|remove|purge|dlq|dlx|dead|health|mock"
+    "|res|response|admin"
+)
+
+
+@lru_cache(maxsize=8192)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(words_of(name))
+
+
+def _deciding(name: str, known: dict[str, Verb] | dict[str, bool]) -> str:
+    """`SendMailConsumer` is what its noun says, and `publishOnSave` what its first verb does."""
+    found = [word for word in _words(name) if word in known]
+    nouns = [word for word in found if word.endswith(("er", "or")) and word != "register"]
+    is_action = bool(found) and found[0] == _words(name)[0] and _words(name)[-1] not in nouns
+    return next(iter(found if is_action else nouns[::-1] or found), "")
+
+
+@lru_cache(maxsize=8192)
+def verb_of(name: str) -> Verb | None:
+    return _VERBS.get(_deciding(name, _VERBS))
+
+
+def role_of(name: str) -> bool | None:
+    """Whether a function, class, file or object of this name sends. None if it does not say."""
+    sides = {_ROLES[word] for word in _words(name) if word in _ROLES and word.endswith("er")}
+    return None if len(sides) > 1 else _ROLES.get(_deciding(name, _ROLES))
+
+
+def direction_of(label: str) -> bool | None:
+    sides = {_DIRECTIONS[word] for word in _words(label) if word in _DIRECTIONS}
+    return sides.pop() if len(sides) == 1 else None
+
+
+@lru_cache(maxsize=8192)
+def names_a_channel(label: str) -> bool:
+    """`ordersTopic` and `Queues.PAID` do, and `topicPartitions` and `queue.size` do not."""
+    words = list(_words(label))
+    if is_secret_name(label) or is_quiet(label):
+        return False
+    while words and _OF_THE_NAME.fullmatch(words[-1]):
+        words.pop()
+    if any(word.startswith("stream") for word in words) and not _OF_A_LOG.search(label):
+        words = [word for word in words if not word.startswith("stream")] or ["none"]
+    is_one_identifier = label.isalnum() and not label.isupper()
+    telling = words[:1] + words[-1:] if is_one_identifier else words
+    return any(map(_CHANNEL.fullmatch, telling)) and not _OTHER_THING.fullmatch(words[-1])
+
+
+def names_something_else(label: str) -> bool:
+    """Such as a group, an address, a message's key or a password."""
+    last = _words(label)[-1:]
+    is_other = bool(last and _OTHER_THING.fullmatch(last[0])) and not _OF_AN_EVENT.search(label)
+    return is_secret_name(label) or (is_other and not names_a_channel(label))
+
+
+def has_word(label: str, pattern: str) -> bool:
+    return any(re.fullmatch(pattern, word) for word in _words(label))
+
+
+@lru_cache(maxsize=8192)
+def is_carrier(name: str) -> bool:
+    return any(map(_CARRIER.match, _words(name))) or bool(re.search(BROKERS, name.lower()))
+
+
+def is_of_a_broker(import_path: str) -> bool:
+    return bool(re.match(OF_A_BROKER, import_path))
+
+
+def is_past(word: str) -> bool:
+    is_regular = word.endswith("ed") and not word.endswith("eed") and len(word) > 4
+    return is_regular or word in ("paid", "sent", "sold", "made", "done", "won", "lost", "left")
+
+
+def is_about_messages(name: str) -> bool:
+    return any(map(_MESSAGE.fullmatch, _words(name)))
+
+
+@lru_cache(maxsize=8192)
+def is_quiet(name: str) -> bool:
+    """Logs, metrics, browsers' sockets, dead letters and what stays in the process."""
+    words = _words(name)
+    return any(map(_QUIET.fullmatch, (*words[:1], *words[-1:]))) and not (
+        len(words) > 1 and any(map(_CHANNEL.fullmatch, words)) and words[0] in ("log", "metrics")
+    )

@@ -1,0 +1,156 @@
+# ruff: noqa: E501
+"""No library in these samples has a rule."""
+
+import pytest
+
+from graphcore.vocabulary import Certainty
+from tests.support.linking import link_repo
+from tests.support.services import resolve_repos
+
+
+def python(source, path="app.py"):
+    return {path: f"import acme_mq\n{source}\n"}
+
+
+def java(source):
+    return {"App.java": f"import com.acme.messaging.Hub;\n{source}\n"}
+
+
+def node(source):
+    return {"app.js": f'import mq from "acme-mq";\n{source}\n'}
+
+
+def go(source):
+    return {"app.go": f'package app\nimport "example.com/acme/mq"\n{source}\n'}
+
+
+KNOWN_SENDER = {"app.py": 'import kafka\nkafka.KafkaProducer().send("order.paid", b"")'}
+KNOWN_RECEIVER = {"app.py": 'import kafka\nkafka.KafkaConsumer("order.paid")'}
+
+SENDERS = {
+    "a verb of messaging": python('hub.publish("order.paid", order)'),
+    "a common verb on a broker": python('self.broker.fire("order.paid", order)'),
+    "a client of a broker's library": {
+        "app.ts": 'import { Client } from "acme-mq";\nclass A { constructor(private books: Client) {}\n'
+        'pay() { this.books.send("order.paid", 1); } }'
+    },
+    "a record's factory": java('class A { void f() { out.write(ProducerNote.create("order.paid", 1)); } }'),
+    "a raw command": node('link.raw(["XADD", "order.paid", "*"]);'),
+    "a wrapper's caller": python('def tell(what): hub.publish(what, 1)\ndef pay(): tell("order.paid")'),
+    "a labelled argument in a publisher": go(
+        'type OrderPublisher struct{}\nfunc (p OrderPublisher) Paid() { p.out <- mq.Note{Topic: "order.paid"} }'
+    ),
+    "options set in a function": node('hub.addProducer((options) => { options.topic = "order.paid"; });'),
+    "a field that is lost on the way": go(
+        'func load() any { return mq.Settings(map[string]string{"PaidTopic": "order.paid"}) }\n'
+        "func pay(app mq.App) { app.Hub.Publish(app.Held().PaidTopic, nil) }"
+    ),
+    "an event's class": java("class A { void f() { pending.add(new OrderPaidEvent(1)); } }"),
+    "a function named for the event": python("self.producer.send_order_paid(order)"),
+    "a tag": node('function pay() { hub.publish(where(), { type: "ORDER_PAID" }); }'),
+}  # fmt: skip
+RECEIVERS = {
+    "an annotation": java('class A { @HubListener("order.paid") void take(String text) {} }'),
+    "an annotation with no verb": java('class A { @Queue("order.paid") void take(String text) {} }'),
+    "a listener's field": python('class Books(acme_mq.Listener):\n    subject = "order.paid"'),
+    "the direction in a label": python('acme_mq.App(input_topic="order.paid").run()'),
+    "its folder": python('acme_mq.attach(take, topic="order.paid")', "consumers/books.py"),
+    "its component's one role": python("hub.subscribe(table.topics())")
+    | python('PAID_TOPIC = "order.paid"\nroute(PAID_TOPIC, take)', "routes.py"),
+    "a setting": python('import os\nhub.consume(os.environ["PAID"], take)') | {".env": "PAID=order.paid"},
+    "a section of the settings": go(
+        'import "github.com/spf13/viper"\nfunc run() { mq.NewConsumer(viper.GetString("paid")) }'
+    )
+    | {"config.yaml": "paid:\n  topic: order.paid\n"},
+    "a handler's parameter": java("class A { void on(OrderPaid event) {} }"),
+    "a table of handlers": node('const eventHandlers = { "order.paid": take };'),
+    "a switch": node('function take(event) {\n  switch (event.type) {\n    case "OrderPaid":\n  }\n}'),
+    "a comparison": python('def take(message):\n    if message["type"] == "order_paid": pass'),
+}  # fmt: skip
+NEITHER = {
+    "no broker": {"app.py": 'hub.publish("order.paid", 1)\nhub.subscribe("order.paid", take)'},
+    "a constant that is only defined": python('PAID_TOPIC = "order.paid"\nhub.subscribe(topics())'),
+    "a topic that is only created": python('def start():\n    create_topic("order.paid")\n    return Producer()'),
+    "a log": python('class Consumer:\n    def f(self): logger.info(describe(topic="order.paid"))'),
+    "a test": python('hub.publish("order.paid", 1)\nhub.subscribe("order.paid", f)', "test_app.py"),
+    "a browser's socket": node('socket.emit("order.paid", 1); socket.on("order.paid", take); // topic'),
+    "a group": python('hub.subscribe(topic="carts", group_id="order.paid")'),
+    "a state": node('function take(event) {\n  switch (order.status) {\n    case "ORDER_PAID":\n  }\n}'),
+    "a domain event": java("class OrderPaid extends DomainEvent {}\nclass A { Object f() { return new OrderPaid(1); } }"),
+    "another kind of object": node('cache.put("order.paid", 1); page.on("order.paid", take); // queue'),
+}  # fmt: skip
+
+
+async def pairs(certainty=Certainty.CERTAIN, **repos):
+    return (await resolve_repos(repos)).pairs(certainty)
+
+
+@pytest.mark.parametrize("files", SENDERS.values(), ids=SENDERS)
+async def test_the_words_around_a_name_tell_its_sender(files):
+    assert await pairs(it=files, known=KNOWN_RECEIVER, rival=KNOWN_SENDER) == {
+        ("known", "it"),
+        ("known", "rival"),
+    }
+
+
+@pytest.mark.parametrize("files", RECEIVERS.values(), ids=RECEIVERS)
+async def test_the_words_around_a_name_tell_its_receiver(files):
+    assert await pairs(it=files, known=KNOWN_SENDER, rival=KNOWN_RECEIVER) == {
+        ("it", "known"),
+        ("rival", "known"),
+    }
+
+
+@pytest.mark.parametrize("files", NEITHER.values(), ids=NEITHER)
+async def test_a_look_alike_is_on_neither_side(files):
+    resolved = await resolve_repos({"it": files, "out": KNOWN_SENDER, "in": KNOWN_RECEIVER})
+
+    assert {(link.source, link.target) for link in resolved.links} == {("in", "out")}
+
+
+async def test_a_name_with_no_side_is_proposed_where_the_component_does_both():
+    both = python("hub.publish(topic_of(x), x)\nhub.subscribe(topics(), f)") | python(
+        'route(topic="order.paid")', "routes.py"
+    )
+
+    assert await pairs(it=both, known=KNOWN_SENDER) == set()
+    assert await pairs(Certainty.PROPOSED, it=both, known=KNOWN_SENDER) == {("it", "known")}
+
+
+async def test_an_envelope_and_a_shared_exchange_join_nothing():
+    sender = java(
+        'import com.acme.rabbit.Link;\nclass A { void f() { link.publish("shop", "cart.filled", new GlobalEvent(1)); } }'
+    )
+    receiver = java(
+        "import com.acme.rabbit.Link;\nclass B { void on(GlobalEvent e) {}\n"
+        'void f() { link.subscribe(SHOP_EXCHANGE, "%s", this::on); } static final String SHOP_EXCHANGE = "shop"; }'
+    )
+
+    def bound_to(key):
+        return {path: source % key for path, source in receiver.items()}
+
+    assert await pairs(a=sender, b=bound_to("order.*"), c=bound_to("cart.*")) == {("c", "a")}
+
+
+async def test_a_sender_of_requests_depends_on_their_handler():
+    handler = {
+        "a.ts": 'import { MessagePattern } from "@nestjs/microservices";\n'
+        'class A { @MessagePattern("cart.total") total() { return 1; } }'
+    }
+
+    assert await pairs(web=node('broker.send("cart.total", 1);'), carts=handler) == {
+        ("web", "carts")
+    }
+
+
+def test_a_clients_credentials_are_no_names():
+    files = python(
+        'def publisher(user, password): pass\npublisher("svc-orders", "tulip-garden")\n'
+        'acme_mq.Consumer(password="tulip-garden", topic="paid")\n'
+        'acme_mq.Producer("mq:5672", "svc-orders", "tulip-garden")\n'
+        'SECRET = "tulip-garden"\nhub.subscribe(SECRET)'
+    )
+
+    stored = repr(link_repo(files))
+    assert "paid" in stored
+    assert "tulip" not in stored
