@@ -19,6 +19,7 @@ from repomesh_scanner.evaluator.expressions import (
     TypeName,
     name_of,
 )
+from repomesh_scanner.frameworks.messages.buses.by_type import IN_PROCESS
 from repomesh_scanner.frameworks.messages.presumed import words
 from repomesh_scanner.frameworks.messages.presumed.calls import Act, is_quiet, role_around
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
@@ -30,6 +31,8 @@ _NO_EVENT = re.compile(
     r"|\w*(Application|Context|Server|Session|Channel|Connection|Shutdown|Partitions?)\w*"
     r"|(Message|Event|Data|State|Property|Value|Request|Job|Task|Client|Consumer)s?[A-Z][a-z]+\Z"
 )
+# A mediator's handler, which has a rule of its own.
+_LOCAL = "INotificationHandler"
 _MAKING = "map|adapt|create|build"
 _READING = r"deserialize|unmarshal|parse|decode|read|from|validate"
 _IN_A_NAME = re.compile(
@@ -127,6 +130,11 @@ def _classes(evaluator: Evaluator, expr: Expr) -> list[str]:
 
 
 def _handled_by(scope: Scope) -> Iterator[str]:
+    owner_class = scope.enclosing_class
+    if owner_class and any(
+        IN_PROCESS.search(x.name) or x.name == _LOCAL for x in owner_class.bases
+    ):
+        return iter(())
     if scope.kind is Kind.CLASS:
         given = [
             each for base in scope.bases if _receives(base.short_name) for each in base.arguments

@@ -1,5 +1,6 @@
 """Weigh a component's presumed ends against each other, and against what the rules found."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ from graphcore.identity.services import happening
 from repomesh_scanner.frameworks.messages.naming import is_open
 from repomesh_scanner.frameworks.rules import Finding, Presumed
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.programs.entries import home_of
 
 _Placed = tuple[str, Finding]
 _SUREST_FIRST = (None, *Presumption)
@@ -51,7 +53,7 @@ def settled(tree: Tree, findings: list[_Placed]) -> list[_Placed]:
     result = [each for each in findings if not isinstance(each[1], Presumed)]
     components: dict[str, _Component] = {}
     for path, fact in findings if len(result) < len(findings) else ():
-        own = components.setdefault(tree.component_of(path), _Component())
+        own = components.setdefault(home_of(tree, path), _Component())
         if isinstance(fact, Presumed):
             own.presumed.append((path, fact))
         elif isinstance(fact, Provide) and isinstance(fact.traits, Binding):
@@ -75,7 +77,7 @@ def _standing(own: _Component) -> Iterator[_Placed]:
     sideless = {
         end.name for _, each, end in ends if each.is_sender is None and not own.known(end.name)
     }
-    ends.sort(key=lambda found: (_SUREST_FIRST.index(found[2].presumed), bool(found[1].is_sender)))
+    ends.sort(key=lambda found: _rank(*found[1:]))
     for path, each, end in ends:
         known = own.known(end.name or end.exchange or ())
         for is_sender, ground in _sides(own, each, end, len(sideless)):
@@ -83,6 +85,12 @@ def _standing(own: _Component) -> Iterator[_Placed]:
                 known.setdefault(is_sender, end.presumed)
                 state = service_facts.sends if is_sender else service_facts.receives
                 yield path, state(replace(end, presumed=ground), each.line, each.symbol)
+
+
+def _rank(found: Presumed, end: Channel) -> tuple[int, bool]:
+    """Who makes an event's class is its source. A tag is also put in the logs of who gets it."""
+    is_a_class = end.form is Form.EVENT and bool(re.fullmatch(r"([A-Z][a-z\d]+)+", shown(end.name)))
+    return _SUREST_FIRST.index(end.presumed), found.is_sender != is_a_class
 
 
 def _sides(
