@@ -35,6 +35,19 @@ CASES = {
         app.register_blueprint(bp)
         Api(app).add_resource(Item, "/items/<int:id>")
     """}, {"serves POST /b/x", "serves PUT /b/x", "serves * /items/<int:id>"}),
+    "A blueprint's own prefix yields to the one that it is registered with": ({"a.py": """
+        from flask import Blueprint, Flask
+        from flask_restful import Api
+        a, b = Blueprint("a", __name__, url_prefix="/no"), Blueprint("b", __name__, url_prefix="/b")
+        c = Blueprint("c", __name__, url_prefix="/c")
+        @a.get("/x")
+        def x(): ...
+        @b.get("/y")
+        def y(): ...
+        Api(c).add_resource(Item, "/z")
+        a.register_blueprint(b)
+        Flask(__name__).register_blueprint(a, url_prefix="/a")
+    """}, {"serves GET /a/x", "serves GET /a/b/y", "serves * /c/z"}),
     "Django with includes and a view set": ({
         "shop/views.py": "class Orders:\n  @action(detail=True)\n  def pay(self): ...",
         "shop/urls.py": """

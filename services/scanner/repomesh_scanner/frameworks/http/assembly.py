@@ -73,7 +73,9 @@ def _prefixes(
     if router is None or len(seen) > _MAX_PREFIXES:
         return [()]
     found: dict[Text, None] = {}
-    for mount in mounts[router][:_MAX_PREFIXES]:
+    # A router's own prefix, which has no router above it, yields to those that it is given.
+    given = [each for each in mounts[router] if each.routers]
+    for mount in (given or mounts[router])[:_MAX_PREFIXES]:
         above = _prefixes(mounts, mount.routers, seen | {router})
         found.update(dict.fromkeys(path_joined(outer, mount.prefix) for outer in above))
         if len(found) >= _MAX_PREFIXES:

@@ -124,6 +124,12 @@ def mounts(found: Found) -> Iterator[Finding]:
         yield Mounted(_routers(found), child, prefix)
 
 
+def prefixes_itself(found: Found) -> Iterator[Finding]:
+    """Fields: `path` and `child`, whose prefix that is unless something mounts it."""
+    if child := identity(found.values["child"]):
+        yield Mounted((), child, found.text("path") or ())
+
+
 def prefixes_all(found: Found) -> Iterator[Finding]:
     """Fields: `path`, which comes before every route of the component."""
     yield Mounted((), "", found.text("path") or ())

@@ -5,7 +5,7 @@ from repomesh_scanner.code.languages import FAMILIES
 from repomesh_scanner.evaluator import imports
 from repomesh_scanner.evaluator.formatting import stripped
 from repomesh_scanner.evaluator.values import Class, String, Value, string
-from repomesh_scanner.frameworks.http.facts import listens, mounts, serves
+from repomesh_scanner.frameworks.http.facts import listens, mounts, prefixes_itself, serves
 from repomesh_scanner.frameworks.http.selectors import VERBS, cased, chain_prefix
 from repomesh_scanner.frameworks.rules import calls, rule
 from repomesh_scanner.frameworks.selectors import (
@@ -30,13 +30,12 @@ _ON_APP = {
 _OWN_PREFIX = chain_prefix(
     {
         "APIRouter": arg("prefix"),
-        "Blueprint": arg("url_prefix"),
-        "APIBlueprint": arg("url_prefix"),
         "Api": arg("prefix"),
         "Namespace": arg("path") | arg(0),
         "namespace": arg("path") | arg(0),
     }
 )
+_BLUEPRINTS = "Blueprint APIBlueprint"
 _ON_ROUTER = {"prefix": _OWN_PREFIX, "router": RECEIVER}
 _PATH = arg(0, "path", "rule", "uri")
 _DJANGO = {
@@ -160,8 +159,12 @@ RULES = (
         calls("include_router register_blueprint blueprint add_namespace", **_ON_APP),
         mounts,
         child=arg(0, "router", "blueprint"),
-        path=arg("prefix", "url_prefix", "path"),
+        path=arg("prefix", "url_prefix", "path")
+        | arg(0, "blueprint").made_by(_BLUEPRINTS).arg("url_prefix"),
         **_ON_ROUTER,
+    ),
+    rule(
+        "python", calls(_BLUEPRINTS, **_ON_APP), prefixes_itself, path=arg("url_prefix"), child=SITE
     ),
     rule(
         "python",
@@ -177,7 +180,6 @@ RULES = (
         mounts,
         child=SITE,
         router=arg(0, "app"),
-        prefix=chain_prefix({"Blueprint": arg("url_prefix")}, arg(0, "app")),
     ),
     rule(
         "python",
