@@ -7,7 +7,7 @@ from textwrap import dedent
 import pytest
 
 from repomesh_scanner.evaluator import calls, texts
-from repomesh_scanner.evaluator.core import Evaluator
+from repomesh_scanner.evaluator.core import Allowance, Evaluator
 from repomesh_scanner.evaluator.values import Invocation
 from repomesh_scanner.linking.tree import Tree
 from tests.support.frameworks import spelled
@@ -15,7 +15,8 @@ from tests.support.linking import DictFiles
 
 
 def probed(files):
-    evaluator = Evaluator(Tree(DictFiles({p: dedent(c) for p, c in files.items()}, "x")))
+    tree = Tree(DictFiles({p: dedent(c) for p, c in files.items()}, "x"))
+    evaluator = Evaluator(tree, Allowance(0))
     return {
         spelled(value.text)
         for path, content in files.items()

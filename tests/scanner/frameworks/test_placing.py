@@ -190,6 +190,23 @@ def test_what_a_limit_leaves_out_is_a_gap_at_the_call(limit, files):
     assert [gap.line for gap in gaps if limit in gap.reason] == [len(files["a.py"].split("\n"))]
 
 
+def test_a_file_whose_sites_take_too_many_steps_together_keeps_the_first_and_has_a_gap(monkeypatch):
+    monkeypatch.setattr("repomesh_scanner.evaluator.core.MAX_FILE_STEPS", 1000)
+    sites = "".join(f"requests.post(f'/{n}/' + a)\n " for n in range(20))
+    files = {
+        "a.py": f"import requests\nfor a in [{_CHOICES}]:\n {sites}",
+        "b.py": "import requests\nrequests.post('/b')",
+    }
+
+    linked = link_repo(files)
+
+    (gap,) = linked["a.py"].blind
+    assert "some are left out" in gap.reason
+    assert {use.line for use in linked["a.py"].uses if described(use)} == set(range(3, gap.line))
+    assert 3 < gap.line < 20
+    assert "calls POST /b" in map(described, linked["b.py"].uses)
+
+
 def test_the_alternatives_of_several_arguments_do_not_multiply_past_the_limit():
     exchanges, keys = ([f"{word}-{number}" for number in range(50)] for word in ("exchange", "key"))
     source = f"""

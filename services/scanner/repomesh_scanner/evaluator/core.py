@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from operator import eq
 from typing import Any
 
 from repomesh_scanner.evaluator import calls, members, names, records, texts, types
@@ -50,6 +51,7 @@ from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.programs.entries import may_run_together
 
 MAX_STEPS = 20_000
+MAX_FILE_STEPS, MAX_STEPS_PER_LINE = 150_000, 20
 MAX_DEPTH = 70
 # How many times one question goes from a parameter to the callers of its function.
 MAX_HOPS = 5
@@ -58,11 +60,27 @@ _STEPS_PER_FILE = 25
 _GLANCE_STEPS, _TRACING_STEPS = 300, 4000
 
 
+class OutOfStepsError(Exception):
+    """An allowance is used up."""
+
+
+class Allowance:
+    """The steps that all the sites of one file may take together."""
+
+    def __init__(self, line_count: int) -> None:
+        self.steps_left = MAX_FILE_STEPS + MAX_STEPS_PER_LINE * line_count
+
+    def spend(self, steps: int) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise OutOfStepsError
+
+
 class Evaluator:
     """Use one within a single query: the tree records what it looks at only the first time."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, allowance: Allowance) -> None:
+        self.tree, self.allowance = tree, allowance
         self.hops = MAX_HOPS
         self.steps_left = MAX_STEPS
         # The functions being run, and answers that other modules keep by their own keys.
@@ -92,6 +110,7 @@ class Evaluator:
         try:
             found = self._within_limits(without_repeats(_FORMS[type(expr)](self, expr, frame)))
             self.steps_left -= len(found) // 2
+            self.allowance.spend(1 + len(found) // 2)
         finally:
             self._depth -= 1
             self._open.discard((expr, frame))
@@ -158,7 +177,7 @@ class Evaluator:
         if len(paths) > MAX_FILES_SEARCHED:
             self.pass_limit(f"a name is in over {MAX_FILES_SEARCHED} files, too many to search")
             folders = near.path.split("/")
-            paths.sort(key=lambda path: -sum(map(str.__eq__, path.split("/"), folders)))
+            paths.sort(key=lambda path: -sum(map(eq, path.split("/"), folders)))
         paths = paths[:MAX_FILES_SEARCHED]
         self.steps_left -= len(paths) * _STEPS_PER_FILE
         return filter(None, map(self.module, paths)) if self.steps_left > 0 else ()

@@ -21,9 +21,13 @@ _PROSE = re.compile(
 )
 
 
+def code_of(content: bytes) -> bytes:
+    return _PROSE.sub(b"", decode_text(content).encode())
+
+
 def words_of(content: bytes) -> tuple[bytes, set[bytes]]:
     """A file's code as UTF-8, and the distinct words in it."""
-    source = _PROSE.sub(b"", decode_text(content).encode())
+    source = code_of(content)
     return source, set(source.translate(_WORD_BYTES).split())
 
 

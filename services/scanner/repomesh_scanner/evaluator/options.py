@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from repomesh_scanner.evaluator import calls, members, names, records
@@ -79,6 +80,7 @@ def option(
     return []
 
 
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return re.sub(r"\A(set|with)(?=.)|[_-]", "", name.lower())
 

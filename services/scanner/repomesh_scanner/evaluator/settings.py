@@ -1,6 +1,7 @@
 """Settings: the environment, configuration keys, and the objects that are filled from them."""
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -66,18 +67,22 @@ _KEY_TAGS = ("mapstructure", "koanf", "yaml", "toml", "json")
 
 def as_settings(value: Value) -> String | None:
     """The root of the settings, if a value from outside is one."""
-    if isinstance(value, Outside):
-        if any(map(_ENVIRONMENTS.fullmatch, value.paths)):
-            return ENVIRONMENT
-        if any(map(_CONFIGURATIONS.search, value.paths)) or _is_loaded_settings(value):
-            return CONFIGURATION
-    return None
+    if not isinstance(value, Outside):
+        return None
+    return _root_at(value.paths) or (CONFIGURATION if _is_loaded_settings(value) else None)
+
+
+@lru_cache(maxsize=2048)
+def _root_at(paths: tuple[str, ...]) -> String | None:
+    if any(map(_ENVIRONMENTS.fullmatch, paths)):
+        return ENVIRONMENT
+    return CONFIGURATION if any(map(_CONFIGURATIONS.search, paths)) else None
 
 
 def _is_loaded_settings(value: Outside) -> bool:
     """A data file's content, kept in a variable that is named like settings."""
-    is_loaded = value.invocation and any(map(_LOADERS.fullmatch, value.paths))
-    return bool(is_loaded and re.fullmatch(_SETTINGS_NAME, value.label))
+    is_named = value.invocation and value.label and re.fullmatch(_SETTINGS_NAME, value.label)
+    return bool(is_named) and any(map(_LOADERS.fullmatch, value.paths))
 
 
 def of_outside(

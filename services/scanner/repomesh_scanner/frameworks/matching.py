@@ -36,6 +36,7 @@ from repomesh_scanner.frameworks.triggers import component_imports
 from repomesh_scanner.payloads.ends import with_payloads
 
 _MAX_GIVE_UPS = 5
+_STEPS_PER_FINDING = 10
 
 _ADDRESSING = re.compile(r"(?i)/|ur[il]|path|endpoint|client|session|http|api|app|route|stub")
 
@@ -43,30 +44,27 @@ _ADDRESSING = re.compile(r"(?i)/|ur[il]|path|endpoint|client|session|http|api|ap
 Placed = tuple[str, Finding]
 
 
-def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> list[Placed]:
-    found: dict[Placed, None] = {}
+def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> Iterator[Placed]:
     give_ups = 0
     for rule in rules:
         for match in _SITES[rule.site.on](evaluator, module, rule.site):
             evaluator.line = match.line
             try:
-                found.update(dict.fromkeys(_findings(rule, match)))
+                yield from list(_findings(rule, match))
             except RecursionError:
                 evaluator.steps_left = 0
             if evaluator.steps_left <= 0:
                 reason = (
                     f"the value given to {match.name or 'a call'} takes too many steps to work out"
                 )
-                found[module.path, Blind(reason, match.line)] = None
+                yield module.path, Blind(reason, match.line)
                 give_ups += 1
             if give_ups == _MAX_GIVE_UPS:
-                return [
-                    *found,
-                    (module.path, Blind("its other sites are left out for that reason")),
-                ]
+                yield module.path, Blind("its other sites are left out for that reason")
+                return
             evaluator.steps_left = MAX_STEPS
-    limits = evaluator.limits_passed.items()
-    return [*found, *((module.path, Blind(reason, line)) for reason, line in limits)]
+    for reason, line in evaluator.limits_passed.items():
+        yield module.path, Blind(reason, line)
 
 
 def _findings(rule: Rule, match: Match) -> Iterator[Placed]:
@@ -90,6 +88,7 @@ def _findings(rule: Rule, match: Match) -> Iterator[Placed]:
         chosen = list(islice(joined, MAX_ALTERNATIVES))
     match.evaluator.count_alternatives(max(map(len, (chosen, *groups))))
     for values, _ in chosen:
+        match.evaluator.allowance.spend(_STEPS_PER_FINDING)
         found = Found(match, dict(zip(rule.fields, values, strict=True)), _place(match, values))
         findings = [with_payloads(each, found, rule.gives) for each in rule.gives(found) if each]
         yield from ((found.place.scope.module.path, finding) for finding in findings)

@@ -7,8 +7,8 @@ address, or that of a route's handler.
 from msgspec import Struct
 
 from graphcore.facts import Blind, FileFacts, Provide, Use
-from repomesh_scanner.code.languages import language_of, production_sources
-from repomesh_scanner.evaluator.core import Evaluator
+from repomesh_scanner.code.languages import language_of, production_sources, reading_of
+from repomesh_scanner.evaluator.core import Allowance, Evaluator, OutOfStepsError
 from repomesh_scanner.frameworks import matching
 from repomesh_scanner.frameworks.http.assembly import assembled
 from repomesh_scanner.frameworks.http.named import rules_named_for
@@ -70,11 +70,17 @@ def _found_at(tree: Tree, path: str) -> _Findings:
 
 
 def _apply_rules(tree: Tree, path: str) -> list[Placed]:
-    evaluator, rules = Evaluator(tree), rules_for(tree, path) + rules_named_for(tree, path)
+    rules = rules_for(tree, path) + rules_named_for(tree, path)
+    evaluator = Evaluator(tree, Allowance(reading_of(tree, path).line_count))
+    found: dict[Placed, None] = {}
     try:
         module = evaluator.module(path) if rules else None
-        found = matching.apply(evaluator, module, rules) if module else []
+        for each in matching.apply(evaluator, module, rules) if module else ():
+            found[each] = None
         return [*found, *presumed_in(evaluator, path)]
+    except OutOfStepsError:
+        reason = "its sites take too many steps to work out, so some are left out"
+        return [*found, (path, Blind(reason, evaluator.line))]
     except (SourceError, ContentLostError):
         raise
     except Exception as error:

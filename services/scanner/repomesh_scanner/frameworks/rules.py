@@ -18,6 +18,7 @@ from repomesh_scanner.evaluator import texts
 from repomesh_scanner.evaluator.expressions import Scope
 from repomesh_scanner.evaluator.values import Place, Value, is_null
 from repomesh_scanner.frameworks.selectors import Match, Selector, as_selector
+from repomesh_scanner.linking.tree import Tree
 
 
 class On(Enum):
@@ -53,6 +54,8 @@ class Site:
     in_text: str = ""
     # A pattern to find in the file's path.
     in_paths: str = ""
+    # A test of a file, by its path, that is quicker than parsing it.
+    only_if: Callable[[Tree, str], bool] | None = None
     # False where the names are common and the rule's selectors choose: the callee is not worked
     # out, so there is no `RECEIVER`.
     is_traced: bool = True

@@ -6,14 +6,12 @@ from functools import cache, lru_cache
 
 from graphcore.identity.keys import Ecosystem
 from repomesh_scanner.code.languages import FAMILIES, language_of, production_sources
-from repomesh_scanner.evaluator.mentions import (
-    hashed,
-    words_of,
-)
+from repomesh_scanner.evaluator.mentions import code_of, hashed, words_of
+from repomesh_scanner.frameworks import spelling
 from repomesh_scanner.frameworks.catalog import RULES
 from repomesh_scanner.frameworks.clues import COMMON, clues_of, imports_of
 from repomesh_scanner.frameworks.readers import Mentions
-from repomesh_scanner.frameworks.rules import Rule
+from repomesh_scanner.frameworks.rules import Rule, Site
 from repomesh_scanner.linking.tree import Tree, kept_query, query
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.lookup import packages_in
@@ -109,13 +107,27 @@ def rules_for(tree: Tree, path: str) -> list[Rule]:
     if maybe := {at for word in clues.common for at in _started_by(awake, word)} - wanted:
         own = "\n".join((*imports_of(tree, path), *clues.crates))
         wanted.update(at for at in maybe if _is_in(RULES[at].site.needs or "(?!)", own))
-    rules = (RULES[position] for position in sorted(wanted))
-    return [
+    rules = [
         rule
-        for rule in rules
+        for rule in map(RULES.__getitem__, sorted(wanted))
         if re.search(rule.site.in_paths, path)
         if not rule.site.in_importers or _is_in(rule.site.needs, "\n".join(imports_of(tree, path)))
+        if not rule.site.only_if or rule.site.only_if(tree, path)
     ]
+    # Once the file is parsed for one rule, the others soon see that they have no site.
+    words = [*clues.triggers, *clues.common]
+    return rules if any(_may_have_site(tree, path, each.site, words) for each in rules) else []
+
+
+def _may_have_site(tree: Tree, path: str, site: Site, words: list[str]) -> bool:
+    language = language_of(path).name
+    if site.in_files_with or site.in_text or not spelling.can_rule_out(language, site.on):
+        return True
+    code = tree.parsed(path, code_of)
+    return code is None or any(
+        spelling.may_be_site(language, site.on, word, code)
+        for word in filter(site.name_pattern.match, words)
+    )
 
 
 @lru_cache(maxsize=8192)

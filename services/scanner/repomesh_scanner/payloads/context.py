@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from copy import copy
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -175,7 +176,11 @@ class Context:
 def calls_within(scope: Scope, wanted: Iterable[str] | None = None) -> list[Call]:
     listed = scope.module.calls
     groups = listed.values() if wanted is None else (listed.get(name, ()) for name in wanted)
-    found = (c for group in groups for c in group if not c.annotates and is_within(c.scope, scope))
+    # Each scope is followed by those in it.
+    later = scope.module.scopes[scope.module.scopes.index(scope) :]
+    nested = takewhile(lambda each: scope in each.outwards(), later)
+    inside = {each for each in nested if is_within(each, scope)}
+    found = (c for group in groups for c in group if c.scope in inside and not c.annotates)
     return sorted(found, key=lambda call: call.serial)
 
 

@@ -1,6 +1,7 @@
 """Give the facts of routes, calls and messages what they write and read."""
 
 import re
+from typing import cast
 from dataclasses import replace as changed
 
 from msgspec.structs import replace
@@ -65,7 +66,8 @@ class _End:
     def __init__(self, found: Found) -> None:
         # Its own evaluator, so that a payload never uses up the steps that links are found with.
         notes = found.match.evaluator.notes
-        evaluator = notes.setdefault(("payloads",), Sourced(found.match.evaluator.tree))
+        own = Sourced(found.match.evaluator.tree, found.match.evaluator.allowance)
+        evaluator = notes.setdefault(("payloads",), own)
         evaluator.steps_left = MAX_STEPS
         self._found, self._match = found, changed(found.match, evaluator=evaluator)
         self._site, scope = found.match.call, found.match.scope
@@ -158,10 +160,16 @@ class _End:
         read.arrives(site, way)
         # Where a wrapper was given the address, its result is this route's reply only there.
         returned = read.returned_by(site.scope)
+        callers = []
         for _, chosen in self._trail:
             if returned is not None and isinstance(chosen, Call) and self._is_its_result(chosen):
                 read.arrives(chosen, returned)
-        return read.shape(declared)
+                callers.append(chosen)
+        # One site may have hundreds of addresses, whose replies are all read in the same places.
+        notes, key = self._reader.evaluator.notes, ("reply", site, way, declared, *callers)
+        if key not in notes:
+            notes[key] = read.shape(declared)
+        return cast("Shape", notes[key])
 
     def _is_its_result(self, caller: Call) -> bool:
         functions = self._reader.functions(caller.callee)

@@ -79,6 +79,7 @@ class Read:
             self._follow(scope)
         for scope in self._scopes:
             calls = calls_within(scope)
+            self._context.evaluator.allowance.spend(len(calls))
             if any(idioms.DECODERS.fullmatch(c.name) and self._decodes_part(c) for c in calls):
                 return declared
             typed += self._typed(scope, calls)

@@ -13,6 +13,8 @@ _MAX_LENGTH = 400
 
 def parse_type(written: str, scope: Scope) -> TypeName | None:
     """Of a union, the first member."""
+    if written.isalnum() and written[0].isupper():
+        return TypeName(written, [], scope, text=written)
     top = TypeName("", [], scope)
     open_types, expects_name = [top], True
     for token in _TOKENS.findall(_NOISE.sub("", written[:_MAX_LENGTH].replace("->", ","))):

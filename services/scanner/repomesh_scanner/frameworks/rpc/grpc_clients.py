@@ -10,10 +10,10 @@ from graphcore.facts import service_facts
 from graphcore.facts.services import GrpcCall
 from graphcore.facts.text import Text, literal
 from graphcore.identity.deployment import words_of
-from repomesh_scanner.code.languages import production_sources
+from repomesh_scanner.code.languages import language_of, production_sources
 from repomesh_scanner.evaluator import calls as evaluation
 from repomesh_scanner.evaluator.core import MAX_STEPS
-from repomesh_scanner.evaluator.expressions import Call, Expr, Literal, Member, Name, name_of
+from repomesh_scanner.evaluator.expressions import NULL, Call, Expr, Literal, Member, Name, name_of
 from repomesh_scanner.evaluator.mentions import mentions_of
 from repomesh_scanner.evaluator.values import (
     UNTRACED,
@@ -70,6 +70,8 @@ _OTHERS = re.compile(
 )
 _CHANNEL_ARGUMENT = re.compile(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc")
 _HOLDS_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc")
+_GIVES_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc|new|create|connect|dial|get")
+_CONTEXT = re.compile(r"(?i)ctx|cxt|context|\Ac\Z")
 _NAMED_CLIENT = re.compile(
     r"(?i)_?([a-z]\w+?)_?(?:service|svc)?_?(?:g?rpc_?client|client|g?rpc|stub)"
 )
@@ -93,7 +95,7 @@ _DIALS = [
 def calls_in_file(found: Found) -> Iterator[Finding]:
     """Any method of a stub is a call, so there is no name to choose the sites by."""
     match = found.match
-    for listed in match.scope.module.calls.values() if _may_have_stubs(match) else ():
+    for listed in match.scope.module.calls.values():
         for call in listed:
             match.evaluator.steps_left, match.evaluator.line = MAX_STEPS, call.line
             if (method := _method_in(call)) and not _NOT_A_METHOD.fullmatch(method.name):
@@ -122,10 +124,10 @@ def _is_from_elsewhere(match: Match, client: Value) -> bool:
     return is_of_another_component(match, client)
 
 
-def _may_have_stubs(match: Match) -> bool:
+def _may_have_stubs(tree: Tree, path: str) -> bool:
     """Many use protocol buffers and no gRPC. Where every stub is called one, that is soon seen."""
-    family = match.scope.module.family
-    return family not in ("python", "jvm") or _names_a_stub(match.evaluator.tree, family)
+    family = language_of(path).family
+    return family not in ("python", "jvm") or _names_a_stub(tree, family)
 
 
 @query
@@ -144,8 +146,38 @@ def _method_in(call: Call) -> Member | None:
                 return Member(stub, name, call.scope)
     if isinstance(callee, Member) and callee.name in _AFTER_METHOD:
         callee = callee.target
-    has_request = call.arguments or call.named or call.scope.module.family != "go"
+    has_request = call.scope.module.family != "go" or _starts_with_a_context(call)
     return callee if isinstance(callee, Member) and has_request else None
+
+
+def _starts_with_a_context(call: Call, depth: int = 3) -> bool:
+    """In Go every generated method takes one first."""
+    return bool(call.arguments) and _may_be_context(call.arguments[0], depth)
+
+
+def _may_be_context(expr: Expr | None, depth: int) -> bool:
+    if expr is NULL or _CONTEXT.search(name_of(expr)):
+        return True
+    if isinstance(expr, Call) and depth:
+        holder = getattr(expr.callee, "target", None)
+        return name_of(holder) == "context" or _starts_with_a_context(expr, depth - 1)
+    if isinstance(expr, Name) and depth:
+        return any(
+            _may_be_context(each.type or each.value, depth - 1)
+            for scope in expr.scope.outwards()
+            for each in scope.bindings.get(expr.name, ())
+        )
+    return False
+
+
+def _may_give_a_stub(target: Expr) -> bool:
+    """Running every function whose result has a method called on it would cost the most."""
+    while isinstance(target, Call) and isinstance(target.callee, Member):
+        if not re.match(_SETTING_UP, f".{target.name}"):
+            break
+        target = target.callee.target
+    is_computed = isinstance(target, Call) and (target.arguments or target.named) and target.name
+    return not is_computed or bool(_GIVES_A_STUB.search(name_of(target)))
 
 
 def _stubs(match: Match, call: Call, target: Expr) -> Iterator[tuple[str, Text | None]]:
@@ -153,7 +185,7 @@ def _stubs(match: Match, call: Call, target: Expr) -> Iterator[tuple[str, Text |
     if service := _injected_service(match, target):
         yield service, None
         return
-    if is_own_call(evaluator, call):
+    if not _may_give_a_stub(target) or is_own_call(evaluator, call):
         return
     values = evaluator.at_a_glance(target)
     is_worth_tracing = _HOLDS_A_STUB.search(name_of(target)) and all(
@@ -249,6 +281,8 @@ def _injected_service(match: Match, target: Expr) -> str | None:
     module, name = match.scope.module, name_of(target)
     if not isinstance(target, Member | Name):
         return _service_given(match, target)
+    if module.calls.keys().isdisjoint(("getService", "GrpcClient")):
+        return None
     fields = (b for scope in module.scopes for b in scope.bindings.get(name, ()))
     for binding in (*module.stores.get(name, ()), *fields):
         if service := _service_given(match, binding.value):
@@ -306,7 +340,7 @@ RULES = (
     rule("go", files_with("ctx Context Background", needs=GRPC), calls_in_file),
     rule(
         "python javascript jvm csharp rust ruby php",
-        files_with("*Client *client *Stub *stub *Grpc *grpc", needs=GRPC),
+        files_with("*Client *client *Stub *stub *Grpc *grpc", needs=GRPC, only_if=_may_have_stubs),
         calls_in_file,
     ),
     rule(
