@@ -12,7 +12,7 @@ from repomesh_scanner.linking.tree import KEPT, Node, Tree, query_named
 # With a path, the node of a file's facts. The others are kept for the sake of these.
 LINK = "link"
 
-_encode = msgspec.msgpack.Encoder(order="deterministic").encode
+encode_value = msgspec.msgpack.Encoder(order="deterministic").encode
 _DIGEST_BYTES = 12
 
 
@@ -107,7 +107,7 @@ class Revision:
 
 def _digest(node: Node, value: object) -> bytes:
     """That of a kept query is its whole value, and so is one that a hash would not shorten."""
-    encoded = _encode(value)
+    encoded = encode_value(value)
     if len(encoded) < _DIGEST_BYTES or node[0] in KEPT:
         return encoded
     return value_hash(encoded)[:_DIGEST_BYTES]

@@ -1,8 +1,8 @@
 """Give the facts of routes, calls and messages what they write and read."""
 
 import re
-from typing import cast
 from dataclasses import replace as changed
+from typing import cast
 
 from msgspec.structs import replace
 

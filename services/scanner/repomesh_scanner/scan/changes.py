@@ -28,7 +28,9 @@ from repomesh_scanner.linking.tree import (
 from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.files import UNAVAILABLE, NotReadYet, ScanFiles, turn_of
+from repomesh_scanner.scan.sharing import Sharing
 from repomesh_scanner.scan.state import ScanState, reader_version
+from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import SourceError
 
 _VENDORED = FileFacts(blind=(Blind("skipped: vendored", skipped=True),))
@@ -55,12 +57,14 @@ def is_unchanged(files: ScanFiles) -> bool:
     )
 
 
-def find_changes(files: ScanFiles) -> Changes:
+def find_changes(files: ScanFiles, workers: Workers | None = None) -> Changes:
     tree, before = Tree(files), files.before
     edited = files.edited()
     earlier = before.memo if files.has_same_rules else StoredMemo()
     revision = Revision(earlier, tree, _changed_inputs(files, edited))
-    relinked = _link_all(tree, files, {*files.new, *filter(files.listed.get, revision.stale)})
+    stale = {*files.new, *filter(files.listed.get, revision.stale)}
+    with Sharing(tree, files, workers, _link, stale) as sharing:
+        relinked = _link_all(tree, files, stale, sharing)
     files.forget_decoded()
     went = files.came_or_went.intersection(before.listed)
     state = ScanState(reader_version(), files.url, files.listed, files.isolated)
@@ -140,12 +144,17 @@ def _outcome(
     return replace(linked, problem=problem, stale=from_last_good)
 
 
-def _link_all(tree: Tree, files: ScanFiles, paths: Collection[str]) -> dict[str, FileChange | None]:
+def _link_all(
+    tree: Tree, files: ScanFiles, paths: Collection[str], sharing: Sharing
+) -> dict[str, FileChange | None]:
     """Keep pace with the workers: a test that needs a later file is put off until that is read."""
     queue = sorted((turn_of(path), path) for path in paths)
     linked: dict[str, FileChange | None] = {path: None for _, path in queue}
     while queue:
         turn, path = heappop(queue)
+        if sharing.has_linked(path):
+            linked[path] = sharing.linked[path]
+            continue
         # Production code looks at much of the rest, and would be put off again and again.
         files.last_turn = None if role_of(path) is Role.PRODUCTION else turn
         try:

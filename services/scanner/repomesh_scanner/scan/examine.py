@@ -36,4 +36,4 @@ def _compare(files: ScanFiles, workers: Workers) -> Changes:
         return Changes([], [], None)
     if not files.is_being_read:
         files.start_reading(workers)
-    return find_changes(files)
+    return find_changes(files, workers)

@@ -215,7 +215,12 @@ class ScanFiles:
         self.is_being_read = True
         self._arriving = ((waiting.popleft(), value) for value in workers.read(jobs()))
 
-    def _wait_for(self, wanted: CacheKey) -> None:
+    def finish_reading(self) -> bool:
+        """Wait for every reading. False if one killed its worker, and would kill another."""
+        self._wait_for(None)
+        return not self._fatal
+
+    def _wait_for(self, wanted: CacheKey | None) -> None:
         while wanted not in self.cached and wanted not in self._fatal:
             try:
                 key, value = next(self._arriving, (None, None))
@@ -226,9 +231,9 @@ class ScanFiles:
             if value is None:
                 self._fatal.add(key)
             else:
-                self._keep(key, value)
+                self.keep(key, value)
 
-    def _keep(self, key: CacheKey, reading: bytes) -> None:
+    def keep(self, key: CacheKey, reading: bytes) -> None:
         self.cached[key] = reading
         self.blobs_read.add(key[0])
         self.new_readings.append((key, reading))
@@ -277,5 +282,5 @@ class ScanFiles:
         if key not in self.cached:
             if (content := self.content(path)) is None:
                 return unreadable(self._causes[path])
-            self._keep(key, take_reading(reader, content))
+            self.keep(key, take_reading(reader, content))
         return self.cached[key]

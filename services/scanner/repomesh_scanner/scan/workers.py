@@ -8,11 +8,12 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any, TypeVar
 
 from repomesh_scanner.scan.readings import (
     Job,
@@ -31,6 +32,7 @@ MAX_SECONDS = 20
 MAX_SECONDS_PER_MIB = 10
 _NICENESS = 5
 
+T = TypeVar("T")
 _Task = tuple[list[Job], Future[list[bytes]]]
 
 
@@ -40,6 +42,7 @@ class Workers:
     def __init__(self, count: int | None = None) -> None:
         self._count = count or _cores()
         self._pool: ProcessPoolExecutor | None = None
+        self._latest: Future[Any] | None = None
         self._lock = threading.Lock()
         self._closed = False
         # A worker starts as `python -c`, which would import from the current folder: scanned code.
@@ -76,6 +79,10 @@ class Workers:
             yield from self._collect(*running.popleft())
             running.extend(islice(later, 1))
 
+    def has_spare(self) -> bool:
+        """Whether all that was asked for is done, and there is a core beside the caller's."""
+        return self._count > 1 and self._latest is not None and self._latest.done()
+
     def start_one(self) -> None:
         """Start a process ahead of a scan that is likely to need one."""
         if not self._pool:
@@ -106,15 +113,19 @@ class Workers:
                 self._pool.shutdown(cancel_futures=True)
 
     def _submit(self, chunk: list[Job]) -> Future[list[bytes]]:
+        return self.run(_take_in_time, chunk)
+
+    def run(self, work: Callable[..., T], *arguments: object) -> Future[T]:
         with self._lock:
             if self._closed:
                 raise RuntimeError("the scanner is stopping")
             self._pool = self._pool or _start_pool(self._count)
             try:
-                return self._pool.submit(_take_in_time, chunk)
+                self._latest = self._pool.submit(work, *arguments)
             except BrokenProcessPool:
                 self._pool = _start_pool(self._count)
-                return self._pool.submit(_take_in_time, chunk)
+                self._latest = self._pool.submit(work, *arguments)
+            return self._latest
 
     def _collect(self, chunk: list[Job], future: Future[list[bytes]]) -> Iterator[bytes | None]:
         try:
@@ -176,7 +187,7 @@ def _live_with_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # Linking cannot be shared out, so it goes first when the cores are few.
+    # Linking is hard to share out, so it goes first when the cores are few.
     os.nice(_NICENESS)
     _collect_garbage_rarely()
     atexit.register(gc.freeze)

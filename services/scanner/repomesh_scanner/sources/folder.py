@@ -5,6 +5,7 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
@@ -140,6 +141,12 @@ class FolderSource:
         gone = committed.keys() - self._stamps.keys() - self._sparse.keys()
         hashed = filter(self._hashed.__contains__, looked_at)
         return any(self._hashed[p] != committed.get(p) for p in hashed) or any(map(is_read, gone))
+
+    def detached(self) -> "FolderSource | None":
+        """A copy that another process can read from, unless some files are only in git."""
+        twin = copy(self)
+        twin._git, twin._blobs, twin._last_read = None, None, ("", b"")
+        return None if self._sparse else twin
 
     def close(self) -> None:
         if self._blobs:
