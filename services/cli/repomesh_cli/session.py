@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from graphcore.bus import Bus
@@ -134,6 +134,8 @@ def ask_pages(operation: Operation[Request, Any], request: Request) -> list[Any]
         pages: list[Any] = []
         offset = 0
         async with open_asker() as asker:
+            if isinstance(asker, Session):
+                asker = replace(asker, caches={})
             while offset is not None:
                 window = {"offset": offset, "limit": MAX_PAGE}
                 pages.append(await asker.ask(operation, request.model_copy(update=window)))

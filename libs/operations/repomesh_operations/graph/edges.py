@@ -1,7 +1,9 @@
 """Edges as they are shown: with names, and with their evidence."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from uuid import UUID
 
 import asyncpg
@@ -11,6 +13,7 @@ from graphcore.model import Model
 from graphcore.store import Connection
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Kind, Source, Status, Via
+from repomesh_operations.core.memory import Memory
 
 MAX_EVIDENCE = 20
 
@@ -56,8 +59,20 @@ async def all_edges(
     environment: str | None = None,
     offset: int = 0,
     limit: int | None = None,
+    memory: Memory | None = None,
 ) -> list[ShownEdge]:
-    rows = await connection.fetch(_SQL["all"], org_id, status, kind, offset, limit, environment)
+    """By dependent and then by target. A page sorts only the edges of the dependents in it."""
+    chosen = org_id, status, kind, environment
+
+    async def count() -> list[asyncpg.Record]:
+        return await connection.fetch(_SQL["matching"] + _SQL["counts"], *chosen)
+
+    counts = await (memory.recall((ShownEdge, *chosen), count) if memory else count())
+    starts = list(accumulate((row[1] for row in counts), initial=0))
+    first = bisect_right(starts, offset) - 1
+    end = None if limit is None else bisect_left(starts, offset + limit)
+    window = [row[0] for row in counts[first:end]], offset - starts[first], limit
+    rows = await connection.fetch(_SQL["matching"] + _SQL["page"], *chosen, *window)
     return await shown_edges(connection, rows, environment)
 
 

@@ -19,20 +19,36 @@ select * from (
 where position <= $2
 order by via, position;
 
--- name: all
+-- name: matching
+-- It begins the two queries after it.
+with matching as not materialized (
+    select * from repo_dependencies edge
+    where org_id = $1 and to_repo_id is not null
+      and ($2::text is null or status = $2) and ($3::text is null or kind = $3)
+      and ($4::text is null or source <> 'static' or exists (
+          select from links
+          where (links.from_repo_id, links.to_repo_id, links.kind, links.source)
+                  = (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source)
+            and certainty in ('certain', 'proposed')
+            and (environments = '{}' or $4 = any(environments))
+      ))
+)
+
+-- name: counts
+select id, edges
+from (select from_repo_id as id, count(*) as edges from matching group by 1) counted
+join repos using (id)
+order by name, id;
+
+-- name: page
+-- Among the edges of the repos $5, which are in the order of `counts`.
 select edge.*, dependent.name as "from", target.name as "to"
-from repo_dependencies edge
-join repos dependent on dependent.id = from_repo_id
+from unnest($5::uuid[]) with ordinality as wanted (id, position)
+join repos dependent using (id)
+join matching edge on from_repo_id = wanted.id
 join repos target on target.id = to_repo_id
-where edge.org_id = $1 and ($2::text is null or status = $2) and ($3::text is null or kind = $3)
-  and ($6::text is null or source <> 'static' or exists (
-      select from links
-      where (links.from_repo_id, links.to_repo_id, links.kind, links.source)
-              = (edge.from_repo_id, edge.to_repo_id, edge.kind, edge.source)
-        and certainty in ('certain', 'proposed') and (environments = '{}' or $6 = any(environments))
-  ))
-order by dependent.name, target.name, kind, source
-offset $4 limit $5;
+order by position, target.name, kind, source
+offset $6 limit $7;
 
 -- name: of_repo
 select edge.*, dependent.name as "from", target.name as "to"

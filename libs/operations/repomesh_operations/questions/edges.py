@@ -6,6 +6,7 @@ from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.vocabulary import Kind, Status
 from repomesh_operations.core.fields import MAX_PAGE
+from repomesh_operations.core.memory import current_memory
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.edges import ShownEdge, all_edges, edges_of
 from repomesh_operations.graph.gaps import Gap, gaps_in
@@ -41,6 +42,7 @@ async def edges(caller: Caller, request: EdgesRequest, runtime: Runtime) -> Edge
             environment=await checked_environment(connection, caller.org_id, request.env),
             offset=request.offset,
             limit=request.limit + 1,
+            memory=await current_memory(runtime, caller.org_id, connection),
         )
         return Edges(
             data=rows[: request.limit],
