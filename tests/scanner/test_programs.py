@@ -146,6 +146,8 @@ ONE_COMPONENT = {
     | {"billing/main.py": FLASK, "web/worker.py": f"import billing.main\n{REQUESTS}{AS_SCRIPT}"},
     "a module that is only named like an entry": PYTHON_PROJECT
     | {"billing/main.py": FLASK, "web/main.py": REQUESTS},
+    "a server and the script of its pages": NODE_PACKAGE
+    | {"server.js": EXPRESS, "public/js/main.js": FETCH},
     "an Nx library": NODE_PACKAGE
     | {
         "apps/billing/server.js": EXPRESS,

@@ -9,6 +9,7 @@ from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.frameworks.placing import facts_in
 from repomesh_scanner.linking.tree import Tree
 from tests.support.linking import DictFiles
+from tests.support.look_alikes import with_look_alikes
 
 
 def spelled(value):
@@ -47,4 +48,6 @@ def described(fact):
 
 def http_of(files):
     """A set such as {"serves GET /a", "calls POST ${URL}/b", "reads ${URL}", "listens 80"}."""
-    return {line for _, fact in facts_of(files) if (line := described(fact))}
+    with with_look_alikes({path: dedent(source) for path, source in files.items()}):
+        facts = facts_of(files)
+    return {line for _, fact in facts if (line := described(fact))}

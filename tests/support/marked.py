@@ -10,6 +10,7 @@ from graphcore.facts.services import Binding, Channel, Entity, GraphqlCall, Grpc
 from graphcore.facts.text import shown, with_defaults
 from graphcore.vocabulary import Via
 from tests.support.linking import link_repo
+from tests.support.look_alikes import with_look_alikes
 
 _MARK = re.compile(r"(?:#|//) => (.*)")
 
@@ -25,6 +26,11 @@ def expected(files):
 
 
 def found(files):
+    with with_look_alikes(files):
+        return facts_in(files)
+
+
+def facts_in(files):
     return sorted(
         {
             (path, fact.line, description)

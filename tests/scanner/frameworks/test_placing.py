@@ -87,7 +87,7 @@ def test_a_file_that_no_rule_could_match_is_not_parsed_again(monkeypatch):
     lower = syntax._Lower.__call__
     monkeypatch.setattr(syntax._Lower, "__call__", lambda p, c: parsed.append(p) or lower(p, c))
 
-    http_of({"a.py": "import requests\nrequests.get('/a')", "b.py": "names.get('first')"})
+    facts_of({"a.py": "import requests\nrequests.get('/a')", "b.py": "names.get('first')"})
 
     assert parsed == ["a.py"]
 

@@ -34,7 +34,10 @@ _CONFIRMED = {
 _PLAIN_FILE = re.compile(r".*\.go|(main|__main__|manage|index|app|server|run|\w*Application)\.\w+")
 _PLAIN_FOLDER = re.compile("cmd|src|app|main|bin|internal|pkg")
 _MAIN_COMMAND = re.compile("server|service")
-_FOR_BUILDING = re.compile(r"(.*/)?(\.\w+|tools|scripts|hack|docker|build)(/.*)?")
+# What builds the code, and what a server hands to browsers.
+_NO_PROGRAM = re.compile(
+    r"(.*/)?(\.\w+|tools|scripts|hack|docker|build|public|static|assets)(/.*)?"
+)
 _NX_APPLICATION = re.compile(r'"projectType"\s*:\s*"application"')
 
 
@@ -111,7 +114,7 @@ def _conventional(tree: Tree) -> Iterator[str]:
 
 
 def _is_wanted(path: str) -> bool:
-    return role_of(path) is Role.PRODUCTION and not _FOR_BUILDING.fullmatch(path)
+    return role_of(path) is Role.PRODUCTION and not _NO_PROGRAM.fullmatch(path)
 
 
 @query

@@ -48,6 +48,11 @@ CASES = {
         a.register_blueprint(b)
         Flask(__name__).register_blueprint(a, url_prefix="/a")
     """}, {"serves GET /a/x", "serves GET /a/b/y", "serves * /c/z"}),
+    "a route that is added by a call": ({"a.py": """
+        from flask import Flask
+        Flask(__name__).add_url_rule("/a", view_func=one, methods=["PUT"])
+        menu.add_route("/no", one)
+    """}, {"serves PUT /a"}),
     "Django with includes and a view set": ({
         "shop/views.py": "class Orders:\n  @action(detail=True)\n  def pay(self): ...",
         "shop/urls.py": """

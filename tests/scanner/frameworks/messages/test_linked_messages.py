@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from repomesh_cli.scanning import scan_folders
-from tests.support.marked import found
+from tests.support.marked import facts_in
 from tests.support.services import resolve_repos
 
 ROOT = Path(__file__).parents[4]
@@ -41,7 +41,9 @@ def test_repomesh_finds_its_own_topics():
     )
     paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
 
-    facts = {fact for _, _, fact in found({str(p.relative_to(ROOT)): p.read_text() for p in paths})}
+    files = {str(path.relative_to(ROOT)): path.read_text() for path in paths}
+
+    facts = {fact for _, _, fact in facts_in(files)}
 
     for topic in ("scan.requested", "scan.completed", "scan.failed", "inference.completed"):
         assert {f"sends any {topic}", f"receives any {topic}"} <= facts
