@@ -16,6 +16,7 @@ from repomesh_operations.registry.repos import remove_repo
 from repomesh_operations.registry.shown import RepoRequest
 from repomesh_resolver.handlers import Resolver
 from repomesh_scanner.handlers import Scanner
+from repomesh_scanner.linking import memo
 from repomesh_scanner.scan.workers import Workers
 from tests.support.mesh import open_mesh
 
@@ -133,7 +134,9 @@ async def state_of(mesh):
 
 
 @pytest.mark.parametrize("seed", range(8))
-async def test_any_history_ends_in_the_graph_of_a_cold_scan(mesh, seed):
+async def test_any_history_ends_in_the_graph_of_a_cold_scan(mesh, seed, monkeypatch):
+    # Repositories this small would seldom store a patch.
+    monkeypatch.setattr(memo, "MAX_AMENDED_SHARE", seed % 2 * 100)
     rng = random.Random(seed)
     present = set()
     with closing(Workers(1)) as workers:

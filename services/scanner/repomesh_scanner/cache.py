@@ -35,11 +35,15 @@ class Base:
 async def load_base(pool: Pool, org_id: UUID, repo_id: UUID) -> Base | None:
     async with snapshot(pool) as connection:
         repo = await get_repo(connection, org_id, repo_id)
-        states, stats = (await connection.fetch(_SQL["base"], repo_id))[0]
+        values = {row[0]: row[1] for row in await connection.fetch(_SQL["base"], repo_id)}
     if repo is None:
         return None
+    stats = values.pop(-1, None)
     stat_cache = msgspec.msgpack.decode(stats, type=StatCache) if stats else {}
-    return Base(repo, decode_state(states or ()), stat_cache)
+    # Patches are of no use once a state before them is lost.
+    is_whole = values.keys() == set(range(len(values)))
+    state = decode_state([values[depth] for depth in sorted(values)] if is_whole else [])
+    return Base(repo, state, stat_cache)
 
 
 async def load_readings(pool: Pool, org_id: UUID, blobs: Collection[str]) -> dict[CacheKey, bytes]:

@@ -1,8 +1,8 @@
 -- name: base
--- Patches are of no use once a state before them is lost.
-select (select array_agg(value order by depth) from scan_states where repo_id = $1 and applied
-        having count(*) = max(depth) + 1),
-       (select value from stat_caches where repo_id = $1);
+-- The stat cache comes as depth -1. It is not sorted here, which would copy the values.
+select depth, value from scan_states where repo_id = $1 and applied
+union all
+select -1, value from stat_caches where repo_id = $1;
 
 -- name: readings
 select blob_id, reader, value from readings

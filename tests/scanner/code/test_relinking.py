@@ -39,7 +39,8 @@ def rescan(files, before, memo, facts):
 
 
 @pytest.mark.parametrize("extension", TEMPLATES)
-def test_relinking_after_any_edits_equals_linking_afresh(extension):
+def test_relinking_after_any_edits_equals_linking_afresh(extension, monkeypatch):
+    monkeypatch.setattr("repomesh_scanner.linking.memo.MAX_AMENDED_SHARE", 5)
     rng = random.Random(extension)
     files, memo, facts = {}, StoredMemo(), {}
     for _ in range(60):

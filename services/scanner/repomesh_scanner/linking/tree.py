@@ -234,7 +234,7 @@ def folders_above(path: str) -> Iterator[str]:
     return islice(folders_around(path), 1, None)
 
 
-@query
+@kept_query(tuple[str, ...])
 def _glob(tree: Tree, *patterns: str) -> tuple[str, ...]:
     return tuple(filter(matcher(patterns), tree._listing()))
 
@@ -247,7 +247,7 @@ def _folders(tree: Tree) -> dict[str, list[str]]:
     return folders
 
 
-@query
+@kept_query(tuple[str, ...])
 def _files_in(tree: Tree, folder: str) -> tuple[str, ...]:
     return tuple(_folders(tree).get(folder, ()))
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 import msgspec
@@ -102,8 +103,10 @@ def encode_state(state: ScanState, before: ScanState) -> tuple[int, bytes]:
         state = replace(state, memo=StoredMemo(amendments=amendments[-1:]), gone={})
         for name in _TABLES:
             old, new = getattr(before, name), getattr(state, name)
+            if new is old:
+                old = new = {}
             setattr(state, name, {p: value for p, value in new.items() if old.get(p) != value})
-            state.gone[name] = [path for path in old if path not in new]
+            state.gone[name] = list(filterfalse(new.__contains__, old))
     return len(amendments), msgspec.msgpack.encode(state)
 
 

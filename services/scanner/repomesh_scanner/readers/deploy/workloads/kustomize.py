@@ -6,7 +6,7 @@ from contextlib import suppress
 from graphcore.facts import Provide
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.formats.node import Node
-from repomesh_scanner.linking.tree import Tree, folder_of, join, query
+from repomesh_scanner.linking.tree import Tree, folder_of, join, kept_query, query
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.deploy import places
 from repomesh_scanner.readers.deploy.documents import PARSERS, load, load_one, parse_any_yaml, texts
@@ -30,7 +30,7 @@ def overlay_facts(tree: Tree, path: str) -> Iterator[Provide]:
     yield from kubernetes.object_facts(objects, selectors, folder, environment.lower(), line=1)
 
 
-@query
+@kept_query(bool)
 def is_included(tree: Tree, path: str) -> bool:
     return path in _included(tree)
 
