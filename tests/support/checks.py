@@ -1,11 +1,8 @@
 """Check edits to the repositories of a mesh."""
 
 from repomesh_cli.checking import Wanted, check_folders
-from repomesh_scanner.scan.workers import Workers
+from tests.support.mesh import WORKERS
 from tests.support.repos import commit, write_files
-
-# Starting a process takes longer than a check.
-WORKERS = Workers(1)
 
 KIT = "def pay(amount, currency='EUR'):\n    pass\n\n\ndef spare():\n    pass\n"
 APP = "from kit import pay\n\n\ndef buy():\n    pay(1)\n"

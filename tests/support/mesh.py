@@ -7,7 +7,22 @@ from repomesh_cli.session import Session
 from repomesh_operations.graph.names import find_repo
 from repomesh_operations.questions.edges import edges
 from repomesh_operations.registry.local import local_admin
+from repomesh_scanner.scan.head_start import HeadStart
+from repomesh_scanner.scan.workers import Workers
 from tests.support.repos import write_repo
+
+
+class _KeptWorkers(Workers):
+    """Starting a process takes longer than a test's scan, so one serves the whole run."""
+
+    def dismiss(self):
+        pass
+
+    def close(self):
+        pass
+
+
+WORKERS = _KeptWorkers(1)
 
 
 class Mesh:
@@ -26,7 +41,7 @@ class Mesh:
     async def scan(self, *names, rev=None):
         """Scan these repositories, or else each subfolder."""
         folders = [self.folder / name for name in names] or sorted(self.folder.iterdir())
-        run = await scan_folders(self.session, folders, rev)
+        run = await scan_folders(self.session, folders, rev, head_start=HeadStart(WORKERS))
         assert await self.pool.fetch("select cause from dead_letters") == []
         return run
 
