@@ -154,3 +154,13 @@ def test_a_clients_credentials_are_no_names():
     stored = repr(link_repo(files))
     assert "paid" in stored
     assert "tulip" not in stored
+
+
+def test_a_brokers_own_code_is_no_client_of_it():
+    def sends(package):
+        source = f"package {package};\nimport org.apache.kafka.generated.Hub;\n"
+        source += 'class A { void f(Hub hub) { hub.enqueueAll("order.paid"); } }'
+        return "order.paid" in repr(link_repo({"A.java": source}))
+
+    assert sends("com.acme.kafka")
+    assert not sends("org.apache.kafka.server")

@@ -50,6 +50,13 @@ def _holders(tree: Tree, family: str) -> dict[str, list[str]]:
     return holders
 
 
+@query
+def declared_namespaces(tree: Tree, family: str) -> list[str]:
+    """With those around them."""
+    start = namespace_key("")
+    return sorted(key.removeprefix(start) for key in _index(tree, family) if key.startswith(start))
+
+
 def homes(tree: Tree, family: str, component: str, full_name: str) -> list[str]:
     """The files that define a name for a component: its own, else the one other that has it."""
     paths = files_with(tree, family, full_name)

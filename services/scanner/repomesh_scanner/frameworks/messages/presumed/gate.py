@@ -4,13 +4,14 @@ import re
 
 from graphcore.facts import ROOT
 from repomesh_scanner.code.languages import FAMILIES, language_of
+from repomesh_scanner.code.resolving.namespaces import declared_namespaces
 from repomesh_scanner.evaluator.mentions import files_mentioning
 from repomesh_scanner.frameworks.clues import imports_of
 from repomesh_scanner.frameworks.messages.presumed.words import OF_A_BROKER, is_of_a_broker
 from repomesh_scanner.frameworks.triggers import component_imports
 from repomesh_scanner.linking.tree import ContentLostError, Tree, kept_query, query
 from repomesh_scanner.reader import decode_text
-from repomesh_scanner.readers.packages.lookup import package_at
+from repomesh_scanner.readers.packages.lookup import package_at, packages_in
 
 # Most who use Redis keep a cache in it.
 _OF_REDIS = (
@@ -52,9 +53,18 @@ def _sends_through_redis(content: bytes) -> bool:
 @kept_query(bool)
 def _talks_to_a_broker(tree: Tree, family: str, component: str) -> bool:
     """A bus of the repository's own may never leave the process, unless a broker is near."""
-    return _has_a_client(tree, family, component) or (
-        _any_has_a_client(tree, family) and component_imports(tree, family, component, OF_A_BROKER)
+    if _has_a_client(tree, family, component):
+        return True
+    return _any_has_a_client(tree, family) and (
+        component_imports(tree, family, component, OF_A_BROKER)
+        or bool(_required_for_a_broker(tree, family, component))
     )
+
+
+def _required_for_a_broker(tree: Tree, family: str, component: str) -> set[str]:
+    package = package_at(tree, FAMILIES[family].ecosystem, component)
+    required = (each.name for each in (package.requires if package else ()) if each.scope.ships)
+    return set(filter(is_of_a_broker, required))
 
 
 @query
@@ -65,12 +75,19 @@ def _any_has_a_client(tree: Tree, family: str) -> bool:
 
 
 @query
+def _of_anothers_broker(tree: Tree, family: str) -> str:
+    """A broker's own code is no client of it, even where it imports files that are not read."""
+    declared = declared_namespaces(tree, family) if family == "jvm" else []
+    own = (f"{re.escape(each)}\\." for each in declared if is_of_a_broker(each.rpartition(".")[2]))
+    return "(?!{}){}".format("|".join((r"\./", *own)), OF_A_BROKER)
+
+
+@query
 def _has_a_client(tree: Tree, family: str, component: str) -> bool:
-    package = package_at(tree, FAMILIES[family].ecosystem, component)
-    required = (each.name for each in (package.requires if package else ()) if each.scope.ships)
-    if any(map(is_of_a_broker, required)):
+    required = _required_for_a_broker(tree, family, component)
+    if required and required - {x.name for x in packages_in(tree, FAMILIES[family].ecosystem)}:
         return True
-    if component_imports(tree, family, component, rf"(?!\./){OF_A_BROKER}"):
+    if component_imports(tree, family, component, _of_anothers_broker(tree, family)):
         return True
     return component_imports(tree, family, component, r".*[Rr]edis") and any(
         tree.component_of(path) == component and tree.parsed(path, _sends_through_redis)
