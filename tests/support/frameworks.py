@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from graphcore.facts.services import HttpCall, Route
+from graphcore.facts.services import HttpCall, Lead, Route
 from graphcore.facts.text import Hole, HoleKind
 from graphcore.identity.services import port_key
 from repomesh_scanner.code.languages import is_source
@@ -35,11 +35,17 @@ def facts_of(files):
     return [(path, fact) for path, facts in found.items() for fact in facts.provides + facts.uses]
 
 
+def ruled(uses):
+    return [use for use in uses if not isinstance(use.traits, Lead)]
+
+
 def described(fact):
     traits = fact.traits
     if isinstance(traits, HttpCall):
         verb = "reads" if traits.weak else f"calls {traits.method or '*'}"
         return f"{verb} {spelled(traits.url)}"
+    if isinstance(traits, Lead):
+        return f"reads {spelled(traits.text)}"
     if isinstance(traits, Route):
         target = f" to {spelled(traits.forwards_to)}" if traits.forwards_to else ""
         return f"serves {traits.method or '*'} {spelled(traits.path)}{target}"

@@ -16,6 +16,10 @@ _LOCAL = re.compile(
     r"localhost|.*\.localhost|host\.(docker|containers|minikube)\.internal|\[::1?\]|[+*]"
     r"|(127|10|0)(\.\d+){3}|(192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2}"
 )
+_PUBLIC = re.compile(
+    r".*\.([a-z]{2}|com|net|org|edu|gov|mil|int|info|biz|dev|app|xyz|cloud|tech|site|online|shop"
+    r"|store|run|link|page|tools|network|example|test|invalid|\d+)"
+)
 _ROUTE_KEY = re.compile(r"__route__(\w+?)__(/[^@]*)(?:@.*)?")
 
 
@@ -30,6 +34,10 @@ class Address(NamedTuple):
     @property
     def is_local(self) -> bool:
         return bool(self.host and _LOCAL.fullmatch(self.host))
+
+
+def is_public(host: str) -> bool:
+    return bool(_PUBLIC.fullmatch(host)) and not _LOCAL.fullmatch(host)
 
 
 def parse_address(value: Text) -> Address:

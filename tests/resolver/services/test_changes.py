@@ -18,7 +18,7 @@ async def http_edges(mesh):
     return {(start, end) for start, end, via in await mesh.edges() if via == "http"}
 
 
-async def test_one_edited_value_moves_one_edge_and_resolves_only_the_use_that_reads_it(mesh):
+async def test_one_edited_value_moves_one_edge_and_resolves_only_the_uses_that_read_it(mesh):
     for name in (*CALLERS, "orders", "carts"):
         mesh.write(name, {"main.py": CALLER if name in CALLERS else ""})
     mesh.write("deploy", compose("http://orders"))
@@ -30,7 +30,8 @@ async def test_one_edited_value_moves_one_edge_and_resolves_only_the_use_that_re
     await mesh.scan("deploy")
 
     assert await http_edges(mesh) == others | {("caller0", "carts")}
-    assert await mesh.pool.fetchval("select uses_resolved from scans order by created_at desc") == 1
+    # The call, and the lead in its line as HTTP and as gRPC.
+    assert await mesh.pool.fetchval("select uses_resolved from scans order by created_at desc") == 3
 
 
 async def test_a_broken_base_file_keeps_the_edges_of_what_builds_on_it(mesh):

@@ -75,7 +75,7 @@ CALLERS = {
     "a table of local ports": {"a.js": "const services = {shop: 'http://localhost:4001'}, docs = {home: 'http://localhost:4002'}"},
     "Elixir": {"a.ex": 'get(System.get_env("SHOP_URL") <> "/items/1")\n# get("http://users:80")\nSystem.get_env("CORS_URL")', ".env": "SHOP_URL=http://orders\nCORS_URL=http://users"},
     "Dart": {"a.dart": "get(Uri.parse('http://localhost:4001/items'));\nprint('http://localhost:4002');"},
-    "a variable that names a service, and that nothing sets": {"a.js": "fetch(`${process.env.ORDERS_SERVICE_URL}/api/${id}`); fetch(`${process.env.USERS_URL}/api/${id}`)"},
+    "a variable that names a service, and that nothing sets": {"a.js": "fetch(`${process.env.ORDERS_SERVICE_URL}/api/${id}`); fetch(`${process.env.USERS_URL}/weather/${id}`)"},
     "a port in a variable that nothing sets": {"a.js": "fetch(`http://localhost:${process.env.ORDERS_PORT}/${path}`); fetch(`http://localhost:${process.env.PORT}/${path}`)"},
     "beside an address that is only logged": {"a.js": "use(process.env.SHOP_URL); console.log({at: process.env.TEAM_URL})", ".env": "SHOP_URL=http://orders\nTEAM_URL=http://users"},
     "a scheme joined as a path is": {"a.js": "import path from 'path'; fetch(path.join('http://', 'orders', 'items/1'))"},

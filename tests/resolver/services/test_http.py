@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from graphcore.facts import service_facts
-from graphcore.facts.services import GrpcServer, HttpCall, Route
-from graphcore.vocabulary import Certainty, Outcome, Role
+from graphcore.facts.services import GrpcServer, HttpCall, Lead, LeadKind, Route
+from graphcore.facts.text import Hole, HoleKind
+from graphcore.vocabulary import Certainty, Outcome, Role, Via
 from repomesh_scanner.readers.deploy.interpolation import placeholders
 from tests.support.services import repo, resolve_facts
 
@@ -67,7 +68,7 @@ CASES = {
         {("carts", "GET__/carts/{}", PROPOSED)},
     ),
     "an outside host": ("https://api.stripe.com/orders/7", set()),
-    "an undeclared host": ("http://legacy/orders/7", {(*ORDER, PROPOSED)}),
+    "an undeclared host": ("http://legacy/orders/7", {(*ORDER, CERTAIN)}),
     "health alone": ("${API_URL}/health", set()),
     "another method": ("${API_URL}/orders", set()),
     "another scheme": ("postgres://orders/orders/7", set()),
@@ -144,7 +145,7 @@ async def test_a_copied_api_document_yields_to_the_code():
 )
 async def test_an_address_that_is_only_read_links_to_an_http_server(name, value, targets):
     ads = repo(service_facts.grpc_server(GrpcServer("Ads"), 1))
-    read = calls(f"${{{name}}}", None, weak=True)
+    read = service_facts.lead(Via.HTTP, Lead(LeadKind.SETTING, (Hole(HoleKind.ENV, name),)), 1)
 
     found = await links_of(read, files={".env": f"{name}={value}"}, ads=ads)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.frameworks import described
+from tests.support.frameworks import described, ruled
 from tests.support.linking import link_repo
 
 PAGE = """<h1>{{ title }}</h1><p>Call fetch('/prose') to order.</p>
@@ -16,7 +16,7 @@ PAGE = """<h1>{{ title }}</h1><p>Call fetch('/prose') to order.</p>
 
 @pytest.mark.parametrize("path", ["static/index.html", "templates/shop.gohtml"])
 def test_a_call_in_a_pages_script_is_found_on_its_line(path):
-    uses = link_repo({path: PAGE})[path].uses
+    uses = ruled(link_repo({path: PAGE})[path].uses)
 
     assert [(use.line, described(use)) for use in uses] == [
         (6, "calls POST http://orders:8080/orders")
@@ -31,6 +31,6 @@ def test_a_call_in_a_blazor_components_code_is_found_on_its_line():
     async Task Load() { await Shop.GetAsync("orders"); await Cache.GetAsync("/no"); }
 }"""
 
-    uses = link_repo({"Orders.razor": page})["Orders.razor"].uses
+    uses = ruled(link_repo({"Orders.razor": page})["Orders.razor"].uses)
 
     assert [(use.line, described(use)) for use in uses] == [(5, "calls GET orders")]

@@ -1,5 +1,7 @@
 """Make the facts of workloads, settings and names, with their keys and buckets."""
 
+from msgspec.structs import replace
+
 from graphcore.facts import Provide
 from graphcore.facts.deployment import Basis, Layer, Named, Setting, Workload
 from graphcore.facts.secrets import is_secret_name, keepable, without_secrets
@@ -72,6 +74,7 @@ def setting(scope: str, given: Setting, line: int, component: str = "") -> Provi
     read = [hole.name for hole in holes(value) if hole.kind is not HoleKind.UNKNOWN]
     buckets = [
         keys.setting_key(keys.ANY_SCOPE, name),
+        *([keys.addresses_bucket(scope)] if _may_be_address(name, value) else []),
         *(keys.setting_key(scope, end) for end in keys.suffixes(name)),
         *map(services.hole_bucket, [*read, *(given.taken_from or ())[1:]]),
     ]
@@ -79,6 +82,16 @@ def setting(scope: str, given: Setting, line: int, component: str = "") -> Provi
         buckets += (services.value_bucket(services.channel_name(x)) for x in usual.split(","))
     traits = Setting(name, value, given.layer, given.environment, given.stack, given.taken_from)
     return _declared(keys.setting_key(scope, name), line, component, buckets, traits)
+
+
+def sighted_setting(given: Setting, line: int) -> Provide | None:
+    """An address in a file whose format or purpose is not known."""
+    fact = setting(keys.SIGHTED_SCOPE, given, line)
+    return fact and replace(fact, buckets=(keys.addresses_bucket(keys.SIGHTED_SCOPE),))
+
+
+def _may_be_address(name: str, value: Text) -> bool:
+    return keys.is_named_as_an_address(name) or ":" in shown(with_defaults(value))
 
 
 def _declared(

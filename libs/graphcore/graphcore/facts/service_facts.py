@@ -20,6 +20,9 @@ from graphcore.facts.services import (
     GrpcCall,
     GrpcServer,
     HttpCall,
+    Lead,
+    LeadKind,
+    RemoteCall,
     Route,
     Value,
 )
@@ -82,9 +85,9 @@ def grpc_call(call: GrpcCall, line: int, symbol: str | None = None) -> Use:
 
 def grpc_server(server: GrpcServer, line: int, symbol: str | None = None) -> Provide:
     key, bucket = keys.grpc_key(server.service, server.method), keys.grpc_bucket(server.service)
-    return Provide(
-        Via.GRPC, key, line, symbol=symbol, buckets=(bucket, keys.OWN_GRPC), traits=server
-    )
+    by_method = [keys.grpc_method_bucket(server.method)] if server.method else []
+    buckets = (bucket, keys.OWN_GRPC, *by_method)
+    return Provide(Via.GRPC, key, line, symbol=symbol, buckets=buckets, traits=server)
 
 
 def graphql_call(
@@ -97,6 +100,22 @@ def graphql_call(
 
 def graphql_field(operation: str, field: str, line: int, symbol: str | None = None) -> Provide:
     return Provide(Via.GRAPHQL, keys.graphql_key(operation, field), line, symbol=symbol)
+
+
+def lead(via: Via, found: Lead, line: int, symbol: str | None = None) -> Use:
+    path = shown(found.text) if found.kind is LeadKind.PATH else keys.WILDCARD
+    key = keys.route_key(None, path) if via is Via.HTTP else keys.grpc_key(keys.WILDCARD)
+    return Use(
+        via, key, line, symbol=symbol, traits=replace(found, text=without_secrets(found.text))
+    )
+
+
+def calling(use: Use) -> Provide | None:
+    """A call as the answer to a lead can look it up, to say nothing that the call says better."""
+    if not isinstance(call := use.traits, RemoteCall):
+        return None
+    key, buckets = keys.calling_key(use.key), (keys.OWN_CALLS,)
+    return Provide(Via.DECLARATION, key, use.line, use.component, buckets=buckets, traits=call)
 
 
 def described(key: str, line: int) -> Provide:

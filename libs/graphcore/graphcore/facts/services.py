@@ -15,7 +15,7 @@ class HttpCall(Struct, frozen=True, omit_defaults=True, tag="http-call"):
     method: str | None = None
     # An API version that a header gives.
     version: str | None = None
-    # Production code reads this address, and no rule saw it called.
+    # It may be no call at all, so only a host that leads to a component makes it one.
     weak: bool = False
 
 
@@ -57,6 +57,35 @@ class GrpcServer(Struct, frozen=True, omit_defaults=True, tag="grpc-server"):
 
 class GraphqlCall(Struct, frozen=True, omit_defaults=True, tag="graphql-call"):
     url: Text | None = None
+
+
+class LeadKind(StrEnum):
+    # Written out in code.
+    ADDRESS = "address"
+    # Given to a client or a registry that a rule knows.
+    CLIENT = "client"
+    # Under keys such as `routes` or `upstream` in a configuration file.
+    FORWARD = "forward"
+    # A variable or a key that code reads.
+    SETTING = "setting"
+    # A name such as `ordersUrl`, which may be bound to a setting.
+    FIELD = "field"
+    # A word given as a host, a client's name or the like.
+    NAME = "name"
+    PATH = "path"
+    # Its text is the name of a client or a stub.
+    METHOD = "method"
+
+
+class Lead(Struct, frozen=True, omit_defaults=True, tag="lead"):
+    """What the bare text of a file suggests that its component calls."""
+
+    kind: LeadKind
+    text: Text
+    # The variable or key that an address is given to, or the methods that a client may be asked.
+    names: tuple[str, ...] = ()
+    # Its file or its component's manifest names gRPC.
+    near_grpc: bool = False
 
 
 class Protocol(StrEnum):
@@ -153,7 +182,16 @@ class Described(Struct, frozen=True, tag="described"):
     key: str
 
 
+RemoteCall = HttpCall | GrpcCall | GraphqlCall
 ServiceProvideTraits = (
-    Described | Route | GrpcServer | Channel | Binding | Entity | Value | DeploymentTraits
+    RemoteCall
+    | Described
+    | Route
+    | GrpcServer
+    | Channel
+    | Binding
+    | Entity
+    | Value
+    | DeploymentTraits
 )
-ServiceUseTraits = HttpCall | GrpcCall | GraphqlCall | Channel | Entity
+ServiceUseTraits = RemoteCall | Lead | Channel | Entity

@@ -1,6 +1,7 @@
 """The keys and buckets of workloads, settings and the names that components go by."""
 
 import re
+from itertools import zip_longest
 
 from graphcore.identity.services import fold
 
@@ -10,6 +11,8 @@ OWN_SCOPE = "own"
 ANY_SCOPE = "any"
 # The bucket of the programs that share a package.
 PROGRAMS = "programs"
+# Of the addresses that only the bare text of a configuration file shows. They fill no hole.
+SIGHTED_SCOPE = "sighted"
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _FILLER = re.compile(
@@ -20,12 +23,43 @@ _STACK = re.compile(
     "(next|nest|node|react|vue)(js)?|angular|go(lang)?|java|spring|py(thon)?|django|flask|fastapi"
     "|dotnet|rust|rails|laravel|php|js|ts"
 )
+_PLAIN_WORD = re.compile(
+    r"(base|api|app|server|service)?(url|uri|host|hostname|addr|address|endpoint|port|path|name)s?"
+    r"|(micro)?services?|svc|ms|apis?|base|apps?|application|server|backend|remote|internal|https?"
+    "|grpc|rest|client|clients|public|next|nuxt|vite|react|vue|expo|ng|env|config|settings|options"
+    "|default|root|prefix|domain|origin|target|upstream|gateway|proxy|tcp|[0-9]+|local|dev|prod|main|my|this"
+    r"|self|props|properties|kafka|rabbit|rabbitmq|amqp|nats|redis|sqs|sns|mqtt|pubsub|aws|broker"
+    r"|topics?|queues?|exchange|subject|channel|stream|input|output|in|out|consumer|producer|key"
+    r"|routing|db|database|connection|strings?|spring|datasource|bootstrap|servers|v\d+|graphql"
+)
+# Services that are named with such a word.
+_PLAIN_NAME = re.compile(
+    "(address|client|gateway|channel|stream|exchange|broker)(es|s)? (service|svc)"
+)
+_ADDRESS_NAME = re.compile(
+    r"(?i)(ur[il]s?|host(name)?|addr(ess)?|endpoints?|upstream|target|backend"
+    r"|(\A|[._:-])(service|svc|api|ms|server|gateway))([_.-]?(base|prefix|port))?\Z"
+)
 _MAX_SUFFIXES = 5
 
 
 def words_of(name: str) -> list[str]:
     """The lower-case words of `ORDERS_URL`, `ordersUrl` or `orders.base-url`."""
     return [word.lower() for word in _WORD.findall(name)]
+
+
+def telling_words(name: str) -> list[str]:
+    """`orders` of `ORDERS_SERVICE_URL`, and nothing of `API_BASE_URL`."""
+    words = words_of(name)
+    return [
+        word
+        for word, following in zip_longest(words, words[1:], fillvalue="")
+        if not _PLAIN_WORD.fullmatch(word) or _PLAIN_NAME.fullmatch(f"{word} {following}")
+    ]
+
+
+def is_named_as_an_address(name: str) -> bool:
+    return bool(_ADDRESS_NAME.search(name))
 
 
 def suffixes(name: str) -> list[str]:
@@ -77,6 +111,11 @@ def program_key(package: str) -> str:
 
 def package_in(program_key: str) -> str:
     return program_key.partition(":")[2]
+
+
+def addresses_bucket(scope: str) -> str:
+    """Of the settings of a scope that may be addresses."""
+    return f"addresses:{scope}"
 
 
 def chosen_host_key(host: str) -> str:

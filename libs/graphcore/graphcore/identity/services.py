@@ -10,6 +10,7 @@ WILDCARD = "**"
 OWN_NAMES = "__names__"
 OWN_ROUTES = "__routes__"
 OWN_GRPC = "__grpc__"
+OWN_CALLS = "__calls__"
 # Filed under this, a route or a message end has no fixed word by which to be found.
 NO_WORD = ""
 
@@ -65,6 +66,10 @@ def grpc_bucket(service: str) -> str:
     return f"grpc:{fold(service.rpartition('.')[2])}"
 
 
+def grpc_method_bucket(method: str) -> str:
+    return f"grpc-method:{fold(method)}"
+
+
 def graphql_key(operation: str, field: str) -> str:
     return f"__graphql__{operation.capitalize()}.{field}"
 
@@ -72,6 +77,15 @@ def graphql_key(operation: str, field: str) -> str:
 def described_key(key: str) -> str:
     """Of a schema's word on a key. It serves nothing, so no use may find it."""
     return f"described:{key}"
+
+
+def calling_key(key: str) -> str:
+    """Of the statement that a component makes a call."""
+    return f"calls:{key}"
+
+
+def called_key_of(calling: str) -> str:
+    return calling.removeprefix(calling_key(""))
 
 
 def channel_key(form: str, protocol: str, name: str, exchange: str | None = None) -> str:

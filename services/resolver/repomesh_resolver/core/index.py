@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from uuid import UUID
 
-from repomesh_resolver.core.model import Offer
+from repomesh_resolver.core.model import Offer, RepoRef
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -28,6 +28,7 @@ class Index:
         self._offers: dict[Lookup, tuple[Offer, ...]] = {}
         self._loaded: set[Lookup] = set()
         self._offered: set[Lookup] = set()
+        self._repos: dict[UUID, RepoRef] = {}
         self.derived: dict[object, tuple[Any, set[Lookup], set[Lookup]]] = {}
 
     def find(self, key: str) -> tuple[Offer, ...]:
@@ -48,6 +49,12 @@ class Index:
         self.asked |= lookups
         self.missing |= lookups - self._loaded
         return False
+
+    def repo(self, repo_id: UUID) -> RepoRef:
+        """That of a link, which an offer that is loaded gave."""
+        if repo_id not in self._repos:
+            self._repos = {o.repo.id: o.repo for offers in self._offers.values() for o in offers}
+        return self._repos[repo_id]
 
     def load(self, found: Mapping[Lookup, Iterable[Offer]]) -> None:
         self.derived = {key: kept for key, kept in self.derived.items() if not kept[2]}

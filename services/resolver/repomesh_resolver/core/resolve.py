@@ -5,10 +5,12 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from graphcore.facts.services import Lead
 from graphcore.vocabulary import Certainty, Outcome, Role, Scope, Via
 from repomesh_resolver.core.index import Index, Lookup
 from repomesh_resolver.core.model import Answer, Offer, Question
 from repomesh_resolver.core.rules import RULES
+from repomesh_resolver.core.rules.services.leads.resolve import resolve_lead
 
 K = TypeVar("K")
 
@@ -22,7 +24,8 @@ class Resolution(NamedTuple):
 
 
 def answer(question: Question, index: Index) -> Answer:
-    found = RULES[question.via](question, index)
+    rule = resolve_lead if isinstance(question.traits, Lead) else RULES[question.via]
+    found = rule(question, index)
     is_dependency = question.role in (Role.PRODUCTION, Role.TEST) and question.scope not in (
         Scope.INDIRECT,
         Scope.MANAGED,

@@ -235,10 +235,6 @@ class Module(Struct, eq=False):
     reads: dict[str, list[tuple[Member, int]]] = {}
     # Maps by each literal key in them.
     maps: dict[str, list[tuple[Pair, Scope, int]]] = {}
-    # Strings that start with a web scheme.
-    urls: list[tuple[Expr, Scope, int]] = []
-    # Strings such as `ORDERS_SERVICE_URL`.
-    variable_names: list[tuple[str, Scope, int]] = []
     scopes: list[Scope] = []
     definitions: dict[str, list[Binding]] = {}
 

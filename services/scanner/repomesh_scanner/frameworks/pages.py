@@ -13,7 +13,7 @@ from repomesh_scanner.reader import Reader, Unreadable, decode_text
 
 T = TypeVar("T")
 
-_EXTENSIONS = "html htm gohtml ejs hbs handlebars njk jinja j2 twig erb jsp ftl ftlh cshtml"
+EXTENSIONS = "html htm gohtml ejs hbs handlebars njk jinja j2 twig erb jsp ftl ftlh cshtml"
 _REQUEST = re.compile(r"\bfetch\(|axios|XMLHttpRequest|\$http|(\$|jQuery)\.(ajax|get|post)")
 _RAZOR_CODE = re.compile(r"(?m)^[ \t]*@(?:code|functions)\s*\{")
 _RAZOR_INJECTION = re.compile(r"(?m)^[ \t]*@inject ([^\r\n;]+)")
@@ -75,7 +75,7 @@ def _calls_in(name: str, content: bytes) -> FileFacts:
 
 READER = Reader(
     name="frameworks.pages",
-    patterns=tuple(f"*.{extension}" for extension in _EXTENSIONS.split()),
+    patterns=tuple(f"*.{extension}" for extension in EXTENSIONS.split()),
     model=FileFacts,
     read=_read,
     link=lambda _tree, _path, facts: facts,

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from graphcore.facts import FileFacts
 from repomesh_scanner.code.languages import LANGUAGES, MAX_SOURCE_BYTES
-from repomesh_scanner.frameworks import other_languages, pages, wrappers
+from repomesh_scanner.frameworks import pages, wrappers
 from repomesh_scanner.linking.tree import Tree, kept_query
 from repomesh_scanner.reader import Reader
 
@@ -26,7 +26,7 @@ def _read(content: bytes) -> Mentions:
 
 
 @kept_query(FileFacts)
-def _facts_in(tree: Tree, path: str) -> FileFacts:
+def ruled_facts(tree: Tree, path: str) -> FileFacts:
     from repomesh_scanner.frameworks.placing import facts_in
     from repomesh_scanner.programs.owners import attributed
 
@@ -38,8 +38,8 @@ READER = Reader(
     patterns=tuple(pattern for language in LANGUAGES for pattern in language.patterns),
     model=Mentions,
     read=_read,
-    link=lambda tree, path, _: _facts_in(tree, path),
+    link=lambda tree, path, _: ruled_facts(tree, path),
     production_only=True,
     max_bytes=MAX_SOURCE_BYTES,
 )
-READERS = (READER, pages.READER, pages.RAZOR_READER, other_languages.READER, wrappers.READER)
+READERS = (READER, pages.READER, pages.RAZOR_READER, wrappers.READER)

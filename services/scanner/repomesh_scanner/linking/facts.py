@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from graphcore.facts import Blind, Provide, Use
 from graphcore.facts.codec import holds_nul
+from graphcore.facts.service_facts import calling
 from graphcore.identity.urls import without_credentials
 from graphcore.vocabulary import Role, Scope, Via
 from repomesh_scanner.linking.tree import Tree
@@ -41,6 +42,8 @@ def link_file(tree: Tree, path: str, readers: Iterable[Reader[Any]]) -> Linked:
         declares = role in (Role.TEST, Role.EXAMPLE)
         provides = [fact for fact in provides if declares and fact.via is Via.DECLARATION]
         uses = [_in_role(use, role) for use in uses]
+    else:
+        provides += filter(None, map(calling, uses))
     # To git, and so to a link into a host, a file whose lines end in CR alone has one line.
     if tree.is_one_line(path):
         provides = [replace(fact, line=1) for fact in provides]

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from graphcore.code.model import plain_name
 from graphcore.facts import FileFacts, Provide, Use, deployment_facts
-from graphcore.facts.services import Channel, HttpCall
+from graphcore.facts.services import Channel, Lead
 from graphcore.vocabulary import Via
 from repomesh_scanner.code.languages import FAMILIES, production_sources
 from repomesh_scanner.linking.tree import Tree, kept_query, query
@@ -82,7 +82,7 @@ def attributed(tree: Tree, path: str, facts: FileFacts) -> FileFacts:
 def _is_each_runners(fact: Provide | Use) -> bool:
     """A route would become ambiguous, and shared settings hold the addresses that any one needs."""
     if isinstance(fact, Use):
-        return not (isinstance(fact.traits, HttpCall) and fact.traits.weak)
+        return not isinstance(fact.traits, Lead)
     return isinstance(fact.traits, Channel) and not fact.traits.request
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from graphcore.vocabulary import Role
 from repomesh_scanner.code import languages
 from repomesh_scanner.frameworks import readers as frameworks
+from repomesh_scanner.frameworks.leads import readers as leads
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers import infra, schemas
@@ -21,6 +22,7 @@ READERS: tuple[Reader[Any], ...] = (
     *deploy.READERS,
     *languages.READERS,
     *frameworks.READERS,
+    *leads.READERS,
 )
 
 BY_NAME = {reader.name: reader for reader in READERS}

@@ -20,11 +20,11 @@ CASES = {
         "Orders.cs": """interface IOrders {} class Orders(HttpClient http, IHttpClientFactory factory, IDistributedCache cache) : IOrders { void F() {
             http.GetFromJsonAsync<O>($"o/{id}"); factory.CreateClient("pay").PostAsync("/p", null); cache.GetAsync("/no");
             var request = new HttpRequestMessage(HttpMethod.Put, "s"); http.SendAsync(request); } }""",
-        }, {"calls GET #{Orders}/o/{}", "calls POST http://pay/p", "calls PUT #{Orders}/s"}),
+        }, {"reads http://pay", "reads #{Orders}", "calls GET #{Orders}/o/{}", "calls POST http://pay/p", "calls PUT #{Orders}/s"}),
     "Refit": ({
         "Program.cs": 'services.AddRefitClient<IUsers>().ConfigureHttpClient(c => c.BaseAddress = new Uri("http://users"));',
         "IUsers.cs": 'using Refit; interface IUsers { [Get("/u/{id}")] Task<U> One(int id); [Obsolete("/no")] void No(); }',
-        }, {"calls GET http://users/u/{id}"}),
+        }, {"reads http://users", "calls GET http://users/u/{id}"}),
     "a forwarder": ({"Program.cs": 'app.MapForwarder("/i/{id}", "http://catalog", "/items/{id}");'},
         {"serves * /i/{id} to http://catalog/items/{id}", "calls * http://catalog/items/{id}"}),
     "a SignalR connection": ({"A.cs": 'class A { void F() { new HubConnectionBuilder().WithUrl("http://chat/hub").Build(); } }',

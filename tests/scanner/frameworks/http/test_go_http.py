@@ -92,7 +92,7 @@ CASES = {
             }
             func f() { c, _ := load(); http.Get(c.Shop + "/1") }
         """,
-        }, {"reads ${CART_SERVICE_URL}", "calls GET ${SHOP_URL}/1"}),
+        }, {"calls GET ${SHOP_URL}/1"}),
 }  # fmt: skip
 
 

@@ -79,7 +79,7 @@ CASES = {
         "b.js": """import {api} from './api'; api.injectEndpoints({endpoints: (b) => ({
             one: b.query({query: (id) => `/o/${id}`}), add: b.mutation({query: (body) => ({url: '/o', method: 'POST', body})})})})
             db.query({text: '/no'})""",
-        }, {"calls GET http://a/o/{}", "calls POST http://a/o"}),
+        }, {"reads http://a", "calls GET http://a/o/{}", "calls POST http://a/o"}),
     "an environment that the page is given at run time": ({"a.js": """import env from '@beam-australia/react-env'
         fetch(env('A') + '/a'); fetch(window._env_.B + '/b'); fetch(window.state.C + '/c')"""},
         {"calls GET ${REACT_APP_A}/a", "calls GET ${B}/b", "calls GET {}/c"}),

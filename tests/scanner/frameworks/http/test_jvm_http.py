@@ -40,7 +40,7 @@ CASES = {
         "A.java": """import org.springframework.web.reactive.function.client.WebClient; import org.springframework.web.client.RestClient;
             class A { final WebClient client; A(@Qualifier("orders") WebClient c) { client = c; }
                 void f() { client.post().uri(b -> b.path("/1").build()).retrieve(); RestClient.create("http://r").get().uri("/2"); other.uri("/no"); } }""",
-        }, {"calls POST http://orders/1", "calls GET http://r/2", "reads http://users"}),
+        }, {"calls POST http://orders/1", "calls GET http://r/2"}),
     "Retrofit and HTTP interfaces": ({
         "Api.java": 'import retrofit2.http.GET; interface Api { @GET("u/{id}") Call<U> get(); }',
         "Ex.java": '@HttpExchange("/e") interface Ex { @PostExchange("/1") void f(); }',
@@ -86,21 +86,12 @@ CASES = {
         class A { RestTemplate rest; DiscoveryClient registry; void f() {
             StringBuilder url = new StringBuilder(registry.getInstances("orders").get(0).getUri()); url.append("/o"); rest.delete(url.toString()); } }"""},
         {"calls DELETE http://orders/o"}),
-    "of bound addresses, only those that code reads": ({
-        "P.java": '@ConfigurationProperties("app.services") record P(String media, String unused) {}',
-        "A.java": "class A { P p; Object f() { return new Generated(p.media()); } }",
-        }, {"reads #{app.services.media}"}),
     "the servlet gateway's routes": ({"A.java": """import org.springframework.cloud.gateway.server.mvc.handler.HandlerFunctions;
         import org.springframework.web.servlet.function.RequestPredicates;
         class A { Object f() { return route("a").route(RequestPredicates.path("/a/**"), HandlerFunctions.http("http://a")).build(); }
           Object g() { return route("b").GET("/x/b/**", http()).filter(lb("b")).before(stripPrefix(1)).build(); }
           Object h() { return route("c").route(RequestPredicates.path("/own"), this::handle).build(); } }"""},
         {"serves * /a/** to http://a/a/**", "calls * http://a/a/**", "serves GET /x/b/** to http://b/b/**", "calls GET http://b/b/**"}),
-    "of written addresses, only the constants that code uses": ({
-        "Hosts.java": """class Hosts { static final String A = "http://a/x";
-            static final String B = "http://b/x"; }""",
-        "Main.java": "class Main { Object f() { return new Generated(Hosts.A); } }",
-        }, {"reads http://a/x"}),
     "plain Feign, and Dapr": ({
         "A.java": """
             import feign.*; import io.dapr.client.DaprClient;

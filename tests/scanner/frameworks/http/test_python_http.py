@@ -89,11 +89,6 @@ CASES = {
         """,
         "tests/test_a.py": "import requests\nrequests.get('http://mock/x')",
         }, {"calls POST http://a/1", "calls PUT http://b/api/2", "calls DELETE http://c/3"}),
-    "an address for a client that no rule knows": ({"a.py": """
-        import os, zeep
-        zeep.Client(os.environ["BILLING_URL"])
-        origins = os.getenv("CORS_ORIGIN_URL"), os.getenv("DATABASE_URL"), os.getenv("API_KEY")
-    """}, {"reads ${BILLING_URL}"}),
     "a method chosen by name": ({"a.py": """
         import requests
         def call(method, url): return getattr(requests, method)(url), getattr(table, method)("/no")

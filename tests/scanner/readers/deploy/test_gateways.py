@@ -5,6 +5,7 @@ import pytest
 from graphcore.facts.services import Route
 from graphcore.facts.text import shown, with_defaults
 from tests.scanner.readers.deploy.samples import GATEWAYS
+from tests.support.frameworks import ruled
 from tests.support.services import facts_of
 
 ORDERS = "/api/orders/**"
@@ -64,7 +65,7 @@ def test_rules_are_read_with_their_rewrites(path):
 def test_a_rule_is_a_call_at_its_own_line():
     _, uses = facts_of({"nginx.conf": "server {\n location /a/ {\n  proxy_pass http://a;\n }\n}"})
 
-    assert [(use.key, use.line) for use in uses] == [("__route__ANY__/a/**", 3)]
+    assert [(use.key, use.line) for use in ruled(uses)] == [("__route__ANY__/a/**", 3)]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_an_upstream_may_be_defined_in_another_file():
 def test_evidence_in_a_file_with_bare_carriage_returns_is_on_the_one_line_that_git_sees():
     _, uses = facts_of({"nginx.conf": "server {\r location /a/ {\r  proxy_pass http://a;\r }\r}"})
 
-    assert [use.line for use in uses] == [1]
+    assert {use.line for use in uses} == {1}
 
 
 def test_the_scheme_of_a_target_may_be_a_variable():

@@ -34,8 +34,6 @@ if TYPE_CHECKING:
 _STRING_MARK = re.compile(r"(string|interpolation|heredoc)_(start|end|quote)\Z")
 _STRING_TEXT = re.compile(r"content|fragment|escape")
 _FALLBACKS = frozenset({"||", "??", "?:", "or"})
-_VARIABLE_NAME = re.compile(r"[A-Z_]{1,60}_(SERVICE|SVC)_(BASE_)?(UR[IL]|HOST|ADDR(ESS)?)")
-_URL_STARTS = ("http://", "https://", "ws://", "wss://", "https+http://")
 
 
 def table(**forms: Form) -> dict[str, Form]:
@@ -71,22 +69,14 @@ def child(which: Pick) -> Form:
     return lambda lowering, node: lowering.get(node, which)
 
 
-def joined(lowering: Lowering, node: "Node", parts: Iterable[Expr]) -> Expr:
+def joined(parts: Iterable[Expr]) -> Expr:
     merged: list[Expr] = []
     for part in parts:
         if merged and isinstance(part, Literal) and isinstance(merged[-1], Literal):
             part = Literal(merged.pop().text + part.text)  # type: ignore[attr-defined]
         merged.append(part)
     first = merged[0] if merged else Literal("")
-    result = first if len(merged) < 2 and isinstance(first, Literal) else Template(merged)
-    urls = lowering.module.urls
-    if urls and urls[-1][0] is first:
-        urls[-1] = (result, *urls[-1][1:])
-    elif isinstance(first, Literal) and first.text.startswith(_URL_STARTS):
-        urls.append((result, lowering.scope, lowering.line(node)))
-    elif isinstance(result, Literal) and _VARIABLE_NAME.fullmatch(result.text):
-        lowering.module.variable_names.append((result.text, lowering.scope, lowering.line(node)))
-    return result
+    return first if len(merged) < 2 and isinstance(first, Literal) else Template(merged)
 
 
 def string_parts(lowering: Lowering, node: "Node") -> Iterable[Expr]:
@@ -109,7 +99,7 @@ def string_parts(lowering: Lowering, node: "Node") -> Iterable[Expr]:
 
 
 def string(lowering: Lowering, node: "Node") -> Expr:
-    return joined(lowering, node, string_parts(lowering, node))
+    return joined(string_parts(lowering, node))
 
 
 def binary(concatenation: str = "+") -> Form:
@@ -117,7 +107,7 @@ def binary(concatenation: str = "+") -> Form:
         left, right = lowering.get(node, 0), lowering.get(node, -1)
         operator = text_of(pick(node, "operator"))
         if operator == concatenation:
-            return joined(lowering, node, (left, right))
+            return joined((left, right))
         if operator in ("%", "/"):
             # Formatting and the joining of paths, where the left side is text.
             method = lowering.call(Member(left, operator, lowering.scope), node)

@@ -36,7 +36,7 @@ def _string(lowering: Lowering, node: "Node") -> Expr:
         for position, piece in enumerate(_SIMPLE_TEMPLATE.split("".join(map(text_of, run)))):
             text = piece.replace("\\$", "$")
             parts.append(lowering.name(piece, node) if position % 2 else Literal(text))
-    return forms.joined(lowering, node, parts)
+    return forms.joined(parts)
 
 
 def _name(lowering: Lowering, node: "Node") -> Expr:

@@ -1,7 +1,6 @@
 """The rules of HTTP servers, clients and proxies, by language."""
 
 from repomesh_scanner.frameworks.http import (
-    addresses,
     csharp,
     dapr,
     go,
@@ -19,7 +18,6 @@ from repomesh_scanner.frameworks.http import (
 )
 
 RULES = (
-    *addresses.RULES,
     *csharp.RULES,
     *dapr.RULES,
     *go.RULES,

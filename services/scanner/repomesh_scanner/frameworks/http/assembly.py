@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from graphcore.facts import Blind, Provide, Use, service_facts
-from graphcore.facts.services import HttpCall, Route
-from graphcore.facts.text import Text, holes
+from graphcore.facts.services import Route
+from graphcore.facts.text import Text
 from repomesh_scanner.evaluator.formatting import path_joined
 from repomesh_scanner.frameworks.rules import Finding, Mounted, Served
 from repomesh_scanner.linking.tree import Tree
@@ -19,13 +19,10 @@ def assembled(
     tree: Tree, findings: list[tuple[str, Finding]]
 ) -> Iterator[tuple[str, Provide | Use | Blind]]:
     mounts: dict[str, list[Mounted]] = {}
-    called: set[tuple[str, object]] = set()
     for path, finding in findings:
         if isinstance(finding, Mounted):
             for child in [finding.child] if finding.child else _prefixed_by(tree, path):
                 mounts.setdefault(child, []).append(finding)
-        elif address := _address(finding, weak=False):
-            called.update((tree.component_of(path), mark) for mark in _marks(address))
     for path, finding in findings:
         if isinstance(finding, Served):
             for outer in _prefixes(mounts, (home_of(tree, path),), frozenset()):
@@ -33,10 +30,6 @@ def assembled(
                     yield from (
                         (path, each) for each in _route(path_joined(outer, prefix), finding)
                     )
-        elif address := _address(finding, weak=True):
-            # The reading of an address says nothing new once a call is known to use it.
-            if not any((tree.component_of(path), mark) in called for mark in _marks(address)):
-                yield path, finding  # type: ignore[misc]
         elif isinstance(finding, Provide | Use | Blind):
             yield path, finding
 
@@ -46,23 +39,6 @@ def _prefixed_by(tree: Tree, path: str) -> set[str]:
     package, home = tree.component_of(path), home_of(tree, path)
     others = candidates_in(tree, package) if home == package else ()
     return {package, home, *(each.place for each in others)}
-
-
-def _address(finding: Finding, *, weak: bool) -> Text | None:
-    if isinstance(finding, Served):
-        return None if weak else finding.forwards_to
-    traits = getattr(finding, "traits", None)
-    if isinstance(traits, HttpCall):
-        return traits.url if traits.weak == weak else None
-    return None if weak else getattr(traits, "address", None) or getattr(traits, "broker", None)
-
-
-def _marks(address: Text) -> list[object]:
-    """What shows that two addresses have one source: a setting, or else the host."""
-    named: list[object] = [hole.name for hole in holes(address) if hole.kind != "unknown"]
-    return named or [
-        part.split("/")[2:3][0] for part in address[:1] if isinstance(part, str) and "://" in part
-    ]
 
 
 def _prefixes(

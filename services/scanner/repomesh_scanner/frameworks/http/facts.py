@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from graphcore.facts import service_facts
-from graphcore.facts.services import Channel, Form, HttpCall, Protocol
+from graphcore.facts.services import Channel, Form, HttpCall, Lead, LeadKind, Protocol
 from graphcore.facts.text import (
     MARK,
     UNKNOWN,
@@ -16,6 +16,7 @@ from graphcore.facts.text import (
     text,
     with_defaults,
 )
+from graphcore.vocabulary import Via
 from repomesh_scanner.evaluator.formatting import is_absolute, path_joined
 from repomesh_scanner.evaluator.values import (
     Class,
@@ -74,10 +75,10 @@ def _past_sidecar(url: Text) -> Text:
 
 
 def reads_address(found: Found) -> Iterator[Finding]:
-    """Fields: `url`."""
-    call = HttpCall(found.text("url") or (), weak=True)
-    if any(isinstance(part, str) or part.kind is not HoleKind.UNKNOWN for part in call.url):
-        yield service_facts.http_call(call, found.line, found.symbol)
+    """Fields: `url`, which a client is given whose calls may be out of sight."""
+    url = found.text("url") or ()
+    if any(isinstance(part, str) or part.kind is not HoleKind.UNKNOWN for part in url):
+        yield service_facts.lead(Via.HTTP, Lead(LeadKind.CLIENT, url), found.line, found.symbol)
 
 
 def _bare(url: Text) -> Text:

@@ -11,7 +11,6 @@ from repomesh_scanner.evaluator.values import (
     Value,
 )
 from repomesh_scanner.frameworks.conditions import is_of_another_component
-from repomesh_scanner.frameworks.http.addresses import only_addresses
 from repomesh_scanner.frameworks.http.facts import (
     reads_address,
     requests,
@@ -299,10 +298,4 @@ RULES = (
         method=NAME,
     ),
     rule("jvm", calls(cased("getAbs"), needs=r"io\.vertx"), requests, url=arg(0), method=NAME),
-    rule(
-        "jvm",
-        calls("setBaseUrl setBasePath baseUrl"),
-        reads_address,
-        url=only_addresses(arg(0)),
-    ),
 )

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from graphcore.facts import service_facts
 from graphcore.facts.services import GrpcCall
-from graphcore.facts.text import Text, literal
-from graphcore.identity.deployment import words_of
+from graphcore.facts.text import HoleKind, Text, literal
+from graphcore.identity.deployment import is_named_as_an_address, words_of
 from repomesh_scanner.code.languages import language_of, production_sources
 from repomesh_scanner.evaluator import calls as evaluation
 from repomesh_scanner.evaluator.core import MAX_STEPS
@@ -23,7 +23,7 @@ from repomesh_scanner.evaluator.values import (
     is_untraced,
 )
 from repomesh_scanner.frameworks.conditions import is_of_another_component, is_own_call
-from repomesh_scanner.frameworks.http.addresses import only_addresses
+from repomesh_scanner.frameworks.leads.purposes import is_of_no_service
 from repomesh_scanner.frameworks.rules import Finding, Found, calls, files_with, rule, symbol_at
 from repomesh_scanner.frameworks.selectors import NAME, Match, arg, args, at
 from repomesh_scanner.linking.tree import Tree, query
@@ -321,6 +321,12 @@ def _addresses(match: Match, stub: Outside) -> Iterator[Text]:
         yield from (each.text for each in given if isinstance(each, String))
 
 
+def _is_an_address(_: Match, value: Value) -> bool:
+    first = next(iter(value.text), "") if isinstance(value, String) else ""
+    name = "" if isinstance(first, str) or first.kind is HoleKind.UNKNOWN else first.name
+    return is_named_as_an_address(name) and not is_of_no_service(name)
+
+
 def calls_service(found: Found) -> Iterator[Finding]:
     """Fields: any of `service`, `method` and `address`."""
     service, method = found.literal("service") or "", found.literal("method") or ""
@@ -335,7 +341,7 @@ RULES = (
         "go",
         calls("NewClient NewGRPCClient NewGrpcClient", r"\A(?!google\.golang\.org/)[^~]*#\w+\Z"),
         calls_service,
-        address=only_addresses(args(0, 2)),
+        address=args(0, 2).where(_is_an_address),
     ),
     rule("go", files_with("ctx Context Background", needs=GRPC), calls_in_file),
     rule(

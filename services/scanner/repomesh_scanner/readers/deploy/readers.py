@@ -15,7 +15,7 @@ from repomesh_scanner.readers.deploy.gateways import servers
 from repomesh_scanner.readers.packages import catalog as packages
 from repomesh_scanner.roles import role_of
 
-_MANIFESTS = tuple(p for r in packages.READERS if r.marks_component for p in r.patterns)
+MANIFESTS = tuple(p for r in packages.READERS if r.marks_component for p in r.patterns)
 
 
 def _reader(
@@ -72,7 +72,7 @@ READERS: tuple[Reader[Any], ...] = (
     _reader("procfile", file_names.PROCFILE, bool, dispatch.link_procfile),
     _reader("script", file_names.SCRIPTS, scripts.sets_variables, dispatch.link_script),
     _reader("tyk", file_names.TYK, _mentions('"listen_path"'), dispatch.link_tyk),
-    _reader("names", _MANIFESTS, lambda _: True, dispatch.link_manifest),
+    _reader("names", MANIFESTS, lambda _: True, dispatch.link_manifest),
     _reader("proxy", file_names.PROXY, _has_forwards, dispatch.link_proxy),
     _reader("aspire", file_names.ASPIRE, _mentions(".Add"), dispatch.link_aspire, in_any_role=True),
     _reader(

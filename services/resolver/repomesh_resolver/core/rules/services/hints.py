@@ -1,35 +1,9 @@
 """What the name of a setting that nothing sets says about where it leads."""
 
 import re
-from itertools import zip_longest
 
 from graphcore.facts.text import Hole, HoleKind, Text, holes
-from graphcore.identity.deployment import stem, words_of
-
-_PLAIN_WORD = re.compile(
-    r"(base|api|app|server|service)?(url|uri|host|hostname|addr|address|endpoint|port|path|name)s?"
-    r"|(micro)?services?|svc|ms|apis?|base|apps?|application|server|backend|remote|internal|https?"
-    "|grpc|rest|client|clients|public|next|nuxt|vite|react|vue|expo|ng|env|config|settings|options"
-    "|default|root|prefix|domain|origin|target|upstream|gateway|proxy|tcp|[0-9]+|local|dev|prod|main|my|this"
-    r"|self|props|properties|kafka|rabbit|rabbitmq|amqp|nats|redis|sqs|sns|mqtt|pubsub|aws|broker"
-    r"|topics?|queues?|exchange|subject|channel|stream|input|output|in|out|consumer|producer|key"
-    r"|routing|db|database|connection|strings?|spring|datasource|bootstrap|servers|v\d+|graphql"
-)
-_ADDRESS = re.compile(r"(?i)(ur[il]|host|addr|address)\Z")
-# Services that are named with such a word.
-_PLAIN_NAME = re.compile(
-    "(address|client|gateway|channel|stream|exchange|broker)(es|s)? (service|svc)"
-)
-
-
-def telling_words(name: str) -> list[str]:
-    """`orders` of `ORDERS_SERVICE_URL`, and nothing of `API_BASE_URL`."""
-    words = words_of(name)
-    return [
-        word
-        for word, following in zip_longest(words, words[1:], fillvalue="")
-        if not _PLAIN_WORD.fullmatch(word) or _PLAIN_NAME.fullmatch(f"{word} {following}")
-    ]
+from graphcore.identity.deployment import stem, telling_words, words_of
 
 
 def names_a_service(value: Text) -> bool:
@@ -49,13 +23,6 @@ def first_hole(value: Text) -> Hole | None:
     found = list(holes(value))
     settable = (hole for hole in found if hole.kind is not HoleKind.UNKNOWN)
     return next(settable, found[0] if found else None)
-
-
-def inner_address(url: Text) -> Hole | None:
-    """The first setting that is named as an address is, unless the URL starts with it."""
-    settings = (p for p in url if isinstance(p, Hole) and p.kind in (HoleKind.ENV, HoleKind.CONFIG))
-    found = next((hole for hole in settings if _ADDRESS.search(hole.name)), None)
-    return found if found != next(iter(url), None) else None
 
 
 def hint_in(value: Text) -> list[str]:

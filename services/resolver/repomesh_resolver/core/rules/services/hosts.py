@@ -1,10 +1,9 @@
 """From the host and port of an address to the code that answers there."""
 
-import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from graphcore.addresses import Address
+from graphcore.addresses import Address, is_public
 from graphcore.facts import ROOT
 from graphcore.facts.services import Value
 from graphcore.identity import deployment as keys
@@ -25,10 +24,6 @@ from repomesh_resolver.core.rules.services.sites import (
     workloads_of,
 )
 
-_PUBLIC = re.compile(
-    r".*\.([a-z]{2}|com|net|org|edu|gov|mil|int|info|biz|dev|app|xyz|cloud|tech|site|online|shop"
-    r"|store|run|link|page|tools|network|example|test|invalid|\d+)"
-)
 _USUAL_PORTS = ("80", "443", "3000", "4000", "5000", "5001", "8000", "8080", "8443", "8888", "9000")
 # A port that more repositories use says nothing, and the path decides.
 _MAX_LISTENERS = 30
@@ -128,7 +123,7 @@ def workloads_at(index: Index, caller: Site, running: Running | None, host: str)
         found = running_in(offers or (() if index.missing else index.find(key)))
         if label != host:
             inside = [r for r in found if r.workload.namespace == namespace]
-            found = inside or ([] if _PUBLIC.fullmatch(host) else found)
+            found = inside or ([] if is_public(host) else found)
         if found:
             closeness = {r: max((_closeness(r, o) for o in own), default=0) for r in found}
             closest = max(closeness.values())
@@ -159,7 +154,7 @@ def _at_host(index: Index, caller: Site, running: Running | None, host: str) -> 
     if workloads and not any(found.workload.runs for found in workloads):
         return Located([], Evidence.OUTSIDE)
     label = host.partition(".")[0]
-    if _PUBLIC.fullmatch(host):
+    if is_public(host):
         named = sites_under(index, service_key(label), caller.repo) if keys.stem(label) else []
         return Located(
             named, Evidence.PUBLIC if named and host.count(".") > 1 else Evidence.OUTSIDE

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from graphcore.addresses import Address, forwarded, parse_address
 from graphcore.facts.deployment_facts import DISCOVERED, SERVED_FORWARDS
 from graphcore.facts.services import HttpCall
-from graphcore.facts.text import HoleKind, Text, holes, text
+from graphcore.facts.text import Text, text
 from graphcore.identity import deployment
 from graphcore.identity import services as keys
 from graphcore.vocabulary import Certainty, Outcome
@@ -26,16 +26,15 @@ from repomesh_resolver.core.rules.services.calls import (
     place_of,
 )
 from repomesh_resolver.core.rules.services.hints import (
-    inner_address,
     names_a_service,
     names_the_gateway,
 )
 from repomesh_resolver.core.rules.services.hosts import Evidence, Located, locate
 from repomesh_resolver.core.rules.services.routes import Match, Request
-from repomesh_resolver.core.rules.services.settings import fillings, is_borrowed
+from repomesh_resolver.core.rules.services.settings import fillings
 from repomesh_resolver.core.rules.services.sites import (
     Site,
-    is_called_a_gateway,
+    gateways,
     sites_under,
     workloads_of,
 )
@@ -46,49 +45,30 @@ _HTTP_SCHEME = re.compile(r"(https?|wss?|lb|https\+http|http\+https)?")
 _OTHER_SCHEME = re.compile(
     r"(jdbc|r2dbc|postgres|mysql|mariadb|mongo|redis|amqp|kafka|nats|mqtt|smtp|file|unix|s3|db).*"
 )
-# These hold the addresses of those who call, or of pages that a browser is sent to.
-_NOT_CALLED = re.compile(
-    r"\b(cors|origins?|redirects?|callback|return|allowed|issuer|audience|front ?end(?! addr)"
-    r"|website|link|success|cancel|logout"
-    r"|(client|web|ui|site|app|public|external) (base )?ur[li])\b"
-)
 
 
 def resolve_http(question: Question, index: Index) -> Answer:
     call = question.traits
     assert isinstance(call, HttpCall)
-    names = (" ".join(deployment.words_of(hole.name)) for hole in holes(call.url))
     caller = answers.caller_of(question)
     if call.url == (DISCOVERED,):
         key = keys.route_key(None, keys.WILDCARD)
         found = [linked(link_to(site, key)) for site in discovery.registered_beside(index, caller)]
         return answers.for_role(question, answers.joined(found))
-    # A shared package's constant is a whole URL, where a setting is only the start of one.
-    is_start = call.weak and [hole.kind for hole in holes(call.url)] != [HoleKind.CONSTANT]
-    if is_start and any(map(_NOT_CALLED.search, names)):
-        return IGNORED
     found = []
     for (url,), environment, running in fillings(index, caller, _rooted(call.url)):
         address = _past_sidecar(parse_address(url))
-        path = (*address.path, keys.WILDCARD) if is_start else address.path
-        request = Request(call.method, path, call.version or address.version)
-        answer = _answer(index, Call(caller, running, url, address, request, call.weak))
+        request = Request(call.method, address.path, call.version or address.version)
+        answer = answer_call(index, Call(caller, running, url, address, request, call.weak))
         host = locate(index, caller, running, address).basis
         found.append(answers.in_environment(environment, answer, host))
     answer = answers.joined(found)
     if call.weak and answer.outcome is not Outcome.LINKED:
         return IGNORED
-    if answer.outcome is Outcome.UNRESOLVED and (setting := inner_address(call.url)):
-        # What stands before the setting was misread or is only a scheme, and it may lead somewhere.
-        alone = resolve_http(replace(question, traits=HttpCall((setting,), weak=True)), index)
-        return alone if alone.links else answers.for_role(question, answer)
-    # The settings that a library reads are those of its users.
-    if is_start and _is_a_library(index, caller) and is_borrowed(index, caller, call.url):
-        answer = _with_certainty(answer, Certainty.PROPOSED)
     return answers.for_role(question, answer)
 
 
-def _is_a_library(index: Index, site: Site) -> bool:
+def is_a_library(index: Index, site: Site) -> bool:
     """Nothing runs it, and it serves nothing."""
     return not workloads_of(index, site) and not routes.serves(index, site, keys.OWN_ROUTES)
 
@@ -115,7 +95,7 @@ def _rooted(url: Text) -> Text:
     )
 
 
-def _answer(index: Index, call: Call) -> Answer:
+def answer_call(index: Index, call: Call) -> Answer:
     address = call.address
     is_other = _OTHER_SCHEME.fullmatch(address.scheme) or (
         call.weak and not _HTTP_SCHEME.fullmatch(address.scheme)
@@ -123,7 +103,7 @@ def _answer(index: Index, call: Call) -> Answer:
     if is_other or call.url == (SERVED_FORWARDS,):
         return IGNORED
     if address.host and (fronts := routes.routes_of_host(index, address.host, call.request)):
-        return _reached(index, call, fronts)
+        return reached(index, call, fronts)
     located = locate(index, call.caller, call.running, address)
     if index.missing:
         return IGNORED
@@ -140,9 +120,7 @@ def _at_the_gateway(index: Index, call: Call) -> Answer | None:
     """`${GATEWAY_URL}`, which nothing sets, where one component is called so."""
     if call.address.host is not None or not names_the_gateway(call.url):
         return None
-    buckets = (deployment.stem_bucket("gateway"), deployment.suffix_bucket("gateway"))
-    named = {site for key in buckets for site in sites_under(index, key, call.caller.repo)}
-    sites = [site for site in named if is_called_a_gateway(index, site)]
+    sites = gateways(index, call.caller)
     if len(sites) != 1 or sites[0].holds(call.caller):
         return None
     return _at_sites(index, call, Located(sites, Evidence.LIKELY))
@@ -172,26 +150,20 @@ def _at_sites(index: Index, call: Call, located: Located) -> Answer | None:
         return None
     if not serving:
         return _without_route(index, call, candidates[0], evidence)
-    found = _reached(index, call, matches[candidates[0]])
-    return _with_certainty(found, Certainty.PROPOSED) if evidence is Evidence.PUBLIC else found
+    found = reached(index, call, matches[candidates[0]])
+    return with_certainty(found, Certainty.PROPOSED) if evidence is Evidence.PUBLIC else found
 
 
 def _without_route(index: Index, call: Call, site: Site, evidence: Evidence) -> Answer:
     """The host is known, and the path is a wildcard, unknown or not among the routes found."""
     if site == call.caller:
         return IGNORED
-    # An address that is only read may as well be that of a gRPC server or a database.
-    if call.weak and (
-        routes.serves(index, site, keys.OWN_GRPC)
-        or not (call.address.scheme or routes.serves(index, site, keys.OWN_ROUTES))
-    ):
-        return IGNORED
     is_a_forward = not call.weak and call.request.path[-1:] == (keys.WILDCARD,)
     is_sure = evidence is Evidence.STATED or (
         # Any program may take a port of a developer's machine, so the path must not be foreign.
         (is_a_forward or routes.may_serve(index, site, call.request.path))
         if call.address.is_local or evidence is Evidence.FAINT
-        else not _is_a_library(index, site)
+        else not is_a_library(index, site)
     )
     return linked(
         link_to(site, own_key(call), Certainty.CERTAIN if is_sure else Certainty.PROPOSED)
@@ -206,15 +178,18 @@ def _at_listed(index: Index, call: Call, name: str) -> Answer | None:
         onward = call._replace(
             running=running, address=parse_address(url), gateways_passed=call.gateways_passed + 1
         )
-        found.append(answers.in_environment(environment, _answer(index, onward)))
+        found.append(answers.in_environment(environment, answer_call(index, onward)))
     return answers.joined(found) if found else None
 
 
 def _at_unknown_host(index: Index, call: Call) -> Answer:
-    """A private name that nothing declares. The path can still suggest who is meant."""
+    """A private name that nothing declares. The path can still show who is meant."""
     found = _by_path(index, call)
     if found.outcome is Outcome.LINKED:
-        return _with_certainty(found, Certainty.PROPOSED)
+        links = tuple(replace(link, presumed_by="path") for link in found.links)
+        found = replace(found, links=links)
+        is_a_double = re.search("mock|fake|stub", call.address.host or "")
+        return with_certainty(found, Certainty.PROPOSED) if is_a_double else found
     return answers.unresolved(f"no component is known as {call.address.host}")
 
 
@@ -231,9 +206,9 @@ def _by_path(index: Index, call: Call) -> Answer:
     if not call.address.host and (at_home := forwards or (handled if is_relative else [])):
         # Where a page is deployed, the platform's routes come before its own proxy's.
         at_edge = routes.closest(match for match in anywhere if match.route.at_edge)
-        found = _reached(index, call, at_home)
+        found = reached(index, call, at_home)
         is_sure = any(link.certainty is Certainty.CERTAIN for link in found.links)
-        return found if is_sure or not at_edge else _reached(index, call, at_edge)
+        return found if is_sure or not at_edge else reached(index, call, at_edge)
     by_site: dict[Site, list[Match]] = {}
     for match in anywhere:
         if match.site != call.caller and not (is_relative and match.route.for_own_pages):
@@ -241,24 +216,24 @@ def _by_path(index: Index, call: Call) -> Answer:
     sites = likeliest(index, call, by_site)
     best = [match for site in sites for match in routes.closest(by_site[site])]
     if best and all(match.route.transparent for match in best):
-        return _reached(index, call, best)
+        return reached(index, call, best)
     if len(sites) > 1:
         links = [link_to(site, routes.closest(by_site[site])[0].key) for site in sites]
         return ambiguous(links, f"several components serve this path, and {obstacle(call)}")
     if sites:
-        found = _reached(index, call, routes.closest(by_site[sites[0]]))
+        found = reached(index, call, routes.closest(by_site[sites[0]]))
         # A server's declaration of its own API, which a gateway in front of it has too.
         if is_relative and any(
             link.repo_id == call.caller.repo.id != sites[0].repo.id for link in found.links
         ):
             return IGNORED
         return (
-            _with_certainty(found, Certainty.PROPOSED)
+            with_certainty(found, Certainty.PROPOSED)
             if names_another(index, call, sites[0])
             else found
         )
     if handled:
-        return _reached(index, call, handled)
+        return reached(index, call, handled)
     return (
         _by_first_segment(index, call)
         or _by_hint(index, call)
@@ -279,7 +254,7 @@ def _by_first_segment(index: Index, call: Call) -> Answer | None:
     fitting = [match for match in matches if routes.is_distinctive(match.pattern)]
     if not fitting or names_another(index, call, sites[0]):
         return None
-    return _reached(index, onward, fitting)
+    return reached(index, onward, fitting)
 
 
 def _by_hint(index: Index, call: Call) -> Answer | None:
@@ -292,17 +267,17 @@ def _by_hint(index: Index, call: Call) -> Answer | None:
         return None
     matches = routes.routes_at(index, sites[0], call.request)
     if any(routes.is_distinctive(match.pattern) for match in matches):
-        return _reached(index, call, matches)
+        return reached(index, call, matches)
     found = _without_route(index, call, sites[0], Evidence.LIKELY)
     is_sure = (
         (names_a_service(call.url) or call.address.is_local)
         and routes.serves(index, sites[0], keys.OWN_ROUTES)
         and routes.may_serve(index, sites[0], call.request.path)
     )
-    return found if is_sure else _with_certainty(found, Certainty.PROPOSED)
+    return found if is_sure else with_certainty(found, Certainty.PROPOSED)
 
 
-def _reached(index: Index, call: Call, matches: list[Match]) -> Answer:
+def reached(index: Index, call: Call, matches: list[Match]) -> Answer:
     found = []
     for match in matches:
         is_seen_through = match.route.transparent or match.site == call.caller
@@ -313,13 +288,13 @@ def _reached(index: Index, call: Call, matches: list[Match]) -> Answer:
             len({m.route.host for m in matches}) > 1
             and len({m.route.forwards_to for m in matches}) > 1
         ):
-            onward = _with_certainty(onward, Certainty.POSSIBLE)
+            onward = with_certainty(onward, Certainty.POSSIBLE)
         if is_seen_through and match.route.forwards_to:
             passage = linked(replace(link, certainty=Certainty.INDIRECT))
             found += [onward, passage] if onward.links else [onward]
         else:
             found.append(linked(link))
-            found.append(_with_certainty(onward, Certainty.INDIRECT))
+            found.append(with_certainty(onward, Certainty.INDIRECT))
     return answers.joined(found)
 
 
@@ -334,11 +309,11 @@ def _beyond(index: Index, call: Call, match: Match) -> Answer:
         onward = Call(
             match.site, running, url, address, request, call.weak, call.gateways_passed + 1
         )
-        found.append(answers.in_environment(environment, _answer(index, onward)))
+        found.append(answers.in_environment(environment, answer_call(index, onward)))
     return answers.joined(found)
 
 
-def _with_certainty(found: Answer, certainty: Certainty) -> Answer:
+def with_certainty(found: Answer, certainty: Certainty) -> Answer:
     """Weaken the links that would make an edge."""
     weaker = {Certainty.CERTAIN: certainty}
     if certainty is Certainty.INDIRECT:

@@ -10,13 +10,14 @@ from graphcore.addresses import parse_address
 from graphcore.facts.services import Binding, Channel, Form, Presumption, Protocol
 from graphcore.facts.text import HoleKind, Text, literal, shown, text
 from graphcore.identity import services as keys
+from graphcore.identity.deployment import telling_words
 from graphcore.vocabulary import Certainty, Outcome
 from repomesh_resolver.core.index import Index, remembered
 from repomesh_resolver.core.model import Answer, Link, Offer, Question, ambiguous, linked
 from repomesh_resolver.core.rules.services import answers, channels
 from repomesh_resolver.core.rules.services.answers import link_to
 from repomesh_resolver.core.rules.services.channels import accepts, is_known, spelled
-from repomesh_resolver.core.rules.services.hints import first_hole, stopped_by, telling_words
+from repomesh_resolver.core.rules.services.hints import first_hole, stopped_by
 from repomesh_resolver.core.rules.services.hosts import workloads_at
 from repomesh_resolver.core.rules.services.settings import fillings, is_open
 from repomesh_resolver.core.rules.services.sites import Running, Site, site_of

@@ -140,6 +140,12 @@ def answers_itself(index: Index, site: Site) -> bool:
     return any(map(_is_own, _own_routes(index, site))) or serves(index, site, keys.OWN_GRPC)
 
 
+def has_an_api(index: Index, site: Site) -> bool:
+    """Whether it has routes beyond those, such as `/health`, that a gRPC server has too."""
+    paths = (shown(o.traits.path) for o in _own_routes(index, site) if isinstance(o.traits, Route))
+    return any(is_distinctive(keys.path_segments(path)) for path in paths)
+
+
 def _own_routes(index: Index, site: Site) -> list[Offer]:
     return [
         o for o in index.find_in(site.repo.id, keys.OWN_ROUTES) if runs(index, site, site_of(o))

@@ -11,10 +11,10 @@ from graphcore.facts.deployment_facts import scope_of
 from graphcore.facts.services import Value
 from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, holes, text, with_defaults
 from graphcore.identity import deployment as keys
+from graphcore.identity.deployment import telling_words
 from graphcore.identity.services import constant_key, fold
 from repomesh_resolver.core.index import Index, remembered
 from repomesh_resolver.core.model import Offer
-from repomesh_resolver.core.rules.services.hints import telling_words
 from repomesh_resolver.core.rules.services.sites import (
     Running,
     Site,

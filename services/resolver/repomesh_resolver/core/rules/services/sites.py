@@ -85,6 +85,12 @@ def is_called_a_gateway(index: Index, site: Site) -> bool:
     return any("gateway" in words and "payment" not in words for words in names)
 
 
+def gateways(index: Index, near: Site) -> list[Site]:
+    buckets = (keys.stem_bucket("gateway"), keys.suffix_bucket("gateway"))
+    named = dict.fromkeys(site for key in buckets for site in sites_under(index, key, near.repo))
+    return [site for site in named if is_called_a_gateway(index, site)]
+
+
 @remembered
 def _names_by_folder(index: Index, repo: RepoRef) -> dict[str, list[Named]]:
     names: dict[str, list[Named]] = {}

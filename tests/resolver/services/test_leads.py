@@ -1,0 +1,183 @@
+"""Calls that no rule reads are found by the bare text of code and configuration."""
+# ruff: noqa: E501
+
+import pytest
+from msgspec import json
+
+from graphcore.facts import service_facts
+from graphcore.facts.services import GrpcServer, Route
+from graphcore.vocabulary import Certainty
+from repomesh_scanner.readers.catalog import readers_for
+from tests.support.services import facts_of, repo, resolve_facts
+
+
+def serving(*paths, port):
+    routes = (service_facts.route(Route((path,)), 1) for path in paths)
+    return repo(*routes, service_facts.listens((port,), 1))
+
+
+def implementing(service, *methods, files=None):
+    servers = (GrpcServer(service, method) for method in (None, *methods))
+    return repo(*(service_facts.grpc_server(each, 1) for each in servers), files=files)
+
+
+SERVERS = {
+    "orders": serving("/orders/{id}", "/invoices/open", port="4001"),
+    "users": serving("/people/{id}", port="8080"),
+    "cart": implementing("CartService", "GetCart"),
+}
+CALLER = {"package.json": "{}"}
+
+
+async def found_in(files, **others):
+    """Each active link of the caller: its target, its kind and its resolver."""
+    found = await resolve_facts(SERVERS | {"web": repo(files=files)} | others)
+    names = {question.repo.id: question.repo.name for question in found.answers}
+    targets = {link.key: link.target for link in found.links}
+    return {
+        (targets[link.key], question.via.value, link.presumed_by)
+        for question, answer in found.answers.items()
+        for link in answer.links
+        if link.certainty is Certainty.CERTAIN and names[question.repo.id] == "web"
+    }
+
+
+def compose(*variables):
+    listed = ", ".join(f"'{each}'" for each in variables)
+    return {"compose.yaml": f"services:\n  web: {{build: ., environment: [{listed}]}}\n"} | CALLER
+
+
+LEADS = {
+    "a URL": ("address", {"a.nim": 'let shop = open("http://orders:8080/v2")'}),
+    "a host and a port": ("address", {"a.clj": '(dial "orders:80")'}),
+    "a port and a host as arguments": ("address", {"A.java": 'x.ask(4001, "localhost", "/orders/");'}),
+    "a URL that is built on": ("address", {"a.lua": 'ask(format("http://orders%s", domain))'}),
+    "a usual port given to a name": ("address", {"a.rb": "orders_url = 'http://localhost:3000'"}),
+    "an unknown host given to a name": ("address", {"a.rb": "orders_url = 'http://sales-v2:81'"}),
+    "a constant that another file uses": ("address", {"a.py": 'SHOP = "http://orders"\nTEAM = "http://users"', "b.py": "ask(a.SHOP)"}),
+    "a variable of any name": ("setting", {"a.hs": 'base <- getEnv "SALES"'} | compose("SALES=http://orders")),
+    "a word that holds that of a store": ("setting", {"a.py": 'ask(getenv("FEEDBACK_URL"))'} | compose("FEEDBACK_URL=http://orders")),
+    "a variable whose default is replaced": ("setting", {"a.py": 'ask(getenv("SHOP_URL", "http://users"))'} | compose("SHOP_URL=http://orders")),
+    "a host and a port that are set apart": ("setting", {"a.py": 'ask(getenv("SHOP_HOST"))', ".env": "SHOP_HOST=localhost\nSHOP_PORT=4001"}),
+    "a variable that nothing sets": ("setting", {"a.py": 'ask(getenv("ORDERS_URL"))'} | compose()),
+    "a front end's variable that nothing sets": ("setting", {"a.js": "ask(import.meta.env.VITE_ORDERS_URL)"}),
+    "a key": ("setting", {"A.cs": 'Ask(_configuration["Sales"]);', "appsettings.json": '{"Sales": "http://orders"}'}),
+    "a field bound by a prefix": ("field", {"a.go": "func f() { ask(cfg.Sales.Addr) }"} | compose("APP_SALES_ADDR=orders:80", "APP_TEAM_ADDR=users:80")),
+    "a field of a file in an unknown format": ("field", {"A.scala": "ask(salesEndpoint)", "wiring.xml": "<sales>\n  <url>http://orders</url>\n</sales>\n<team>\n  <url>http://users</url>\n</team>"}),
+    "a name": ("name", {"a.ex": 'Mesh.discover("orders")'}),
+    "a forward": ("forward", {"Dockerfile": "FROM varnish", "default.vcl": 'backend shop {\n  host = "orders";\n  port = "80";\n}'}),
+    "a forward to a variable": ("forward", {"edge.yaml": "routes:\n  - path: /a\n    to: ${SHOP_URL}"} | compose("SHOP_URL=http://orders")),
+    "a path": ("path", {"a.swift": 'transport.request("/invoices/open")'}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("kind", "files"), LEADS.values(), ids=LEADS)
+async def test_a_lead_links_to_its_server_and_names_its_resolver(kind, files):
+    assert await found_in(files) == {("orders", "http", f"text-{kind}")}
+
+
+LOOK_ALIKES = {
+    "comments": {"a.scala": '// ask("http://orders")\n/* ask("http://orders")\n ask("http://orders") */\nf() // "http://orders"'},
+    "a docstring": {"a.py": 'def f():\n    """\n    ask("http://orders")\n    """'},
+    "a log": {"a.py": 'logger.info(\n    "http://orders",\n)\nprint("http://orders")'},
+    "an origin": {"a.js": "use(cors({\n  from: [\n    'http://orders',\n  ],\n}))"},
+    "a redirect": {"a.js": "res.redirect('http://orders/orders/1')"},
+    "a variable that only becomes an authority": {"A.cs": 'var url = "http://orders";\no.Authority = url;'},
+    "a wait for health": {"a.py": 'ask("http://orders/health")'},
+    "a link in a page": {"a.html": '<a href="http://orders">orders</a>'},
+    "a test": {"tests/test_a.py": 'ask("http://orders")', "src/OrdersTest.scala": 'ask("http://orders")'},
+    "generated code": {"a.go": '// Code generated by a tool. DO NOT EDIT.\nvar a = "http://orders"'},
+    "a scrape target": {"watch.yml": "scrape_configs:\n  - backends:\n      - orders:80"},
+    "a variable that no code names": {"a.py": 'ask(getenv("MODE"))'} | compose("ORDERS_URL=http://orders"),
+    "a word that is no host": {"a.py": 'ask(getenv("TENANT"))'} | compose("TENANT=orders"),
+    "a store": {"a.py": 'ask(getenv("DB_HOST"), getenv("SHOP_URL"))'} | compose("DB_HOST=orders", "SHOP_URL=redis://orders"),
+    "an outside host under a component's name": {"a.py": 'ask(getenv("ORDERS_URL"))'} | compose("ORDERS_URL=https://api.vendor.com"),
+    "a name that is a group's": {"a.py": 'client(group="order-service")\ntable("orders")'},
+    "a route of its own": {"a.ex": 'get "/orders/:id", Shop\nrouter.get("/invoices/open")'},
+    "a path after another's address": {"a.swift": 'request(githubUrl + "/invoices/open")'},
+    "a path that a rule saw go outside": {"a.js": "const url = '/invoices/open';\nfetch('https://vendor.com' + url)"},
+    "a method that the service lacks": {"a.scala": "cartClient.clearCache()"},
+    "a stub that is only made": {"a.cc": "#include <grpc.h>\nauto stub = CartServiceStub(channel);"},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("files", LOOK_ALIKES.values(), ids=LOOK_ALIKES)
+async def test_a_look_alike_links_nothing(files):
+    assert await found_in(files) == set()
+
+
+RPCS = {
+    "a client named for the service": ("method", {"a.scala": "cartClient.getCart(request)"}),
+    "a stub under any name": ("method", {"a.dart": "import 'cart.pbgrpc.dart';\nfinal c = CartServiceClient(channel);\nc.getCart(request);"}),
+    "a method that one service has": ("method", {"a.scala": "this.stub.getCart(request)"}),
+    "an address": ("address", {"a.hs": 'conn <- dial "cart:50051"'}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("kind", "files"), RPCS.values(), ids=RPCS)
+async def test_a_lead_to_a_grpc_server_is_of_that_kind(kind, files):
+    assert await found_in(files) == {("cart", "grpc", f"text-{kind}")}
+
+
+async def test_a_server_that_no_rule_read_is_known_by_its_name_and_its_schema():
+    schema = {"ads.proto": "service AdService { rpc GetAds(A) returns (B); }"}
+
+    found = await found_in({"a.scala": "adClient.getAds(request)"}, ads=repo(files=schema))
+
+    assert found == {("ads", "grpc", "text-method")}
+
+
+async def test_a_lead_yields_to_a_call_that_a_rule_read_and_only_for_that_server():
+    files = {"a.js": "fetch('http://orders/orders/1')", "b.js": "ask('http://orders'); ask('http://users')"}  # fmt: skip
+
+    assert await found_in(files) == {("orders", "http", None), ("users", "http", "text-address")}
+
+
+async def test_a_front_ends_path_is_only_proposed_where_a_gateway_may_stand_between():
+    web = repo(files={"a.swift": 'transport.request("/invoices/open")'})
+
+    found = await resolve_facts(SERVERS | {"web": web, "api-gateway": repo()})
+
+    assert (found.pairs(), found.pairs(Certainty.PROPOSED)) == (set(), {("web", "orders")})
+
+
+async def test_the_address_that_a_librarys_users_set_is_only_proposed():
+    library = repo(files={"a.py": 'ask(getenv("ORDERS_URL"))'})
+
+    found = await resolve_facts(SERVERS | {"kit": library})
+
+    assert (found.pairs(), found.pairs(Certainty.PROPOSED)) == (set(), {("kit", "orders")})
+
+
+async def test_a_lead_that_goes_nowhere_is_no_gap():
+    web = repo(files={"a.py": 'ask(getenv("WEATHER_URL"), "http://nowhere:81")'})
+
+    assert (await resolve_facts({"web": web})).reasons == set()
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"), [("sales-v2", {("orders", "http", "path")}), ("sales-mock", set())]
+)
+async def test_a_path_shows_who_an_unknown_private_host_is(host, expected):
+    assert await found_in({"a.js": f"fetch('http://{host}/invoices/open')"}) == expected
+
+
+def test_a_lead_has_its_own_line_and_function():
+    _, uses = facts_of({"a.py": '"""About\nit."""\ndef buy():\n    ask("http://orders")\n'})
+
+    assert {(use.line, use.symbol) for use in uses} == {(4, "buy")}
+
+
+def test_no_secret_is_kept_in_a_reading_or_a_fact():
+    files = {
+        "a.scala": 'ask("http://bob:hunter@orders/a?key=hunter")\nlogin(getenv("SHOP_HOST"), "hunter")\n'
+        'client(password = "hunter")\nask(getenv("SHOP_TOKEN", "hunter:1234"))',
+        "edge.yaml": "routes:\n  - to: http://bob:hunter@orders/a?key=hunter\n    password: hunter:1234",
+    }
+    readings = [
+        reader.read(text.encode()) for path, text in files.items() for reader in readers_for(path)
+    ]
+
+    kept = json.encode([readings, facts_of(files)])
+
+    assert (b"hunter" in kept, b"http://orders/a" in kept) == (False, True)
