@@ -131,13 +131,14 @@ async def test_a_dismissal_survives_everything_but_its_holder(api, mesh):
     assert (await api("lead-to", "PATCH", await path_of(api), ACTIVE))["status"] == "active"
 
 
-async def test_a_dependent_cannot_take_the_veto_by_onboarding_the_removed_repository(api):
+async def test_a_dependent_cannot_take_the_veto_by_onboarding_the_removed_repository(api, mesh):
     await api("lead-to", "PATCH", await path_of(api), DISMISSED)
     await api("lead-to", "DELETE", "/repositories/sdk")
     sdk = {"url": "git@git.acme.test:acme/sdk.git"}
 
     await api("lead-from", "POST", "/repositories", sdk | {"team": "shop"}, status=403)
     await api("lead-to", "POST", "/repositories", sdk, status=201)
+    await mesh.scan("sdk")
 
     assert await api.statuses() == {DETECTED: "dismissed"}
 

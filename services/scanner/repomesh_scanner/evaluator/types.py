@@ -212,7 +212,12 @@ def _subclasses(evaluator: "Evaluator", scope: Scope) -> list[Scope]:
     names = [(scope.module.path, scope.qualified_name)]
     for path, name in names:  # grows as subclasses are found
         direct = _direct_subclasses(evaluator.tree, path, name) if name else []
-        names += [each for each in direct if each not in names][: _MAX_SUBCLASSES - len(names)]
+        new, room = [each for each in direct if each not in names], _MAX_SUBCLASSES + 1 - len(names)
+        if len(new) > room:
+            evaluator.pass_limit(
+                f"a class has over {_MAX_SUBCLASSES} subclasses, too many to search"
+            )
+        names += new[:room]
     found = []
     for path, name in names[1:]:
         module = evaluator.module(path)

@@ -21,7 +21,7 @@ _HINT = re.compile(
     rb"""(?i)["'`}]/|\w/[\w{$]|ur[il]|client|session|http|api|route|endpoint|app\.|server|axios"""
 )
 # A copy of a browser library among a project's own files.
-_LIBRARY_BANNER = re.compile(r"\A\s*/\*!|@license|\(function ?\((global|root), ?factory")
+_LIBRARY_BANNER = re.compile(r"(?s)\A\s*/\*(?:!|.*@license)|\(function ?\((global|root), ?factory")
 _LIBRARY_BYTES = 30_000
 _MAX_JUDGED_WORDS = 300_000
 # In these, code uses packages without importing them.

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 
-from graphcore.facts import ROOT, Provide, Use, service_facts
+from graphcore.facts import ROOT, Blind, Provide, Use, service_facts
 from graphcore.facts.deployment import Basis, Layer
 from graphcore.facts.deployment_facts import known_as
 from graphcore.facts.text import Text, shown, with_defaults
@@ -46,7 +46,9 @@ def component_names(tree: Tree, path: str) -> Iterator[Provide]:
     yield from (known_as((name,), Basis.PLACE, 1) for name in dict.fromkeys(names) if name)
 
 
-def image_facts(tree: Tree, path: str, instructions: list[Instruction]) -> Iterator[Provide | Use]:
+def image_facts(
+    tree: Tree, path: str, instructions: list[Instruction]
+) -> Iterator[Provide | Use | Blind]:
     component = places.deployable_of(tree, path)
     if name := places.telling_name(component):
         is_a_package = component in tree.component_folders()
@@ -76,7 +78,7 @@ def command_ports(command: str, line: int) -> Iterator[Provide]:
     return (service_facts.listens((port,), line) for port in _LISTENS.findall(command))
 
 
-def launch_facts(document: Node) -> Iterator[Provide | Use]:
+def launch_facts(document: Node) -> Iterator[Provide | Use | Blind]:
     """launchSettings.json: the ports and variables of a run on the developer's machine."""
     iis = document["iisSettings"]["iisExpress"]
     yield from config_facts(

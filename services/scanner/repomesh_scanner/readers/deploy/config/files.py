@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from graphcore.facts import ROOT, Provide, Use, service_facts
+from graphcore.facts import ROOT, Blind, Provide, Use, service_facts
 from graphcore.facts import deployment_facts as facts
 from graphcore.facts.deployment import Layer, Setting
 from graphcore.facts.services import HttpCall
@@ -84,9 +84,11 @@ def folder_scope_of(path: str) -> Scope:
 
 def config_facts(
     documents: list[Node], scope: Scope, component: str = ""
-) -> Iterator[Provide | Use]:
+) -> Iterator[Provide | Use | Blind]:
     for document in documents:
         entries = dict(flattened(document))
+        if len(entries) > MAX_ENTRIES:
+            yield Blind(f"only its first {MAX_ENTRIES:,} settings are read", document.line)
         stated = next((entries[k].text for k in _PROFILE_KEYS if k in entries), None)
         for profile in map(str.strip, re.split("[,|]", stated or scope.profile)):
             plain = "" if profile == "default" or profile.startswith("!") else profile.lower()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from graphcore.facts import Provide, Use
+from graphcore.facts import Blind, Provide, Use
 from graphcore.facts.deployment import Layer
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.reader import decode_text
@@ -24,7 +24,7 @@ def sets_variables(content: bytes) -> bool:
     return bool(_ANY_NAME.search(decode_text(content)))
 
 
-def script_facts(lines: Iterable[tuple[int, str]]) -> Iterator[Provide | Use]:
+def script_facts(lines: Iterable[tuple[int, str]]) -> Iterator[Provide | Use | Blind]:
     """A script is one way to start the code among others, so it says as much as a sample does."""
     given: dict[str, dict[str, int]] = {}
     for number, line in lines:
