@@ -148,6 +148,12 @@ ONE_COMPONENT = {
     | {"billing/main.py": FLASK, "web/main.py": REQUESTS},
     "a server and the script of its pages": NODE_PACKAGE
     | {"server.js": EXPRESS, "public/js/main.js": FETCH},
+    "modules of a library that can also be run": PYTHON_PROJECT
+    | {
+        "shop/__init__.py": "from shop import mock_server, worker\n",
+        "shop/mock_server.py": FLASK,
+        "shop/worker.py": REQUESTS + AS_SCRIPT,
+    },
     "an Nx library": NODE_PACKAGE
     | {
         "apps/billing/server.js": EXPRESS,
@@ -162,6 +168,18 @@ def test_a_package_without_several_services_stays_whole(files):
     provides, uses = facts_of(files)
 
     assert {fact.component for fact in (*provides, *uses) if fact.via in VIAS} == {"."}
+
+
+async def test_broken_deployment_files_cost_no_program_its_links(mesh):
+    names = ("compose.yaml", "Dockerfile", "Procfile", "a/project.json", "a/compose.yml")
+    folder = mesh.write("shop", GO_SERVICES | dict.fromkeys(names, "services: [a, {"))
+    for name in names[1:]:
+        (folder / name).write_bytes(b"\xff\xfe\xff\x00CMD [\x80")
+    await mesh.scan()
+
+    affected = (await mesh.ask(impact, target="shop:cmd/billing")).affected
+
+    assert "cmd/web" in {each.component for each in affected}
 
 
 def test_packages_and_symbols_stay_with_the_manifest():

@@ -5,6 +5,7 @@ A package stays whole unless one of its programs serves or consumes, and another
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -17,7 +18,7 @@ from graphcore.vocabulary import Via
 from repomesh_scanner.code.languages import FAMILIES, production_sources
 from repomesh_scanner.linking.tree import Tree, kept_query, query
 from repomesh_scanner.programs.entries import Program, candidates_in, nearest
-from repomesh_scanner.programs.reach import Reach
+from repomesh_scanner.programs.reach import Reach, files_loaded_by
 
 Fact = TypeVar("Fact", Provide, Use)
 
@@ -103,17 +104,7 @@ def _division(tree: Tree, package: str) -> _Division:
     if not any(end.kind is _Kind.SERVES for end in ends):
         return _Division()
     reaches = _reaches(tree, package, programs)
-    # What another program loads is a part of that one.
-    programs = tuple(
-        program
-        for program in programs
-        if not program.entries
-        or not any(
-            reach.files.issuperset(program.entries)
-            for place, reach in reaches.items()
-            if place != program.place
-        )
-    )
+    programs = tuple(p for p in programs if not _is_imported(tree, package, p, reaches))
     reaches = _reaches(tree, package, programs)
     running = [(end.kind, set(_running(end, reaches))) for end in ends if end.kind != _Kind.OTHER]
     talking = {place for _, places in running for place in places}
@@ -125,6 +116,19 @@ def _division(tree: Tree, package: str) -> _Division:
     for end in ends:
         division.runners.setdefault(end.path, {})[end.symbol] = _running(end, reaches)
     return division
+
+
+def _is_imported(tree: Tree, package: str, program: Program, reaches: dict[str, Reach]) -> bool:
+    """What other code loads is a part of that code, whatever it is called."""
+    entries, own = set(program.entries), reaches[program.place]
+    if not entries or program.entries[0].endswith(".go"):
+        return False
+    others = (path for path in _sources(tree, package) if path not in own.files)
+    loaded = chain(
+        (reach.files for reach in reaches.values() if reach is not own),
+        (files_loaded_by(tree, path) for path in others),
+    )
+    return any(map(entries.issubset, loaded))
 
 
 def _reaches(tree: Tree, package: str, programs: tuple[Program, ...]) -> dict[str, Reach]:

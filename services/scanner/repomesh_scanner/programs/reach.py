@@ -33,7 +33,7 @@ class Reach:
         self.files = set(self._starts)
         pending = list(self._starts)
         while pending:
-            new = set(_references(tree, pending.pop()).files) - self.files
+            new = set(files_loaded_by(tree, pending.pop())) - self.files
             pending += (path for path in new if tree.component_of(path) == package)
             self.files |= new
 
@@ -60,6 +60,10 @@ class Reach:
                     if owner and method in named and (folder_of(path), owner) in types
                 } - reached
         return reached
+
+
+def files_loaded_by(tree: Tree, path: str) -> list[str]:
+    return _references(tree, path).files
 
 
 @kept_query(_References)
