@@ -196,6 +196,7 @@ type onNats struct { conn *nats.Conn }
 func New() Bus { return &onNats{} }
 func (b *onNats) Announce() { b.conn.Publish("order.paid", nil) }
 func (b *onNats) Await() { b.conn.Subscribe("order.paid", nil) }
+func (b *onNats) Unused() { b.conn.Subscribe("order.paid", nil) }
 """
     files = GO_MODULE | {
         "bus/bus.go": go("bus", bus, "github.com/nats-io/nats.go"),
@@ -207,7 +208,21 @@ func (b *onNats) Await() { b.conn.Subscribe("order.paid", nil) }
 
     found = await resolve_repos({"shop": files})
 
-    assert found.pairs() == {(f"shop/cmd/{name}", "shop/cmd/orders") for name in ("mail", "audit")}
+    consumers = ("shop/cmd/mail", "shop/cmd/audit", "shop")
+    assert found.pairs() == {(consumer, "shop/cmd/orders") for consumer in consumers}
+
+
+async def test_a_shared_class_that_a_framework_calls_belongs_to_the_apps_that_name_it():
+    files = NODE_PACKAGE | {
+        "libs/auth/index.ts": 'export * from "./guard"\nexport const name = 1\n',
+        "libs/auth/guard.ts": f"export class Guard {{ canActivate() {{ {FETCH} }} }}",
+        "apps/billing/src/main.ts": f'import {{name}} from "../../../libs/auth"\n{EXPRESS}',
+        "apps/web/src/main.ts": 'import {Guard} from "../../../libs/auth"\nuseGuards(Guard)\n',
+    }
+
+    found = await resolve_repos({"shop": files})
+
+    assert found.pairs() == {("shop/apps/web", "shop/apps/billing")}
 
 
 @pytest.mark.parametrize(

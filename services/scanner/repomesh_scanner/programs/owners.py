@@ -145,9 +145,16 @@ def _running(end: _End, reaches: dict[str, Reach]) -> list[str]:
     loading = [place for place, reach in reaches.items() if end.path in reach.files]
     if len(loading) < 2:
         return loading
-    names = filter(None, (end.symbol, end.symbol.rpartition(".")[0]))
-    found = ([p for p in loading if (end.path, name) in reaches[p].symbols] for name in names)
-    return next(filter(None, found), [])
+    running = [p for p in loading if end.symbol and (end.path, end.symbol) in reaches[p].symbols]
+    if running:
+        return running
+    # A framework calls the methods of a guard or a listener. In a type whose other methods the
+    # programs call, this one is unused.
+    owner = end.symbol.rpartition(".")[0]
+    reached = (symbol for place in loading for symbol in reaches[place].symbols)
+    if not owner or any(p == end.path and name.startswith(f"{owner}.") for p, name in reached):
+        return []
+    return [place for place in loading if (end.path, owner) in reaches[place].symbols]
 
 
 @query
