@@ -125,7 +125,7 @@ class Presumption(StrEnum):
     SURROUNDINGS = "surroundings"
     # The component only sends, or only receives, and has an end that nothing names.
     ROLE = "role"
-    # The kind of a message, in a component whose channels on that side all have names.
+    # It is found beside other ends of its side, which all have names and may be all there are.
     BESIDE = "beside"
     # It may be of either side, or a request or not, and is stated as both.
     EITHER = "either"

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from graphcore.facts import FileFacts
 from repomesh_scanner.code.languages import LANGUAGES, MAX_SOURCE_BYTES
-from repomesh_scanner.frameworks import pages, wrappers
+from repomesh_scanner.frameworks import other_languages, pages, wrappers
 from repomesh_scanner.linking.tree import Tree, kept_query
 from repomesh_scanner.reader import Reader
 
@@ -42,4 +42,4 @@ READER = Reader(
     production_only=True,
     max_bytes=MAX_SOURCE_BYTES,
 )
-READERS = (READER, pages.READER, pages.RAZOR_READER, wrappers.READER)
+READERS = (READER, pages.READER, pages.RAZOR_READER, other_languages.READER, wrappers.READER)

@@ -45,6 +45,8 @@ SENDERS = {
         'func load() any { return mq.Settings(map[string]string{"PaidTopic": "order.paid"}) }\n'
         "func pay(app mq.App) { app.Hub.Publish(app.Held().PaidTopic, nil) }"
     ),
+    "a line of Scala": {"App.scala": 'import akka.kafka._\nnew ProducerRecord[K, V]("order.paid", 1)'},
+    "a publisher of logs": python('log_publisher.add("order.paid", 1)'),
     "an event's class": java("class A { void f() { pending.add(new OrderPaidEvent(1)); } }"),
     "a function named for the event": python("self.producer.send_order_paid(order)"),
     "a tag": node('function pay() { hub.publish(where(), { type: "ORDER_PAID" }); }'),
@@ -62,6 +64,8 @@ RECEIVERS = {
         'import "github.com/spf13/viper"\nfunc run() { mq.NewConsumer(viper.GetString("paid")) }'
     )
     | {"config.yaml": "paid:\n  topic: order.paid\n"},
+    "a line of Elixir": {"books.ex": 'use KafkaEx.GenConsumer\nopts = [topics: ["order.paid"]]'},
+    "an input beside an output": python('acme_mq.pipe(source_topic="order.paid", sink_topic="bill.sent")'),
     "a handler's parameter": java("class A { void on(OrderPaid event) {} }"),
     "a table of handlers": node('const eventHandlers = { "order.paid": take };'),
     "a switch": node('function take(event) {\n  switch (event.type) {\n    case "OrderPaid":\n  }\n}'),
@@ -74,6 +78,11 @@ NEITHER = {
     "a log": python('class Consumer:\n    def f(self): logger.info(describe(topic="order.paid"))'),
     "a test": python('hub.publish("order.paid", 1)\nhub.subscribe("order.paid", f)', "test_app.py"),
     "a browser's socket": node('socket.emit("order.paid", 1); socket.on("order.paid", take); // topic'),
+    "a subscription of a browser": node(
+        'import { PubSub } from "graphql-subscriptions";\nconst pubSub = new PubSub();\npubSub.publish("order.paid", 1);'
+    ),
+    "a listener's other field": python('class Books(Listener):\n    done_topic = "order.paid"'),
+    "a constant in Scala": {"Topics.scala": '// kafka producer\nval paidTopic = "order.paid"'},
     "a group": python('hub.subscribe(topic="carts", group_id="order.paid")'),
     "a state": node('function take(event) {\n  switch (order.status) {\n    case "ORDER_PAID":\n  }\n}'),
     "a domain event": java("class OrderPaid extends DomainEvent {}\nclass A { Object f() { return new OrderPaid(1); } }"),

@@ -18,6 +18,7 @@ from repomesh_scanner.code.languages import (
 from repomesh_scanner.evaluator.mentions import files_mentioning
 from repomesh_scanner.frameworks.leads.code import Sighting, sightings_in
 from repomesh_scanner.frameworks.leads.configuration import entries_in
+from repomesh_scanner.frameworks.other_languages import EXTENSIONS as OTHER_LANGUAGES
 from repomesh_scanner.frameworks.pages import EXTENSIONS as PAGES
 from repomesh_scanner.frameworks.readers import ruled_facts
 from repomesh_scanner.linking.tree import Tree, query
@@ -29,9 +30,6 @@ from repomesh_scanner.readers.deploy.documents import Kind, kind_at
 from repomesh_scanner.readers.deploy.readers import MANIFESTS
 from repomesh_scanner.readers.deploy.workloads import helm
 
-_OTHER_LANGUAGES = (
-    "ex exs erl scala groovy clj hs dart swift c cc cpp lua pl fs vb cr nim zig jl r bal"
-)
 _CONFIGURATION = "yml yaml json toml properties ini conf cfg xml config hcl vcl tmpl template tpl"
 _ABOUT_ITSELF = re.compile(
     r"(?i)swagger|openapi|cors|postman|insomnia|prometheus|grafana|lock\.|(^|/)\.|mock|[-_]spec/|seed|migrat"
@@ -131,7 +129,7 @@ READERS = (
         name="leads.code",
         patterns=(
             *(pattern for language in LANGUAGES for pattern in language.patterns),
-            *(f"*.{extension}" for extension in f"{_OTHER_LANGUAGES} {PAGES} razor".split()),
+            *(f"*.{extension}" for extension in f"{OTHER_LANGUAGES} {PAGES} razor".split()),
         ),
         model=list[Sighting],
         read=_read_code,

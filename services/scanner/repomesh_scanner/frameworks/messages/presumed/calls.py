@@ -53,13 +53,16 @@ def act_of(evaluator: Evaluator, call: Call) -> Act | None:
         return None
     if not verb or IN_PROCESS.search(receiver) or is_quiet(call):
         return None
+    kinds = _kinds_of_receiver(evaluator, call)
+    if any(_is_local(*each) for each in kinds):
+        return None
     is_carried = (
         words.is_carrier(name)
         or words.is_carrier(receiver)
         or (bool(call.annotates) and (verb.is_telling or words.is_about_messages(name)))
         or (words.has_word(receiver, "redis") and words.has_word(name, _OF_REDIS))
         or (verb.is_telling and (name != call.name or words.has_word(receiver, _CONNECTION)))
-        or _is_on_a_carrier(evaluator, call)
+        or any(_is_a_carrier(kind or receiver, paths) for kind, paths in kinds)
     )
     return Act(name, verb.is_sender, verb.is_telling or is_carried, is_carried)
 
@@ -68,23 +71,28 @@ def _is_function(subject: Expr | None) -> TypeGuard[Scope]:
     return isinstance(subject, Scope) and subject.kind is Kind.FUNCTION
 
 
-def _is_on_a_carrier(evaluator: Evaluator, call: Call) -> bool:
-    """The receiver's class is named as one, or it is a client from a broker's library."""
+def _kinds_of_receiver(evaluator: Evaluator, call: Call) -> list[tuple[str, list[str]]]:
+    """The name and import paths of each class that it may be of."""
     holder = getattr(call.callee, "target", None)
     if not isinstance(holder, Name | Member) or not (call.arguments or call.named):
-        return False
+        return []
     evaluator.steps_left = _GLANCE_STEPS
-    for value in evaluator.at_a_glance(holder):
-        kind, paths = types.name(value), types.paths_of(evaluator, value)
-        if any(map(IN_PROCESS.search, (kind, *paths[:1]))) or words.is_quiet(kind):
-            return False
-        # Under wildcard imports a type has a path in each.
-        paths = tuple(path for path in paths if not path.startswith(UNTRACED))
-        is_imported = bool(paths) and not paths[0].startswith(OWN)
-        is_client = is_imported and words.has_word(kind or holder.name, _CLIENT)
-        if words.is_carrier(kind) or (is_client and all(map(words.is_of_a_broker, paths))):
-            return True
-    return False
+    return [
+        (types.name(value), [p for p in types.paths_of(evaluator, value) if p[0] != UNTRACED])
+        for value in evaluator.at_a_glance(holder)
+    ]
+
+
+def _is_local(kind: str, paths: list[str]) -> bool:
+    """Under wildcard imports a type has a path in each, so all must agree."""
+    is_imported = bool(paths) and all(map(words.stays_in_the_process, paths))
+    return is_imported or bool(IN_PROCESS.search(kind)) or words.is_quiet(kind)
+
+
+def _is_a_carrier(kind: str, paths: list[str]) -> bool:
+    """It is named as one, or is a client from a broker's library."""
+    is_client = bool(paths) and paths[0][0] != OWN and words.has_word(kind, _CLIENT)
+    return words.is_carrier(kind) or (is_client and all(map(words.is_of_a_broker, paths)))
 
 
 def arguments_of(call: Call) -> list[Expr]:

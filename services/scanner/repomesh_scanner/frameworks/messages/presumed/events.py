@@ -28,7 +28,8 @@ from repomesh_scanner.frameworks.selectors import Match
 _STEPS = 1000
 _NO_EVENT = re.compile(
     r"\w*DomainEvent|(Not|Un|Is|Has|On|Handle|Publish|Send|Get|Set|Add|Mark|No)[A-Z]\w*"
-    r"|\w*(Application|Context|Server|Session|Channel|Connection|Shutdown|Partitions?)\w*"
+    r"|\w*(Application|Context|Server|Session|Channel|Connection|Shutdown|Partitions?|Denied|Allowed|Authentication)"
+    r"\w*"
     r"|(Message|Event|Data|State|Property|Value|Request|Job|Task|Client|Consumer)s?[A-Z][a-z]+\Z"
 )
 # A mediator's handler, which has a rule of its own.

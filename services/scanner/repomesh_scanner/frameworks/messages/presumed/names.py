@@ -38,7 +38,7 @@ _COMMON_WORD = re.compile(
     "|value|group|payload|body|string|result|request|response|header|task|job)s?"
     r"|close|connect(ed|ion)?|disconnect(ed)?|end|ready|open|exit|sig\w+|true|false|none|null|test"
     r"|direct|fanout|utf|json|earliest|latest|localhost|guest|pubsub|kafka|rabbitmq|redis|amq|\d+"
-    "|routing|names|consumer|producer|crash|stop|start|block|count|mkstream|maxlen|unknown|success|failed|ok"
+    "|routing|names|consumer|producer|crash|stop|start|startup|shutdown|block|count|mkstream|maxlen|unknown|success|failed|ok"
     "|x(add|read|readgroup|group|ack)|(p?subscribe|publish)|b?[lr](push|pop)"
 )
 
@@ -53,11 +53,18 @@ class Named(NamedTuple):
     written: Expr | None = None
 
     @property
-    def is_labelled(self) -> bool:
+    def is_called_a_channel(self) -> bool:
         """Whether the code calls it a topic, a queue or the like, or it calls itself one."""
-        spelled = literal(with_defaults(self.text)) or ""
-        is_own = words.has_word(spelled, "topic|queue|exchange") and not spelled.isupper()
+        is_own = words.has_word(self.usual, "topic|queue|exchange") and not self.usual.isupper()
         return is_own or any(map(words.names_a_channel, self.labels))
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.is_called_a_channel or words.says_what_happened(self.usual)
+
+    @property
+    def usual(self) -> str:
+        return literal(with_defaults(self.text)) or ""
 
     @property
     def is_compound(self) -> bool:
@@ -67,9 +74,8 @@ class Named(NamedTuple):
     @property
     def reads_as_a_topic(self) -> bool:
         """It is dotted words, or says what has happened."""
-        spelled = literal(with_defaults(self.text)) or ""
-        last = "".join(words_of(spelled)[-1:])
-        is_dotted = re.fullmatch(r"[a-z_-]+(\.[a-z*#>_-]+)+(\.v\d)?", spelled)
+        last = "".join(words_of(self.usual)[-1:])
+        is_dotted = re.fullmatch(r"[a-z_-]+(\.[a-z*#>_-]+)+(\.v\d)?", self.usual)
         return self.is_compound and bool(is_dotted or words.is_past(last) or last == "events")
 
     @property
@@ -80,6 +86,12 @@ class Named(NamedTuple):
     def is_a_setting(self) -> bool:
         """Whether a setting or a shared constant gives all of it."""
         return all(isinstance(part, Hole) for part in self.text)
+
+    @property
+    def reads_an_event(self) -> bool:
+        """A setting or constant that is named for what has happened."""
+        last = ("".join(words_of(hole.name)[-1:]) for hole in holes(self.text))
+        return any(words.is_past(word) or word == "event" for word in last)
 
     def below(self, key: str) -> "Named | None":
         """The setting of this key in the section that it is."""
@@ -196,6 +208,8 @@ def _is_common(name: str) -> bool:
 def _may_be_a_name(found: Named) -> bool:
     spelled = marked(found.text)[0]
     if any(is_secret_name(each) or _REPLY.search(each) for each in found.labels):
+        return False
+    if words.is_for_dead_letters(spelled):
         return False
     if not any(isinstance(part, str) for part in found.text):
         is_a_member = any("." in label for label in found.labels)

@@ -31,6 +31,8 @@ class _Component:
     roles: set[bool] = field(default_factory=set)
     named: set[bool] = field(default_factory=set)
     left_open: set[bool] = field(default_factory=set)
+    # Those on which a rule found one with a name.
+    ruled: set[bool] = field(default_factory=set)
     presumed: list[tuple[str, Presumed]] = field(default_factory=list)
 
     def add(self, path: str, line: int, end: Channel, is_sender: bool) -> None:
@@ -40,6 +42,7 @@ class _Component:
             return
         self.lines.add((path, line))
         self.named.add(is_sender)
+        self.ruled.add(is_sender)
         for name in filter(None, (end.name, end.exchange)):
             self.known(name)[is_sender] = None
 
@@ -101,7 +104,9 @@ def _sides(
         is_sure = len(own.roles) == 1 and sideless <= _MAX_NAMES_BY_ROLE
         return [(side, Presumption.ROLE if is_sure else Presumption.EITHER) for side in wanting]
     is_explained = end.form is Form.EVENT and found.is_sender in own.named - own.left_open
-    is_beside = is_explained and end.presumed is not Presumption.CALL
+    is_beside = (is_explained and end.presumed is not Presumption.CALL) or (
+        found.is_sender in own.ruled - own.left_open and end.presumed is Presumption.CALL
+    )
     return [(found.is_sender, Presumption.BESIDE if is_beside else end.presumed)]
 
 

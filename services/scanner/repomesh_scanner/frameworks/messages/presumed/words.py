@@ -18,7 +18,8 @@ _SIGNS = (
     r"|(?<![a-z])(event|message|queue|topic)s?\W?(publisher|producer|consumer|subscriber)"
 )
 _IN_THE_PROCESS = (
-    r"firebase|graphql|pubsub-js|common\.eventbus|messaging\.simp|java\.util|react|rxj"
+    r"firebase|graphql|pubsub-js|common\.eventbus|messaging\.simp|java\.util|\breact\b|rxj"
+    r"|reactor\.core|reactivestreams"
     r"|ApplicationEvent|symfony.*event|doctrine|typeorm"
 )
 # An import, or the name of a package.
@@ -77,10 +78,11 @@ _OTHER_THING = re.compile(
 _OF_AN_EVENT = re.compile(r"(?i)(event|message)_?type\Z")
 _QUIET = re.compile(
     r"log(ger|ging|f)?|slog|console|[fs]?print(f|ln)?|puts|echo|debugf?|infof?|warn(ing)?f?"
-    "|errorf?|fatalf?|panicf?|exception|tracer?|span|metrics?|counter|attribute|mediat[or]+|rxjs"
-    "|socket|websocket|ws|io|simp|unsubscribe|delete|remove|purge|dlq|dlx|dead|health|mock"
-    "|res|response|admin"
+    "|errorf?|fatalf?|panicf?|exception|tracer?|span|metrics?|counter|attribute|delete|remove"
+    "|health|res|response|io"
 )
+_ELSEWHERE = re.compile("mediat[or]+|rxjs|socket|websocket|ws|simp|unsubscribe|purge|mock|admin")
+_DEAD_LETTERS = re.compile("dlq|dlx|dlt|dead|deadletter")
 
 
 @lru_cache(maxsize=8192)
@@ -90,7 +92,8 @@ def _words(name: str) -> tuple[str, ...]:
 
 def _deciding(name: str, known: dict[str, Verb] | dict[str, bool]) -> str:
     """`SendMailConsumer` is what its noun says, and `publishOnSave` what its first verb does."""
-    found = [word for word in _words(name) if word in known]
+    # A `request` that is not the first word is a thing, and no verb.
+    found = [x for at, x in enumerate(_words(name)) if x in known and (x != "request" or not at)]
     nouns = [word for word in found if word.endswith(("er", "or")) and word != "register"]
     is_action = bool(found) and found[0] == _words(name)[0] and _words(name)[-1] not in nouns
     return next(iter(found if is_action else nouns[::-1] or found), "")
@@ -127,6 +130,21 @@ def names_a_channel(label: str) -> bool:
     return any(map(_CHANNEL.fullmatch, telling)) and not _OTHER_THING.fullmatch(words[-1])
 
 
+def is_a_channel_and_no_more(label: str) -> bool:
+    """`queueName` or `getTopic`, as a base class that serves any channel calls its own."""
+    rest = [word for word in _words(label) if word != "get" and not _OF_THE_NAME.fullmatch(word)]
+    return len(rest) == 1 and bool(_CHANNEL.fullmatch(rest[0]) or rest[0] == "event")
+
+
+def says_what_happened(text: str) -> bool:
+    """As `order.paid` and `order-paid` do."""
+    return bool(re.fullmatch(r"[a-z]+([.:-][a-z]+){1,3}", text)) and is_past(_words(text)[-1])
+
+
+def stays_in_the_process(import_path: str) -> bool:
+    return bool(re.search(rf"(?i){_IN_THE_PROCESS}|\A(node:)?events#|eventemitter", import_path))
+
+
 def names_something_else(label: str) -> bool:
     """Such as a group, an address, a message's key or a password."""
     last = _words(label)[-1:]
@@ -160,6 +178,13 @@ def is_about_messages(name: str) -> bool:
 def is_quiet(name: str) -> bool:
     """Logs, metrics, browsers' sockets, dead letters and what stays in the process."""
     words = _words(name)
-    return any(map(_QUIET.fullmatch, (*words[:1], *words[-1:]))) and not (
-        len(words) > 1 and any(map(_CHANNEL.fullmatch, words)) and words[0] in ("log", "metrics")
-    )
+    outer = (*words[:1], *words[-1:])
+    if is_for_dead_letters(name) or any(map(_ELSEWHERE.fullmatch, outer)):
+        return True
+    # Logs and errors are published too.
+    is_of_messaging = is_carrier(name) or any(word in _ROLES for word in words)
+    return any(map(_QUIET.fullmatch, outer)) and not is_of_messaging
+
+
+def is_for_dead_letters(name: str) -> bool:
+    return any(map(_DEAD_LETTERS.fullmatch, _words(name)))

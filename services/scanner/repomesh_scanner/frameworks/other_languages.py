@@ -1,0 +1,34 @@
+"""The reader of topics in the languages that have no grammar here."""
+
+import re
+
+from graphcore.facts import FileFacts, Provide, Use
+from repomesh_scanner.reader import Reader, decode_text
+
+EXTENSIONS = "ex exs erl scala groovy clj hs dart swift c cc cpp lua pl fs vb cr nim zig jl r bal"
+_COMMENT = re.compile(r"\s*(//|/?\*|#|--|%|;)")
+_BROKER = re.compile(r"kafka|rabbit|amqp|\bg?nats?\b|pulsar|mqtt|sqs")
+
+
+def _read(content: bytes) -> FileFacts:
+    source = decode_text(content)
+    if not _BROKER.search(source.lower()):
+        return FileFacts()
+    from repomesh_scanner.frameworks.messages.presumed.lines import ends_in_lines
+
+    lines = enumerate(source.split("\n"), 1)
+    ends = [*ends_in_lines({at: line for at, line in lines if not _COMMENT.match(line)})]
+    return FileFacts(
+        tuple(end for end in ends if isinstance(end, Provide)),
+        tuple(end for end in ends if isinstance(end, Use)),
+    )
+
+
+READER = Reader(
+    name="frameworks.other-languages",
+    patterns=tuple(f"*.{extension}" for extension in EXTENSIONS.split()),
+    model=FileFacts,
+    read=_read,
+    link=lambda _tree, _path, facts: facts,
+    production_only=True,
+)
