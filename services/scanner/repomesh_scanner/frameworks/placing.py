@@ -85,4 +85,4 @@ def _apply_rules(tree: Tree, path: str) -> list[Placed]:
         raise
     except Exception as error:
         # Every file's facts pass through here, and one file's oddity must not cost them all.
-        return [(path, Blind(f"its framework rules failed ({type(error).__name__})"))]
+        return [*found, (path, Blind(f"its framework rules failed ({type(error).__name__})"))]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphcore.facts.secrets import is_secret_name
 from graphcore.facts.text import Hole, HoleKind, Text, holes, literal, marked, with_defaults
 from graphcore.identity.deployment import words_of
-from repomesh_scanner.evaluator import names, records
+from repomesh_scanner.evaluator import names, records, types
 from repomesh_scanner.evaluator.core import Evaluator
 from repomesh_scanner.evaluator.expressions import (
     Call,
@@ -31,6 +31,11 @@ _MAX_NAMES = 40
 _SPELLING = re.compile(r"(?![\d.:/-])[\w.:/*#>+\ue000-\uf8ff-]{3,120}")
 _NO_NAME = re.compile(
     r"amq\.|.*(://|:\d+\Z)|(application|text)/|.*\.(json|ya?ml|html?|[jt]s|py|xml|txt|com|org|net)\Z"
+)
+# What may hold a name, where the type is known at all. To follow the others costs much.
+_TEXT_TYPE = re.compile(
+    r"(?i)\A\Z|str|text|\A(any|object|var|T)\Z|list|array|set\Z|collection|iterable|enumerable|vec"
+    r"|events\Z|(topic|queue|exchange|subject|channel|stream|destination|name|key|type|pattern|enum)s?\Z"
 )
 _REPLY = re.compile("(?i)reply_?to")
 _COMMON_WORD = re.compile(
@@ -143,6 +148,15 @@ def names_in(match: Match, expr: Expr, label: str = "", *, hops: int = 0) -> lis
         return []
     evaluator = match.evaluator
     evaluator.steps_left = _STEPS
+    # An imported constant has no type, though it may be spelled as a class is.
+    kinds = {
+        ""
+        if getattr(each, "imported", None) and not getattr(each, "type", None)
+        else types.name(each)
+        for each in evaluator.at_a_glance(expr)
+    }
+    if kinds and not looks_labelled(expr) and not any(map(_TEXT_TYPE.search, kinds)):
+        return []
     with evaluator.within_hops(hops):
         found = [*_named(match, evaluator.values(expr), (label, label_of(expr)), depth=0)]
     kept = dict.fromkeys(filter(_may_be_a_name, found))
