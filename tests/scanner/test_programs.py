@@ -198,11 +198,16 @@ func (b *onNats) Announce() { b.conn.Publish("order.paid", nil) }
 func (b *onNats) Await() { b.conn.Subscribe("order.paid", nil) }
 func (b *onNats) Unused() { b.conn.Subscribe("order.paid", nil) }
 """
+    for_browsers = """
+type OrderPaidMessage struct{ ID int }
+func show() { hub.broadcast(&OrderPaidMessage{ID: 1}) }
+"""
     files = GO_MODULE | {
         "bus/bus.go": go("bus", bus, "github.com/nats-io/nats.go"),
         "cmd/orders/main.go": go_main("bus.New().Announce()", "bus"),
         "cmd/mail/main.go": go_main("bus.New().Await()", "bus"),
         "cmd/audit/main.go": go_main("bus.New().Await()", "bus"),
+        "cmd/audit/page.go": go("main", for_browsers),
         "cmd/billing/main.go": go_main(f"bus.New(); {SERVING}", "bus", "net/http"),
     }
 

@@ -46,6 +46,11 @@ class _Component:
         for name in filter(None, (end.name, end.exchange)):
             self.known(name)[is_sender] = None
 
+    def explains(self, found: Presumed) -> bool:
+        """Whether a rule found that end in this shared code, whose runners then have it."""
+        sides = self.known(found.end.name or found.end.exchange or ()) if found.end else {}
+        return found.is_sender in sides
+
     def known(self, name: Text) -> dict[bool, Presumption | None]:
         spelled = shown(with_defaults(name))
         return self.sides.setdefault(happening(spelled) or spelled, {})
@@ -63,6 +68,10 @@ def settled(tree: Tree, findings: list[_Placed]) -> list[_Placed]:
             own.lines.add((path, fact.line))
         elif isinstance(fact, Provide | Use) and isinstance(end := fact.traits, Channel):
             own.add(path, fact.line, end, is_sender=isinstance(fact, Use) == end.request)
+    for home, own in components.items():
+        package = tree.component_of(own.presumed[0][0]) if own.presumed else home
+        if package != home and package in components:
+            own.presumed = [x for x in own.presumed if not components[package].explains(x[1])]
     return result + [fact for own in components.values() for fact in _standing(own)]
 
 
