@@ -7,7 +7,7 @@ import random
 import pytest
 
 from repomesh_scanner.evaluator import syntax
-from tests.support.frameworks import described, facts_of, http_of
+from tests.support.frameworks import described, facts_of, http_of, ruled
 from tests.support.linking import link_repo
 from tests.support.mesh import open_mesh
 
@@ -202,7 +202,7 @@ def test_a_file_whose_sites_take_too_many_steps_together_keeps_the_first_and_has
 
     (gap,) = linked["a.py"].blind
     assert "some are left out" in gap.reason
-    assert {use.line for use in linked["a.py"].uses if described(use)} == set(range(3, gap.line))
+    assert {x.line for x in ruled(linked["a.py"].uses) if described(x)} == set(range(3, gap.line))
     assert 3 < gap.line < 20
     assert "calls POST /b" in map(described, linked["b.py"].uses)
 

@@ -59,7 +59,7 @@ def telling_words(name: str) -> list[str]:
 
 
 def is_named_as_an_address(name: str) -> bool:
-    return bool(_ADDRESS_NAME.search(name))
+    return bool(_ADDRESS_NAME.search(name, max(len(name) - 17, 0)))
 
 
 def suffixes(name: str) -> list[str]:

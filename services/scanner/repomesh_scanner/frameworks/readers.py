@@ -3,10 +3,18 @@
 from msgspec import Struct
 
 from graphcore.facts import FileFacts
+from graphcore.facts.services import Lead
 from repomesh_scanner.code.languages import LANGUAGES, MAX_SOURCE_BYTES
 from repomesh_scanner.frameworks import other_languages, pages, wrappers
 from repomesh_scanner.linking.tree import Tree, kept_query
 from repomesh_scanner.reader import Reader
+
+
+class Sighting(Struct, array_like=True):
+    lead: Lead
+    line: int
+    # The constant that it is given to, if the rest of its file does not use that.
+    unused_as: str = ""
 
 
 class Mentions(Struct, array_like=True):
@@ -14,6 +22,7 @@ class Mentions(Struct, array_like=True):
     hashes: bytes = b""
     # The names in the file that start a rule.
     triggers: list[str] = []
+    sightings: list[Sighting] = []
 
 
 # The rules are imported only by a scan that has source files to read or link.
@@ -26,11 +35,13 @@ def _read(content: bytes) -> Mentions:
 
 
 @kept_query(FileFacts)
-def ruled_facts(tree: Tree, path: str) -> FileFacts:
+def _facts_in(tree: Tree, path: str) -> FileFacts:
+    from repomesh_scanner.frameworks.leads.linking import with_leads
     from repomesh_scanner.frameworks.placing import facts_in
     from repomesh_scanner.programs.owners import attributed
 
-    return attributed(tree, path, facts_in(tree, path))
+    sightings = (tree.read(path, READER) or Mentions()).sightings
+    return attributed(tree, path, with_leads(tree, path, facts_in(tree, path), sightings))
 
 
 READER = Reader(
@@ -38,7 +49,7 @@ READER = Reader(
     patterns=tuple(pattern for language in LANGUAGES for pattern in language.patterns),
     model=Mentions,
     read=_read,
-    link=lambda tree, path, _: ruled_facts(tree, path),
+    link=lambda tree, path, _: _facts_in(tree, path),
     production_only=True,
     max_bytes=MAX_SOURCE_BYTES,
 )

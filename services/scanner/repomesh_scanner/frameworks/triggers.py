@@ -10,6 +10,7 @@ from repomesh_scanner.evaluator.mentions import code_of, hashed, words_of
 from repomesh_scanner.frameworks import spelling
 from repomesh_scanner.frameworks.catalog import RULES
 from repomesh_scanner.frameworks.clues import COMMON, clues_of, imports_of
+from repomesh_scanner.frameworks.leads.code import sightings_in
 from repomesh_scanner.frameworks.readers import Mentions
 from repomesh_scanner.frameworks.rules import Rule, Site
 from repomesh_scanner.linking.tree import Tree, kept_query, query
@@ -37,7 +38,9 @@ def read(content: bytes) -> Mentions:
     for trigger, (needed, pattern) in _trigger_texts().items():
         if any(_on_a_line_with(word, pattern, source) for word in words & needed):
             found.add(trigger)
-    return Mentions(hashed(words), sorted(word.decode() for word in found))
+    return Mentions(
+        hashed(words), sorted(word.decode() for word in found), sightings_in(content, words)
+    )
 
 
 def _on_a_line_with(word: bytes, pattern: re.Pattern[bytes], source: bytes) -> bool:

@@ -1,8 +1,7 @@
 """The leads in source code of any language."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -20,32 +19,35 @@ from repomesh_scanner.frameworks.leads.purposes import (
     spaced,
 )
 from repomesh_scanner.frameworks.leads.settings import fields_in, settings_in
-
-
-class Sighting(NamedTuple):
-    lead: Lead
-    line: int
-    # The constant that it is given to, if the rest of its file does not use that.
-    unused_as: str = ""
-
+from repomesh_scanner.frameworks.readers import Sighting
+from repomesh_scanner.reader import decode_text
 
 _MAX_LEADS = 300
 _MAX_USES = 8
 _MAX_METHODS = 80
-_PIECES = (
-    b"://", b"url", b"uri", b"host", b"addr", b"endpoint", b"env", b"conf", b"cfg", b"setting",
-    b"prop", b"${", b"service", b"svc", b"client", b"stub", b"rpc", b"upstream", b"target",
-    b'"/', b"'/", b"`/", b"}/", b"api", b"127.0", b"dial", b"discover", b"lookup",
-)  # fmt: skip
+_MAX_BYTES = 200_000
+_NOT_ITS_OWN = re.compile(rb"do not edit|auto-?generated|@generated|\A\s*/\*!|@license")
+# A line is looked at only if it has one of these pieces, or a word with one of these endings.
+_SLASHED = (b"://", b'"/', b"'/", b"`/", b"}/", b"api/")
+_ANY_SLASHED = re.compile(rb"""/(?:(?<=[:"'`}]/)|(?<=api/))""")
+_ENDINGS = (
+    b"url urls uri host hosts hostname addr address endpoint endpoints upstream env environ "
+    b"variable conf config configuration cfg settings properties props getproperty viper service "
+    b"services svc api apis _ms client stub rpc proxy dial discover instances 127"
+).split()
 _IMPORT = re.compile(r"\s*(import|from|using|use|package|namespace|require|#include)\s|\s*<[a-z]")
-_GIVEN_TO = re.compile(r"""([\w.]++)["']?\s*+(?::\s*+[\w&' ]++(?==))?(?:=>?|:=|:)(?![=/])""")
+_GIVEN_TO = re.compile(
+    r"""(?<![\w.])([\w.]++)["']?\s*+(?::\s*+[\w&' ]++(?==))?(?:=>?|:=|:)(?![=/])"""
+)
 _WORD_IN_QUOTES = re.compile(r"""["']([a-z][a-z._-]{2,50}+)["']""")
 
 _NAME = re.compile(r"""(["'`])([A-Za-z]{2,24}+(?>[.-][A-Za-z]{1,20}+){0,5}+(?:_service)?)/?\1""")
-_DECLARED_CLIENT = re.compile(r"@\w*Client\(")
-_TAKER = re.compile(r"""([\w.$]{2,60}+)["']?\s*+(?:[(=:,]|=>|:=)\s*+(?:\w++\s*+[=:]\s*+)?\Z""")
+_DECLARED_CLIENT = re.compile(r"@\w*Client\([^()]*\)\s*\w")
+_TAKER = re.compile(
+    r"""(?<![\w.$])([\w.$]{2,60}+)["']?\s*+(?:[(=:,]|=>|:=)\s*+(?:\w++\s*+[=:]\s*+)?\Z"""
+)
 _TAKES_A_HOST = re.compile(
-    r"\b(host|hostname|upstream|target|base ur[il]|service id|app id|discover\w*|dial|lookup"
+    r"\b(host|hostname|upstream|target|base ur[il]|service id|app id|discover\w*|dial|lookup\Z"
     r"|client|proxy|forward|resolve|invoke|instances?)\b"
 )
 _NAMES_A_SERVICE = re.compile(r"\w (service|svc|ms)\b")
@@ -70,36 +72,55 @@ _DECLARES = re.compile(
     r"|revalidate|created|location|goto|visit|host|hook|secret|as view|views|resource|path)\b"
 )
 
-_CLIENT = re.compile(r"\b\w{0,60}?(?:[cC]lient|[sS]tub|[sS]vc|[sS]ervice|[rR]pc|RPC)\b")
+_CLIENT_WORD = re.compile(r"(?:[cC]lient|[sS]tub|[sS]vc|[sS]ervice|[rR]pc|RPC)\b")
 _METHOD = re.compile(r"(?:\.|->|::)([A-Za-z]\w{2,60}+)\s*[(<]")
-_CALLED = re.compile(rf"({_CLIENT.pattern})(?:\(\))?[!?]?{_METHOD.pattern}")
+_CALLED = re.compile(rf"\b(\w{{0,60}}?{_CLIENT_WORD.pattern})(?:\(\))?[!?]?{_METHOD.pattern}")
 _STUB = re.compile(
     r"(?<!func )(?<!class )\b([A-Z]\w{1,60}?(?:Client|Stub))(?:\(|::(?:new|connect)|\.new)"
 )
 _GENERATED = re.compile(r"[gG]rpc|GRPC|[pP]roto\b|pb2?\b|tonic")
 
 
-def sightings_in(source: str) -> list[Sighting]:
+def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
+    """`words` are those of the file, in any order."""
+    if len(content) > _MAX_BYTES or _NOT_ITS_OWN.search(content[:2000].lower()):
+        return []
+    vocabulary = b" ".join((*words, b"")).lower()
+    endings = [ending for ending in _ENDINGS if ending + b" " in vocabulary]
+    pieces = (
+        *(_SLASHED if _ANY_SLASHED.search(content) else ()),
+        *([b"${"] if b"$" in content else ()),
+    )
+    if not endings and not pieces:
+        return []
+    source = decode_text(content)
     lines = Lines(source)
     found: dict[Lead, Sighting] = {}
-    for number in lines.holding(_PIECES):
+    for number in lines.holding(pieces, endings):
         for line in () if len(found) > _MAX_LEADS else lines.statements(number):
-            given = _GIVEN_TO.search(line.partition("://")[0])
-            holder = given[1] if given else ""
-            leads = (
-                () if _IMPORT.match(line) else (*_leads_in(line, holder), *_methods(line, source))
-            )
-            new = [lead for lead in leads if lead not in found]
-            if not new or not is_for_calling(line, lines.openers(number)):
-                continue
-            is_placed = any(lead.kind in (LeadKind.ADDRESS, LeadKind.SETTING) for lead in new)
-            uses = _uses_of(lines, holder, line) if is_placed and len(holder) > 2 else [True]
-            if not uses or any(uses):
-                unused_as = holder if holder.isupper() and not uses else ""
-                found |= {lead: Sighting(lead, number, unused_as) for lead in new}
+            if line and not _IMPORT.match(line):
+                leads = [x for x in (*_leads_in(line), *_methods(line, source)) if x not in found]
+                found |= _sighted(leads, lines, number, line) if leads else {}
     if found and _GENERATED.search(source):
-        return [each._replace(lead=replace(each.lead, near_grpc=True)) for each in found.values()]
+        return [replace(each, lead=replace(each.lead, near_grpc=True)) for each in found.values()]
     return list(found.values())
+
+
+def _sighted(leads: list[Lead], lines: Lines, number: int, line: str) -> dict[Lead, Sighting]:
+    """None of a statement's leads counts if it, or each use of its variable, is for no call."""
+    if not is_for_calling(line, lines.openers(number)):
+        return {}
+    is_placed = any(lead.kind in (LeadKind.ADDRESS, LeadKind.SETTING) for lead in leads)
+    holder = _holder(line) if is_placed else ""
+    uses = _uses_of(lines, holder, line) if holder else []
+    unused_as = holder if holder.isupper() and not uses else ""
+    return {x: Sighting(x, number, unused_as) for x in leads if any(uses) or not uses}
+
+
+def _holder(line: str) -> str:
+    """The variable or key that a statement gives a value."""
+    given = _GIVEN_TO.search(line.partition("://")[0])
+    return given[1] if given else ""
 
 
 def _uses_of(lines: Lines, variable: str, definition: str) -> list[bool]:
@@ -107,31 +128,37 @@ def _uses_of(lines: Lines, variable: str, definition: str) -> list[bool]:
     word = re.compile(rf"(?<!\w){re.escape(variable)}(?!\w)")
     return [
         not is_handed_on(line, lines.openers(number))
-        for number in lines.holding([variable.lower().encode()])[:_MAX_USES]
+        for number in lines.holding([variable.encode()])[:_MAX_USES]
         for line in lines.statements(number)
         if line != definition and word.search(line) and not is_shown(line)
     ]
 
 
-def _leads_in(line: str, holder: str) -> Iterator[Lead]:
+def _leads_in(line: str) -> Iterator[Lead]:
     has_text = '"' in line or "'" in line or "`" in line
-    addresses = [address for _, address in addresses_in(line)] if has_text else []
     settings = settings_in(line)
-    if addresses and any(map(is_secret_name, (holder, *re.findall(r"\b[A-Z][A-Z_]+", line)))):
+    if has_text and (addresses := [address for _, address in addresses_in(line)]):
+        yield from _written_out(line, addresses, settings)
         return
-    if len(settings) == 1 and len(addresses) < 2:
-        yield Lead(LeadKind.SETTING, _with_default(settings[0], addresses, line))
-    else:
-        yield from (Lead(LeadKind.SETTING, (hole,)) for hole in settings)
-        names = (holder,) if telling_words(holder) else ()
-        for address in () if is_of_no_service(holder) else addresses:
-            yield Lead(LeadKind.ADDRESS, address, names)
-    fields = [] if settings or addresses else [x for x in fields_in(line) if x.name != holder]
-    if not settings and not addresses:
-        yield from (Lead(LeadKind.FIELD, (field,)) for field in fields)
-        yield from _names(line) if has_text else ()
-    if has_text and not addresses:
-        yield from _paths(line, settings or fields)
+    fields = [] if settings else fields_in(line)
+    yield from (Lead(LeadKind.SETTING, _with_default(each, [], line)) for each in settings)
+    yield from (Lead(LeadKind.FIELD, (each,)) for each in fields if each.name != _holder(line))
+    if has_text:
+        yield from () if settings else _names(line)
+        yield from _paths(line, settings or fields) if "/" in line else ()
+
+
+def _written_out(line: str, addresses: list[Text], settings: list[Hole]) -> list[Lead]:
+    holder = _holder(line)
+    if any(map(is_secret_name, (holder, *re.findall(r"\b[A-Z][A-Z_]+", line)))):
+        return []
+    if len(settings) == len(addresses) == 1:
+        return [Lead(LeadKind.SETTING, _with_default(settings[0], addresses, line))]
+    names = (holder,) if telling_words(holder) else ()
+    written = [] if is_of_no_service(holder) else addresses
+    return [Lead(LeadKind.SETTING, (hole,)) for hole in settings] + [
+        Lead(LeadKind.ADDRESS, address, names) for address in written
+    ]
 
 
 def _with_default(setting: Hole, addresses: list[Text], line: str) -> Text:
@@ -148,17 +175,17 @@ def _with_default(setting: Hole, addresses: list[Text], line: str) -> Text:
 
 
 def _names(line: str) -> Iterator[Lead]:
-    # A declared client counts once it has methods, which takes a rule to see.
+    # A client that is declared within one line has no methods, or is of a type that a rule judged.
     for found in () if _DECLARED_CLIENT.search(line) else _NAME.finditer(line):
         name, before = found[2], line[: found.start()]
-        around = spaced(f"{before} {line[found.end() :]}")
-        taker = (
-            spaced(given[1].rpartition(".")[2]) if (given := _TAKER.search(before[-90:])) else ""
-        )
+        given = _TAKER.search(before[-90:])
+        taker = spaced(given[1].rpartition(".")[2]) if given else ""
         is_taken = _TAKES_A_HOST.search(taker) and "client id" not in taker
-        is_named_so = _NAMES_A_SERVICE.search(spaced(name)) and _MAY_CALL.search(around)
+        if not is_taken and not _NAMES_A_SERVICE.search(spaced(name)):
+            continue
+        around = spaced(f"{before} {line[found.end() :]}")
         is_for_else = _NAMES_NO_TARGET.search(around) or is_of_no_service(f"{name} {taker}")
-        if (is_taken or is_named_so) and telling_words(name) and not is_for_else:
+        if (is_taken or _MAY_CALL.search(around)) and telling_words(name) and not is_for_else:
             yield Lead(LeadKind.NAME, without_secrets((name,)))
 
 
@@ -174,6 +201,8 @@ def _paths(line: str, bases: list[Hole]) -> Iterator[Lead]:
 
 def _methods(line: str, source: str) -> Iterator[Lead]:
     """A stub that is made here may be called anywhere in its file."""
+    if not _CLIENT_WORD.search(line):
+        return
     for client, method in _CALLED.findall(line):
         if (telling_words(client) or len(words_of(method)) > 1) and not _is_own(
             client, line, source

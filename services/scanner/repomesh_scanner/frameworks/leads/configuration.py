@@ -21,7 +21,8 @@ class Entry(NamedTuple):
 
 
 _MAX_ENTRIES = 300
-_PIECES = (b"://", b"host", b"addr", b"server", b"service", b"ur", b"pass", b"target", b"proxy")
+_MAX_DEPTH = 10
+_ENDINGS = (b"host", b"name", b"address", b"service", b"id", b"upstream", b"target", b"backend")
 _KEY = re.compile(r"""[\s<"'\[{-]*+(?:(?:export|ENV|ARG|set)\s+)?([A-Za-z_][\w.\[\]-]{0,120}+)""")
 _HOST = re.compile(
     r"""(?i:host(?:name)?|address|service(?:[_-]?(?:id|name))?|upstream|target|backend)"""
@@ -40,10 +41,10 @@ _ITS_OWN = re.compile(r"\b(predicates?|match\w*|headers?|filters?|server name|ad
 def entries_in(source: str) -> list[Entry]:
     lines = Lines(source)
     found: list[Entry] = []
-    for number in sorted({*lines.holding(_PIECES), *lines.holding([b":"])}):
+    for number in lines.holding((b":", b"$"), _ENDINGS):
         line = lines[number]
         if (values := list(_values(lines, number))) and len(found) < _MAX_ENTRIES:
-            openers = lines.openers(number)
+            openers = lines.openers(number, _MAX_DEPTH)
             keys = [named[1] for each in (line, *openers) if (named := _KEY.match(each))]
             key = ".".join(reversed([each for each in keys if f"{each}://" not in line]))
             if (

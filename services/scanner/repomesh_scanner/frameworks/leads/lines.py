@@ -6,14 +6,16 @@ from functools import cached_property
 
 _MAX_LINE_LENGTH = 400
 _MAX_LOOK_BACK = 120
-_MAX_OPENERS = 10
+_LOWER_WORDS = bytes(
+    c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256)
+).lower()
 _BLOCKS = {
     '"""': re.compile(r'""".*?(?:"""|\Z)', re.DOTALL),
     "'''": re.compile(r"'''.*?(?:'''|\Z)", re.DOTALL),
     "/*": re.compile(r"/\*(?<![^\s{(]/\*).*?(?:\*/|\Z)", re.DOTALL),
     "<!--": re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL),
 }
-_COMMENT = re.compile(r"\A\s*(//|#(?![{\[])|--\s|[*;%]).*|\s(//|#\s).*")
+_COMMENT = re.compile(r"\s*+(//|#(?![{\[])|--\s|[*;%])")
 _BETWEEN_STATEMENTS = re.compile(r";\s|(?<=['\"}]), (?=\w+ = )")
 
 
@@ -29,40 +31,52 @@ class Lines:
         return self._source.split("\n")
 
     @cached_property
-    def _lowered(self) -> bytes:
-        return self._source.encode().lower() + b"\n"
+    def _encoded(self) -> bytes:
+        return self._source.encode() + b"\n"
+
+    @cached_property
+    def _words(self) -> bytes:
+        return self._encoded.translate(_LOWER_WORDS)
 
     def __getitem__(self, number: int) -> str:
         """Empty for a line too long to have been written by hand."""
         line = self._lines[number - 1] if 0 < number <= len(self._lines) else ""
-        return _COMMENT.sub("", line) if len(line) <= _MAX_LINE_LENGTH else ""
+        if len(line) > _MAX_LINE_LENGTH or _COMMENT.match(line):
+            return ""
+        return line.partition(" //")[0].partition(" # ")[0]
 
-    def holding(self, pieces: Iterable[bytes]) -> list[int]:
-        """The numbers of the lines that hold one of some lower-case pieces, in any case."""
-        lowered, ends = self._lowered, set()
-        for piece in pieces:
+    def holding(self, pieces: Iterable[bytes], endings: Iterable[bytes] = ()) -> list[int]:
+        """The numbers of the lines with one of some pieces, or a word that ends so in any case."""
+        code, ends = self._encoded, set()
+        for piece, within in (
+            *((x, code) for x in pieces),
+            *((x + b" ", self._words) for x in endings),
+        ):
             end = 0
-            while (at := lowered.find(piece, end)) >= 0:
-                ends.add(end := lowered.find(b"\n", at))
+            while (at := within.find(piece, end)) >= 0:
+                ends.add(end := code.find(b"\n", at))
         numbers, number, position = [], 1, 0
         for end in sorted(ends):
-            number += lowered.count(b"\n", position, end)
+            number += code.count(b"\n", position, end)
             numbers.append(number)
             position = end
         return numbers
 
     def statements(self, number: int) -> list[str]:
-        return _BETWEEN_STATEMENTS.split(self[number])
+        line = self[number]
+        return _BETWEEN_STATEMENTS.split(line) if "; " in line or " = " in line else [line]
 
-    def openers(self, number: int) -> list[str]:
+    def openers(self, number: int, most: int = 3) -> list[str]:
         """The lines that a line is indented under, the nearest first."""
         found: list[str] = []
         depth = _depth(self[number])
         for above in range(number - 1, max(number - _MAX_LOOK_BACK, 0), -1):
-            if not depth or len(found) == _MAX_OPENERS:
+            if not depth or len(found) == most:
                 break
             # A brace alone on its line belongs to the line above it.
-            if _depth(self._lines[above - 1]) < depth and (line := self[above]).strip(" \t{[("):
+            if self._lines[above - 1][:depth].strip(" \t-") and (line := self[above]).strip(
+                " \t{[("
+            ):
                 found.append(line)
                 depth = _depth(line)
         return found

@@ -1,7 +1,7 @@
 """The settings that a line reads, and the fields in it that may be bound to one."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 
 from graphcore.facts.secrets import is_secret_name
 from graphcore.facts.text import Hole, HoleKind
@@ -22,11 +22,15 @@ _KEY = re.compile(
 )
 _ACCESS = re.compile(r"""\[["':]|["']?\]\[["':]|\(\)\.|\?\.|->|::""")
 _CHAIN = re.compile(r"(?<![\w./-])[A-Za-z_](?>[\w.]|(?<=\w)-(?=[a-z]))*+")
-_IN_A_HOLDER = re.compile(rf"(?:{_HOLDER}|[uU]rls|[eE]ndpoints|[aA]pis|[hH]osts)\w*+\.")
+_IN_A_HOLDER = re.compile(
+    r"(?i)(conf|config|configuration|cfg|settings|properties|props|env|urls|endpoints|apis|hosts)\."
+)
 
 
 def settings_in(line: str) -> list[Hole]:
-    names = _VARIABLE.findall(line) or ["".join(groups) for groups in _KEY.findall(line)]
+    names = _VARIABLE.findall(line) if "nv" in line or "NV" in line else []
+    if not names and ('"' in line or "'" in line):
+        names = ["".join(groups) for groups in _KEY.findall(line)]
     return [
         Hole(HoleKind.ENV if name.isupper() else HoleKind.CONFIG, name)
         for name in dict.fromkeys(names)
@@ -34,16 +38,24 @@ def settings_in(line: str) -> list[Hole]:
     ]
 
 
-def fields_in(line: str) -> Iterator[Hole]:
+def fields_in(line: str) -> list[Hole]:
     """Such as `ordersUrl`, `cfg.Orders.Addr` and `settings["orders"]`."""
-    for chain in _CHAIN.findall(_ACCESS.sub(".", line)):
-        name = ".".join(chain.strip(".").split(".")[-3:])
-        last = name.rpartition(".")[2]
-        is_read = last.startswith("get") or f"{last}(" not in line or f"{last}()" in line
-        is_held = is_read and _IN_A_HOLDER.search(chain) and telling_words(last)
-        is_named_so = is_named_as_an_address(name) and (len(name) > len("base_url"))
-        if (is_held or is_named_so) and _may_name_a_service(name):
-            yield Hole(HoleKind.CONFIG, name)
+    chains = _CHAIN.findall(_ACCESS.sub(".", line))
+    names = (
+        _field(chain, f"{chain}(" in line and f"{chain}()" not in line)
+        for chain in chains
+        if len(chain) > len("base_url")
+    )
+    return [Hole(HoleKind.CONFIG, name) for name in names if name]
+
+
+@lru_cache(maxsize=4096)
+def _field(chain: str, takes_arguments: bool) -> str | None:
+    name = ".".join(chain.strip(".").split(".")[-3:])
+    last = name.rpartition(".")[2]
+    is_held = not takes_arguments and _IN_A_HOLDER.search(chain) and len(telling_words(last)) == 1
+    is_wanted = is_held or is_named_as_an_address(name)
+    return name if is_wanted and _may_name_a_service(name) else None
 
 
 def _may_name_a_service(name: str) -> bool:

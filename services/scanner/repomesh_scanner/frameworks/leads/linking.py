@@ -1,0 +1,79 @@
+"""Make uses of the leads in a source file."""
+
+import re
+
+from msgspec.structs import replace
+
+from graphcore.facts import FileFacts, service_facts
+from graphcore.facts.services import LeadKind
+from graphcore.vocabulary import Via
+from repomesh_scanner.code.languages import (
+    is_source,
+    language_of,
+    reading_of,
+)
+from repomesh_scanner.evaluator.mentions import files_mentioning
+from repomesh_scanner.frameworks.readers import Sighting
+from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.patterns import matcher
+from repomesh_scanner.reader import decode_text
+from repomesh_scanner.readers.deploy.readers import MANIFESTS
+
+_OF_NO_CALLS = re.compile(
+    r"(?i)swagger|openapi|\bcors|postman|insomnia|prometheus|grafana|[-.]lock\.|mock|[-_]spec/"
+    r"|\bseed|migrat|launchsettings|(playwright|cypress|jest|karma|stories)\.|\.(pb|min|generated)\."
+    r"|_pb2?[._]|(?-i:Tests?|IT)\.\w+\Z"
+    r"|(^|/)(\.|test(?-i:[A-Z_])|setup\.py|(scripts?|tools|locales?|i18n)/)"
+)
+_GRPC_LIBRARY = re.compile(
+    r"(?im)^(?![^\n]{0,300}(?:otlp|telemetry|// indirect))[^\n]{0,300}(?:grpc|tonic|connectrpc)"
+)
+
+
+def with_leads(tree: Tree, path: str, ruled: FileFacts, sightings: list[Sighting]) -> FileFacts:
+    """What the rules found in a file, and its leads."""
+    if not sightings or is_of_no_calls(tree, path):
+        return ruled
+    judged = {fact.line for facts in (ruled.provides, ruled.uses) for fact in facts}
+    speaks_grpc = _speaks_grpc(tree, tree.component_of(path))
+    uses = list(ruled.uses)
+    for each in sightings:
+        lead = replace(each.lead, near_grpc=True) if speaks_grpc else each.lead
+        is_judged = each.line in judged and lead.kind in (LeadKind.PATH, LeadKind.METHOD)
+        if is_judged or (each.unused_as and not _is_used_elsewhere(tree, path, each.unused_as)):
+            continue
+        place = each.line, _symbol_at(tree, path, each.line)
+        # What an address serves is not known here, so it is asked about as either kind.
+        if lead.kind is not LeadKind.METHOD:
+            uses.append(service_facts.lead(Via.HTTP, lead, *place))
+        if lead.kind is not LeadKind.PATH and (lead.near_grpc or speaks_grpc is None):
+            uses.append(service_facts.lead(Via.GRPC, lead, *place))
+    return replace(ruled, uses=tuple(uses))
+
+
+def is_of_no_calls(tree: Tree, path: str) -> bool:
+    """Whether its path within its component shows a file to be about the application, or a tool."""
+    return bool(_OF_NO_CALLS.search(path.removeprefix(f"{tree.component_of(path)}/")))
+
+
+def _symbol_at(tree: Tree, path: str, line: int) -> str | None:
+    around = [each for each in reading_of(tree, path).symbols if each.line <= line <= each.end_line]
+    return around[-1].unique_name if around else None
+
+
+def _is_used_elsewhere(tree: Tree, path: str, constant: str) -> bool:
+    """A list of every service's address is often copied into each, which then uses a few."""
+    return (
+        not is_source(path) or len(files_mentioning(tree, language_of(path).family, constant)) > 1
+    )
+
+
+@query
+def _speaks_grpc(tree: Tree, component: str) -> bool | None:
+    """None if it has no manifest to say."""
+    manifests = list(filter(matcher(MANIFESTS), tree.files_in(component)))
+    return any(tree.parsed(path, _requires_grpc) for path in manifests) if manifests else None
+
+
+def _requires_grpc(content: bytes) -> bool:
+    return bool(_GRPC_LIBRARY.search(decode_text(content)))
