@@ -244,6 +244,8 @@ def _is_given_a_channel(match: Match, stub: Outside) -> bool:
     made = next((link.invocation for link in stub.chain() if link.invocation), None)
     if made is None:
         return False
+    if match.scope.module.family == "csharp" and len(made.call.arguments) != 1:
+        return False
     given = at(made.call).args()
     if match.scope.module.family == "php":
         return bool(given.option("credentials")(match))
