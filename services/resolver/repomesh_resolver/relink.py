@@ -16,7 +16,7 @@ from repomesh_resolver.storage import answers
 from repomesh_resolver.storage.facts import Difference
 from repomesh_resolver.storage.offers import load_offers
 
-_ASLEEP = Resolution(Answer(Outcome.IGNORED), frozenset())
+_ASLEEP = Resolution(Answer(Outcome.IGNORED), ())
 
 
 async def relink(

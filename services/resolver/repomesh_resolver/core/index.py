@@ -1,6 +1,6 @@
 """The offers that a rule can look up. Every lookup is recorded, found or not."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from uuid import UUID
@@ -26,6 +26,7 @@ class Index:
         self.asked: set[Lookup] = set()
         self.missing: set[Lookup] = set()
         self._offers: dict[Lookup, tuple[Offer, ...]] = {}
+        self._shared: dict[Lookup, Lookup] = {}
         self._loaded: set[Lookup] = set()
         self._offered: set[Lookup] = set()
         self._repos: dict[UUID, RepoRef] = {}
@@ -42,12 +43,14 @@ class Index:
             self.missing.add(lookup)
         return self._offers.get(lookup, ())
 
-    def finds_any(self, lookups: Set[Lookup]) -> bool:
+    def finds_any(self, lookups: Sequence[Lookup]) -> bool:
         """Whether any finds an offer. If so nothing is recorded, and the caller looks further."""
         if not self._offered.isdisjoint(lookups):
             return True
-        self.asked |= lookups
-        self.missing |= lookups - self._loaded
+        # A large repository makes millions, which are kept, and few of them differ.
+        shared = set(map(self._shared.setdefault, lookups, lookups))
+        self.asked |= shared
+        self.missing |= shared - self._loaded
         return False
 
     def repo(self, repo_id: UUID) -> RepoRef:

@@ -20,7 +20,7 @@ Loader = Callable[[Set[Lookup]], Awaitable[Mapping[Lookup, Collection[Offer]]]]
 
 class Resolution(NamedTuple):
     answer: Answer
-    lookups: Set[Lookup]
+    lookups: tuple[Lookup, ...]
 
 
 def answer(question: Question, index: Index) -> Answer:
@@ -43,15 +43,17 @@ async def resolve(
     """Answer in rounds, loading between them what the last round missed."""
     resolved: dict[K, Resolution] = {}
     while len(resolved) < len(questions):
-        missed: dict[K, set[Lookup]] = {}
+        missed: dict[K, tuple[Lookup, ...]] = {}
+        wanted: set[Lookup] = set()
         for key, question in questions.items():
             if key not in resolved:
                 index.asked, index.missing = set(), set()
-                resolved[key] = Resolution(answer(question, index), index.asked)
+                resolved[key] = Resolution(answer(question, index), tuple(index.asked))
                 if index.missing:
-                    missed[key] = index.missing
+                    missed[key] = tuple(index.missing)
+                    wanted |= index.missing
         if missed:
-            loaded = await load(set().union(*missed.values()))
+            loaded = await load(wanted)
             index.load(loaded)
             # Most of a symbol's lookups find nothing, as they did before they were loaded, so its
             # answer stands. Other rules stop early while something is missing.

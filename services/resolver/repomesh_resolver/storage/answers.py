@@ -1,7 +1,7 @@
 """Questions, their links and the lookups behind them. Writes need the organisation's lock."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 from uuid import UUID
@@ -107,7 +107,7 @@ async def save(
     return Changed({(row[1], row[2]) for row in link_rows}, suggesting)
 
 
-async def _save_lookups(connection: Connection, answers: Sequence[Set[Lookup]]) -> list[int]:
+async def _save_lookups(connection: Connection, answers: Sequence[Iterable[Lookup]]) -> list[int]:
     """Store the lookups of each answer, and return the serial that they are filed under."""
     starts = range(0, len(answers), _BATCH_SIZE)
     batches = await connection.fetch(_SQL["new_batches"], len(starts)) if answers else []

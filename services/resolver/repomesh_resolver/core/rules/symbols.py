@@ -1,6 +1,6 @@
 """Find the definition, in another repository, of a name that code imports."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -26,32 +26,52 @@ from repomesh_resolver.core.index import Index, Lookup, remembered
 from repomesh_resolver.core.model import Answer, Link, Offer, Question, RepoRef, ambiguous, linked
 from repomesh_resolver.core.rules.packages import resolve_package
 
+_EXTERNAL = Answer(Outcome.EXTERNAL)
+
 
 def resolve_symbol(question: Question, index: Index) -> Answer:
     """It must not look at `index.missing`: `resolve` keeps an answer whose misses stay empty."""
     imported = question.traits if isinstance(question.traits, Imported) else Imported()
     ecosystem, written = split_symbol_key(question.key)
     name = known_part(written)
-    candidates = [dotted(prefix, name) for prefix in imported.within] or [written]
+    prefixes, rest = (imported.within, name) if imported.within else (("",), written)
     consumer = _Consumer(question.repo, question.component, Ecosystem(ecosystem))
     flags = (imported.is_import, bool(imported.within))
-    # All are asked at once, so that their lookups are loaded in one round.
+
+    def may_be_offered(*within: str) -> bool:
+        return index.finds_any(_ways_in(index.org_id, ecosystem, within, rest))
+
+    # All are asked at once, so that their lookups are loaded in one round. Mostly nobody offers
+    # any part of any of them, and there is nothing to walk.
     answers = [
-        _answer(index, consumer, path, *flags)
-        for path in candidates
-        if index.finds_any(_ways_in(index.org_id, ecosystem, path))
+        _answer(index, consumer, dotted(prefix, rest), *flags)
+        for prefix in (filter(may_be_offered, prefixes) if may_be_offered(*prefixes) else ())
     ]
     if consumer.ecosystem is Ecosystem.NUGET and "." in name and not imported.is_import:
         answers.append(_possible_extension(index, consumer, parent_of(name)[1]))
-    return next(filter(None, answers), Answer(Outcome.EXTERNAL))
+    return next(filter(None, answers), _EXTERNAL)
 
 
-@lru_cache(maxsize=1 << 14)
-def _ways_in(org_id: UUID, ecosystem: str, import_path: str) -> frozenset[Lookup]:
-    """A path and all that hold it. Mostly nobody offers any, and there is nothing to walk."""
-    holder = parent_of(import_path)[0]
-    outer = _ways_in(org_id, ecosystem, holder) if holder else frozenset()
-    return outer | {(org_id, symbol_key(ecosystem, import_path))}
+def _ways_in(org_id: UUID, ecosystem: str, prefixes: tuple[str, ...], name: str) -> list[Lookup]:
+    """The lookups of a name under each prefix, and of all that would hold it."""
+    starts, outer = _around(org_id, ecosystem, prefixes)
+    return outer + [(org_id, start + path) for path in _outwards(name) for start in starts]
+
+
+@lru_cache(maxsize=1024)
+def _around(
+    org_id: UUID, ecosystem: str, prefixes: tuple[str, ...]
+) -> tuple[list[str], list[Lookup]]:
+    """How the keys under each prefix start, and the lookups of the prefixes and their holders."""
+    starts = [symbol_key(ecosystem, dotted(prefix, "_"))[:-1] for prefix in prefixes]
+    outer = {path for prefix in prefixes for path in _outwards(prefix)}
+    return starts, [(org_id, symbol_key(ecosystem, path)) for path in outer]
+
+
+def _outwards(import_path: str) -> Iterator[str]:
+    while import_path:
+        yield import_path
+        import_path = parent_of(import_path)[0]
 
 
 class _Consumer(NamedTuple):
