@@ -123,7 +123,8 @@ def commands(repomesh, folder, repos):
     leaf = repo_name(repos - 1)
     asked = [[name, leaf] for name in ("deps", "impact", "graph", "owners", "changes")]
     asked += [["impact", HUB], ["order"], ["status"], ["scan", folder / leaf]]
-    asked += [["search", "things"], ["edges"]]
+    # The first search builds the indexes.
+    asked += [["search", "things"], ["search", "listen"], ["edges"]]
     for words in asked:
         name = " ".join(Path(word).name for word in words)
         show(f"repomesh {name}", f"{seconds(repomesh, *words):.2f} s")

@@ -12,7 +12,10 @@ select id, name, changed_generation + edits, edits,
        ) end,
        digest,
        case when stored.generation = changed_generation + edits then stored.files else 0 end
-from repos left join search_indexes stored on repo_id = id and version = $3
+from repos left join lateral (
+    -- A probe even by a plan that was made while the table was empty.
+    select generation, digest, files from search_indexes where repo_id = id and version = $3 offset 0
+) stored on true
 where org_id = $1 and state = 'active' and ($2::uuid[] is null or id = any($2))
 order by name;
 
