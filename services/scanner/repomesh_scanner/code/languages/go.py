@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from graphcore.facts import ROOT
@@ -70,15 +71,24 @@ def _assumed_name(module: str) -> str:
 def _folder(tree: Tree, component: str, module: str) -> str | None:
     """The folder of a package in this repository: in the module with the longest path to it."""
     holders = [
-        (len(package.name), package.folder == component, package.folder, package.name)
-        for package in packages_in(tree, Ecosystem.GO)
-        if package.name and f"{module}/".startswith(f"{package.name}/")
+        (len(name), root == component, root, name)
+        for name in accumulate(module.split("/"), "{}/{}".format)
+        for root in _module_folders(tree).get(name, ())
     ]
     for _, _, root, name in sorted(holders, reverse=True):
         folder = join(root, module.removeprefix(name).lstrip("/"))
         if any(path.endswith(".go") for path in tree.files_in(folder)):
             return folder
     return None if packages_in(tree, Ecosystem.GO) else _folder_without_module(tree, module)
+
+
+@query
+def _module_folders(tree: Tree) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for package in packages_in(tree, Ecosystem.GO):
+        if package.name:
+            found.setdefault(package.name, []).append(package.folder)
+    return found
 
 
 def _folder_without_module(tree: Tree, module: str) -> str | None:

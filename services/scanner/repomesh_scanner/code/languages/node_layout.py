@@ -1,6 +1,7 @@
 """Which source file a Node specifier means, by `package.json` and `tsconfig.json`."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -69,9 +70,11 @@ def locate(tree: Tree, folder: str, specifier: str) -> tuple[str | None, str | N
     if specifier.startswith("."):
         stem = join(folder, specifier)
         return _probe(tree, stem) or _entries(tree, stem).get("."), None
-    aliases, base_url = _aliases(tree, folder)
-    if found := _first_source(tree, _expand(aliases, specifier)):
-        return found, None
+    config, base_url = _settings(tree, *_configs(tree, folder))
+    if config:
+        base = base_url or folder_of(config)
+        if found := _first_source(tree, (join(base, x) for x in _aliased(tree, config, specifier))):
+            return found, None
     if base_url and (found := _probe(tree, join(base_url, specifier))):
         return found, None
     own = package_of(tree, Ecosystem.NPM, f"{folder}/index.js")
@@ -177,38 +180,49 @@ def _entries(tree: Tree, folder: str) -> dict[str, str]:
 def _matching(tree: Tree, folder: str, target: str) -> Iterator[tuple[str, str]]:
     for pattern in _unbuilt(tree, folder, target):
         before, _, after = _EXTENSION.sub("", pattern).partition("*")
-        for path in tree.glob(*(f"*.{extension}" for extension in _EXTENSIONS)):
-            stem = _EXTENSION.sub("", path) if path.startswith(before) else None
-            if stem is not None and stem.startswith(before) and stem.endswith(after):
+        paths = tree.glob(*(f"*.{extension}" for extension in _EXTENSIONS))
+        for path in paths[bisect_left(paths, before) : bisect_left(paths, f"{before}\U0010ffff")]:
+            stem = _EXTENSION.sub("", path)
+            if stem.startswith(before) and stem.endswith(after):
                 yield stem[len(before) : len(stem) - len(after)], path
 
 
 @query
-def _aliases(tree: Tree, folder: str) -> tuple[dict[str, list[str]], str | None]:
-    """The `paths` and `baseUrl` that hold in a folder, both from the repository's root."""
+def _configs(tree: Tree, folder: str) -> list[str]:
+    """Those of the nearest folder that has any."""
     names = ("tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json")
     candidates = ([join(above, n) for n in names] for above in folders_around(folder))
-    queue = next(filter(None, (list(filter(tree.exists, each)) for each in candidates)), [])
-    paths: dict[str, list[str]] = {}
-    base_url, paths_folder = None, folder
+    return next(filter(None, (list(filter(tree.exists, each)) for each in candidates)), [])
+
+
+@query
+def _settings(tree: Tree, *configs: str) -> tuple[str | None, str | None]:
+    """The file whose `paths` hold, and the `baseUrl` from the repository's root."""
+    queue, with_paths, base_url = list(configs), None, None
     for path in queue:  # grows with the files that are extended
         layout, here = tree.read(path, READER) or Layout(), folder_of(path)
         if base_url is None and layout.base_url is not None:
             base_url = join(here, layout.base_url)
-        if not paths:
-            paths, paths_folder = layout.paths, here
+        if layout.paths:
+            with_paths = with_paths or path
         for parent in reversed(layout.extends):
             extended = join(here, parent.removesuffix(".json") + ".json")
             if extended not in queue and tree.exists(extended):
                 queue.append(extended)
-    base = base_url or paths_folder
-    return {key: [join(base, each) for each in value] for key, value in paths.items()}, base_url
+    return with_paths, base_url
+
+
+@query
+def _aliased(tree: Tree, config: str, specifier: str) -> list[str]:
+    """What `paths` make of a specifier. All the packages of a monorepo may share one table."""
+    return list(_expand((tree.read(config, READER) or Layout()).paths, specifier))
 
 
 def _expand(aliases: dict[str, list[str]], specifier: str) -> Iterator[str]:
     yield from aliases.get(specifier, ())
-    for pattern in sorted(aliases, key=lambda each: -each.find("*")):
+    starting = (each for each in aliases if specifier.startswith(each.partition("*")[0]))
+    for pattern in sorted(starting, key=lambda each: -each.find("*")):
         before, star, after = pattern.partition("*")
-        if star and specifier.startswith(before) and specifier.endswith(after):
+        if star and specifier.endswith(after):
             middle = specifier[len(before) : len(specifier) - len(after)]
             yield from (target.replace("*", middle) for target in aliases[pattern])

@@ -24,8 +24,8 @@ def receiver_of(names: "FileNames", symbol: Symbol) -> Target | None:
 def extension_method(names: "FileNames", receiver: Target, label: str) -> Target | None:
     """The repository's one extension method of a name for a value, in a namespace that is open."""
     tree, (name, _, count) = names.tree, label.partition("/")
-    paths = files_with(tree, receiver.language, extension_key(name)) if count.isdigit() else []
-    if not paths:
+    by_namespace = _extending_files(tree, receiver.language, name) if count.isdigit() else {}
+    if not by_namespace:
         return None
     types = [receiver]
     if receiver.kind in (Is.SYMBOL, Is.INSTANCE):
@@ -34,9 +34,10 @@ def extension_method(names: "FileNames", receiver: Target, label: str) -> Target
     visible = {module.name for module in names.open_modules()}
     found = {
         holder
-        for path in paths
+        for opened in visible
+        for path in by_namespace.get(opened, ())
         for namespace, extended, holder in _methods(tree, path, name)
-        if namespace in visible and not identities.isdisjoint(_identities(extended))
+        if namespace == opened and not identities.isdisjoint(_identities(extended))
     }
     return (
         members.member(tree, found.pop(), f"{name}/{int(count) + 1}") if len(found) == 1 else None
@@ -45,6 +46,16 @@ def extension_method(names: "FileNames", receiver: Target, label: str) -> Target
 
 def _identities(target: Target) -> set[str]:
     return set(target.import_paths) or {f"{target.place}:{target.name}"}
+
+
+@query
+def _extending_files(tree: Tree, family: str, name: str) -> dict[str, list[str]]:
+    """For each namespace that has extension methods of a name, their files."""
+    found: dict[str, list[str]] = {}
+    for path in files_with(tree, family, extension_key(name)):
+        for namespace in dict.fromkeys(each[0] for each in _methods(tree, path, name)):
+            found.setdefault(namespace, []).append(path)
+    return found
 
 
 @query

@@ -60,13 +60,28 @@ def declared_namespaces(tree: Tree, family: str) -> list[str]:
 def homes(tree: Tree, family: str, component: str, full_name: str) -> list[str]:
     """The files that define a name for a component: its own, else the one other that has it."""
     paths = files_with(tree, family, full_name)
-    if len(paths) > 1:
-        paths = [path for path in paths if tree.component_of(path) == component] or paths
+    if len(paths) < 2:
+        return paths
+    own, for_others = _homes_by_component(tree, family, full_name)
+    return own.get(component, for_others)
+
+
+@query
+def _homes_by_component(
+    tree: Tree, family: str, full_name: str
+) -> tuple[dict[str, list[str]], list[str]]:
+    """Each of hundreds of projects may have a `Program`."""
+
+    def best(paths: list[str]) -> list[str]:
         paths = [path for path in paths if role_of(path) is Role.PRODUCTION] or paths
-        if len({tree.component_of(path) for path in paths}) > 1:
-            return []
-    # Of a partial class's files, `Store.cs` comes before `Store.Write.cs`.
-    return sorted(paths, key=len)
+        # Of a partial class's files, `Store.cs` comes before `Store.Write.cs`.
+        return sorted(paths, key=len) if len(set(map(tree.component_of, paths))) == 1 else []
+
+    everywhere = files_with(tree, family, full_name)
+    grouped: dict[str, list[str]] = {}
+    for path in everywhere:
+        grouped.setdefault(tree.component_of(path), []).append(path)
+    return {component: best(paths) for component, paths in grouped.items()}, best(everywhere)
 
 
 @query
