@@ -97,6 +97,8 @@ def _is_an_address(address: Address, name: str, lead: Lead) -> bool:
 
 def _answer(index: Index, call: Call, name: str) -> Answer:
     """As the start of a URL, then as a whole one, then by its name, and last by its path."""
+    if _names_its_own_repository(index, call):
+        return IGNORED
     start = call._replace(address=call.address._replace(scheme=""))
     found = answer_call(index, start)
     if _is_sure(found) or found.outcome is Outcome.EXTERNAL:
@@ -110,6 +112,13 @@ def _answer(index: Index, call: Call, name: str) -> Answer:
     is_unknown = locate(index, call.caller, call.running, call.address).evidence is Evidence.NONE
     is_a_spare_port = is_unknown and call.address.is_local and call.address.port
     return at_path(index, call.caller, path, name) if path and is_a_spare_port else found
+
+
+def _names_its_own_repository(index: Index, call: Call) -> bool:
+    """In the monorepo `shop`, `shop.Cart` is a namespace. Only a deployment makes `shop` a host."""
+    found = locate(index, call.caller, call.running, call.address)
+    is_only_a_name = not (found.is_deployed or call.address.scheme or call.address.port)
+    return is_only_a_name and any(site.holds(call.caller) for site in found.sites)
 
 
 def _is_sure(found: Answer) -> bool:
