@@ -47,6 +47,8 @@ SENDERS = {
     ),
     "a line of Scala": {"App.scala": 'import akka.kafka._\nnew ProducerRecord[K, V]("order.paid", 1)'},
     "a publisher of logs": python('log_publisher.add("order.paid", 1)'),
+    "a library whose name says nothing": {"app.rb": 'Drip::SyncProducer.call(order, topic: "order.paid")'},
+    "a topic that is named for a thing": python('TOPIC_USER = "order.paid"\nhub.fire(TOPIC_USER, 1)'),
     "an event's class": java("class A { void f() { pending.add(new OrderPaidEvent(1)); } }"),
     "a function named for the event": python("self.producer.send_order_paid(order)"),
     "a tag": node('function pay() { hub.publish(where(), { type: "ORDER_PAID" }); }'),
@@ -83,6 +85,7 @@ NEITHER = {
     ),
     "a listener's other field": python('class Books(Listener):\n    done_topic = "order.paid"'),
     "a constant in Scala": {"Topics.scala": '// kafka producer\nval paidTopic = "order.paid"'},
+    "a default that no caller leaves": python('def consume(queue="order.paid"): link.attach(queue=queue)'),
     "a group": python('hub.subscribe(topic="carts", group_id="order.paid")'),
     "a state": node('function take(event) {\n  switch (order.status) {\n    case "ORDER_PAID":\n  }\n}'),
     "a domain event": java("class OrderPaid extends DomainEvent {}\nclass A { Object f() { return new OrderPaid(1); } }"),
@@ -150,6 +153,14 @@ async def test_a_sender_of_requests_depends_on_their_handler():
     assert await pairs(web=node('broker.send("cart.total", 1);'), carts=handler) == {
         ("web", "carts")
     }
+
+
+async def test_a_call_is_a_request_if_its_reply_is_taken():
+    handler = python('acme_mq.EventReceiver(queue_name="totals", service=Carts)')
+    asking, telling = (python(f'{kept}producer.call("totals", 1)') for kept in ("total = ", ""))
+
+    assert await pairs(web=asking, carts=handler) == {("web", "carts")}
+    assert await pairs(web=telling, carts=handler) == {("carts", "web")}
 
 
 def test_a_clients_credentials_are_no_names():

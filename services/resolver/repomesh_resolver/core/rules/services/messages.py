@@ -24,7 +24,7 @@ from repomesh_resolver.core.rules.services.sites import Running, Site, site_of
 
 _MAX_BINDINGS_IN_A_ROW = 3
 _ANYONES_WORD = re.compile(
-    "dlq|dlx|dead|letter|retry|errors?|events?|messages?|jobs?|tasks?|work(er)?|reply|requests?"
+    "dlq|dlx|dead|letter|retry|errors?|events?|messages?|msg|jobs?|tasks?|work(er)?|reply|requests?"
     "|responses?|results?|source|sink|destination|commands?|notifications?|logs?|data|listener"
     "|id|arn|mq|bus|subscription|const(ant)?s?|enums?|types?|full|class|simple|\\w"
 )
@@ -158,7 +158,7 @@ def _may_pair(one: Channel, other: Channel) -> bool:
     """A weak end needs a sure one. A handler on AMQP only may reply, and so decides nothing."""
     grounds = {one.presumed, other.presumed}
     if Presumption.EITHER in grounds:
-        is_sure = bool(grounds & {None, Presumption.CALL})
+        is_sure = bool(grounds & {None, Presumption.CALL, Presumption.BESIDE})
         return is_sure and not (one.request and Protocol.AMQP in (one.protocol, other.protocol))
     return True
 

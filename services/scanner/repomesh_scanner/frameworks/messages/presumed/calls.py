@@ -60,6 +60,7 @@ def act_of(evaluator: Evaluator, call: Call) -> Act | None:
         words.is_carrier(name)
         or words.is_carrier(receiver)
         or (bool(call.annotates) and (verb.is_telling or words.is_about_messages(name)))
+        or (name.endswith(("Sender", "Receiver")) and words.is_about_messages(name))
         or (words.has_word(receiver, "redis") and words.has_word(name, _OF_REDIS))
         or (verb.is_telling and (name != call.name or words.has_word(receiver, _CONNECTION)))
         or any(_is_a_carrier(kind or receiver, paths) for kind, paths in kinds)

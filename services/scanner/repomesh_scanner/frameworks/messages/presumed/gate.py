@@ -7,7 +7,7 @@ from repomesh_scanner.code.languages import FAMILIES, language_of
 from repomesh_scanner.code.resolving.namespaces import declared_namespaces
 from repomesh_scanner.evaluator.mentions import files_mentioning
 from repomesh_scanner.frameworks.clues import imports_of
-from repomesh_scanner.frameworks.messages.presumed.words import OF_A_BROKER, is_of_a_broker
+from repomesh_scanner.frameworks.messages.presumed.words import BROKERS, OF_A_BROKER, is_of_a_broker
 from repomesh_scanner.frameworks.triggers import component_imports
 from repomesh_scanner.linking.tree import ContentLostError, Tree, kept_query, query
 from repomesh_scanner.reader import decode_text
@@ -21,6 +21,12 @@ _OF_REDIS = (
     "StreamAddAsync StreamReadGroupAsync"
 )
 _REDIS_CALL = re.compile(rf"""\b({_OF_REDIS.replace(" ", "|")})\s*[(<{{]|["']X(ADD|READ)""")
+_OF_A_CHANNEL = "topic Topic topics TOPIC queue_name queueName QUEUE_NAME routing_key routingKey"
+_OF_AWS = "QueueUrl TopicArn"
+_GIVING_A_CHANNEL = re.compile(
+    r"(produce|publish|consume|subscribe)[\w.:]{0,40} ?[({]"
+    r"[^)]{0,200}(topic|queue_?name|routing_?key)|queueurl|topicarn"
+)
 _OF_MESSAGES = re.compile(
     r"publish|produce|subscri|consum|listen|topic|queue|exchange|event|bus\b|broker|messag|xadd"
     r"|xread|[lr]push|[lr]pop|kafka|rabbit|amqp|nats|stream|channel|subject|emit"
@@ -53,12 +59,29 @@ def _sends_through_redis(content: bytes) -> bool:
 @kept_query(bool)
 def _talks_to_a_broker(tree: Tree, family: str, component: str) -> bool:
     """A bus of the repository's own may never leave the process, unless a broker is near."""
-    if _has_a_client(tree, family, component):
+    if _has_a_client(tree, family, component) or _writes_as_a_client(tree, family, component):
         return True
     return _any_has_a_client(tree, family) and (
         component_imports(tree, family, component, OF_A_BROKER)
         or bool(_required_for_a_broker(tree, family, component))
     )
+
+
+def _writes_as_a_client(tree: Tree, family: str, component: str) -> bool:
+    """For a library whose name says nothing, a call such as `Producer.call(topic: name)` does."""
+    paths = (
+        path
+        for word in f"{_OF_A_CHANNEL} {_OF_AWS}".split()
+        for path in files_mentioning(tree, family, word)
+    )
+    own = (path for path in paths if tree.component_of(path) == component)
+    return any(tree.parsed(path, _gives_a_channel) for path in own) and not component_imports(
+        tree, family, component, rf"\./(?i:.*(?:{BROKERS}))"
+    )
+
+
+def _gives_a_channel(content: bytes) -> bool:
+    return bool(_GIVING_A_CHANNEL.search(decode_text(content).lower()))
 
 
 def _required_for_a_broker(tree: Tree, family: str, component: str) -> set[str]:

@@ -16,6 +16,7 @@ from repomesh_scanner.evaluator.expressions import (
     Literal,
     Member,
     Module,
+    Name,
     Pair,
     Scope,
     Template,
@@ -37,13 +38,14 @@ _TEXT_TYPE = re.compile(
     r"(?i)\A\Z|str|text|\A(any|object|var|T)\Z|list|array|set\Z|collection|iterable|enumerable|vec"
     r"|events\Z|(topic|queue|exchange|subject|channel|stream|destination|name|key|type|pattern|enum)s?\Z"
 )
+_PLAIN_NAMES = ("tasks", "jobs", "events", "messages", "results", "requests")
 _REPLY = re.compile("(?i)reply_?to")
 _COMMON_WORD = re.compile(
     "(message|msg|event|data|error|topic|queue|exchange|channel|stream|subject|name|key|id|type"
     "|value|group|payload|body|string|result|request|response|header|task|job)s?"
     r"|close|connect(ed|ion)?|disconnect(ed)?|end|ready|open|exit|sig\w+|true|false|none|null|test"
     r"|direct|fanout|utf|json|earliest|latest|localhost|guest|pubsub|kafka|rabbitmq|redis|amq|\d+"
-    "|routing|names|consumer|producer|crash|stop|start|startup|shutdown|block|count|mkstream|maxlen|unknown|success|failed|ok"
+    "|routing|default|names|consumer|producer|crash|stop|start|startup|shutdown|block|count|mkstream|maxlen|unknown|success|failed|ok"
     "|x(add|read|readgroup|group|ack)|(p?subscribe|publish)|b?[lr](push|pop)"
 )
 
@@ -159,6 +161,9 @@ def names_in(match: Match, expr: Expr, label: str = "", *, hops: int = 0) -> lis
         return []
     with evaluator.within_hops(hops):
         found = [*_named(match, evaluator.values(expr), (label, label_of(expr)), depth=0)]
+    if isinstance(expr, Name) and any(x.name == expr.name for x in expr.scope.parameters):
+        # A parameter's default is only declared, unless a caller leaves it so.
+        found = [each for each in found if each.place or literal(each.text) is None]
     kept = dict.fromkeys(filter(_may_be_a_name, found))
     return [each._replace(written=expr) for each in kept][:_MAX_NAMES]
 
@@ -232,4 +237,6 @@ def _may_be_a_name(found: Named) -> bool:
     if isinstance(first := found.text[0], Hole) and first.kind is HoleKind.UNKNOWN:
         return found.is_labelled
     is_common = literal(found.text) is not None and _is_common(spelled)
+    if spelled in _PLAIN_NAMES and any(map(words.names_a_channel, found.labels)):
+        return True
     return bool(_SPELLING.fullmatch(spelled)) and not _NO_NAME.match(spelled) and not is_common

@@ -15,6 +15,7 @@ from repomesh_scanner.evaluator.expressions import (
     Literal,
     Module,
     Scope,
+    name_of,
 )
 from repomesh_scanner.evaluator.values import Known, Place
 from repomesh_scanner.frameworks.messages.presumed import words
@@ -41,8 +42,6 @@ from repomesh_scanner.frameworks.selectors import Match
 
 _HOPS = 3
 _STEPS = 1000
-_ASKING = r"request|rpc|call|ask|invoke"
-_ANSWERING = r"respond|reply|rpc"
 
 
 def ends_in(
@@ -77,7 +76,8 @@ def _at_call(evaluator: Evaluator, call: Call, act: Act | None) -> Site | None:
         found = by_position(match, call, act, given_names(match, call, _HOPS))
         return Site(match, found, act.is_sender, Presumption.CALL)
     found = given_names(match, call, _HOPS if act and is_labelled else 0)
-    chosen = [each for each in found if each.is_labelled]
+    # With no verb, a queue's URL is as often that of its broker.
+    chosen = [each for each in found if each.is_labelled and (act or not each.is_called("url"))]
     if _binds(call):
         chosen = [
             each for each in found if each.is_labelled or literal(each.text) or each.reads_an_event
@@ -153,20 +153,30 @@ def _stated(site: Site) -> Iterator[tuple[str, Presumed]]:
 
 def _kinds(site: Site) -> list[tuple[bool, Presumption]]:
     """Whether it is of a request. Where the words leave that open, the other end may decide."""
-    match, call = site.match, site.match.call
-    if site.ground is not Presumption.CALL or not call:
-        return [(False, site.ground)]
-    answers = (
-        call.annotates
-        and any(each is not NULL for each in match.scope.returns)
-        and not words.has_word(match.name, "event|listener|subscriber?|topic|consumer?")
-    )
-    if words.has_word(match.name, _ASKING if site.is_sender else _ANSWERING):
-        return [(True, site.ground)]
-    if answers and words.has_word(match.name, "message") and not site.is_sender:
-        return [(True, site.ground)]
-    may_ask = not site.is_sender or match.name.lower() == "send"
-    return [(False, site.ground), *[(True, Presumption.EITHER)] * may_ask]
+    match = site.match
+    if site.ground is Presumption.CALL and match.call:
+        is_request = _asks(match, match.call) if site.is_sender else _answers(match, match.call)
+        if is_request:
+            return [(True, site.ground)]
+    may_be = match.name.lower() == "send" if site.is_sender else site.is_sender is not None
+    return [(False, site.ground), *[(True, Presumption.EITHER)] * may_be]
+
+
+def _asks(match: Match, call: Call) -> bool:
+    """`call` and `invoke` run anything, so something must take the reply."""
+    if not words.has_word(match.name, "call|invoke"):
+        return words.has_word(match.name, "request|rpc|ask")
+    kept = [each.value for same in call.scope.bindings.values() for each in same]
+    is_taken = call.within or call.then or call in (*kept, *call.scope.returns)
+    given = (*map(name_of, call.arguments), *call.named)
+    return bool(is_taken) or any(words.has_word(each, "response|reply") for each in given)
+
+
+def _answers(match: Match, call: Call) -> bool:
+    gives_back = call.annotates and any(each is not NULL for each in match.scope.returns)
+    is_for_events = words.has_word(match.name, "event|listener|subscriber?|topic|consumer?")
+    is_plain = words.has_word(match.name, "message") and not is_for_events
+    return words.has_word(match.name, "respond|reply|rpc") or bool(gives_back and is_plain)
 
 
 def _routed(site: Site) -> list[tuple[Named | None, Named | None]]:

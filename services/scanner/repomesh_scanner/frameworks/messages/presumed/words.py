@@ -15,7 +15,9 @@ BROKERS = (
 _SIGNS = (
     rf"{BROKERS}|broker|messaging|(event|message).?(bus|queue)|masstransit|-queue|asynq"
     r"|\bbull(mq)?\b|(cloud|redis).?stream|nestjs/microservices"
-    r"|(?<![a-z])(event|message|queue|topic)s?\W?(publisher|producer|consumer|subscriber)"
+    r"|karafka|racecar|sneakers|hutch|shoryuken|faust|faststream|lapin|easynetq|\brebus|wolverine"
+    r"|watermill|axonframework|eventuate|dotnetcore\.cap"
+    r"|(?<![a-z])(event|message|queue|topic)s?[\W_]?(publisher|producer|consumer|subscriber|receiver)"
 )
 _IN_THE_PROCESS = (
     r"firebase|graphql|pubsub-js|common\.eventbus|messaging\.simp|java\.util|\breact\b|rxj"
@@ -37,13 +39,14 @@ _RECEIVING = (
     "subscribe subscriber psubscribe consume consumer consuming listener dequeue xread xreadgroup "
     "blpop brpop incoming inbound"
 )
+_ASKING = ("request", "call", "invoke", "ask")
 _VERBS = {
     word: verb
     for verb, words in {
         Verb(True, True): _SENDING,
         Verb(False, True): _RECEIVING,
         Verb(True, False): "send sender emit emitter dispatch push write writer broadcast notify "
-        "fire raise put post forward pub sink to request",
+        "fire raise put post forward pub sink to request call invoke ask rpc",
         Verb(False, False): "receive receiver on handle handler listen listening process processor "
         "read reader poll pull pop worker register subscription sub source from respond pattern",
     }.items()
@@ -70,6 +73,12 @@ _CARRIER = re.compile(
 _MESSAGE = re.compile("(message|msg|event|stream|channel|task|job)s?")
 # Last words that leave a channel's label a channel's, as in `ORDERS_QUEUE_NAME`.
 _OF_THE_NAME = re.compile(r"names?|keys?|ids?|url|arn|path|list|patterns?|value|str|v?\d+|env|var")
+# What a channel has. Any other word after `TOPIC` is the topic's own, as in `TOPIC_USER`.
+_OF_A_CHANNEL = re.compile(
+    "(group|client|broker|host|server|username|tag|addr|address|uri|port|type|kind|mode|region"
+    "|durable|offset|partition|timeout|size|count|level|format|encoding|version|option|arg|config"
+    "|ttl|length|exclusive|replica|factor|prefix|suffix|body|payload|title|text|index)(e?s)?"
+)
 _OTHER_THING = re.compile(
     "(group|client|broker|host|server|user|username|tag|addr|address|url|uri|port|id|key|type|kind"
     "|mode|region|durable|offset|partition|timeout|size|count|level|body|payload|data|value|text"
@@ -92,8 +101,8 @@ def _words(name: str) -> tuple[str, ...]:
 
 def _deciding(name: str, known: dict[str, Verb] | dict[str, bool]) -> str:
     """`SendMailConsumer` is what its noun says, and `publishOnSave` what its first verb does."""
-    # A `request` that is not the first word is a thing, and no verb.
-    found = [x for at, x in enumerate(_words(name)) if x in known and (x != "request" or not at)]
+    # A `request` or a `call` that is not the first word is a thing, and no verb.
+    found = [x for at, x in enumerate(_words(name)) if x in known and (x not in _ASKING or not at)]
     nouns = [word for word in found if word.endswith(("er", "or")) and word != "register"]
     is_action = bool(found) and found[0] == _words(name)[0] and _words(name)[-1] not in nouns
     return next(iter(found if is_action else nouns[::-1] or found), "")
@@ -127,7 +136,7 @@ def names_a_channel(label: str) -> bool:
         words = [word for word in words if not word.startswith("stream")] or ["none"]
     is_one_identifier = label.isalnum() and not label.isupper()
     telling = words[:1] + words[-1:] if is_one_identifier else words
-    return any(map(_CHANNEL.fullmatch, telling)) and not _OTHER_THING.fullmatch(words[-1])
+    return any(map(_CHANNEL.fullmatch, telling)) and not _OF_A_CHANNEL.fullmatch(words[-1])
 
 
 def is_a_channel_and_no_more(label: str) -> bool:
