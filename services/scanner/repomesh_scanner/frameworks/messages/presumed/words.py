@@ -113,6 +113,7 @@ def verb_of(name: str) -> Verb | None:
     return _VERBS.get(_deciding(name, _VERBS))
 
 
+@lru_cache(maxsize=8192)
 def role_of(name: str) -> bool | None:
     """Whether a function, class, file or object of this name sends. None if it does not say."""
     sides = {_ROLES[word] for word in _words(name) if word in _ROLES and word.endswith("er")}
@@ -161,6 +162,7 @@ def names_something_else(label: str) -> bool:
     return is_secret_name(label) or (is_other and not names_a_channel(label))
 
 
+@lru_cache(maxsize=16384)
 def has_word(label: str, pattern: str) -> bool:
     return any(re.fullmatch(pattern, word) for word in _words(label))
 
@@ -179,6 +181,7 @@ def is_past(word: str) -> bool:
     return is_regular or word in ("paid", "sent", "sold", "made", "done", "won", "lost", "left")
 
 
+@lru_cache(maxsize=8192)
 def is_about_messages(name: str) -> bool:
     return any(map(_MESSAGE.fullmatch, _words(name)))
 
