@@ -29,11 +29,12 @@ FILES = {
 class Eager:
     """A real worker, which ends its part before the scan goes on."""
 
-    def __init__(self, workers, afterwards=lambda folder: None):
-        self._workers, self._afterwards = workers, afterwards
+    def __init__(self, workers, afterwards=lambda folder: None, busy_for=0):
+        self._workers, self._afterwards, self._busy_for = workers, afterwards, busy_for
 
     def has_spare(self):
-        return True
+        self._busy_for -= 1
+        return self._busy_for < 0
 
     def run(self, work, folder, *arguments):
         self._workers.run(work, folder, *arguments).result()
@@ -81,6 +82,18 @@ def test_what_a_worker_links_is_not_linked_again_and_is_the_same(scan, workers, 
     assert "tests/broken.json" in alone[2]
     assert "src/main/java/Cart.java" in linked
     assert not {"src/test/java/CartTest.java", "tests/a.ts"} & set(linked)
+
+
+@pytest.mark.parametrize("busy_for", [5, 15, 25])
+def test_a_worker_that_joins_late_builds_on_what_is_known(scan, workers, monkeypatch, busy_for):
+    monkeypatch.setattr(sharing, "_MANY_READS", 2)
+    sizes = []
+    late = Eager(
+        workers, lambda folder: sizes.append((folder / "parcels").stat().st_size), busy_for
+    )
+
+    assert scan(late) == scan()
+    assert sizes[0] > 0
 
 
 @pytest.mark.parametrize("kept", [0, 2, -5])

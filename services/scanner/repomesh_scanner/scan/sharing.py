@@ -35,6 +35,7 @@ MIN_BYTES = 3 * 2**20
 FRAMEWORK_RULES = ".frameworks.placing:_found_at"
 _PARCEL_SECONDS = 0.03
 _LENGTH_BYTES = 4
+_MANY_READS = 200
 
 K = TypeVar("K")
 Link = Callable[[Tree, ScanFiles, str], FileChange | None]
@@ -97,8 +98,8 @@ class Sharing(ExitStack):
     def _claim(self, node: Node) -> None:
         if self._workers and self._workers.has_spare():
             workers, self._workers = self._workers, None
-            # With no room for its files, the scan only takes longer.
-            with suppress(OSError):
+            # With no room for its files or no workers left, the scan only takes longer.
+            with suppress(OSError, RuntimeError):
                 self._start(workers)
         if self._claims and node in self._jobs:
             self._claims[self._jobs[node]] = 1
@@ -121,7 +122,7 @@ class Sharing(ExitStack):
         folder = Path(self.enter_context(TemporaryDirectory(prefix="repomesh-")))
         given = (source, files.url, files.listing, files.blobs, dict(files.cached), jobs)
         with (folder / "given").open("wb") as file:
-            pickle.dump(given, file)
+            pickle.dump((*given, _indexes(tree)), file)
         with (folder / "claims").open("w+b", buffering=0) as file:
             file.write(claims)
             self._claims = self.enter_context(mmap.mmap(file.fileno(), 0))
@@ -155,6 +156,16 @@ class Sharing(ExitStack):
                 tree.reads[place] = list(map(places.__getitem__, reads))
 
 
+def _indexes(tree: Tree) -> dict[Node, object]:
+    """The queries that have gone through many files, which the worker need not run again."""
+    return {
+        node: tree.values[position]
+        for node, position in tree.positions.items()
+        if len(tree.reads.get(position, ())) >= _MANY_READS
+        if node[0] not in (LINK, FRAMEWORK_RULES)
+    }
+
+
 def _next_parcel(file: BinaryIO) -> _Parcel | None:
     """None until one has been written whole."""
     if not (header := file.read(_LENGTH_BYTES)):
@@ -168,21 +179,24 @@ def _next_parcel(file: BinaryIO) -> _Parcel | None:
 
 def _help(folder: Path, link: Link) -> None:
     """Runs in a worker."""
-    source, url, listing, blobs, readings, jobs = pickle.loads((folder / "given").read_bytes())
+    with (folder / "given").open("rb") as given:
+        source, url, listing, blobs, readings, jobs, indexes = pickle.load(given)
     files = ScanFiles(source, url, ScanState(), CachedReadings(), listing)
     files.cached.update(readings)
     files.blobs = blobs
+    tree = Tree(files)
+    tree.values = {tree.positions[node]: value for node, value in indexes.items()}
     with (folder / "claims").open("rb") as claimed, (folder / "parcels").open("ab") as parcels:
         claims = mmap.mmap(claimed.fileno(), 0, access=mmap.ACCESS_READ)
         left = (node for number, node in enumerate(jobs) if not claims[number])
-        for parcel in _parcels(files, link, left):
+        for parcel in _parcels(tree, files, link, left):
             body = msgspec.msgpack.encode(parcel)
             parcels.write(len(body).to_bytes(_LENGTH_BYTES) + body)
             parcels.flush()
 
 
-def _parcels(files: ScanFiles, link: Link, jobs: Iterator[Node]) -> Iterator[_Parcel]:
-    tree, nodes = Tree(files), list[Node]()
+def _parcels(tree: Tree, files: ScanFiles, link: Link, jobs: Iterator[Node]) -> Iterator[_Parcel]:
+    nodes: list[Node] = []
     records, blobs = 0, len(files.blobs)
     while True:
         linked, due = {}, time.monotonic() + _PARCEL_SECONDS
