@@ -159,8 +159,16 @@ def _running(end: _End, reaches: dict[str, Reach]) -> list[str]:
 
 @query
 def _sources(tree: Tree, package: str) -> list[str]:
-    paths = (path for family in FAMILIES for path in production_sources(tree, family))
-    return [path for path in paths if tree.component_of(path) == package]
+    return _sources_by_package(tree).get(package, [])
+
+
+@query
+def _sources_by_package(tree: Tree) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for family in FAMILIES:
+        for path in production_sources(tree, family):
+            found.setdefault(tree.component_of(path), []).append(path)
+    return found
 
 
 @query
