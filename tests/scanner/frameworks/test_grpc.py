@@ -37,6 +37,29 @@ func (s *server) GetCart(ctx context.Context, in *pb.Id) { // => serves Cart/Get
 }
 """,
     },
+    "a context by any name in go": {
+        "go.mod": "module shop",
+        "main.go": """package main
+import pb "shop/gen/shop"
+func ask(prices pb.PricesClient, parent context.Context, in *pb.Id) {
+    prices.Quote(parent, in) // => calls Prices/Quote
+    brief, cancel := context.WithTimeout(parent, second)
+    prices.List(brief, in) // => calls Prices/List
+    prices.Watch(signed(brief), in) // => calls Prices/Watch
+    prices.Describe(in)
+}
+""",
+        "conn.go": 'package main\nimport _ "google.golang.org/grpc"',
+    },
+    "a stub in a project that names no gRPC": {
+        "Api/Api.csproj": "<Project></Project>",
+        "Api/Setup.cs": "using Grpc.Core;",
+        "Web/Web.csproj": "<Project></Project>",
+        "Web/Page.cs": """class Page(Prices.PricesClient prices) {
+    void Show() { prices.QuoteAsync(id); } // => calls Prices/Quote
+}
+""",
+    },
     "grpc-gateway with a connection": {
         "main.go": """package main
 import ( pb "shop/gen/shop"; "github.com/grpc-ecosystem/grpc-gateway/v2/runtime" )

@@ -10,11 +10,9 @@ from graphcore.facts import service_facts
 from graphcore.facts.services import GrpcCall
 from graphcore.facts.text import HoleKind, Text, literal
 from graphcore.identity.deployment import is_named_as_an_address, words_of
-from repomesh_scanner.code.languages import language_of, production_sources
 from repomesh_scanner.evaluator import calls as evaluation
 from repomesh_scanner.evaluator.core import MAX_STEPS
-from repomesh_scanner.evaluator.expressions import NULL, Call, Expr, Literal, Member, Name, name_of
-from repomesh_scanner.evaluator.mentions import mentions_of
+from repomesh_scanner.evaluator.expressions import Call, Expr, Member, Name, name_of
 from repomesh_scanner.evaluator.values import (
     UNTRACED,
     Outside,
@@ -22,25 +20,23 @@ from repomesh_scanner.evaluator.values import (
     Value,
     is_untraced,
 )
-from repomesh_scanner.frameworks.conditions import is_of_another_component, is_own_call
+from repomesh_scanner.frameworks.conditions import (
+    is_of_another_component,
+    is_own_call,
+)
 from repomesh_scanner.frameworks.leads.purposes import is_of_no_service
+from repomesh_scanner.frameworks.rpc.grpc_sites import (
+    GRPC,
+    NAMED_CLIENT,
+    SETTING_UP,
+    can_name_a_stub,
+    may_give_a_stub,
+    may_have_stubs,
+    method_in,
+)
 from repomesh_scanner.frameworks.rules import Finding, Found, calls, files_with, rule, symbol_at
 from repomesh_scanner.frameworks.selectors import NAME, Match, arg, args, at
-from repomesh_scanner.linking.tree import Tree, query
 
-GRPC = (
-    r".*(?i:grpc|connectrpc|\wconnect$|bufbuild|twirp|proto(?!col|type)|pb\b|go-micro|zrpc)|tonic"
-    r"|@nestjs/microservices"
-)
-
-# What may come between a stub and its method, and after the method.
-_SETTING_UP = r"(?:\.(?:with[A-Z_]\w*|await|unwrap|expect|clone|map_err|lock|max_\w+))*\Z"
-_AFTER_METHOD = frozenset({"future", "with_call", "bind", "call"})
-_NOT_A_METHOD = re.compile(
-    r"with[A-Z_]\w*|With(Host|Interceptor)\w*|[cC]lose|Dispose|getChannel|getCallOptions"
-    r"|waitForReady"
-    r"|new|connect|clone|unwrap|expect|map_err|lock|max_\w+|toString|ToString|then|catch|_\w*"
-)
 # Spellings that nothing but a generator gives.
 _SURE = {
     "python": r"(\w+)Stub",
@@ -70,15 +66,9 @@ _OTHERS = re.compile(
 )
 _CHANNEL_ARGUMENT = re.compile(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc")
 _HOLDS_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc")
-_GIVES_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc|new|create|connect|dial|get")
-_CONTEXT = re.compile(r"(?i)ctx|cxt|context|\Ac\Z")
-_NAMED_CLIENT = re.compile(
-    r"(?i)_?([a-z]\w+?)_?(?:service|svc)?_?(?:g?rpc_?client|client|g?rpc|stub)"
-)
 _NO_SERVICE = re.compile(
     r"(?i)http|rest|web|redis|kafka|mongo|sql|db\Z|cache|s3|\A(g?rpc|api|new)\Z"
 )
-_STUB_WORD = re.compile(r"(\wStub|GrpcClient)\Z")
 _MADE_FROM_A_DEFINITION = ("createClient", "createPromiseClient", "createCallbackClient")
 _DIALS = [
     "insecure_channel",
@@ -95,12 +85,14 @@ _DIALS = [
 def calls_in_file(found: Found) -> Iterator[Finding]:
     """Any method of a stub is a call, so there is no name to choose the sites by."""
     match = found.match
+    can_be_typed = can_name_a_stub(match)
     for listed in match.scope.module.calls.values():
         for call in listed:
             match.evaluator.steps_left, match.evaluator.line = MAX_STEPS, call.line
-            if (method := _method_in(call)) and not _NOT_A_METHOD.fullmatch(method.name):
+            if method := method_in(call):
                 name = re.sub(r"(?<=.)Async\Z", "", method.name)
-                made = [GrpcCall(s, name, to) for s, to in _stubs(match, call, method.target)]
+                stubs = _stubs(match, call, method.target) if can_be_typed else ()
+                made = [GrpcCall(service, name, to) for service, to in stubs]
                 for each in made or _presumed(match, method.target, name):
                     symbol = symbol_at(match, call.scope, call.line)
                     yield service_facts.grpc_call(each, call.line, symbol)
@@ -109,7 +101,7 @@ def calls_in_file(found: Found) -> Iterator[Finding]:
 
 def _presumed(match: Match, target: Expr, method: str) -> list[GrpcCall]:
     """`cartClient.getCart(...)`, where the client is a wrapper from another package."""
-    named = _NAMED_CLIENT.fullmatch(name_of(target))
+    named = NAMED_CLIENT.fullmatch(name_of(target))
     if not named or _NO_SERVICE.search(named[1]) or len(words_of(method)) < 2:
         return []
     values = match.evaluator.at_a_glance(target)
@@ -124,68 +116,12 @@ def _is_from_elsewhere(match: Match, client: Value) -> bool:
     return is_of_another_component(match, client)
 
 
-def _may_have_stubs(tree: Tree, path: str) -> bool:
-    """Many use protocol buffers and no gRPC. Where every stub is called one, that is soon seen."""
-    family = language_of(path).family
-    return family not in ("python", "jvm") or _names_a_stub(tree, family)
-
-
-@query
-def _names_a_stub(tree: Tree, family: str) -> bool:
-    readings = (mentions_of(tree, path) for path in production_sources(tree, family))
-    return any(_STUB_WORD.search(word) for each in readings for word in each.triggers)
-
-
-def _method_in(call: Call) -> Member | None:
-    """Node's callbacks are often wrapped: `promisify(client.getCart)`."""
-    callee = call.arguments[0] if call.name == "promisify" and call.arguments else call.callee
-    match call.arguments:
-        case [stub, Literal(text=name), *_] if call.scope.module.family == "javascript":
-            # `ask(cartClient, "getCart", request)`
-            if _NAMED_CLIENT.fullmatch(name_of(stub)) and name.isidentifier():
-                return Member(stub, name, call.scope)
-    if isinstance(callee, Member) and callee.name in _AFTER_METHOD:
-        callee = callee.target
-    has_request = call.scope.module.family != "go" or _starts_with_a_context(call)
-    return callee if isinstance(callee, Member) and has_request else None
-
-
-def _starts_with_a_context(call: Call, depth: int = 3) -> bool:
-    """In Go every generated method takes one first."""
-    return bool(call.arguments) and _may_be_context(call.arguments[0], depth)
-
-
-def _may_be_context(expr: Expr | None, depth: int) -> bool:
-    if expr is NULL or _CONTEXT.search(name_of(expr)):
-        return True
-    if isinstance(expr, Call) and depth:
-        holder = getattr(expr.callee, "target", None)
-        return name_of(holder) == "context" or _starts_with_a_context(expr, depth - 1)
-    if isinstance(expr, Name) and depth:
-        return any(
-            _may_be_context(each.type or each.value, depth - 1)
-            for scope in expr.scope.outwards()
-            for each in scope.bindings.get(expr.name, ())
-        )
-    return False
-
-
-def _may_give_a_stub(target: Expr) -> bool:
-    """Running every function whose result has a method called on it would cost the most."""
-    while isinstance(target, Call) and isinstance(target.callee, Member):
-        if not re.match(_SETTING_UP, f".{target.name}"):
-            break
-        target = target.callee.target
-    is_computed = isinstance(target, Call) and (target.arguments or target.named) and target.name
-    return not is_computed or bool(_GIVES_A_STUB.search(name_of(target)))
-
-
 def _stubs(match: Match, call: Call, target: Expr) -> Iterator[tuple[str, Text | None]]:
     evaluator = match.evaluator
     if service := _injected_service(match, target):
         yield service, None
         return
-    if not _may_give_a_stub(target) or is_own_call(evaluator, call):
+    if not may_give_a_stub(target) or is_own_call(evaluator, call):
         return
     values = evaluator.at_a_glance(target)
     is_worth_tracing = _HOLDS_A_STUB.search(name_of(target)) and all(
@@ -236,7 +172,7 @@ def _service_of(match: Match, stub: Value) -> str | None:
 def _spelled(spellings: dict[str, str], family: str, path: str) -> re.Match[str] | None:
     if "Stub" not in path and "Client" not in path:
         return None
-    found = family in spellings and re.search(rf"\b{spellings[family]}{_SETTING_UP}", path)
+    found = family in spellings and re.search(rf"\b{spellings[family]}{SETTING_UP}", path)
     return found if found and found[1][0].isupper() and found[1] != "New" else None
 
 
@@ -348,7 +284,7 @@ RULES = (
     rule("go", files_with("ctx Context Background", needs=GRPC), calls_in_file),
     rule(
         "python javascript jvm csharp rust ruby php",
-        files_with("*Client *client *Stub *stub *Grpc *grpc", needs=GRPC, only_if=_may_have_stubs),
+        files_with("*Client *client *Stub *stub *Grpc *grpc", needs=GRPC, only_if=may_have_stubs),
         calls_in_file,
     ),
     rule(

@@ -21,7 +21,7 @@ from repomesh_scanner.evaluator.values import (
     Value,
     string,
 )
-from repomesh_scanner.frameworks.rpc.grpc_clients import GRPC
+from repomesh_scanner.frameworks.rpc.grpc_sites import GRPC
 from repomesh_scanner.frameworks.rules import (
     Finding,
     Found,

@@ -1,0 +1,96 @@
+"""Which files and calls are worth searching for gRPC stubs, by what is written there."""
+
+import re
+
+from repomesh_scanner.code.languages import language_of, production_sources
+from repomesh_scanner.evaluator.expressions import NULL, Call, Expr, Literal, Member, Name, name_of
+from repomesh_scanner.evaluator.mentions import code_of, mentions_of
+from repomesh_scanner.frameworks.conditions import component_imports
+from repomesh_scanner.frameworks.selectors import Match
+from repomesh_scanner.linking.tree import Tree, query
+
+GRPC = (
+    r".*(?i:grpc|connectrpc|\wconnect$|bufbuild|twirp|proto(?!col|type)|pb\b|go-micro|zrpc)|tonic"
+    r"|@nestjs/microservices"
+)
+# What may come between a stub and its method, and after the method.
+SETTING_UP = r"(?:\.(?:with[A-Z_]\w*|await|unwrap|expect|clone|map_err|lock|max_\w+))*\Z"
+_AFTER_METHOD = frozenset({"future", "with_call", "bind", "call"})
+_NOT_A_METHOD = re.compile(
+    r"with[A-Z_]\w*|With(Host|Interceptor)\w*|[cC]lose|Dispose|getChannel|getCallOptions"
+    r"|waitForReady"
+    r"|new|connect|clone|unwrap|expect|map_err|lock|max_\w+|toString|ToString|then|catch|_\w*"
+)
+_NESTED_CLIENT = re.compile(rb"\b(\w+)\.\1Client\b|(?i:grpc)")
+_GIVES_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc|new|create|connect|dial|get")
+_CONTEXT = re.compile(r"(?i)ctx|cxt|context|\Ac\Z")
+NAMED_CLIENT = re.compile(
+    r"(?i)_?([a-z]\w+?)_?(?:service|svc)?_?(?:g?rpc_?client|client|g?rpc|stub)"
+)
+_STUB_WORD = re.compile(r"(\wStub|GrpcClient)\Z")
+
+
+def can_name_a_stub(match: Match) -> bool:
+    """A large .NET solution has clients everywhere, and gRPC in few of its projects."""
+    module = match.scope.module
+    if module.family != "csharp" or component_imports(GRPC)(match):
+        return True
+    return bool(_NESTED_CLIENT.search(match.evaluator.tree.parsed(module.path, code_of) or b""))
+
+
+def may_have_stubs(tree: Tree, path: str) -> bool:
+    """Many use protocol buffers and no gRPC. Where every stub is called one, that is soon seen."""
+    family = language_of(path).family
+    return family not in ("python", "jvm") or _names_a_stub(tree, family)
+
+
+@query
+def _names_a_stub(tree: Tree, family: str) -> bool:
+    readings = (mentions_of(tree, path) for path in production_sources(tree, family))
+    return any(_STUB_WORD.search(word) for each in readings for word in each.triggers)
+
+
+def method_in(call: Call) -> Member | None:
+    """Node's callbacks are often wrapped: `promisify(client.getCart)`."""
+    callee = call.arguments[0] if call.name == "promisify" and call.arguments else call.callee
+    match call.arguments:
+        case [stub, Literal(text=name), *_] if call.scope.module.family == "javascript":
+            # `ask(cartClient, "getCart", request)`
+            if NAMED_CLIENT.fullmatch(name_of(stub)) and name.isidentifier():
+                return Member(stub, name, call.scope)
+    if isinstance(callee, Member) and callee.name in _AFTER_METHOD:
+        callee = callee.target
+    has_request = call.scope.module.family != "go" or _starts_with_a_context(call)
+    if isinstance(callee, Member) and has_request and not _NOT_A_METHOD.fullmatch(callee.name):
+        return callee
+    return None
+
+
+def _starts_with_a_context(call: Call, depth: int = 3) -> bool:
+    """In Go every generated method takes one first."""
+    return bool(call.arguments) and _may_be_context(call.arguments[0], depth)
+
+
+def _may_be_context(expr: Expr | None, depth: int) -> bool:
+    if expr is NULL or _CONTEXT.search(name_of(expr)):
+        return True
+    if isinstance(expr, Call) and depth:
+        holder = getattr(expr.callee, "target", None)
+        return name_of(holder) == "context" or _starts_with_a_context(expr, depth - 1)
+    if isinstance(expr, Name) and depth:
+        return any(
+            _may_be_context(each.type or each.value, depth - 1)
+            for scope in expr.scope.outwards()
+            for each in scope.bindings.get(expr.name, ())
+        )
+    return False
+
+
+def may_give_a_stub(target: Expr) -> bool:
+    """Running every function whose result has a method called on it would cost the most."""
+    while isinstance(target, Call) and isinstance(target.callee, Member):
+        if not re.match(SETTING_UP, f".{target.name}"):
+            break
+        target = target.callee.target
+    is_computed = isinstance(target, Call) and (target.arguments or target.named) and target.name
+    return not is_computed or bool(_GIVES_A_STUB.search(name_of(target)))
