@@ -12,6 +12,8 @@ _ADDRESS = re.compile(
     rf"(?:(?P<scheme>(?:[a-zA-Z][\w+.:-]*?:|{MARK}:?)?)//)?"
     rf"(?P<host>\[[\da-f:]*\]|[^/:?,]*)(?::(?P<port>[^/?,]*))?[^/?]*(?P<path>[^?]*)(?:\?.*=(?P<version>.*))?"
 )
+# A scheme is put before a setting that may turn out to have its own.
+_SECOND_SCHEME = re.compile(r"\Ahttps?://(?=https?://)")
 _LOCAL = re.compile(
     r"localhost|.*\.localhost|host\.(docker|containers|minikube)\.internal|\[::1?\]|[+*]"
     r"|(127|10|0)(\.\d+){3}|(192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2}"
@@ -42,7 +44,7 @@ def is_public(host: str) -> bool:
 
 def parse_address(value: Text) -> Address:
     string, unmarked = marked(value)
-    found = _ADDRESS.match(string.strip())
+    found = _ADDRESS.match(_SECOND_SCHEME.sub("", string.strip()))
     assert found, "every part of the pattern is optional"
     host, path = found["host"].lower(), found["path"]
     # A hole straight after a whole host or port is the path, or the rest of it.

@@ -1,6 +1,8 @@
 """Calls that no rule reads are found by the bare text of code and configuration."""
 # ruff: noqa: E501
 
+from uuid import NAMESPACE_URL, uuid5
+
 import pytest
 from msgspec import json
 
@@ -32,13 +34,12 @@ CALLER = {"package.json": "{}"}
 async def found_in(files, **others):
     """Each active link of the caller: its target, its kind and its resolver."""
     found = await resolve_facts(SERVERS | {"web": repo(files=files)} | others)
-    names = {question.repo.id: question.repo.name for question in found.answers}
-    targets = {link.key: link.target for link in found.links}
+    targets = {uuid5(NAMESPACE_URL, name): name for name in SERVERS | others | {"web": None}}
     return {
-        (targets[link.key], question.via.value, link.presumed_by)
+        (targets[link.repo_id], question.via.value, link.presumed_by)
         for question, answer in found.answers.items()
         for link in answer.links
-        if link.certainty is Certainty.CERTAIN and names[question.repo.id] == "web"
+        if link.certainty is Certainty.CERTAIN and question.repo.name == "web"
     }
 
 
@@ -53,6 +54,7 @@ LEADS = {
     "a port and a host as arguments": ("address", {"A.java": 'x.ask(4001, "localhost", "/orders/");'}),
     "a URL that is built on": ("address", {"a.lua": 'ask(format("http://orders%s", domain))'}),
     "a usual port given to a name": ("address", {"a.rb": "orders_url = 'http://localhost:3000'"}),
+    "an unknown port given to a name": ("address", {"a.rb": "orders_url = 'http://localhost:7002'"}),
     "an unknown host given to a name": ("address", {"a.rb": "orders_url = 'http://sales-v2:81'"}),
     "a constant that another file uses": ("address", {"a.py": 'SHOP = "http://orders"\nTEAM = "http://users"', "b.py": "ask(a.SHOP)"}),
     "a variable of any name": ("setting", {"a.hs": 'base <- getEnv "SALES"'} | compose("SALES=http://orders")),
@@ -61,6 +63,9 @@ LEADS = {
     "a host and a port that are set apart": ("setting", {"a.py": 'ask(getenv("SHOP_HOST"))', ".env": "SHOP_HOST=localhost\nSHOP_PORT=4001"}),
     "a variable that nothing sets": ("setting", {"a.py": 'ask(getenv("ORDERS_URL"))'} | compose()),
     "a front end's variable that nothing sets": ("setting", {"a.js": "ask(import.meta.env.VITE_ORDERS_URL)"}),
+    "a variable named like a log": ("setting", {"a.py": 'Sink(logger=getenv("LOGGER_RECEIVER_URL"))'} | compose("LOGGER_RECEIVER_URL=http://orders")),
+    "the root of an API": ("setting", {"a.py": 'ask(getenv("SHOP_API_ROOT"))'} | compose("SHOP_API_ROOT=http://orders/")),
+    "a path that the caller serves too, at another port": ("address", {"a.py": 'import flask\napp = flask.Flask("a")\n@app.get("/invoices/open")\ndef f():\n    ask("http://localhost:7002/invoices/open")'}),
     "a key": ("setting", {"A.cs": 'Ask(_configuration["Sales"]);', "appsettings.json": '{"Sales": "http://orders"}'}),
     "a field bound by a prefix": ("field", {"a.go": "func f() { ask(cfg.Sales.Addr) }"} | compose("APP_SALES_ADDR=orders:80", "APP_TEAM_ADDR=users:80")),
     "a field of a file in an unknown format": ("field", {"A.scala": "ask(salesEndpoint)", "wiring.xml": "<sales>\n  <url>http://orders</url>\n</sales>\n<team>\n  <url>http://users</url>\n</team>"}),
@@ -110,6 +115,7 @@ RPCS = {
     "a client named for the service": ("method", {"a.scala": "cartClient.getCart(request)"}),
     "a stub under any name": ("method", {"a.dart": "import 'cart.pbgrpc.dart';\nfinal c = CartServiceClient(channel);\nc.getCart(request);"}),
     "a method that one service has": ("method", {"a.scala": "this.stub.getCart(request)"}),
+    "a name": ("name", {"a.scala": 'import shop.rpc\nval c = newClient("cart")'}),
     "an address": ("address", {"a.hs": 'conn <- dial "cart:50051"'}),
 }  # fmt: skip
 
@@ -120,11 +126,17 @@ async def test_a_lead_to_a_grpc_server_is_of_that_kind(kind, files):
 
 
 async def test_a_server_that_no_rule_read_is_known_by_its_name_and_its_schema():
-    schema = {"ads.proto": "service AdService { rpc GetAds(A) returns (B); }"}
+    schema = repo(files={"ads.proto": "service AdCatalog { rpc GetAds(A) returns (B); }"})
 
-    found = await found_in({"a.scala": "adClient.getAds(request)"}, ads=repo(files=schema))
+    found = await found_in({"a.scala": "adClient.getAds(request)"}, ad=repo(), idl=schema)
 
-    assert found == {("ads", "grpc", "text-method")}
+    assert found == {("ad", "grpc", "text-method")}
+
+
+async def test_a_server_that_no_rule_read_is_called_as_the_file_around_its_name_suggests():
+    files = {"a.go": 'import "shop/rpc_gen/ads"\nvar c = ads.NewClient("ads")'}
+
+    assert await found_in(files, ads=repo()) == {("ads", "grpc", "text-name")}
 
 
 async def test_a_lead_yields_to_a_call_that_a_rule_read_and_only_for_that_server():
@@ -181,3 +193,26 @@ def test_no_secret_is_kept_in_a_reading_or_a_fact():
     kept = json.encode([readings, facts_of(files)])
 
     assert (b"hunter" in kept, b"http://orders/a" in kept) == (False, True)
+
+
+async def test_a_first_segment_that_names_a_server_comes_before_a_near_fit_of_the_callers_own():
+    web = "const app = require('express')()\napp.get('/invoices/open', () => fetch('orders/invoices/open'))"
+
+    assert ("orders", "http", None) in await found_in({"a.js": web})
+
+
+async def test_a_scheme_before_a_setting_that_has_one_is_no_host():
+    files = {"a.js": "fetch(`http://${process.env.SHOP}/orders/1`)"} | compose("SHOP=http://orders")
+
+    assert await found_in(files) == {("orders", "http", None)}
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"), [("", {"gateway"}), ("fetch('http://orders/orders/1')", {"orders"})]
+)
+async def test_a_front_end_that_goes_past_the_gateway_is_not_presumed_to_call_it(other, expected):
+    web = {"a.js": f"export const f = (base) => fetch(base + '/invoices/open')\n{other}"}
+
+    found = await found_in(web, gateway=serving("/invoices/open", port="4009"))
+
+    assert {target for target, _, _ in found} == expected

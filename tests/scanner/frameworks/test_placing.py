@@ -221,3 +221,25 @@ for exchange in {exchanges}:
 
     assert sum(fact.via == "message" for fact in facts.provides + facts.uses) == 400
     assert ["400 alternatives or more" in blind.reason for blind in facts.blind] == [True]
+
+
+@pytest.mark.parametrize(("mounts", "gaps"), [(16, []), (17, [3])])
+def test_a_route_with_more_prefixes_than_are_kept_has_a_gap(mounts, gaps):
+    mounting = "".join(f"app.use('/v{n}', router)\n" for n in range(mounts))
+    source = f"const express = require('express'), app = express()\nconst router = express.Router()\nrouter.get('/a', f)\n{mounting}"
+
+    linked = link_repo({"a.js": source})["a.js"]
+
+    assert sum(fact.key.startswith("__route__") for fact in linked.provides) == 16
+    assert [gap.line for gap in linked.blind] == gaps
+
+
+def test_a_file_that_is_taken_for_a_copy_of_a_library_says_so():
+    source = "/*! widgets 1.0 */\n" + "fetch('http://shop/a')\n" * 2000
+
+    linked = link_repo({"a.js": source})["a.js"]
+
+    assert [(gap.skipped, "copy of a library" in gap.reason) for gap in linked.blind] == [
+        (True, True)
+    ]
+    assert not any(map(described, linked.uses))

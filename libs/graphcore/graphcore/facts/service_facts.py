@@ -120,7 +120,10 @@ def calling(use: Use) -> Provide | None:
 
 def described(key: str, line: int) -> Provide:
     """An RPC or a root field that a schema lists, whoever serves it."""
-    return Provide(Via.DECLARATION, keys.described_key(key), line, traits=Described(key))
+    form, _, name = keys.split_service_key(key)
+    buckets = (keys.grpc_method_bucket(name.rpartition("/")[2]),) if form == "grpc" else ()
+    described_as = keys.described_key(key)
+    return Provide(Via.DECLARATION, described_as, line, buckets=buckets, traits=Described(key))
 
 
 def sends(channel: Channel, line: int, symbol: str | None = None) -> Provide | Use:

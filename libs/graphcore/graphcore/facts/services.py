@@ -84,7 +84,7 @@ class Lead(Struct, frozen=True, omit_defaults=True, tag="lead"):
     text: Text
     # The variable or key that an address is given to, or the methods that a client may be asked.
     names: tuple[str, ...] = ()
-    # Its file or its component's manifest names gRPC.
+    # Its file names gRPC, and its line does not name HTTP.
     near_grpc: bool = False
 
 

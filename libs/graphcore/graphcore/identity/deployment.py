@@ -38,7 +38,7 @@ _PLAIN_NAME = re.compile(
 )
 _ADDRESS_NAME = re.compile(
     r"(?i)(ur[il]s?|host(name)?|addr(ess)?|endpoints?|upstream|target|backend"
-    r"|(\A|[._:-])(service|svc|api|ms|server|gateway))([_.-]?(base|prefix|port))?\Z"
+    r"|(\A|[._:-])(service|svc|api|ms|server|gateway))([_.-]?(base|prefix|port|root))?\Z"
 )
 _MAX_SUFFIXES = 5
 

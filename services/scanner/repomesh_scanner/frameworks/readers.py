@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from graphcore.facts import FileFacts
+from graphcore.facts import Blind, FileFacts
 from graphcore.facts.services import Lead
 from repomesh_scanner.code.languages import LANGUAGES, MAX_SOURCE_BYTES
 from repomesh_scanner.frameworks import other_languages, pages, wrappers
@@ -23,6 +23,8 @@ class Mentions(Struct, array_like=True):
     # The names in the file that start a rule.
     triggers: list[str] = []
     sightings: list[Sighting] = []
+    # Of a browser library, by its size and its banner.
+    is_a_copy: bool = False
 
 
 # The rules are imported only by a scan that has source files to read or link.
@@ -40,8 +42,11 @@ def _facts_in(tree: Tree, path: str) -> FileFacts:
     from repomesh_scanner.frameworks.placing import facts_in
     from repomesh_scanner.programs.owners import attributed
 
-    sightings = (tree.read(path, READER) or Mentions()).sightings
-    return attributed(tree, path, with_leads(tree, path, facts_in(tree, path), sightings))
+    reading = tree.read(path, READER) or Mentions()
+    if reading.is_a_copy:
+        reason = "skipped for routes, calls and messages: it seems to be a copy of a library"
+        return FileFacts(blind=(Blind(reason, skipped=True),))
+    return attributed(tree, path, with_leads(tree, path, facts_in(tree, path), reading.sightings))
 
 
 READER = Reader(

@@ -31,7 +31,7 @@ _AUTOLOADED = (Ecosystem.GEM, Ecosystem.NUGET, Ecosystem.COMPOSER, Ecosystem.CAR
 
 def read(content: bytes) -> Mentions:
     if len(content) > _LIBRARY_BYTES and _LIBRARY_BANNER.search(decode_text(content[:500])):
-        return Mentions()
+        return Mentions(is_a_copy=True)
     source, words = words_of(content)
     starting = _STARTERS.among(words)
     found = {word for word in starting if word not in _COMMON or _is_hinted(source, word)}

@@ -25,11 +25,15 @@ def assembled(
                 mounts.setdefault(child, []).append(finding)
     for path, finding in findings:
         if isinstance(finding, Served):
-            for outer in _prefixes(mounts, (home_of(tree, path),), frozenset()):
-                for prefix in _prefixes(mounts, finding.routers, frozenset()):
+            cut: set[str] = set()
+            for outer in _prefixes(mounts, (home_of(tree, path),), frozenset(), cut):
+                for prefix in _prefixes(mounts, finding.routers, frozenset(), cut):
                     yield from (
                         (path, each) for each in _route(path_joined(outer, prefix), finding)
                     )
+            if cut:
+                reason = f"its route has over {_MAX_PREFIXES} prefixes, so some are left out"
+                yield path, Blind(reason, finding.line)
         elif isinstance(finding, Provide | Use | Blind):
             yield path, finding
 
@@ -42,21 +46,22 @@ def _prefixed_by(tree: Tree, path: str) -> set[str]:
 
 
 def _prefixes(
-    mounts: dict[str, list[Mounted]], routers: tuple[str, ...], seen: frozenset[str]
+    mounts: dict[str, list[Mounted]], routers: tuple[str, ...], seen: frozenset[str], cut: set[str]
 ) -> list[Text]:
-    """Those of the first of the identities that is mounted anywhere."""
+    """Those of the first of the identities that is mounted anywhere. `cut` gets any left short."""
     router = next((each for each in routers if each in mounts and each not in seen), None)
-    if router is None or len(seen) > _MAX_PREFIXES:
+    if router is None:
         return [()]
     found: dict[Text, None] = {}
     # A router's own prefix, which has no router above it, yields to those that it is given.
     given = [each for each in mounts[router] if each.routers]
-    for mount in (given or mounts[router])[:_MAX_PREFIXES]:
-        above = _prefixes(mounts, mount.routers, seen | {router})
-        found.update(dict.fromkeys(path_joined(outer, mount.prefix) for outer in above))
-        if len(found) >= _MAX_PREFIXES:
+    for count, mount in enumerate(dict.fromkeys(given or mounts[router])):
+        if max(count, len(found), len(seen)) >= _MAX_PREFIXES:
+            cut.add(router)
             break
-    return list(found)
+        above = _prefixes(mounts, mount.routers, seen | {router}, cut)
+        found.update(dict.fromkeys(path_joined(outer, mount.prefix) for outer in above))
+    return list(found) or [()]
 
 
 def _route(prefix: Text, served: Served) -> tuple[Provide | Use, ...]:

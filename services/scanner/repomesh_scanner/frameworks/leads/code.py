@@ -78,7 +78,8 @@ _CALLED = re.compile(rf"\b(\w{{0,60}}?{_CLIENT_WORD.pattern})(?:\(\))?[!?]?{_MET
 _STUB = re.compile(
     r"(?<!func )(?<!class )\b([A-Z]\w{1,60}?(?:Client|Stub))(?:\(|::(?:new|connect)|\.new)"
 )
-_GENERATED = re.compile(r"[gG]rpc|GRPC|[pP]roto\b|pb2?\b|tonic")
+_RPC = re.compile(r"(?<!json)(?<!xml)rpc|[gG]Rpc|GRPC|[pP]rotos?\b|pb2?\b|\btonic")
+_TELEMETRY = re.compile(r"(?i)otlp|telemetry|jaeger|trace|forwarded")
 
 
 def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
@@ -101,9 +102,19 @@ def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
             if line and not _IMPORT.match(line):
                 leads = [x for x in (*_leads_in(line), *_methods(line, source)) if x not in found]
                 found |= _sighted(leads, lines, number, line) if leads else {}
-    if found and _GENERATED.search(source):
-        return [replace(each, lead=replace(each.lead, near_grpc=True)) for each in found.values()]
-    return list(found.values())
+    is_near_grpc = bool(found) and _names_rpc(source)
+    return [
+        replace(each, lead=replace(each.lead, near_grpc=True))
+        if is_near_grpc and "http" not in lines[each.line]
+        else each
+        for each in found.values()
+    ]
+
+
+def _names_rpc(source: str) -> bool:
+    """Exporters of telemetry speak gRPC too."""
+    may = any(map(source.__contains__, ("rpc", "RPC", "roto", "pb", "tonic")))
+    return may and any(_RPC.search(x) and not _TELEMETRY.search(x) for x in source.split("\n"))
 
 
 def _sighted(leads: list[Lead], lines: Lines, number: int, line: str) -> dict[Lead, Sighting]:
@@ -209,7 +220,7 @@ def _methods(line: str, source: str) -> Iterator[Lead]:
         ):
             yield Lead(LeadKind.METHOD, (client,), (method,))
     for stub in _STUB.findall(line):
-        if _GENERATED.search(source):
+        if _names_rpc(source):
             methods = tuple(dict.fromkeys(_METHOD.findall(source)))[:_MAX_METHODS]
             yield Lead(LeadKind.METHOD, (stub,), methods)
 

@@ -35,10 +35,10 @@ def with_leads(tree: Tree, path: str, ruled: FileFacts, sightings: list[Sighting
     if not sightings or is_of_no_calls(tree, path):
         return ruled
     judged = {fact.line for facts in (ruled.provides, ruled.uses) for fact in facts}
-    speaks_grpc = _speaks_grpc(tree, tree.component_of(path))
+    may_speak_grpc = _may_speak_grpc(tree, tree.component_of(path))
     uses = list(ruled.uses)
     for each in sightings:
-        lead = replace(each.lead, near_grpc=True) if speaks_grpc else each.lead
+        lead = each.lead
         is_judged = each.line in judged and lead.kind in (LeadKind.PATH, LeadKind.METHOD)
         if is_judged or (each.unused_as and not _is_used_elsewhere(tree, path, each.unused_as)):
             continue
@@ -46,7 +46,7 @@ def with_leads(tree: Tree, path: str, ruled: FileFacts, sightings: list[Sighting
         # What an address serves is not known here, so it is asked about as either kind.
         if lead.kind is not LeadKind.METHOD:
             uses.append(service_facts.lead(Via.HTTP, lead, *place))
-        if lead.kind is not LeadKind.PATH and (lead.near_grpc or speaks_grpc is None):
+        if lead.kind is not LeadKind.PATH and (lead.near_grpc or may_speak_grpc):
             uses.append(service_facts.lead(Via.GRPC, lead, *place))
     return replace(ruled, uses=tuple(uses))
 
@@ -69,10 +69,9 @@ def _is_used_elsewhere(tree: Tree, path: str, constant: str) -> bool:
 
 
 @query
-def _speaks_grpc(tree: Tree, component: str) -> bool | None:
-    """None if it has no manifest to say."""
+def _may_speak_grpc(tree: Tree, component: str) -> bool:
     manifests = list(filter(matcher(MANIFESTS), tree.files_in(component)))
-    return any(tree.parsed(path, _requires_grpc) for path in manifests) if manifests else None
+    return not manifests or any(tree.parsed(path, _requires_grpc) for path in manifests)
 
 
 def _requires_grpc(content: bytes) -> bool:

@@ -11,14 +11,17 @@ _ELSEWHERE = re.compile(
     r"|issuer|audience|authority|jwks?|oidc|openid|swagger|open ?api|api docs|springdoc"
     r"|scrape|prometheus|health ?(checks?)?|liveness|readiness|wait for|csp|connect src)\b"
 )
-# These say so only of their own line.
-_SHOWN = re.compile(
-    r"\b(console|(logs?|logger|logging|slog)(?! (service|svc|api|ur[il]|host|addr))|print(ln|f)?"
-    r"|puts|write line|echo|throw|raise|panic|href|placeholder|docs|servers url|description"
-    r"|example|help|usage|callback|listen(ing)?|bind|window (open|location)|success|cancel"
-    r"|return ur[il]|alert)\b"
+# These say so only of their own line. A service may be called `logger` or `alerts` all the same.
+_SHOWING = (
+    r"(?i:\b_?(?:console|s?log|logs|logger|logging|debug)\b[\w.:!>()-]{0,40}\("
+    r"|print(?:ln|f)?!?\(|writeline\(|\b(?:alert|panic|errorf)!?\()"
 )
-_SHOWING_CALL = re.compile(r"(?i)\b(console|_?log|_?logger|logging|print\w*)\b[\w.!]*\(\s*\Z")
+_SHOWN = re.compile(
+    rf"{_SHOWING}|\b(?:puts|echo|throw|raise) |\bwindow\.(?:open|location\S* ?=[^=])"
+    r"|(?i:\b(?:href|placeholder|docs|servers|description|examples?|help|usage)\b\W{0,2}[=:(]"
+    r"|\b(?:listen\w*|bind)\(|(?:callback|success|cancel|return)_?ur[il])"
+)
+_SHOWING_CALL = re.compile(rf"{_SHOWING}\s*\Z")
 _NO_SERVICE = re.compile(
     r"\b(db|database|datasource|\w*sql\w*|postgres\w*|pg|mongo\w*|redis|valkey|kafka|rabbit\w*|amqp"
     r"|nats|broker(?! service)|smtp|\w*mq|stomp|jms|memcached?|cassandra|ldap|ftp|minio|elastic\w*"
@@ -26,7 +29,8 @@ _NO_SERVICE = re.compile(
 )
 _NO_ADDRESS = re.compile(
     r"\b(timeout|version|interval|ttl|(?<!host )(?<!service )name|driver|level|enabled?|size|mode"
-    r"|dir|file|root|topic|queue|count|limit|debug|env|environment|region|cron|exchange"
+    r"|dir|file|(?<!api )(?<!url )(?<!service )root"
+    r"|topic|queue|count|limit|debug|env|environment|region|cron|exchange"
     r"|user(name)?|(?<!base )path)\Z"
 )
 _URL = re.compile(r"://[\w.:/-]*")
@@ -39,7 +43,7 @@ def is_for_calling(line: str, openers: Sequence[str]) -> bool:
 
 
 def is_shown(line: str) -> bool:
-    return bool(_SHOWN.search(spaced(_URL.sub("", line))))
+    return bool(_SHOWN.search(line))
 
 
 def is_handed_on(line: str, openers: Sequence[str]) -> bool:

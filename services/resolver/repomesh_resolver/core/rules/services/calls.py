@@ -2,23 +2,26 @@
 
 from typing import NamedTuple
 
-from graphcore.addresses import Address
-from graphcore.facts.text import Text
+from graphcore.addresses import Address, parse_address
+from graphcore.facts.services import HttpCall
+from graphcore.facts.text import Text, with_defaults
 from graphcore.identity import deployment
 from graphcore.identity import services as keys
-from repomesh_resolver.core.index import Index
+from repomesh_resolver.core.index import Index, remembered
 from repomesh_resolver.core.rules.services import routes
 from repomesh_resolver.core.rules.services.hints import (
     hint_in,
     points_at,
     stopped_by,
 )
+from repomesh_resolver.core.rules.services.hosts import locate
 from repomesh_resolver.core.rules.services.routes import Match, Request
 from repomesh_resolver.core.rules.services.sites import (
     Running,
     Site,
     is_called_a_gateway,
     names_of,
+    site_of,
 )
 
 
@@ -43,18 +46,29 @@ def likeliest(index: Index, call: Call, by_site: dict[Site, list[Match]]) -> lis
     is_a_front_end = not call.gateways_passed and not routes.serves(
         index, call.caller, keys.OWN_ROUTES
     )
+    named = [site for site in sites if is_called_a_gateway(index, site)] if is_a_front_end else []
+    if named and (asked := _asked_by_host(index, call.caller)) & {*sites} and not asked & {*named}:
+        named = []
     for preferred in (
         hinted(index, call, sites),
         [site for site in sites if not all(m.route.documented for m in by_site[site])],
         [site for site in sites if site.repo == call.caller.repo],
         # A page's own origin is the gateway in front of it.
         fronts if call.address.host == "" and not call.gateways_passed else [],
-        # So is that of a front end's calls, where the gateway has routes of its own.
-        [site for site in sites if is_called_a_gateway(index, site)] if is_a_front_end else [],
+        # So is that of a front end's calls, where the gateway has routes of its own, unless
+        # its other calls go past the gateway.
+        named,
         servers,
     ):
         sites = [site for site in sites if site in preferred] or sites
     return sites
+
+
+@remembered
+def _asked_by_host(index: Index, caller: Site) -> set[Site]:
+    offers = (o for o in index.find_in(caller.repo.id, keys.OWN_CALLS) if site_of(o) == caller)
+    urls = (with_defaults(o.traits.url) for o in offers if isinstance(o.traits, HttpCall))
+    return {site for url in urls for site in locate(index, caller, None, parse_address(url)).sites}
 
 
 def hint_of(call: Call) -> list[str]:

@@ -202,6 +202,8 @@ def _by_path(index: Index, call: Call) -> Answer:
     ]
     forwards = [m for m in own if m.route.forwards_to and not m.route.transparent]
     handled = [m for m in own if not m.route.forwards_to and m.pattern != (keys.WILDCARD,)]
+    if handled and all(m.loose for m in handled) and (named := _by_first_segment(index, call)):
+        return named
     anywhere = [] if call.weak else routes.routes_anywhere(index, call.request)
     if not call.address.host and (at_home := forwards or (handled if is_relative else [])):
         # Where a page is deployed, the platform's routes come before its own proxy's.
@@ -227,11 +229,8 @@ def _by_path(index: Index, call: Call) -> Answer:
             link.repo_id == call.caller.repo.id != sites[0].repo.id for link in found.links
         ):
             return IGNORED
-        return (
-            with_certainty(found, Certainty.PROPOSED)
-            if names_another(index, call, sites[0])
-            else found
-        )
+        is_doubted = names_another(index, call, sites[0])
+        return with_certainty(found, Certainty.PROPOSED) if is_doubted else found
     if handled:
         return reached(index, call, handled)
     return (

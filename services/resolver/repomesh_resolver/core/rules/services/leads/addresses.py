@@ -109,9 +109,11 @@ def _answer(index: Index, call: Call, name: str) -> Answer:
         return exact
     if site := borne_out(index, call, name):
         return linked(link_to(site, own_key(call)))
-    is_unknown = locate(index, call.caller, call.running, call.address).evidence is Evidence.NONE
+    is_unknown = not locate(index, call.caller, call.running, call.address).sites
     is_a_spare_port = is_unknown and call.address.is_local and call.address.port
-    return at_path(index, call.caller, path, name) if path and is_a_spare_port else found
+    if path and is_a_spare_port:
+        return at_path(index, call.caller, path, name, elsewhere=True)
+    return found
 
 
 def _names_its_own_repository(index: Index, call: Call) -> bool:

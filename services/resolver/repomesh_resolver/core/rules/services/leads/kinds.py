@@ -39,7 +39,7 @@ def _kind(index: Index, lead: Lead, call: Call, name: str, site: Site) -> Via | 
     address = call.address
     if "grpc" in f"{address.scheme} {name}".lower():
         return Via.GRPC
-    if address.path or not call.weak:
+    if address.path or not call.weak or address.scheme.startswith("ws"):
         return Via.HTTP
     is_bare = bool(address.host) and not address.scheme
     has_an_api = routes.has_an_api(index, site)
@@ -48,6 +48,6 @@ def _kind(index: Index, lead: Lead, call: Call, name: str, site: Site) -> Via | 
     if has_an_api or address.scheme:
         return Via.HTTP
     # No rule read what it serves. A bare host and port may be for any protocol.
-    if lead.near_grpc and ruled.calls_stubs(index, call.caller):
+    if lead.near_grpc or ruled.calls_stubs(index, call.caller):
         return Via.GRPC
     return Via.HTTP if not address.port or _OF_AN_API.search(name) else None

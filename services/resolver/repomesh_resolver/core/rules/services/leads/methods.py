@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from graphcore.facts.services import GrpcServer, Lead
+from graphcore.facts.services import Described, GrpcServer, Lead
 from graphcore.facts.text import shown
 from graphcore.identity import services as keys
 from graphcore.identity.deployment import stem, stem_bucket, words_of
@@ -15,6 +15,7 @@ from repomesh_resolver.core.rules.services.sites import Site, site_of, sites_und
 
 _ROLE = re.compile("client|stub|svc|service|blocking|async|future|new|get|m|i")
 _REMOTE = re.compile("(?i)client|stub|rpc")
+_PROTOCOL = ("grpc", "rpc")
 _ENDINGS = ("", "Service", "Svc", "Api", "Grpc", "GrpcService", "ProtoService")
 
 
@@ -39,7 +40,7 @@ def follow_method(index: Index, caller: Site, _: Via, lead: Lead) -> Answer:
 
 def _services(words: list[str]) -> list[str]:
     """The names that the service behind a client of these words may have."""
-    names = {"".join(w.title() for w in words if w not in idle) for idle in ((), ("grpc", "rpc"))}
+    names = {"".join(w.title() for w in words if w not in idle) for idle in ((), _PROTOCOL)}
     return sorted({name + ending for name in names - {""} for ending in _ENDINGS})
 
 
@@ -59,12 +60,13 @@ def _by_method(index: Index, methods: list[str]) -> list[tuple[Site, str]]:
 
 
 def _listed(index: Index, servers: list[Offer], methods: list[str]) -> list[tuple[Site, str]]:
-    """A server whose handlers were not read has the methods that its own schema lists."""
+    """A server whose handlers were not read has the methods that a schema lists."""
     return [
         (site_of(offer), key)
         for offer in servers
         if isinstance(offer.traits, GrpcServer)
-        for key in _in_schema(index, site_of(offer), [offer.traits.service], methods)
+        for service, key in _in_schemas(index, methods)
+        if keys.grpc_bucket(service) == keys.grpc_bucket(offer.traits.service)
     ]
 
 
@@ -72,12 +74,18 @@ def _at_namesake(
     index: Index, caller: Site, words: list[str], methods: list[str]
 ) -> list[tuple[Site, str]]:
     """No rule read the server, which is then the component that is named as the service is."""
-    name = "-".join(words)
+    name = "-".join(word for word in words if word not in _PROTOCOL)
     sites = sites_under(index, stem_bucket(name), caller.repo) if stem(name) else []
-    return [(x, key) for x in sites for key in _in_schema(index, x, _services(words), methods)]
+    return [
+        (site, key)
+        for site in sites
+        for service, key in _in_schemas(index, methods)
+        if keys.fold(service).startswith(stem(name))
+    ]
 
 
-def _in_schema(index: Index, site: Site, services: list[str], methods: list[str]) -> list[str]:
-    spellings = [each for name in services for each in (name, name[:1].lower() + name[1:])]
-    listed = (keys.grpc_key(service, method) for service in spellings for method in methods)
-    return [key for key in listed if index.find_in(site.repo.id, keys.described_key(key))]
+def _in_schemas(index: Index, methods: list[str]) -> list[tuple[str, str]]:
+    """The services that have one of the methods, each with the method's key."""
+    offers = (offer for each in methods for offer in index.find(keys.grpc_method_bucket(each)))
+    listed = (offer.traits.key for offer in offers if isinstance(offer.traits, Described))
+    return [(keys.spoken(key).partition("/")[0], key) for key in listed]

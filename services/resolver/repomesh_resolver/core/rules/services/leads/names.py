@@ -28,7 +28,7 @@ def borne_out(index: Index, call: Call, name: str) -> Site | None:
     named = (Hole(HoleKind.CONFIG, name),)
     hint = hint_in(named)
     there = [site for site in located.sites if not site.holds(call.caller)]
-    is_own_port = located.evidence is Evidence.LIKELY
+    is_own_port = located.evidence is Evidence.LIKELY and bool(located.sites)
     is_a_front_end = not routes.answers_itself(index, call.caller)
     sites = (
         [site for site in there if hint and points_at(hint, names_of(index, site))]

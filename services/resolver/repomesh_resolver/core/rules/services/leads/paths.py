@@ -20,14 +20,17 @@ def follow_path(index: Index, caller: Site, _: Via, lead: Lead) -> Answer:
     return at_path(index, caller, parse_address(lead.text).path, "".join(lead.names))
 
 
-def at_path(index: Index, caller: Site, path: Segments, base: str) -> Answer:
-    """`base` is the name of what stands before the path."""
+def at_path(
+    index: Index, caller: Site, path: Segments, base: str, *, elsewhere: bool = False
+) -> Answer:
+    """`base` names what stands before the path. A call `elsewhere` is not for the caller itself."""
     request = Request(None, path, None)
     by_site: dict[Site, list[Match]] = {}
     for match in routes.routes_anywhere(index, request):
         if match.site == caller or not (match.route.for_own_pages or match.route.documented):
             by_site.setdefault(match.site, []).append(match)
-    if not by_site or caller in by_site or _is_in_a_call(index, caller, path):
+    is_own = by_site.pop(caller, None) and not elsewhere
+    if not by_site or is_own or _is_in_a_call(index, caller, path):
         return IGNORED
     call = Call(
         caller, None, (Hole(HoleKind.CONFIG, base),), Address("", None, None, path), request

@@ -38,7 +38,7 @@ def urls_called(index: Index, caller: Site) -> list[Text]:
 
 
 def calls_stubs(index: Index, caller: Site) -> bool:
-    return any(isinstance(call.traits, GrpcCall) for call in _calls(index, caller))
+    return any(isinstance(x.traits, GrpcCall) and x.traits.service for x in _calls(index, caller))
 
 
 @remembered
