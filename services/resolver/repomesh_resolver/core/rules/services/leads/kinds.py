@@ -32,7 +32,7 @@ def of_kind(index: Index, via: Via, lead: Lead, call: Call, name: str, link: Lin
     if not services:
         return [link_to(site, keys.grpc_key(keys.WILDCARD), link.certainty)]
     # Where the rules read both ends, an address with no call is that of an idle stub.
-    return [] if ruled.calls_stubs(index, call.caller) else services
+    return [] if ruled.stubs_called(index, call.caller) else services
 
 
 def _kind(index: Index, lead: Lead, call: Call, name: str, site: Site) -> Via | None:
@@ -48,6 +48,6 @@ def _kind(index: Index, lead: Lead, call: Call, name: str, site: Site) -> Via | 
     if has_an_api or address.scheme:
         return Via.HTTP
     # No rule read what it serves. A bare host and port may be for any protocol.
-    if lead.near_grpc or ruled.calls_stubs(index, call.caller):
+    if lead.near_grpc or any(ruled.stubs_called(index, call.caller)):
         return Via.GRPC
     return Via.HTTP if not address.port or _OF_AN_API.search(name) else None

@@ -37,8 +37,9 @@ def urls_called(index: Index, caller: Site) -> list[Text]:
     return [call.traits.url for call in _calls(index, caller) if isinstance(call.traits, HttpCall)]
 
 
-def calls_stubs(index: Index, caller: Site) -> bool:
-    return any(isinstance(x.traits, GrpcCall) and x.traits.service for x in _calls(index, caller))
+def stubs_called(index: Index, caller: Site) -> set[str]:
+    """Their services. An empty name is that of a client which hides its stub."""
+    return {x.traits.service for x in _calls(index, caller) if isinstance(x.traits, GrpcCall)}
 
 
 @remembered
