@@ -72,6 +72,8 @@ LEADS = {
     "a name": ("name", {"a.ex": 'Mesh.discover("orders")'}),
     "a forward": ("forward", {"Dockerfile": "FROM varnish", "default.vcl": 'backend shop {\n  host = "orders";\n  port = "80";\n}'}),
     "a forward to a variable": ("forward", {"edge.yaml": "routes:\n  - path: /a\n    to: ${SHOP_URL}"} | compose("SHOP_URL=http://orders")),
+    "a forward in JSON on one line": ("forward", {"routes.json": '{"origins": ["http://users"], "routes": [{"path": "/a", "upstream": {"port": 4001, "host": "localhost"}}]}'}),
+    "a forward in YAML's flow style": ("forward", {"edge.yaml": "{cors: [http://users], routes: [{path: /a, to: 'http://orders'}]}"}),
     "a path": ("path", {"a.swift": 'transport.request("/invoices/open")'}),
 }  # fmt: skip
 

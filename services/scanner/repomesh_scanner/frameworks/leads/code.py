@@ -78,6 +78,7 @@ _CALLED = re.compile(rf"\b(\w{{0,60}}?{_CLIENT_WORD.pattern})(?:\(\))?[!?]?{_MET
 _STUB = re.compile(
     r"(?<!func )(?<!class )\b([A-Z]\w{1,60}?(?:Client|Stub))(?:\(|::(?:new|connect)|\.new)"
 )
+_RPC_PIECES = (b"pc", b"RPC", b"roto", b"pb", b"tonic")
 _RPC = re.compile(r"(?<!json)(?<!xml)rpc|[gG]Rpc|GRPC|[pP]rotos?\b|pb2?\b|\btonic")
 _TELEMETRY = re.compile(r"(?i)otlp|telemetry|jaeger|trace|forwarded")
 
@@ -102,7 +103,7 @@ def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
             if line and not _IMPORT.match(line):
                 leads = [x for x in (*_leads_in(line), *_methods(line, source)) if x not in found]
                 found |= _sighted(leads, lines, number, line) if leads else {}
-    is_near_grpc = bool(found) and _names_rpc(source)
+    is_near_grpc = bool(found) and _names_rpc(lines)
     return [
         replace(each, lead=replace(each.lead, near_grpc=True))
         if is_near_grpc and "http" not in lines[each.line]
@@ -111,10 +112,10 @@ def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
     ]
 
 
-def _names_rpc(source: str) -> bool:
+def _names_rpc(lines: Lines) -> bool:
     """Exporters of telemetry speak gRPC too."""
-    may = any(map(source.__contains__, ("rpc", "RPC", "roto", "pb", "tonic")))
-    return may and any(_RPC.search(x) and not _TELEMETRY.search(x) for x in source.split("\n"))
+    holding = (lines[number] for number in lines.holding(_RPC_PIECES))
+    return any(_RPC.search(line) and not _TELEMETRY.search(line) for line in holding)
 
 
 def _sighted(leads: list[Lead], lines: Lines, number: int, line: str) -> dict[Lead, Sighting]:
@@ -220,7 +221,7 @@ def _methods(line: str, source: str) -> Iterator[Lead]:
         ):
             yield Lead(LeadKind.METHOD, (client,), (method,))
     for stub in _STUB.findall(line):
-        if _names_rpc(source):
+        if _names_rpc(Lines(source)):
             methods = tuple(dict.fromkeys(_METHOD.findall(source)))[:_MAX_METHODS]
             yield Lead(LeadKind.METHOD, (stub,), methods)
 

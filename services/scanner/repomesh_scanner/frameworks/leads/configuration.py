@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from graphcore.facts.secrets import is_secret_name
 from graphcore.facts.text import Text
+from repomesh_scanner.formats.node import Node
 from repomesh_scanner.frameworks.leads.addresses import addresses_in
 from repomesh_scanner.frameworks.leads.lines import Lines
 from repomesh_scanner.frameworks.leads.purposes import is_for_calling, spaced
+from repomesh_scanner.readers.deploy.documents import flattened
 from repomesh_scanner.readers.deploy.interpolation import placeholders
 
 
@@ -21,7 +24,11 @@ class Entry(NamedTuple):
 
 
 _MAX_ENTRIES = 300
+_MAX_SCALARS = 5000
+_MAX_VALUE_LENGTH = 400
 _MAX_DEPTH = 10
+_POSITION = re.compile(r"\[\d+\]")
+_HOST_KEY = re.compile(r"""(?i)(host|address|service_?id|upstream|target|backend)["']?\s*[:=>]""")
 _ENDINGS = (b"host", b"name", b"address", b"service", b"id", b"upstream", b"target", b"backend")
 _KEY = re.compile(r"""[\s<"'\[{-]*+(?:(?:export|ENV|ARG|set)\s+)?([A-Za-z_][\w.\[\]-]{0,120}+)""")
 _HOST = re.compile(
@@ -38,33 +45,61 @@ _FORWARDING = re.compile(
 _ITS_OWN = re.compile(r"\b(predicates?|match\w*|headers?|filters?|server name|admin|set)\b")
 
 
+def may_have_entries(source: str) -> bool:
+    """Whether it has an address, or else forwards to something that may be one."""
+    lowered = source.lower()
+    is_routing = any(map(lowered.__contains__, ("route", "stream", "backend", "prox", "cluster")))
+    return any(addresses_in(source)) or (
+        is_routing and bool(_HOST_KEY.search(source) or "$" in source)
+    )
+
+
+def entries_of(documents: list[Node]) -> list[Entry]:
+    """In a format that is parsed, however its lines are laid out."""
+    found: list[Entry] = []
+    for document in documents:
+        scalars = dict(islice(flattened(document), _MAX_SCALARS))
+        ports = {
+            name.rpartition(".")[0]: node.text or ""
+            for name, node in scalars.items()
+            if _PORT.match(f"{name.rpartition('.')[2]}: {node.text}")
+        }
+        for name, node in scalars.items():
+            outer, _, last = name.rpartition(".")
+            key = _POSITION.sub("", name)
+            line = f"{_POSITION.sub('', last)}: {node.text}"[:_MAX_VALUE_LENGTH]
+            if (values := list(_values(line, ports.get(outer)))) and is_for_calling(line, [key]):
+                found += _entries(key, values, node.line)
+    return found[:_MAX_ENTRIES]
+
+
 def entries_in(source: str) -> list[Entry]:
+    """In any other format. The keys are those of the lines that an address is indented under."""
     lines = Lines(source)
     found: list[Entry] = []
     for number in lines.holding((b":", b"$"), _ENDINGS):
         line = lines[number]
-        if (values := list(_values(lines, number))) and len(found) < _MAX_ENTRIES:
+        beside = (_PORT.search(lines[near]) for near in (number, number + 1, number - 1))
+        if values := list(_values(line, next((port[1] for port in beside if port), None))):
             openers = lines.openers(number, _MAX_DEPTH)
             keys = [named[1] for each in (line, *openers) if (named := _KEY.match(each))]
             key = ".".join(reversed([each for each in keys if f"{each}://" not in line]))
-            if (
-                key
-                and is_for_calling(line, openers)
-                and not is_secret_name(re.sub(r"(?i)(proxy|grpc)_?pass", "", key))
-            ):
-                is_passed = _FORWARDING.search(spaced(key)) and not _ITS_OWN.search(spaced(key))
-                found += (Entry(key, value, number, bool(is_passed)) for value in values)
-    return found
+            found += _entries(key, values, number) if is_for_calling(line, openers) else ()
+    return found[:_MAX_ENTRIES]
 
 
-def _values(lines: Lines, number: int) -> Iterator[Text]:
-    line = lines[number]
+def _entries(key: str, values: list[Text], line: int) -> list[Entry]:
+    if not key or is_secret_name(re.sub(r"(?i)(proxy|grpc)_?pass", "", key)):
+        return []
+    is_passed_on = _FORWARDING.search(spaced(key)) and not _ITS_OWN.search(spaced(key))
+    return [Entry(key, value, line, bool(is_passed_on)) for value in values]
+
+
+def _values(line: str, port: str | None) -> Iterator[Text]:
     if "$" in line and (reference := _REFERENCE.search(line)):
         written = [address for at, address in addresses_in(line) if at <= reference.start()]
         yield from written or [placeholders(reference[0])]
     elif written := [address for _, address in addresses_in(line)]:
         yield from written
     elif host := _HOST.search(line):
-        beside = (lines[near] for near in (number, number + 1, number - 1))
-        port = next(filter(None, map(_PORT.search, beside)), None)
-        yield (f"{host[1]}:{port[1]}" if port else host[1],)
+        yield (f"{host[1]}:{port}" if port else host[1],)

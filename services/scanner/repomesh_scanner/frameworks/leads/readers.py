@@ -1,5 +1,7 @@
 """The readers of leads, for configuration and for code that has no grammar here."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from graphcore.facts import FileFacts, Provide, Use, deployment_facts, service_facts
@@ -10,7 +12,13 @@ from repomesh_scanner.code.languages import (
     MAX_SOURCE_BYTES,
 )
 from repomesh_scanner.evaluator.mentions import words_of
-from repomesh_scanner.frameworks.leads.configuration import entries_in
+from repomesh_scanner.formats import Malformed
+from repomesh_scanner.frameworks.leads.configuration import (
+    Entry,
+    entries_in,
+    entries_of,
+    may_have_entries,
+)
 from repomesh_scanner.frameworks.leads.linking import is_of_no_calls, with_leads
 from repomesh_scanner.frameworks.other_languages import EXTENSIONS as OTHER_LANGUAGES
 from repomesh_scanner.frameworks.pages import EXTENSIONS as PAGES
@@ -18,7 +26,7 @@ from repomesh_scanner.frameworks.readers import Sighting
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader, decode_text
 from repomesh_scanner.readers.deploy import places
-from repomesh_scanner.readers.deploy.documents import Kind, kind_at
+from repomesh_scanner.readers.deploy.documents import Kind, kind_at, load
 from repomesh_scanner.readers.deploy.workloads import helm
 
 _CONFIGURATION = "yml yaml toml properties ini conf cfg config hcl vcl tmpl template tpl"
@@ -45,7 +53,7 @@ def _link_configuration(tree: Tree, path: str, has_entries: bool) -> FileFacts:
     provides: list[Provide | None] = []
     uses: list[Use] = []
     component = places.deployable_of(tree, path)
-    for key, value, line, is_forwarded_to in entries_in(tree.parsed(path, decode_text) or ""):
+    for key, value, line, is_forwarded_to in _entries(tree, path):
         if is_forwarded_to:
             use = service_facts.lead(Via.HTTP, Lead(LeadKind.FORWARD, value, (key,)), line)
             uses.append(replace(use, component=component))
@@ -56,6 +64,15 @@ def _link_configuration(tree: Tree, path: str, has_entries: bool) -> FileFacts:
     return FileFacts(tuple(filter(None, provides)), tuple(uses))
 
 
+def _entries(tree: Tree, path: str) -> list[Entry]:
+    """A template, or a file that is malformed, still has its lines."""
+    if path.endswith((".json", ".yml", ".yaml", ".toml")):
+        with suppress(Malformed):
+            if documents := load(tree, path):
+                return entries_of(documents)
+    return entries_in(tree.parsed(path, decode_text) or "")
+
+
 def _is_a_deployment(tree: Tree, path: str) -> bool:
     return path.endswith(("yml", "yaml", "tpl")) and (
         "compose" in path or kind_at(tree, path) in _DEPLOYS or helm.is_part_of_chart(tree, path)
@@ -63,7 +80,7 @@ def _is_a_deployment(tree: Tree, path: str) -> bool:
 
 
 def _has_entries(content: bytes) -> bool:
-    return len(content) <= _MAX_BYTES and bool(entries_in(decode_text(content)))
+    return len(content) <= _MAX_BYTES and may_have_entries(decode_text(content))
 
 
 READERS = (
