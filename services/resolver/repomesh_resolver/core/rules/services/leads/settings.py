@@ -1,6 +1,7 @@
 """The settings that a name in the code may stand for, however either is spelled."""
 
 import re
+from functools import lru_cache
 
 from graphcore.facts import folders_around
 from graphcore.facts.deployment import Basis, Setting
@@ -38,6 +39,7 @@ def with_port(hole: Hole) -> Text:
     return (hole,)
 
 
+@lru_cache(maxsize=8192)
 def _subjects(name: str) -> set[str]:
     words = [word for word in telling_words(name) if not _HOLDER.fullmatch(word)]
     return {keys.stem("-".join(words[start:])) for start in range(len(words))} - {""}
