@@ -22,6 +22,7 @@ from repomesh_scanner.evaluator.expressions import (
     Scope,
     name_of,
 )
+from repomesh_scanner.evaluator.spelling import may_call
 from repomesh_scanner.evaluator.values import (
     NOTHING,
     UNTRACED,
@@ -239,12 +240,12 @@ def _candidates(evaluator: "Evaluator", function: Scope) -> Iterator[Call]:
         return
     modules = [module]
     if len(files_mentioning(evaluator.tree, module.family, name)) <= _FEW_FILES:
-        modules += evaluator.modules_mentioning(module, name)
+        modules += evaluator.modules_mentioning(module, name, that=may_call)
     else:
         owner = function.enclosing_class
         related = [each.name for each in types.lineage(evaluator, owner)] if owner else [stem]
         for word in filter(None, related):
-            modules += evaluator.modules_mentioning(module, name, word)
+            modules += evaluator.modules_mentioning(module, name, word, that=may_call)
         known = code.callers_of(evaluator.tree, module.path, function.qualified_name)
         holders = set(files_mentioning(evaluator.tree, module.family, name))
         modules += filter(None, (evaluator.module(path) for path, _, _ in known if path in holders))

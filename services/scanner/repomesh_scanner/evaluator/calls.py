@@ -16,6 +16,7 @@ from repomesh_scanner.evaluator.expressions import (
     Scope,
     Spread,
 )
+from repomesh_scanner.evaluator.spelling import may_call
 from repomesh_scanner.evaluator.values import (
     Class,
     Frame,
@@ -161,7 +162,10 @@ def constructors(evaluator: "Evaluator", scope: Scope) -> list[Scope]:
 def constructions(evaluator: "Evaluator", scope: Scope) -> list[Call]:
     if ("constructions", scope) not in evaluator.notes:
         found = evaluator.notes["constructions", scope] = []
-        for module in evaluator.modules_mentioning(scope.module, scope.name) if scope.name else ():
+        # In Python a class may make itself as `cls(...)`.
+        near, test = scope.module, None if scope.module.family == "python" else may_call
+        modules = evaluator.modules_mentioning(near, scope.name, that=test) if scope.name else ()
+        for module in modules:
             for call in (
                 c for name in (scope.name, "new", "Self", "cls") for c in module.calls.get(name, ())
             ):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from operator import eq
 from typing import Any
 
+from repomesh_scanner.code.languages import reading_of
 from repomesh_scanner.evaluator import calls, members, names, records, texts, types
 from repomesh_scanner.evaluator.expressions import (
     NULL,
@@ -58,6 +59,9 @@ MAX_HOPS = 5
 MAX_FILES_SEARCHED = 60
 _STEPS_PER_FILE = 25
 _GLANCE_STEPS, _TRACING_STEPS = 300, 4000
+
+
+Spelling = Callable[[Tree, str, str], bool]
 
 
 class OutOfStepsError(Exception):
@@ -170,8 +174,29 @@ class Evaluator:
     def module(self, path: str) -> Module | None:
         return module_of(self.tree, path)
 
-    def modules_mentioning(self, near: Module, *words: str) -> Iterable[Module]:
-        """The production files that hold all the words. Past a limit, those nearest to one."""
+    def modules_mentioning(
+        self, near: Module, *words: str, that: Spelling | None = None
+    ) -> Iterable[Module]:
+        """The production files that hold all the words. Past a limit, those nearest to one.
+
+        `that` is a test of how the first word stands there.
+        """
+        return self._modules(self._paths_mentioning(near, words), words[0], that)
+
+    def modules_beside(
+        self, near: Module, *words: str, that: Spelling | None = None
+    ) -> list[Module]:
+        """Likewise, but only those of the same component if it has any."""
+        tree = self.tree
+        paths = [p for p in self._paths_mentioning(near, words) if reading_of(tree, p).line_count]
+        own = [path for path in paths if may_run_together(tree, path, near.path)]
+        return list(self._modules(own or paths, words[0], that))
+
+    def _modules(self, paths: list[str], word: str, that: Spelling | None) -> Iterable[Module]:
+        wanted = (path for path in paths if not that or that(self.tree, path, word))
+        return filter(None, map(self.module, wanted))
+
+    def _paths_mentioning(self, near: Module, words: Iterable[str]) -> list[str]:
         first, *rest = (files_mentioning(self.tree, near.family, word) for word in words)
         paths = sorted(set(first).intersection(*rest))
         if len(paths) > MAX_FILES_SEARCHED:
@@ -180,12 +205,7 @@ class Evaluator:
             paths.sort(key=lambda path: -sum(map(eq, path.split("/"), folders)))
         paths = paths[:MAX_FILES_SEARCHED]
         self.steps_left -= len(paths) * _STEPS_PER_FILE
-        return filter(None, map(self.module, paths)) if self.steps_left > 0 else ()
-
-    def modules_beside(self, near: Module, *words: str) -> list[Module]:
-        """Likewise, but only those of the same component if it has any."""
-        found = list(self.modules_mentioning(near, *words))
-        return [m for m in found if may_run_together(self.tree, m.path, near.path)] or found
+        return paths if self.steps_left > 0 else []
 
 
 def _either(evaluator: Evaluator, expr: Either, frame: Frame | None) -> list[Value]:

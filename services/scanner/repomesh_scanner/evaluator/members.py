@@ -19,6 +19,7 @@ from repomesh_scanner.evaluator.expressions import (
     Module,
     Scope,
 )
+from repomesh_scanner.evaluator.spelling import may_assign
 from repomesh_scanner.evaluator.values import (
     NOTHING,
     UNTRACED,
@@ -274,7 +275,7 @@ def _given_elsewhere(evaluator: "Evaluator", value: Class | Instance, name: str)
             found += given(supplied, (((value.scope, CONSTRUCTOR), call),), place)
         if found and value.scope.module.family != "go":
             return found
-        for module in evaluator.modules_beside(value.scope.module, name):
+        for module in evaluator.modules_beside(value.scope.module, name, that=may_assign):
             stores = _stores_to(evaluator, module, value, name, None)
             found += names.of_bindings(evaluator, stores, None)
         if not found and any(each.name in _GENERATING for each in value.scope.annotations):

@@ -6,13 +6,13 @@ from functools import cache, lru_cache
 
 from graphcore.identity.keys import Ecosystem
 from repomesh_scanner.code.languages import FAMILIES, language_of, production_sources
-from repomesh_scanner.evaluator.mentions import code_of, hashed, words_of
-from repomesh_scanner.frameworks import spelling
+from repomesh_scanner.evaluator import spelling
+from repomesh_scanner.evaluator.mentions import hashed, words_of
 from repomesh_scanner.frameworks.catalog import RULES
 from repomesh_scanner.frameworks.clues import COMMON, clues_of, imports_of
 from repomesh_scanner.frameworks.leads.code import sightings_in
 from repomesh_scanner.frameworks.readers import Mentions
-from repomesh_scanner.frameworks.rules import Rule, Site
+from repomesh_scanner.frameworks.rules import On, Rule, Site
 from repomesh_scanner.linking.tree import Tree, kept_query, query
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.lookup import packages_in
@@ -123,14 +123,10 @@ def rules_for(tree: Tree, path: str) -> list[Rule]:
 
 
 def _may_have_site(tree: Tree, path: str, site: Site, words: list[str]) -> bool:
-    language = language_of(path).name
-    if site.in_files_with or site.in_text or not spelling.can_rule_out(language, site.on):
+    if site.in_files_with or site.in_text or site.on not in (On.CALL, On.BASE):
         return True
-    code = tree.parsed(path, code_of)
-    return code is None or any(
-        spelling.may_be_site(language, site.on, word, code)
-        for word in filter(site.name_pattern.match, words)
-    )
+    test = spelling.may_call if site.on is On.CALL else spelling.may_extend
+    return test(tree, path, *filter(site.name_pattern.match, words))
 
 
 @lru_cache(maxsize=8192)

@@ -1,8 +1,7 @@
 import pytest
 
+from repomesh_scanner.evaluator.spelling import may_assign, may_call, may_extend
 from repomesh_scanner.evaluator.syntax import module_of
-from repomesh_scanner.frameworks.rules import On
-from repomesh_scanner.frameworks.spelling import may_be_site
 from repomesh_scanner.frameworks.triggers import rules_for
 from repomesh_scanner.linking.tree import Tree
 from tests.support.linking import DictFiles
@@ -32,33 +31,50 @@ BASES = [
     ("typescript", "class A implements B<{ a: 1; b: 2 }>, Word {}"),
     ("csharp", "record A(int B) : C(B), Word;"),
 ]
+ASSIGNMENTS = [
+    ("go", "package a\nfunc f() { a.Word, err = g() }"),
+    ("go", "package a\nfunc f() { flag.StringVar(&a.b.Word, c) }"),
+    ("typescript", "a['Word'] ??= b"),
+    ("csharp", "class A { void F() { a.Word\n += b; } }"),
+]
 NO_SITES = [
-    ("java", On.CALL, "import a.Word;\nclass A { Word<B> a; void f(Word b) { Wording(); } }"),
-    ("java", On.BASE, "import a.Word;\nclass A { void f() {} void g(Word b) { Word.of(); } }"),
-    ("typescript", On.CALL, "const Word = a(); Word.b(Word)"),
-    ("go", On.CALL, "package a\nfunc f(b Word) error { return b.Word.Err }"),
+    ("go", may_assign, "package a\nfunc f() { if a.Word == b { g(a.Word, c) }\nd = a.Word }"),
+    ("java", may_call, "import a.Word;\nclass A { Word<B> a; void f(Word b) { Wording(); } }"),
+    ("java", may_extend, "import a.Word;\nclass A { void f() {} void g(Word b) { Word.of(); } }"),
+    ("typescript", may_call, "const Word = a(); Word.b(Word)"),
+    ("go", may_call, "package a\nfunc f(b Word) error { return b.Word.Err }"),
 ]
 
 
+def written(language, source):
+    return Tree(DictFiles({FILES[language]: source}, "x")), FILES[language]
+
+
 def parsed(language, source):
-    return module_of(Tree(DictFiles({FILES[language]: source}, "x")), FILES[language])
+    return module_of(*written(language, source))
+
+
+@pytest.mark.parametrize(("language", "source"), ASSIGNMENTS)
+def test_no_spelling_of_an_assignment_is_ruled_out(language, source):
+    assert "Word" in parsed(language, source).stores
+    assert may_assign(*written(language, source), "Word")
 
 
 @pytest.mark.parametrize(("language", "source"), CALLS)
 def test_no_spelling_of_a_call_is_ruled_out(language, source):
     assert "Word" in parsed(language, source).calls
-    assert may_be_site(language, On.CALL, "Word", source.encode())
+    assert may_call(*written(language, source), "Word")
 
 
 @pytest.mark.parametrize(("language", "source"), BASES)
 def test_no_spelling_of_a_base_is_ruled_out(language, source):
     assert "Word" in [b.short_name for s in parsed(language, source).scopes for b in s.bases]
-    assert may_be_site(language, On.BASE, "Word", source.encode())
+    assert may_extend(*written(language, source), "Word")
 
 
-@pytest.mark.parametrize(("language", "on", "source"), NO_SITES)
-def test_a_mere_name_is_no_site(language, on, source):
-    assert not may_be_site(language, on, "Word", source.encode())
+@pytest.mark.parametrize(("language", "test", "source"), NO_SITES)
+def test_a_mere_name_is_no_site(language, test, source):
+    assert not test(*written(language, source), "Word")
 
 
 def test_a_file_that_only_names_a_client_is_not_parsed_for_it():
