@@ -79,6 +79,18 @@ def test_a_scan_that_finds_no_change_loads_no_reader(repomesh, tmp_path):
     assert "repomesh_scanner.readers" not in second
 
 
+def test_an_edited_source_file_loads_no_reader_of_manifests(repomesh, tmp_path):
+    folder = write_repo(tmp_path / "sdk", {"pyproject.toml": "[project]", "sdk.py": "A = 1\n"})
+    repomesh.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    first = repomesh("scan", folder).stderr
+    (folder / "sdk.py").write_text("B = 1\n")
+
+    second = repomesh("scan", folder).stderr
+
+    assert "readers.packages.nuget" in first
+    assert "readers.packages.nuget" not in second
+
+
 def test_a_missing_file_is_named_plainly(repomesh, tmp_path):
     assert repomesh("verify", "proof", "--roots", "roots", exits=2, cwd=tmp_path).stderr == (
         "error: roots: No such file or directory\n"

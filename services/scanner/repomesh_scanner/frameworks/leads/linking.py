@@ -17,7 +17,6 @@ from repomesh_scanner.frameworks.readers import Sighting
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import decode_text
-from repomesh_scanner.readers.deploy.readers import MANIFESTS
 
 _OF_NO_CALLS = re.compile(
     r"(?i)swagger|openapi|\bcors|postman|insomnia|prometheus|grafana|[-.]lock\.|mock|[-_]spec/"
@@ -70,6 +69,9 @@ def _is_used_elsewhere(tree: Tree, path: str, constant: str) -> bool:
 
 @query
 def _may_speak_grpc(tree: Tree, component: str) -> bool:
+    # Imported here because it loads every manifest's reader, and most edits have no lead.
+    from repomesh_scanner.readers.deploy.readers import MANIFESTS
+
     manifests = list(filter(matcher(MANIFESTS), tree.files_in(component)))
     return not manifests or any(tree.parsed(path, _requires_grpc) for path in manifests)
 
