@@ -127,8 +127,13 @@ class Presumption(StrEnum):
     ROLE = "role"
     # It is found beside other ends of its side, which all have names and may be all there are.
     BESIDE = "beside"
+    # It calls another package's method, which may name a channel itself.
+    PACKAGE = "package"
     # It may be of either side, or a request or not, and is stated as both.
     EITHER = "either"
+
+
+SUREST_FIRST = (None, *Presumption)
 
 
 class Channel(Struct, frozen=True, omit_defaults=True, tag="channel"):

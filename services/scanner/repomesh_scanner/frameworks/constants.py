@@ -16,12 +16,14 @@ _KINDS = (
     "|const|enum|names|contract|endpoint"
 )
 _DECLARING = "const final enum Enum StrEnum readonly *TOPIC* *QUEUE* *EXCHANGE* *SUBJECT* *CHANNEL*"
+_OF_NAMES = re.compile(r"(?i)(topic|queue|subject|exchange)(s|_?names?)?\Z")
 
 
 def _constants(found: Found, wanted: str = "") -> Iterator[Finding | None]:
     evaluator = found.match.evaluator
     for name, (binding, *others) in found.match.scope.module.definitions.items():
-        is_constant = binding.name[:1].isupper() and binding.scope.kind is not Kind.FUNCTION
+        is_named_so = binding.name[:1].isupper() or _OF_NAMES.search(binding.name)
+        is_constant = is_named_so and binding.scope.kind is not Kind.FUNCTION
         is_constant = is_constant and bool(re.search(wanted, binding.name))
         if is_constant and binding.value and not others and not isinstance(binding.value, Scope):
             with evaluator.within_hops(0):

@@ -163,6 +163,36 @@ async def test_a_call_is_a_request_if_its_reply_is_taken():
     assert await pairs(web=telling, carts=handler) == {("carts", "web")}
 
 
+async def test_a_presumed_handler_is_no_rival_of_a_known_one():
+    imports = 'import { ClientKafka, MessagePattern } from "@nestjs/microservices";\n'
+    handler = {"a.ts": imports + 'class A { @MessagePattern("cart.total") total() { return 1; } }'}
+    asker = {
+        "a.ts": imports
+        + 'class A { constructor(private client: ClientKafka) {} f() { this.client.send("cart.total", 1); } }'
+    }
+
+    assert await pairs(web=asker, carts=handler, audit=node('hub.subscribe("cart.total", f);')) == {
+        ("web", "carts")
+    }
+
+
+async def test_a_packages_method_sends_for_those_who_call_it():
+    outlet = """package lib; import org.springframework.kafka.core.KafkaTemplate;
+    public class KafkaOutlet { KafkaTemplate<String, Note> template;
+      public void sendNote(Note note) { template.send("order.paid", note); } }"""
+    caller = (
+        "import lib.KafkaOutlet;\nclass A { KafkaOutlet kafka; void f(Note n) { kafka.%s(n); } }"
+    )
+    users = {name: {"A.java": caller % name} for name in ("sendNote", "sendOther")}
+
+    shared = await pairs(lib={"KafkaOutlet.java": outlet}, books=KNOWN_RECEIVER, **users)
+    service = {"KafkaOutlet.java": outlet, "A.java": caller % "sendNote"}
+    private = await pairs(lib=service, books=KNOWN_RECEIVER, **users)
+
+    assert shared == {("books", "lib"), ("books", "sendNote")}
+    assert private == {("books", "lib")}
+
+
 def test_a_clients_credentials_are_no_names():
     files = python(
         'def publisher(user, password): pass\npublisher("svc-orders", "tulip-garden")\n'

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from graphcore.addresses import parse_address
-from graphcore.facts.services import Binding, Channel, Form, Presumption, Protocol
+from graphcore.facts.services import Binding, Channel, Protocol
 from graphcore.facts.text import HoleKind, Text, literal, shown, text
 from graphcore.identity import services as keys
 from graphcore.identity.deployment import telling_words
@@ -19,6 +19,12 @@ from repomesh_resolver.core.rules.services.answers import link_to
 from repomesh_resolver.core.rules.services.channels import accepts, is_known, spelled
 from repomesh_resolver.core.rules.services.hints import first_hole, stopped_by
 from repomesh_resolver.core.rules.services.hosts import workloads_at
+from repomesh_resolver.core.rules.services.presumed_ends import (
+    is_a_kind,
+    is_surest,
+    may_pair,
+    weighed,
+)
 from repomesh_resolver.core.rules.services.settings import fillings, is_open
 from repomesh_resolver.core.rules.services.sites import Running, Site, site_of
 
@@ -85,6 +91,10 @@ def _answer(index: Index, end: _End) -> Answer:
                     if (_delivers(mine, other) if is_request else _delivers(other, mine))
                     and not _on_other_brokers(index, end, other)
                 )
+    if is_request:
+        found = [
+            (offer, o) for offer, o in found if is_surest(o.channel, (x.channel for _, x in found))
+        ]
     if not found:
         return answers.external(f"no scanned repository {'handles' if is_request else 'sends'} it")
     # The same environment if both have it; a name that holds elsewhere may still be the one.
@@ -120,26 +130,12 @@ def _ends_near(index: Index, end: _End) -> list[Offer]:
 def _link(offer: Offer, asking: _End, end: _End) -> Link:
     name = (end.name or end.exchange or "").replace(channels.OPEN, "{}")
     is_spelled = name in keys.spoken(offer.key) and "${" not in offer.key
-    link = _weighed(link_to(end.site, offer.key), asking.channel, end.channel)
+    link = weighed(link_to(end.site, offer.key), asking.channel, end.channel)
     return replace(link, name=None if is_spelled else name)
-
-
-def _weighed(link: Link, one: Channel, other: Channel) -> Link:
-    if not one.presumed and not other.presumed:
-        return link
-    if Presumption.EITHER in (one.presumed, other.presumed) and not one.request:
-        link = replace(link, certainty=Certainty.PROPOSED)
-    by_kind = _is_a_kind(one) or _is_a_kind(other)
-    return replace(link, presumed_by="message-kinds" if by_kind else "message-names")
 
 
 def _happening(end: _End) -> str:
     return keys.happening(end.name or end.exchange or "")
-
-
-def _is_a_kind(end: Channel) -> bool:
-    """Known by what its messages are called, in whatever spelling, and by no channel."""
-    return bool(end.presumed) and end.form is Form.EVENT
 
 
 def _can_meet(index: Index, end: _End, other: _End) -> bool:
@@ -151,21 +147,12 @@ def _can_meet(index: Index, end: _End, other: _End) -> bool:
 
 def _same_kind(one: Channel, other: Channel) -> bool:
     protocols = {_FAMILY.get(c.protocol, c.protocol) for c in (one, other)} - {Protocol.UNKNOWN}
-    return len(protocols) < 2 and one.request == other.request and _may_pair(one, other)
-
-
-def _may_pair(one: Channel, other: Channel) -> bool:
-    """A weak end needs a sure one. A handler on AMQP only may reply, and so decides nothing."""
-    grounds = {one.presumed, other.presumed}
-    if Presumption.EITHER in grounds:
-        is_sure = bool(grounds & {None, Presumption.CALL, Presumption.BESIDE})
-        return is_sure and not (one.request and Protocol.AMQP in (one.protocol, other.protocol))
-    return True
+    return len(protocols) < 2 and one.request == other.request and may_pair(one, other)
 
 
 def _delivers(sender: _End, receiver: _End) -> bool:
     protocol, regex = receiver.channel.protocol, receiver.channel.regex
-    if _is_a_kind(sender.channel) or _is_a_kind(receiver.channel):
+    if is_a_kind(sender.channel) or is_a_kind(receiver.channel):
         return _happening(sender) == _happening(receiver)
     if bool(sender.exchange) != bool(receiver.exchange):
         # A framework that hides its transport, and a topic with subscriptions, name the exchange.
@@ -283,12 +270,15 @@ def _by_hole(index: Index, caller: Site, channel: Channel) -> Answer:
         and _same_kind(channel, theirs)
         and keys.fold(shown(theirs.exchange or theirs.name)) == keys.fold(shown(name))
     }
+    if channel.request:
+        others = {at: theirs for at, theirs in others.items() if is_surest(theirs, others.values())}
     # A constant is the same wherever it is imported. A setting may be each component's own.
     is_shared = not all(map(_ANYONES_WORD.fullmatch, telling_words(hole.name))) and (
-        hole.kind is HoleKind.CONSTANT or not any(site == caller for site, _ in others)
+        hole.kind is HoleKind.CONSTANT
+        or not any(site == caller and not end.presumed for (site, _), end in others.items())
     )
     sure = [
-        _weighed(link_to(site, key), channel, theirs)
+        weighed(link_to(site, key), channel, theirs)
         for (site, key), theirs in others.items()
         if is_shared and (not channel.exchange or _same_key(channel, theirs))
         if all(is_open(f.texts[0]) for f in fillings(index, site, theirs.exchange or theirs.name))

@@ -4,6 +4,7 @@ from repomesh_scanner.evaluator.core import Evaluator
 from repomesh_scanner.frameworks.messages.presumed.calls import act_of
 from repomesh_scanner.frameworks.messages.presumed.events import events_in
 from repomesh_scanner.frameworks.messages.presumed.gate import may_hold_messages
+from repomesh_scanner.frameworks.messages.presumed.packaged import calls_in
 from repomesh_scanner.frameworks.messages.presumed.sites import ends_in
 from repomesh_scanner.frameworks.messages.presumed.tags import tags_in
 from repomesh_scanner.frameworks.rules import Presumed
@@ -16,5 +17,7 @@ def presumed_in(evaluator: Evaluator, path: str) -> list[tuple[str, Presumed]]:
         return []
     acts = {call: act_of(evaluator, call) for same in module.calls.values() for call in same}
     return [
-        each for read in (ends_in, events_in, tags_in) for each in read(evaluator, module, acts)
+        each
+        for read in (ends_in, events_in, tags_in, calls_in)
+        for each in read(evaluator, module, acts)
     ]

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from graphcore.facts import Provide, Use, service_facts
-from graphcore.facts.services import Binding, Channel, Form, Presumption
+from graphcore.facts.services import SUREST_FIRST, Binding, Channel, Form, Presumption
 from graphcore.facts.text import Text, shown, with_defaults
 from graphcore.identity.services import happening
 from repomesh_scanner.frameworks.messages.naming import is_open
+from repomesh_scanner.frameworks.messages.presumed.packaged import offered
 from repomesh_scanner.frameworks.rules import Finding, Presumed
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.programs.entries import home_of
 
 _Placed = tuple[str, Finding]
-_SUREST_FIRST = (None, *Presumption)
 # A component that holds more names than this, with no side, has a copy of everyone's.
 _MAX_NAMES_BY_ROLE = 3
 
@@ -72,11 +72,16 @@ def settled(tree: Tree, findings: list[_Placed]) -> list[_Placed]:
         package = tree.component_of(own.presumed[0][0]) if own.presumed else home
         if package != home and package in components:
             own.presumed = [x for x in own.presumed if not components[package].explains(x[1])]
-    return result + [fact for own in components.values() for fact in _standing(own)]
+    result += [fact for own in components.values() for fact in _standing(own)]
+    return result + [(path, found) for path, fact in result if (found := offered(tree, path, fact))]
 
 
 def _standing(own: _Component) -> Iterator[_Placed]:
     left = [(path, each) for path, each in own.presumed if (path, each.line) not in own.lines]
+    # A package's method may name no channel, so its call explains nothing.
+    packaged = [(path, x) for path, x in left if x.end and x.end.presumed is Presumption.PACKAGE]
+    yield from ((path, _stated(x.end, bool(x.is_sender), x)) for path, x in packaged if x.end)
+    left = [each for each in left if each not in packaged]
     ends = [(path, each, each.end) for path, each in left if each.end]
     lines = {(path, each.line) for path, each, _ in ends}
     for path, each in left:
@@ -95,14 +100,17 @@ def _standing(own: _Component) -> Iterator[_Placed]:
         for is_sender, ground in _sides(own, each, end, len(sideless)):
             if _may_stand(end, is_sender, known):
                 known.setdefault(is_sender, end.presumed)
-                state = service_facts.sends if is_sender else service_facts.receives
-                yield path, state(replace(end, presumed=ground), each.line, each.symbol)
+                yield path, _stated(replace(end, presumed=ground), is_sender, each)
+
+
+def _stated(end: Channel, is_sender: bool, at: Presumed) -> Provide | Use:
+    return (service_facts.sends if is_sender else service_facts.receives)(end, at.line, at.symbol)
 
 
 def _rank(found: Presumed, end: Channel) -> tuple[int, bool]:
     """Who makes an event's class is its source. A tag is also put in the logs of who gets it."""
     is_a_class = end.form is Form.EVENT and bool(re.fullmatch(r"([A-Z][a-z\d]+)+", shown(end.name)))
-    return _SUREST_FIRST.index(end.presumed), found.is_sender != is_a_class
+    return SUREST_FIRST.index(end.presumed), found.is_sender != is_a_class
 
 
 def _sides(

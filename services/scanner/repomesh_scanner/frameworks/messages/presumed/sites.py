@@ -194,7 +194,9 @@ def _routed(site: Site) -> list[tuple[Named | None, Named | None]]:
     if not others:
         return [(None, each) for each in exchanges if call and _takes_no_key(site, call)]
     queues = [(each, None) for each in others if each.is_called("queue")]
-    return [*queues, *((each, exchange) for each in others for exchange in exchanges)]
+    pairs = ((each, exchange) for each in others for exchange in exchanges)
+    # What two callers supply does not go together.
+    return [*queues, *((a, b) for a, b in pairs if len({a.place, b.place} - {None}) < 2)]
 
 
 def _takes_no_key(site: Site, call: Call) -> bool:

@@ -87,10 +87,12 @@ _OTHER_THING = re.compile(
 _OF_AN_EVENT = re.compile(r"(?i)(event|message)_?type\Z")
 _QUIET = re.compile(
     r"log(ger|ging|f)?|slog|console|[fs]?print(f|ln)?|puts|echo|debugf?|infof?|warn(ing)?f?"
-    "|errorf?|fatalf?|panicf?|exception|tracer?|span|metrics?|counter|attribute|delete|remove"
+    "|errorf?|fatalf?|panicf?|exception|tracer?|metrics?|counter|attribute|delete|remove"
     "|health|res|response|io"
 )
-_ELSEWHERE = re.compile("mediat[or]+|rxjs|socket|websocket|ws|simp|unsubscribe|purge|mock|admin")
+_ELSEWHERE = re.compile(
+    "mediat[or]+|rxjs|socket|websocket|ws|simp|unsubscribe|purge|mock|admin|span"
+)
 _DEAD_LETTERS = re.compile("dlq|dlx|dlt|dead|deadletter")
 
 
