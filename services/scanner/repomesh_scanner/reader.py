@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 5 * 2**20
+# No reader's limit is lower, so none is loaded only to be asked about a smaller file.
+LOWEST_LIMIT = 2**20
 
 
 class Unreadable(Struct, frozen=True):

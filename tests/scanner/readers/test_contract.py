@@ -10,7 +10,7 @@ import pytest
 from benchmarks.workspaces import LABELS, load_labels
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.tree import Tree
-from repomesh_scanner.reader import Unreadable
+from repomesh_scanner.reader import LOWEST_LIMIT, Unreadable
 from repomesh_scanner.readers.catalog import READERS, readers_for
 from tests.scanner.readers.samples import SAMPLES
 from tests.support.linking import DictFiles, link_repo
@@ -115,3 +115,7 @@ def test_a_nul_anywhere_in_a_fact_is_reported_and_not_stored():
 
     assert linked.provides == ()
     assert "control character" in linked.blind[0].reason
+
+
+def test_no_limit_is_below_the_size_that_is_taken_without_asking():
+    assert min(reader.max_bytes for reader in READERS) >= LOWEST_LIMIT

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import is_source
-from repomesh_scanner.reader import MAX_FILE_BYTES, Reader, T, Unreadable
+from repomesh_scanner.reader import LOWEST_LIMIT, MAX_FILE_BYTES, Reader, T, Unreadable
 from repomesh_scanner.readers.deploy import own_file
 from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.cached import Abandoned, CachedReadings, CacheKey
@@ -169,7 +169,8 @@ class ScanFiles:
 
     def blob_id(self, path: str) -> str:
         if path not in self.blobs:
-            limit = max((r.max_bytes for r in self.readers_of(path)), default=MAX_FILE_BYTES)
+            readers = self.readers_of(path) if self._sizes[path] > LOWEST_LIMIT else ()
+            limit = max((reader.max_bytes for reader in readers), default=MAX_FILE_BYTES)
             if self._sizes[path] > limit:
                 self._lose(path, f"it is over {limit / 2**20:g} MiB", _TOO_LARGE)
             else:
