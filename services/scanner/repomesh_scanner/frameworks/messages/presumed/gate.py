@@ -3,9 +3,9 @@
 import re
 
 from graphcore.facts import ROOT
-from repomesh_scanner.code.languages import FAMILIES, language_of
+from repomesh_scanner.code.languages import FAMILIES, language_of, production_sources
 from repomesh_scanner.code.resolving.namespaces import declared_namespaces
-from repomesh_scanner.evaluator.mentions import files_mentioning
+from repomesh_scanner.evaluator.mentions import files_mentioning, mentions
 from repomesh_scanner.frameworks.clues import imports_of
 from repomesh_scanner.frameworks.messages.presumed.words import BROKERS, OF_A_BROKER, is_of_a_broker
 from repomesh_scanner.frameworks.triggers import component_imports
@@ -69,15 +69,22 @@ def _talks_to_a_broker(tree: Tree, family: str, component: str) -> bool:
 
 def _writes_as_a_client(tree: Tree, family: str, component: str) -> bool:
     """For a library whose name says nothing, a call such as `Producer.call(topic: name)` does."""
-    paths = (
-        path
-        for word in f"{_OF_A_CHANNEL} {_OF_AWS}".split()
-        for path in files_mentioning(tree, family, word)
-    )
-    own = (path for path in paths if tree.component_of(path) == component)
-    return any(tree.parsed(path, _gives_a_channel) for path in own) and not component_imports(
+    return component in _giving_channels(tree, family) and not component_imports(
         tree, family, component, rf"\./(?i:.*(?:{BROKERS}))"
     )
+
+
+@query
+def _giving_channels(tree: Tree, family: str) -> frozenset[str]:
+    """The components. Each file is asked apart, so that an edit needs no other's words."""
+    paths = production_sources(tree, family)
+    return frozenset(tree.component_of(path) for path in paths if _file_gives_a_channel(tree, path))
+
+
+@query
+def _file_gives_a_channel(tree: Tree, path: str) -> bool:
+    has_word = any(mentions(tree, path, word) for word in f"{_OF_A_CHANNEL} {_OF_AWS}".split())
+    return has_word and bool(tree.parsed(path, _gives_a_channel))
 
 
 def _gives_a_channel(content: bytes) -> bool:
