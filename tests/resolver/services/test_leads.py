@@ -74,6 +74,7 @@ LEADS = {
     "a forward to a variable": ("forward", {"edge.yaml": "routes:\n  - path: /a\n    to: ${SHOP_URL}"} | compose("SHOP_URL=http://orders")),
     "a forward in JSON on one line": ("forward", {"routes.json": '{"origins": ["http://users"], "routes": [{"path": "/a", "upstream": {"port": 4001, "host": "localhost"}}]}'}),
     "a forward in YAML's flow style": ("forward", {"edge.yaml": "{cors: [http://users], routes: [{path: /a, to: 'http://orders'}]}"}),
+    "a forward beside its routes": ("forward", {"edge.yaml": "apis:\n  - host: localhost\n    port: 4001\n    routes: [{paths: [/a]}]"}),
     "a path": ("path", {"a.swift": 'transport.request("/invoices/open")'}),
 }  # fmt: skip
 
@@ -97,6 +98,7 @@ LOOK_ALIKES = {
     "a scrape target": {"watch.yml": "scrape_configs:\n  - backends:\n      - orders:80"},
     "a variable that no code names": {"a.py": 'ask(getenv("MODE"))'} | compose("ORDERS_URL=http://orders"),
     "a word that is no host": {"a.py": 'ask(getenv("TENANT"))'} | compose("TENANT=orders"),
+    "where it listens": {"a.go": "func f() { serve(cfg.Stats.URL) }", "config.yml": "stats:\n  url: 0.0.0.0:4001"},
     "a store": {"a.py": 'ask(getenv("DB_HOST"), getenv("SHOP_URL"))'} | compose("DB_HOST=orders", "SHOP_URL=redis://orders"),
     "an outside host under a component's name": {"a.py": 'ask(getenv("ORDERS_URL"))'} | compose("ORDERS_URL=https://api.vendor.com"),
     "a name that is a group's": {"a.py": 'client(group="order-service")\ntable("orders")'},
@@ -186,7 +188,8 @@ def test_no_secret_is_kept_in_a_reading_or_a_fact():
     files = {
         "a.scala": 'ask("http://bob:hunter@orders/a?key=hunter")\nlogin(getenv("SHOP_HOST"), "hunter")\n'
         'client(password = "hunter")\nask(getenv("SHOP_TOKEN", "hunter:1234"))',
-        "edge.yaml": "routes:\n  - to: http://bob:hunter@orders/a?key=hunter\n    password: hunter:1234",
+        "edge.yaml": "routes:\n  - to: http://bob:hunter@orders/a?key=hunter\n    password: hunter:1234\n    add:\n      headers: [x-hunter:1234]\naccounts: [hunter:1234]",
+        "b.scala": 'client.basicAuth("hunter:1234")',
     }
     readings = [
         reader.read(text.encode()) for path, text in files.items() for reader in readers_for(path)
@@ -218,3 +221,34 @@ async def test_a_front_end_that_goes_past_the_gateway_is_not_presumed_to_call_it
     found = await found_in(web, gateway=serving("/invoices/open", port="4009"))
 
     assert {target for target, _, _ in found} == expected
+
+
+async def test_a_repository_that_is_named_as_a_gateway_is_one_though_it_builds_nothing():
+    kong = "_format_version: '3.0'\nservices:\n- {name: a, host: localhost, port: 4001, routes: [{paths: [/shop]}]}"
+    stack = (
+        "services: {kong: {image: kong, ports: ['7100:8000'], volumes: ['./kong.yaml:/kong.yaml']}}"
+    )
+    web = repo(files={"a.js": "fetch('http://localhost:7100/shop/orders/1')"})
+    files = {"kong.yaml": kong, "compose.yaml": stack}
+
+    named = await resolve_facts(SERVERS | {"web": web, "gateway": facts_of(files, "gateway")})
+    mounted = await resolve_facts(SERVERS | {"web": web, "stack": facts_of(files, "stack")})
+
+    assert named.pairs() == {("web", "gateway"), ("gateway", "orders")}
+    assert ("web", "orders") in mounted.pairs()
+
+
+@pytest.mark.parametrize(("script", "target"), [("notes.txt", "orders"), ("orders.py", "stack")])
+async def test_an_image_whose_script_is_not_in_its_context_runs_the_code_of_its_name(
+    script, target
+):
+    files = {
+        "compose.yaml": "services: {orders: {build: ., command: python orders.py}}",
+        "Dockerfile": "FROM python",
+        "requirements.txt": "flask",
+        script: "",
+    }
+
+    found = await found_in({"a.js": "fetch('http://orders/x')"}, stack=repo(files=files))
+
+    assert found == {(target, "http", None)}

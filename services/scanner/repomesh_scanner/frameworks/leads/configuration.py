@@ -6,7 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from graphcore.facts.secrets import is_secret_name
-from graphcore.facts.text import Text
+from graphcore.facts.text import Text, literal, shown
+from graphcore.identity.deployment import is_named_as_an_address
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.frameworks.leads.addresses import addresses_in
 from repomesh_scanner.frameworks.leads.lines import Lines
@@ -33,7 +34,7 @@ _ENDINGS = (b"host", b"name", b"address", b"service", b"id", b"upstream", b"targ
 _KEY = re.compile(r"""[\s<"'\[{-]*+(?:(?:export|ENV|ARG|set)\s+)?([A-Za-z_][\w.\[\]-]{0,120}+)""")
 _HOST = re.compile(
     r"""(?i:host(?:name)?|address|service(?:[_-]?(?:id|name))?|upstream|target|backend)"""
-    r"""["']?\s*+[:=>\s]\s*+["']?([A-Za-z][\w.-]{1,80}+)["']?\s*+(?:[,;<}]|\Z)"""
+    r"""["']?\s*+[:=>\s]\s*+["']?(?!true|false|null)([A-Za-z][\w.-]{1,80}+)["']?\s*+(?:[,;<}]|\Z)"""
 )
 _PORT = re.compile(r"""(?i:\bport(?:_value)?)["']?\s*+[:=>]\s*+["']?(\d{2,5})\b""")
 _REFERENCE = re.compile(r"""(?:\w++://)?\$\{?[A-Za-z_][^\s"',;]*+""")
@@ -42,7 +43,9 @@ _FORWARDING = re.compile(
     r"|destinations?|load ?balancer|forward\w*|rewrites?|subgraphs?|rest ?client|feign"
     r"|http services|remotes?)\b"
 )
-_ITS_OWN = re.compile(r"\b(predicates?|match\w*|headers?|filters?|server name|admin|set)\b")
+_ITS_OWN = re.compile(
+    r"\b(predicates?|match\w*|headers?|filters?|server name|admin|set|plugins?)\b"
+)
 
 
 def may_have_entries(source: str) -> bool:
@@ -64,12 +67,13 @@ def entries_of(documents: list[Node]) -> list[Entry]:
             for name, node in scalars.items()
             if _PORT.match(f"{name.rpartition('.')[2]}: {node.text}")
         }
+        routed = {name.partition(".routes[")[0] for name in scalars if ".routes[" in name}
         for name, node in scalars.items():
             outer, _, last = name.rpartition(".")
             key = _POSITION.sub("", name)
             line = f"{_POSITION.sub('', last)}: {node.text}"[:_MAX_VALUE_LENGTH]
             if (values := list(_values(line, ports.get(outer)))) and is_for_calling(line, [key]):
-                found += _entries(key, values, node.line)
+                found += _entries(key, values, node.line, has_routes=outer in routed)
     return found[:_MAX_ENTRIES]
 
 
@@ -88,11 +92,18 @@ def entries_in(source: str) -> list[Entry]:
     return found[:_MAX_ENTRIES]
 
 
-def _entries(key: str, values: list[Text], line: int) -> list[Entry]:
+def _entries(key: str, values: list[Text], line: int, *, has_routes: bool = False) -> list[Entry]:
     if not key or is_secret_name(re.sub(r"(?i)(proxy|grpc)_?pass", "", key)):
         return []
-    is_passed_on = _FORWARDING.search(spaced(key)) and not _ITS_OWN.search(spaced(key))
-    return [Entry(key, value, line, bool(is_passed_on)) for value in values]
+    words = spaced(key)
+    is_passed_on = (has_routes or _FORWARDING.search(words)) and not _ITS_OWN.search(words)
+    # Under any other key, `admin:12345` may be a user and a password.
+    takes_a_host = is_passed_on or is_named_as_an_address(key)
+    return [
+        Entry(key, value, line, bool(is_passed_on))
+        for value in values
+        if takes_a_host or "://" in shown(value) or literal(value) is None
+    ]
 
 
 def _values(line: str, port: str | None) -> Iterator[Text]:

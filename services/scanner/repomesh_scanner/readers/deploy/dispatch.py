@@ -29,6 +29,7 @@ Facts = Iterable[Provide | Use | Blind]
 
 _WHOLE_HOST = route_key(None, WILDCARD)
 _FOR_OTHERS = re.compile(r"(?i)(message|i18n|label|text|log|_[a-z]{2}(_[a-z]{2})?\.)[^/]*\Z")
+_GATEWAY = re.compile("(?i)gateway|proxy")
 _STARTS = re.compile("start|dev|serve")
 _is_spring_file = matcher(file_names.SPRING)
 
@@ -173,7 +174,9 @@ def _upstreams(tree: Tree) -> servers.Upstreams:
 def _gateway(tree: Tree, path: str, forwards: Iterable[Forward]) -> Facts:
     component = places.deployable_of(tree, path)
     is_built = component in places.component_folders(tree) or places.has_dockerfile(tree, component)
-    is_mounted = not is_built and bool(tree.glob("*compose*.yml", "*compose*.yaml"))
+    # A repository that is named as a gateway is one, though it only mounts a file into an image.
+    is_one = not places.component_folders(tree) and _GATEWAY.search(tree.url.rpartition("/")[2])
+    is_mounted = not (is_built or is_one) and bool(tree.glob("*compose*.yml", "*compose*.yaml"))
     has_pages = any(file.endswith("package.json") for file in tree.files_in(component))
     is_own = has_pages and not path.endswith(("yml", "yaml", "json"))
     return forward_facts(forwards, component, transparent=is_mounted, for_own_pages=is_own)

@@ -35,6 +35,8 @@ _PRODUCT = re.compile(
     r"|prometheus|collector|mailhog|mailpit|maildev|wiremock|mockserver|adminer|pgadmin4?|flagd)"
     r"(-(local|alpine|server|stack|streaming|contrib|express|exporter|ui|slim|mock))*"
 )
+# JavaScript is left out, since it is often compiled from other files.
+_SCRIPT = re.compile(r"\w\.(py|rb|php)\b")
 _NAME_IN_TAG = re.compile(r":([a-z]+(?:-[a-z]+)+?)(?:-(?:latest|v?\d[\w.]*))?\Z")
 _PROXIES = "nginx(-unprivileged)?|openresty|httpd|envoy|traefik|caddy|haproxy|kong|krakend"
 # These say nothing of what runs on them.
@@ -106,6 +108,12 @@ def deployable_of(tree: Tree, path: str) -> str:
         ROOT in component_folders(tree) and not is_a_monorepo
     )
     return next(iter(built or ([] if is_one_application else folders)), ROOT)
+
+
+def lacks_its_script(tree: Tree, context: str, command: str) -> bool:
+    """Whether a command runs a script of a language of which a build context has no file."""
+    script = _SCRIPT.search(command)
+    return script is not None and not any(is_under(x, context) for x in tree.glob(f"*.{script[1]}"))
 
 
 def builds_others(

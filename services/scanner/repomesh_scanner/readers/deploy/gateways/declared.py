@@ -87,6 +87,8 @@ def _envoy(document: Node) -> Iterator[Forward]:
 def _kong(document: Node) -> Iterator[Forward]:
     for service in document["services"] if document["_format_version"] else ():
         origin, base = split_url((service["url"] or service["host"]).text or "")
+        if service["port"].text and not service["url"]:
+            origin = f"{origin}:{service['port'].text}"
         shared = (
             route for route in document["routes"] if route["service"].text == service["name"].text
         )

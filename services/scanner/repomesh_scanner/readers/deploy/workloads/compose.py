@@ -186,6 +186,10 @@ class _Project:
             runs = places.code_names(image, name, node["container_name"].text)
             mounted = self._mounted(node) if not places.code_names(image) and runs else None
             return mounted, () if mounted else runs
+        if context in places.component_folders(tree) and places.lacks_its_script(
+            tree, context, command_of(node)
+        ):
+            return None, places.code_names(image, name, node["container_name"].text)
         file = join(context, self._plain(node["build"]["dockerfile"].text or "Dockerfile"))
         if instructions := tree.parsed(file, parse_dockerfile):
             bases = [

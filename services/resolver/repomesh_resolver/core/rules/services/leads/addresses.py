@@ -29,10 +29,12 @@ from repomesh_resolver.core.rules.services.sites import (
 # These hold the addresses of those who call, or of pages that a browser is sent to.
 _NOT_CALLED = re.compile(
     r"\b(cors|origins?|redirects?|callback|return|allowed|issuer|audience|website|link|success"
-    r"|front ?end(?! (addr|service))|cancel|logout|swagger|jwks?|authority"
+    r"|front ?end(?! (addr|service))|cancel|logout|swagger|jwks?|authority|pprof"
+    r"|(metrics|debug|listen|bind) (ur[il]|host|addr|address|endpoint)"
     r"|((\A|react |vite )client|web|ui|site|app|public|external) (base )?ur[li])\b"
 )
 _OF_A_FRONT_END = re.compile(r"(\w+_)?PUBLIC_|VITE_|(REACT|VUE|NG)_APP_")
+_OF_ANOTHER = re.compile("(?i)service|svc|client")
 _SCHEME = re.compile(r"(https?|wss?|lb|h2c|grpcs?|https\+http|http\+https)?")
 
 
@@ -90,6 +92,9 @@ def _is_an_address(address: Address, name: str, lead: Lead) -> bool:
         address.scheme or address.port or lead.kind in (LeadKind.FORWARD, LeadKind.CLIENT)
     )
     is_named_so = deployment.is_named_as_an_address(name)
+    # This is where a program listens, and at most a developer's way to name another's port.
+    if address.host == "0.0.0.0" and not _OF_ANOTHER.search(name):
+        return False
     return bool(
         address.host != "" and _SCHEME.fullmatch(address.scheme) and (is_spelled_so or is_named_so)
     )

@@ -15,6 +15,7 @@ from repomesh_resolver.core.rules.services.sites import (
     is_called_a_gateway,
     names_of,
     sites_under,
+    workloads_of,
 )
 
 
@@ -34,7 +35,7 @@ def borne_out(index: Index, call: Call, name: str) -> Site | None:
         [site for site in there if hint and points_at(hint, names_of(index, site))]
         or [x for x in there if is_called_a_gateway(index, x) and (is_own_port or is_a_front_end)]
         # A gateway's target is a server, so the one that listens there is meant.
-        or ([] if call.weak else there)
+        or ([] if call.weak else _publishing(index, there, call.address.port) or there)
         or (gateways(index, call.caller) if names_the_gateway(named) else [])
         or ([] if is_own_port or not hint else _servers_named(index, call.caller, hint))
     )
@@ -45,6 +46,10 @@ def borne_out(index: Index, call: Call, name: str) -> Site | None:
     return (
         None if asked and not any(routes.may_serve(index, sites[0], x) for x in asked) else sites[0]
     )
+
+
+def _publishing(index: Index, sites: list[Site], port: str | None) -> list[Site]:
+    return [x for x in sites if any(port in run.workload.ports for run in workloads_of(index, x))]
 
 
 def _servers_named(index: Index, caller: Site, hint: list[str]) -> list[Site]:
