@@ -4,6 +4,7 @@ import pytest
 
 from graphcore.vocabulary import Via
 from repomesh_operations.questions.impact.operation import impact
+from tests.support.frameworks import ruled
 from tests.support.services import VIAS, facts_of, resolve_repos
 
 GO_MODULE = {"go.mod": "module example.com/shop\n"}
@@ -360,7 +361,7 @@ func (c *Context) Ask() { c.RatesRpc.Latest(nil, nil) }
         "web/ask.go": go("web", asking, "rates", "github.com/zeromicro/go-zero/zrpc"),
     }
 
-    assert [use.key for use in facts_of(files)[1] if use.via is Via.GRPC] == [
+    assert [use.key for use in ruled(facts_of(files)[1]) if use.via is Via.GRPC] == [
         "__grpc__Rates/Latest"
     ]
 
