@@ -9,7 +9,8 @@ from graphcore.identity.deployment import words_of
 _ELSEWHERE = re.compile(
     r"\b(cors|(?<!change )(?<!location )origins?|redirects?|(white|allow|black) ?list|allowed"
     r"|issuer|audience|authority|jwks?|oidc|openid|swagger|open ?api|api docs|springdoc"
-    r"|scrape|prometheus|health ?(checks?)?|liveness|readiness|wait for|csp|connect src)\b"
+    r"|scrape|prometheus|health ?(checks?)?|liveness|readiness|wait for"
+    r"|http ?check|csp|connect src)\b"
 )
 # These say so only of their own line. A service may be called `logger` or `alerts` all the same.
 _SHOWING = (

@@ -25,9 +25,12 @@ def spellings(index: Index, caller: Site, name: str) -> list[tuple[Text, str]]:
     is_particular = len(keys.words_of(last)) > 1 and not _ANY_ADDRESS.fullmatch(fold(last))
     ending, subjects = fold(last if is_particular else name), _subjects(name)
     found = [setting for setting in own if fold(setting).endswith(ending)]
+    about = [setting for setting in own if subjects & _subjects(setting)]
+    # Of `ORDERS_URL` and `ORDERS_HOST`, a field called `ordersServiceUrl` is the first.
+    alike = [x for x in about if keys.words_of(x)[-1:] == keys.words_of(name)[-1:]]
     return [
         (url, setting)
-        for setting in found or [setting for setting in own if subjects & _subjects(setting)]
+        for setting in found or alike or about
         for url in own[setting] or [with_port(Hole(HoleKind.CONFIG, setting))]
     ]
 
