@@ -28,7 +28,7 @@ from graphcore.store.jobs import do_job
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
 from repomesh_scanner.crashes import CrashGuard, KeepsCrashingError
-from repomesh_scanner.scan.cached import CachedReadings
+from repomesh_scanner.scan.cached import CachedReadings, in_thread
 from repomesh_scanner.scan.head_start import Begun
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Listing, Source, SourceError
@@ -154,15 +154,21 @@ class Scanner:
         """None if nothing changed. The readers, which are slow to load, are then not loaded."""
         if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
             return None
-        if base.state.expects_worker(listing, base.repo.url):
-            # It starts while the scan loads what it needs itself.
+        if not base.state.has_rules_of(base.repo.url):
+            # All is read again, and a worker takes as long to start as the readers take to load.
             self.workers.start_one()
         from repomesh_scanner.scan.files import ScanFiles
 
         cached = CachedReadings(partial(cache.load_readings, self.pool, base.repo.org_id))
-        return await asyncio.to_thread(
-            ScanFiles, source, base.repo.url, base.state, cached, listing
-        )
+
+        def begin() -> ScanFiles:
+            """The workers start on what is new before linking is so much as loaded."""
+            files = ScanFiles(source, base.repo.url, base.state, cached, listing)
+            files.identify()
+            files.start_reading(self.workers)
+            return files
+
+        return await in_thread(begin)
 
     async def _examine(self, repo: Repo, files: "ScanFiles", begun: Begun | None) -> "Changes":
         """A long scan's readings and values are stored as they come."""

@@ -67,7 +67,7 @@ def find_changes(files: ScanFiles, workers: Workers | None = None) -> Changes:
         relinked = _link_all(tree, files, stale, sharing)
     files.forget_decoded()
     went = files.came_or_went.intersection(before.listed)
-    state = ScanState(reader_version(), files.url, files.listed, files.isolated)
+    state = ScanState(reader_version(), files.url, files.listed)
     state.memo = revision.memo(went)
     tree.forget()
     memo = Memo(state.memo)

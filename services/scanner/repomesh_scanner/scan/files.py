@@ -82,7 +82,6 @@ class ScanFiles:
         self.has_same_rules = before.has_rules_of(url)
         # As in `ScanState`.
         self.listed: dict[str, str] = {}
-        self.isolated = set(before.isolated)
         self._sizes = self._known_files()
         self._leave_out_skipped()
         self.came_or_went = self._sizes.keys() ^ before.listed.keys()
@@ -111,12 +110,10 @@ class ScanFiles:
             self.listed = chosen
             return []
         # Imported here because it loads every reader, and an edit needs few.
-        from repomesh_scanner.readers.catalog import READERS, readers_for
+        from repomesh_scanner.readers.catalog import readers_for
 
-        self.isolated = {reader.name for reader in READERS if reader.isolated}
         names = cache(lambda readers: " ".join(reader.name for reader in readers))
         self.listed = {p: chosen[p] if p in chosen else names(readers_for(p)) for p in self._sizes}
-        self.isolated &= {name for each in set(self.listed.values()) for name in each.split()}
         return [path for path, readers in self.listed.items() if readers and path not in chosen]
 
     def identify(self) -> None:

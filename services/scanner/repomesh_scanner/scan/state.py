@@ -38,8 +38,6 @@ class ScanState(Struct):
     url: str = ""
     # Every path, with the names of its readers, so that a rescan need not load them all to choose.
     listed: dict[str, str] = {}
-    # Of those readers, the ones that run only in a worker.
-    isolated: set[str] = set()
     # The outermost folders of copies.
     vendored: list[str] = []
     # The blob id of each file that was looked at, or a mark for one that could not be had.
@@ -82,18 +80,6 @@ class ScanState(Struct):
             )
         except OSError:
             return False
-
-    def expects_worker(self, listing: Listing, url: str) -> bool:
-        """Whether a file may have to be read by a reader that is isolated, or not yet known."""
-        if not self.has_rules_of(url):
-            return True
-        return bool(self.isolated) and (
-            not listing.sizes.keys() <= self.listed.keys()
-            or any(
-                self.isolated.intersection(self.listed.get(path, "").split())
-                for path in self.maybe_edited(listing)
-            )
-        )
 
 
 def encode_state(state: ScanState, before: ScanState) -> tuple[int, bytes]:
