@@ -1,6 +1,6 @@
 """What each file's linking looked at, in a form that is consulted and amended without decoding."""
 
-from array import array
+import struct
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
@@ -22,7 +22,8 @@ _EMPTY = memoryview(b"")
 
 
 def _packed(numbers: Iterable[int]) -> memoryview:
-    return memoryview(array("I", list(numbers)).tobytes())
+    listed = tuple(numbers)
+    return memoryview(struct.Struct(f"{len(listed)}I").pack(*listed))
 
 
 class _Column(Struct, array_like=True):
