@@ -70,6 +70,9 @@ RECEIVERS = {
     "an input beside an output": python('acme_mq.pipe(source_topic="order.paid", sink_topic="bill.sent")'),
     "a handler's parameter": java("class A { void on(OrderPaid event) {} }"),
     "a table of handlers": node('const eventHandlers = { "order.paid": take };'),
+    "a table keyed by an enum of events": python(
+        'class OrderEvents:\n    PAID = "order.paid"\ndef book(note): pass\nWIRING = {"shop": {OrderEvents.PAID: book}}'
+    ),
     "a switch": node('function take(event) {\n  switch (event.type) {\n    case "OrderPaid":\n  }\n}'),
     "a comparison": python('def take(message):\n    if message["type"] == "order_paid": pass'),
 }  # fmt: skip
@@ -86,6 +89,10 @@ NEITHER = {
     "a listener's other field": python('class Books(Listener):\n    done_topic = "order.paid"'),
     "a constant in Scala": {"Topics.scala": '// kafka producer\nval paidTopic = "order.paid"'},
     "a default that no caller leaves": python('def consume(queue="order.paid"): link.attach(queue=queue)'),
+    "an emitter's decorator": {
+        "a.ts": 'import mq from "acme-mq";\nimport { OnEvent } from "@nestjs/event-emitter";\n'
+        'class A { @OnEvent("order.paid") take() {} }'
+    },
     "a group": python('hub.subscribe(topic="carts", group_id="order.paid")'),
     "a state": node('function take(event) {\n  switch (order.status) {\n    case "ORDER_PAID":\n  }\n}'),
     "a domain event": java("class OrderPaid extends DomainEvent {}\nclass A { Object f() { return new OrderPaid(1); } }"),
@@ -191,6 +198,47 @@ async def test_a_packages_method_sends_for_those_who_call_it():
 
     assert shared == {("books", "lib"), ("books", "sendNote")}
     assert private == {("books", "lib")}
+
+
+async def test_a_package_of_events_stands_for_its_broker():
+    names = {"order.events.ts": 'export enum OrderEvents { PAID = "paid_up", LOST = "lost_it" }'}
+    imports = 'import { OrderEvents } from "@shop/names";\nimport { Teller, OrderEvent } from "@shop/events";\n'
+    sender = {
+        "a.ts": imports
+        + "class A { constructor(private it: Teller) {} f() { this.it.sendChange(OrderEvents.PAID, 1); } }"
+    }
+    paid, lost = (
+        {"a.ts": imports + f"class B {{ @OrderEvent(OrderEvents.{x}) f() {{}} }}"}
+        for x in ("PAID", "LOST")
+    )
+
+    assert await pairs(names=names, orders=sender, books=paid, claims=lost) == {("books", "orders")}
+
+
+async def test_two_holders_of_one_queue_each_have_the_only_role_they_show():
+    def holder(action):
+        return {
+            "Program.cs": 'using Azure.Storage.Queues;\nservices.AddSingleton(new QueueClient(address, "feed-queue"));',
+            "A.cs": f"class A {{ void F(QueueClient queueClient) {{ queueClient.{action}; }} }}",
+        }
+
+    repos = {
+        "api": holder("SendMessageAsync(body)"),
+        "worker": holder("ReceiveMessageAsync()"),
+        "idle": holder("Peek()"),
+    }
+    assert await pairs(**repos) == {("worker", "api")}
+
+
+async def test_a_routing_key_that_nothing_fills_joins_by_its_constant():
+    imports = "from shop.names import SHOP_EXCHANGE, OrderEvents\n"
+    sender = python(imports + "amqp.publish(SHOP_EXCHANGE, OrderEvents.PAID, body)")
+    paid, lost = (
+        python(imports + f"def f(): pass\nWIRING = {{OrderEvents.{x}: f}}")
+        for x in ("PAID", "LOST")
+    )
+
+    assert await pairs(orders=sender, books=paid, claims=lost) == {("books", "orders")}
 
 
 def test_a_clients_credentials_are_no_names():

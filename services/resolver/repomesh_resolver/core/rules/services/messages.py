@@ -268,7 +268,7 @@ def _by_hole(index: Index, caller: Site, channel: Channel) -> Answer:
         for offer in index.find(keys.hole_bucket(hole.name))
         if isinstance(theirs := offer.traits, Channel)
         and _same_kind(channel, theirs)
-        and keys.fold(shown(theirs.exchange or theirs.name)) == keys.fold(shown(name))
+        and keys.fold(shown(_counterpart(channel, theirs))) == keys.fold(shown(name))
     }
     if channel.request:
         others = {at: theirs for at, theirs in others.items() if is_surest(theirs, others.values())}
@@ -281,12 +281,18 @@ def _by_hole(index: Index, caller: Site, channel: Channel) -> Answer:
         weighed(link_to(site, key), channel, theirs)
         for (site, key), theirs in others.items()
         if is_shared and (not channel.exchange or _same_key(channel, theirs))
-        if all(is_open(f.texts[0]) for f in fillings(index, site, theirs.exchange or theirs.name))
+        if all(is_open(f.texts[0]) for f in fillings(index, site, _counterpart(channel, theirs)))
     ]
     if sure and not (channel.request and len({(x.repo_id, x.component) for x in sure}) > 1):
         return linked(*sure)
     links = (link_to(site, key, Certainty.POSSIBLE) for site, key in others)
     return Answer(Outcome.UNRESOLVED, tuple(links), reason)
+
+
+def _counterpart(mine: Channel, theirs: Channel) -> Text:
+    """A presumed end that names no exchange may name the other's routing key."""
+    is_by_key = mine.presumed and not mine.exchange and theirs.name
+    return theirs.name if is_by_key else theirs.exchange or theirs.name
 
 
 def _same_key(one: Channel, other: Channel) -> bool:

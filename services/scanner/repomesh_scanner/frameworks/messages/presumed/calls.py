@@ -19,6 +19,7 @@ from repomesh_scanner.evaluator.expressions import (
 from repomesh_scanner.evaluator.values import OWN, UNTRACED
 from repomesh_scanner.frameworks.messages.buses.by_type import IN_PROCESS
 from repomesh_scanner.frameworks.messages.presumed import words
+from repomesh_scanner.frameworks.messages.presumed.names import looks_labelled
 
 _GLANCE_STEPS = 1000
 _FACTORIES = frozenset({"create", "of", "new", "builder", "newBuilder", "Create", "New"})
@@ -45,7 +46,9 @@ def act_of(evaluator: Evaluator, call: Call) -> Act | None:
     is_factory = call.name in _FACTORIES and receiver[:1].isupper()
     name = _command(call) or (receiver if is_factory else call.name)
     verb = words.verb_of(name)
-    if not verb and call.annotates and words.has_word(name, "topics?|queues?|subject"):
+    if verb and call.annotates and _is_local("", _paths(evaluator, call.callee)):
+        return None
+    if not verb and call.annotates and _names_a_channel(call):
         # A framework calls a function that has a body, and writes the body of one that has none.
         subject = call.annotates.value
         return Act(name, not subject.has_body, True, True) if _is_function(subject) else None
@@ -66,6 +69,20 @@ def act_of(evaluator: Evaluator, call: Call) -> Act | None:
         or any(_is_a_carrier(kind or receiver, paths) for kind, paths in kinds)
     )
     return Act(name, verb.is_sender, verb.is_telling or is_carried, is_carried)
+
+
+def _paths(evaluator: Evaluator, expr: Expr) -> list[str]:
+    evaluator.steps_left = _GLANCE_STEPS
+    found = (p for value in evaluator.at_a_glance(expr) for p in types.paths_of(evaluator, value))
+    return [path for path in found if path[0] != UNTRACED]
+
+
+def _names_a_channel(annotation: Call) -> bool:
+    if words.has_word(annotation.name, "topics?|queues?|subject"):
+        return True
+    return words.is_about_messages(annotation.name) and any(
+        map(looks_labelled, annotation.arguments)
+    )
 
 
 def _is_function(subject: Expr | None) -> TypeGuard[Scope]:

@@ -91,12 +91,12 @@ def _at_call(evaluator: Evaluator, call: Call, act: Act | None) -> Iterator[_Sai
     elif words.has_word(call.name, _READING) and role_around(call.scope) is not True:
         for name in filter(_is_an_event, (holder, *map(_written, (*call.types, *call.arguments)))):
             yield name, False, Presumption.SURROUNDINGS
-    if (
-        act
-        and (named := _in_name(call.name))
-        and (act.is_telling or words.is_about_messages(holder + call.name))
-    ):
-        yield named, act.is_sender, Presumption.SURROUNDINGS
+    if act and (named := _in_name(call.name)):
+        is_given_a_handler = not act.is_sender and any(isinstance(x, Scope) for x in call.arguments)
+        if is_given_a_handler:
+            yield named, False, Presumption.CALL
+        elif act.is_telling or words.is_about_messages(holder + call.name):
+            yield named, act.is_sender, Presumption.SURROUNDINGS
 
 
 def _in_name(function: str) -> str:

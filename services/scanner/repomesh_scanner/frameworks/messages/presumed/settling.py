@@ -36,7 +36,9 @@ class _Component:
     presumed: list[tuple[str, Presumed]] = field(default_factory=list)
 
     def add(self, path: str, line: int, end: Channel, is_sender: bool) -> None:
-        self.roles.add(is_sender)
+        # A rule takes an event for sent where it is only made.
+        if end.form is not Form.EVENT:
+            self.roles.add(is_sender)
         if is_open(end.exchange or end.name):
             self.left_open.add(is_sender)
             return
@@ -91,9 +93,8 @@ def _standing(own: _Component) -> Iterator[_Placed]:
                 own.left_open.add(each.is_sender)
         if each.is_sender is not None and each.end and each.end.form is not Form.EVENT:
             own.named.add(each.is_sender)
-    sideless = {
-        end.name for _, each, end in ends if each.is_sender is None and not own.known(end.name)
-    }
+    unknown = (end.name for _, x, end in ends if x.is_sender is None and not own.known(end.name))
+    sideless = {happening(shown(name)) for name in unknown}
     ends.sort(key=lambda found: _rank(*found[1:]))
     for path, each, end in ends:
         known = own.known(end.name or end.exchange or ())

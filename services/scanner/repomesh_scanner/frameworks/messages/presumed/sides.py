@@ -61,9 +61,9 @@ def _with_side(site: Site, telling: list[Site], acts: Mapping[Call, Act | None])
     sides: list[bool | None] = []
     if call:
         around = (call.then, call.within, call.within and call.within.within)
-        sides += (
-            act.is_sender for each in around if each and (act := acts.get(each)) and act.is_telling
-        )
+        outer = [act for each in around if each and (act := acts.get(each))]
+        sides += (act.is_sender for act in outer if act.is_telling)
+        sides += (words.role_of(act.verb) for act in outer)
         sides.append(words.role_of(receiver_of(call)))
     is_declared = bool(call and _declares(call))
     unnamed = [

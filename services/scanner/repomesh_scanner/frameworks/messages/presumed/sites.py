@@ -67,7 +67,8 @@ def _at_call(evaluator: Evaluator, call: Call, act: Act | None) -> Site | None:
     if not (is_labelled or is_namer or is_for_messages or (act and act.is_telling)):
         return None
     # A verb that is no act is of something in the process.
-    if is_quiet(call) or (not act and getattr(words.verb_of(call.name), "is_telling", False)):
+    is_rejected = not act and words.verb_of(call.name) and not words.names_a_channel(call.name)
+    if is_quiet(call) or is_rejected:
         return None
     subject = call.annotates.value if call.annotates else None
     scope = subject if isinstance(subject, Scope) else call.scope

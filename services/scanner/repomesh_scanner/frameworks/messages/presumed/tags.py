@@ -18,9 +18,10 @@ from repomesh_scanner.evaluator.expressions import (
     Pair,
     Scope,
 )
+from repomesh_scanner.evaluator.values import Function
 from repomesh_scanner.frameworks.messages.presumed import words
 from repomesh_scanner.frameworks.messages.presumed.calls import Act
-from repomesh_scanner.frameworks.messages.presumed.names import Named, names_in
+from repomesh_scanner.frameworks.messages.presumed.names import Named, looks_labelled, names_in
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.reader import decode_text
@@ -47,7 +48,7 @@ def tags_in(
     source = evaluator.tree.parsed(module.path, decode_text) or ""
     found = (
         *_put_in(evaluator, module, acts),
-        *_keyed(module),
+        *_keyed(evaluator, module),
         *_compared(module, source),
     )
     for expr, is_sender, scope, line in found:
@@ -79,8 +80,15 @@ def _put_in(
                 yield pair.value, True, scope, line
 
 
-def _keyed(module: Module) -> Iterator[_Tagged]:
-    """The keys of a table of handlers."""
+def _keyed(evaluator: Evaluator, module: Module) -> Iterator[_Tagged]:
+    """The keys of a table of handlers, known by its own name or by what it holds."""
+    for scope in module.scopes:
+        for binding in (each for same in scope.bindings.values() for each in same):
+            for pair in _pairs_in(binding.value):
+                if not isinstance(pair.key, Literal) and looks_labelled(pair.key):
+                    evaluator.steps_left = _STEPS
+                    if any(isinstance(x, Function) for x in evaluator.at_a_glance(pair.value)):
+                        yield pair.key, False, scope, pair.place[1] or binding.line
     tables = [
         (binding.value, scope)
         for scope in module.scopes
@@ -96,6 +104,13 @@ def _keyed(module: Module) -> Iterator[_Tagged]:
         for item in table.items if isinstance(table, Collection) else ():
             if isinstance(item, Pair) and not isinstance(item.value, Literal):
                 yield item.key, False, scope, item.place[1] or scope.line
+
+
+def _pairs_in(expr: Expr | None) -> Iterator[Pair]:
+    for item in expr.items if isinstance(expr, Collection) else ():
+        if isinstance(item, Pair):
+            yield item
+        yield from _pairs_in(item.value if isinstance(item, Pair) else item)
 
 
 def _is_of_handlers(name: str) -> bool:

@@ -16,7 +16,10 @@ _SIGNS = (
     rf"{BROKERS}|broker|messaging|(event|message).?(bus|queue)|masstransit|-queue|asynq"
     r"|\bbull(mq)?\b|(cloud|redis).?stream|nestjs/microservices"
     r"|karafka|racecar|sneakers|hutch|shoryuken|faust|faststream|lapin|easynetq|\brebus|wolverine"
-    r"|watermill|axonframework|eventuate|dotnetcore\.cap"
+    r"|watermill|axonframework|eventuate|dotnetcore\.cap|storage\.queue"
+    # An organisation's own package of events, behind which its broker stands.
+    r"|@(?!nestjs|angular|types)[\w-]+/events?\b(?!-(emitter|source|target))|@events?/"
+    r"|\w\.\w+/[\w./-]+/events?$"
     r"|(?<![a-z])(event|message|queue|topic)s?[\W_]?(publisher|producer|consumer|subscriber|receiver)"
 )
 _IN_THE_PROCESS = (
@@ -65,6 +68,10 @@ _CHANNEL = re.compile("(topic|queue|exchange|subject|channel|stream|destination|
 # Most streams are of bytes.
 _OF_A_LOG = re.compile(
     r"(?i:(\A|\W)streams?(\W|\Z)|stream_?(key|name))|(?<!OCTET)(?<!PUT)_STREAMS?\b|\bSTREAM_"
+)
+# A member of an enum such as `OrderEvents`.
+_OF_EVENTS = re.compile(
+    r"\A(?!\w*(Socket|Log|Key|Mouse))([A-Z]\w*)?(Event|EVENT)(s|S|Types?|Names?)?\.[A-Z]\w+\Z"
 )
 _CARRIER = re.compile(
     rf"{BROKERS}|broker|messaging|(event|message)?bus\Z|(topic|queue|exchange)s?\Z"
@@ -131,10 +138,12 @@ def direction_of(label: str) -> bool | None:
 def names_a_channel(label: str) -> bool:
     """`ordersTopic` and `Queues.PAID` do, and `topicPartitions` and `queue.size` do not."""
     words = list(_words(label))
-    if is_secret_name(label) or is_quiet(label):
+    if is_secret_name(label) or is_quiet(label) or "connection" in words:
         return False
     while words and _OF_THE_NAME.fullmatch(words[-1]):
         words.pop()
+    if _OF_EVENTS.search(label):
+        return True
     if any(word.startswith("stream") for word in words) and not _OF_A_LOG.search(label):
         words = [word for word in words if not word.startswith("stream")] or ["none"]
     is_one_identifier = label.isalnum() and not label.isupper()
@@ -154,7 +163,7 @@ def says_what_happened(text: str) -> bool:
 
 
 def stays_in_the_process(import_path: str) -> bool:
-    return bool(re.search(rf"(?i){_IN_THE_PROCESS}|\A(node:)?events#|eventemitter", import_path))
+    return bool(re.search(rf"(?i){_IN_THE_PROCESS}|\A(node:)?events#|event.?emitter", import_path))
 
 
 def names_something_else(label: str) -> bool:
