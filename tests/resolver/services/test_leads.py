@@ -254,3 +254,12 @@ async def test_an_image_whose_script_is_not_in_its_context_runs_the_code_of_its_
     found = await found_in({"a.js": "fetch('http://orders/x')"}, stack=repo(files=files))
 
     assert found == {(target, "http", None)}
+
+
+@pytest.mark.parametrize(("word", "expected"), [("USER", {"shop-user-search"}), ("SHOP", set())])
+async def test_a_word_within_one_name_picks_among_the_servers_of_a_path(word, expected):
+    servers = {x: serving("/reports", port="3000") for x in ("shop-user-search", "shop-news-feed")}
+
+    found = await found_in({"a.js": f"fetch(`${{process.env.{word}_SERVICE}}/reports`)"}, **servers)
+
+    assert {target for target, _, _ in found} == expected

@@ -12,6 +12,7 @@ from repomesh_resolver.core.rules.services import routes
 from repomesh_resolver.core.rules.services.hints import (
     hint_in,
     points_at,
+    stands_in,
     stopped_by,
 )
 from repomesh_resolver.core.rules.services.hosts import locate
@@ -79,7 +80,9 @@ def hint_of(call: Call) -> list[str]:
 
 def hinted(index: Index, call: Call, sites: list[Site]) -> list[Site]:
     hint = hint_of(call) if len(sites) > 1 else []
-    return [site for site in sites if hint and points_at(hint, names_of(index, site))]
+    names = {site: names_of(index, site) for site in sites} if hint else {}
+    ending_so = [site for site, own in names.items() if points_at(hint, own)]
+    return ending_so or [site for site, own in names.items() if stands_in(hint, own)]
 
 
 def names_another(index: Index, call: Call, site: Site) -> bool:

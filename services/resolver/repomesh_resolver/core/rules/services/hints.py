@@ -40,6 +40,11 @@ def points_at(hint: list[str], names: tuple[str, ...]) -> bool:
     return bool(wanted & known)
 
 
+def stands_in(hint: list[str], names: tuple[str, ...]) -> bool:
+    """Whether one of the names has all its words, as `shop-user-search` has `user`."""
+    return any({*map(stem, hint)} <= {*map(stem, words_of(name))} for name in names)
+
+
 def stopped_by(value: Text) -> str:
     hole = first_hole(value)
     if hole is None:
