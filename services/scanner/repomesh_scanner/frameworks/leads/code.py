@@ -1,7 +1,8 @@
 """The leads in source code of any language."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -23,6 +24,7 @@ from repomesh_scanner.frameworks.readers import Sighting
 from repomesh_scanner.reader import decode_text
 
 _MAX_LEADS = 300
+_MAX_LINES = 2000
 _MAX_USES = 8
 _MAX_METHODS = 80
 _MAX_BYTES = 200_000
@@ -97,11 +99,14 @@ def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
         return []
     source = decode_text(content)
     lines = Lines(source)
+    called = cache(partial(_methods_of_stubs, lines, source))
     found: dict[Lead, Sighting] = {}
-    for number in lines.holding(pieces, endings):
+    for number in lines.holding(pieces, endings)[:_MAX_LINES]:
         for line in () if len(found) > _MAX_LEADS else lines.statements(number):
             if line and not _IMPORT.match(line):
-                leads = [x for x in (*_leads_in(line), *_methods(line, source)) if x not in found]
+                leads = [
+                    x for x in (*_leads_in(line), *_methods(line, source, called)) if x not in found
+                ]
                 found |= _sighted(leads, lines, number, line) if leads else {}
     is_near_grpc = bool(found) and _names_rpc(lines)
     return [
@@ -211,7 +216,7 @@ def _paths(line: str, bases: list[Hole]) -> Iterator[Lead]:
             yield Lead(LeadKind.PATH, path, tuple(base.name for base in bases[:1]))
 
 
-def _methods(line: str, source: str) -> Iterator[Lead]:
+def _methods(line: str, source: str, called: Callable[[], tuple[str, ...]]) -> Iterator[Lead]:
     """A stub that is made here may be called anywhere in its file."""
     if not _CLIENT_WORD.search(line):
         return
@@ -221,9 +226,12 @@ def _methods(line: str, source: str) -> Iterator[Lead]:
         ):
             yield Lead(LeadKind.METHOD, (client,), (method,))
     for stub in _STUB.findall(line):
-        if _names_rpc(Lines(source)):
-            methods = tuple(dict.fromkeys(_METHOD.findall(source)))[:_MAX_METHODS]
+        if methods := called():
             yield Lead(LeadKind.METHOD, (stub,), methods)
+
+
+def _methods_of_stubs(lines: Lines, source: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_METHOD.findall(source)))[:_MAX_METHODS] if _names_rpc(lines) else ()
 
 
 def _is_own(client: str, line: str, source: str) -> bool:
