@@ -30,3 +30,14 @@ def test_a_licence_tag_does_not_make_a_long_php_file_a_library():
     source = f"<?php\n/**\n * @license MIT\n */\n{routes}" + "// A remark.\n" * 3000
     provides = link_repo({"routes/web.php": source})["routes/web.php"].provides
     assert any("/orders" in fact.key for fact in provides)
+
+
+def test_leads_past_the_limit_are_a_gap():
+    def calls(count):
+        lines = (f'ask("http://orders:80/v1/item{n}")\n' for n in range(count))
+        return {"client.py": "".join(lines)}
+
+    assert reasons(calls(300)) == []
+    (spot,) = link_repo(calls(400))["client.py"].blind
+    assert (spot.line, "too long to search" in spot.reason) == (302, True)
+    assert "too long to search" in reasons(calls(6000))[0]

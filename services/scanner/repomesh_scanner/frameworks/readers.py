@@ -11,7 +11,8 @@ from repomesh_scanner.reader import Reader
 
 
 class Sighting(Struct, array_like=True):
-    lead: Lead
+    # None where a limit ended the search.
+    lead: Lead | None
     line: int
     # The constant that it is given to, if the rest of its file does not use that.
     unused_as: str = ""

@@ -28,7 +28,7 @@ _MAX_LINES = 2000
 _MAX_USES = 8
 _MAX_METHODS = 80
 _MAX_BYTES = 200_000
-_NOT_ITS_OWN = re.compile(rb"do not edit|auto-?generated|@generated|\A\s*/\*!|@license")
+_NOT_ITS_OWN = re.compile(rb"do not edit|auto-?generated|@generated|\A\s*/\*!")
 # A line is looked at only if it has one of these pieces, or a word with one of these endings.
 _SLASHED = (b"://", b'"/', b"'/", b"`/", b"}/", b"api/")
 _ANY_SLASHED = re.compile(rb"""/(?:(?<=[:"'`}]/)|(?<=api/))""")
@@ -87,7 +87,7 @@ _TELEMETRY = re.compile(r"(?i)otlp|telemetry|jaeger|trace|forwarded")
 
 def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
     """`words` are those of the file, in any order."""
-    if len(content) > _MAX_BYTES or _NOT_ITS_OWN.search(content[:2000].lower()):
+    if _NOT_ITS_OWN.search(content[:2000].lower()):
         return []
     vocabulary = b" ".join((*words, b"")).lower()
     endings = [ending for ending in _ENDINGS if ending + b" " in vocabulary]
@@ -97,12 +97,18 @@ def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
     )
     if not endings and not pieces:
         return []
+    if len(content) > _MAX_BYTES:
+        return [Sighting(None, 1)]
     source = decode_text(content)
     lines = Lines(source)
     called = cache(partial(_methods_of_stubs, lines, source))
     found: dict[Lead, Sighting] = {}
-    for number in lines.holding(pieces, endings)[:_MAX_LINES]:
-        for line in () if len(found) > _MAX_LEADS else lines.statements(number):
+    cut: list[Sighting] = []
+    for searched, number in enumerate(lines.holding(pieces, endings)):
+        if searched == _MAX_LINES or len(found) > _MAX_LEADS:
+            cut.append(Sighting(None, number))
+            break
+        for line in lines.statements(number):
             if line and not _IMPORT.match(line):
                 leads = [
                     x for x in (*_leads_in(line), *_methods(line, source, called)) if x not in found
@@ -110,11 +116,11 @@ def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
                 found |= _sighted(leads, lines, number, line) if leads else {}
     is_near_grpc = bool(found) and _names_rpc(lines)
     return [
-        replace(each, lead=replace(each.lead, near_grpc=True))
+        replace(each, lead=replace(lead, near_grpc=True))
         if is_near_grpc and "http" not in lines[each.line]
         else each
-        for each in found.values()
-    ]
+        for lead, each in found.items()
+    ] + cut
 
 
 def _names_rpc(lines: Lines) -> bool:

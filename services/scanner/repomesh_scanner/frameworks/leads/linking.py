@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from graphcore.facts import FileFacts, service_facts
+from graphcore.facts import Blind, FileFacts, service_facts
 from graphcore.facts.services import LeadKind
 from graphcore.vocabulary import Via
 from repomesh_scanner.code.languages import (
@@ -24,6 +24,7 @@ _OF_NO_CALLS = re.compile(
     r"|_pb2?[._]|(?-i:Tests?|IT)\.\w+\Z"
     r"|(^|/)(\.|test(?-i:[A-Z_])|setup\.py|(scripts?|tools|locales?|i18n)/)"
 )
+_CUT_SHORT = "it is too long to search for the calls of unknown clients, from here on"
 _GRPC_LIBRARY = re.compile(
     r"(?im)^(?![^\n]{0,300}(?:otlp|telemetry|// indirect))[^\n]{0,300}(?:grpc|tonic|connectrpc)"
 )
@@ -35,9 +36,11 @@ def with_leads(tree: Tree, path: str, ruled: FileFacts, sightings: list[Sighting
         return ruled
     judged = {fact.line for facts in (ruled.provides, ruled.uses) for fact in facts}
     may_speak_grpc = _may_speak_grpc(tree, tree.component_of(path))
-    uses = list(ruled.uses)
+    uses, blind = list(ruled.uses), list(ruled.blind)
     for each in sightings:
-        lead = each.lead
+        if (lead := each.lead) is None:
+            blind.append(Blind(_CUT_SHORT, each.line))
+            continue
         is_judged = each.line in judged and lead.kind in (LeadKind.PATH, LeadKind.METHOD)
         if is_judged or (each.unused_as and not _is_used_elsewhere(tree, path, each.unused_as)):
             continue
@@ -47,7 +50,7 @@ def with_leads(tree: Tree, path: str, ruled: FileFacts, sightings: list[Sighting
             uses.append(service_facts.lead(Via.HTTP, lead, *place))
         if lead.kind is not LeadKind.PATH and (lead.near_grpc or may_speak_grpc):
             uses.append(service_facts.lead(Via.GRPC, lead, *place))
-    return replace(ruled, uses=tuple(uses))
+    return replace(ruled, uses=tuple(uses), blind=tuple(blind))
 
 
 def is_of_no_calls(tree: Tree, path: str) -> bool:
