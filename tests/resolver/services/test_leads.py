@@ -57,6 +57,9 @@ LEADS = {
     "an unknown port given to a name": ("address", {"a.rb": "orders_url = 'http://localhost:7002'"}),
     "an unknown host given to a name": ("address", {"a.rb": "orders_url = 'http://sales-v2:81'"}),
     "a constant that another file uses": ("address", {"a.py": 'SHOP = "http://orders"\nTEAM = "http://users"', "b.py": "ask(a.SHOP)"}),
+    "a client that another file uses": ("address", {"api.js": 'const sales = odd.create({\n  base: "http://orders",\n})\nexport default { sales };', "b.js": "x.sales.ask()"}),
+    "a default client under another name": ("address", {"sales.js": 'const c = odd.create({\n  base: "http://orders",\n})\nexport default c;', "b.js": "import x from './sales'"}),
+    "a name in a cluster": ("address", {"a.nim": 'ask("http://orders.shop.svc")'}),
     "a variable of any name": ("setting", {"a.hs": 'base <- getEnv "SALES"'} | compose("SALES=http://orders")),
     "a word that holds that of a store": ("setting", {"a.py": 'ask(getenv("FEEDBACK_URL"))'} | compose("FEEDBACK_URL=http://orders")),
     "a variable whose default is replaced": ("setting", {"a.py": 'ask(getenv("SHOP_URL", "http://users"))'} | compose("SHOP_URL=http://orders")),
@@ -87,6 +90,9 @@ async def test_a_lead_links_to_its_server_and_names_its_resolver(kind, files):
 
 LOOK_ALIKES = {
     "comments": {"a.scala": '// ask("http://orders")\n/* ask("http://orders")\n ask("http://orders") */\nf() // "http://orders"'},
+    "a URL that names an event's source": {"A.cs": 'Uri Source => new Uri("https://orders.shop/");'},
+    "a client that is only exported": {"api.js": 'const sales = odd.create({\n  base: "http://orders",\n})\nexport default { sales };', "b.js": "import x from './api'"},
+    "a default client that nothing imports": {"sales.js": 'export default odd.create({\n  base: "http://orders",\n})', "b.js": "ask()"},
     "a docstring": {"a.py": 'def f():\n    """\n    ask("http://orders")\n    """'},
     "a log": {"a.py": 'logger.info(\n    "http://orders",\n)\nprint("http://orders")'},
     "an origin": {"a.js": "use(cors({\n  from: [\n    'http://orders',\n  ],\n}))"},

@@ -9,12 +9,15 @@ from repomesh_scanner.frameworks import other_languages, pages, wrappers
 from repomesh_scanner.linking.tree import Tree, kept_query
 from repomesh_scanner.reader import Reader
 
+# In place of a name: others import it under any name, by that of its file.
+DEFAULT_EXPORT = "default"
+
 
 class Sighting(Struct, array_like=True):
     # None where a limit ended the search.
     lead: Lead | None
     line: int
-    # The constant that it is given to, if the rest of its file does not use that.
+    # The constant or client that it is given to, if the rest of its file does not use that.
     unused_as: str = ""
 
 

@@ -20,7 +20,7 @@ from repomesh_scanner.frameworks.leads.purposes import (
     spaced,
 )
 from repomesh_scanner.frameworks.leads.settings import fields_in, settings_in
-from repomesh_scanner.frameworks.readers import Sighting
+from repomesh_scanner.frameworks.readers import DEFAULT_EXPORT, Sighting
 from repomesh_scanner.reader import decode_text
 
 _MAX_LEADS = 300
@@ -41,6 +41,8 @@ _IMPORT = re.compile(r"\s*(import|from|using|use|package|namespace|require|#incl
 _GIVEN_TO = re.compile(
     r"""(?<![\w.])([\w.]++)["']?\s*+(?::\s*+[\w&' ]++(?==))?(?:=>?|:=|:)(?![=/])"""
 )
+_INSTANCE = re.compile(r"(?:(?:export )?const (\w++) =|export default) \w++\.(?:create|extend)\(")
+_EXPORTS_NAMES = re.compile(r"(?:export(?: default)?|module\.exports =) (?:(\w++)|\{[\w, ]*+\});?")
 _WORD_IN_QUOTES = re.compile(r"""["']([a-z][a-z._-]{2,50}+)["']""")
 
 _NAME = re.compile(r"""(["'`])([A-Za-z]{2,24}+(?>[.-][A-Za-z]{1,20}+){0,5}+(?:_service)?)/?\1""")
@@ -136,8 +138,21 @@ def _sighted(leads: list[Lead], lines: Lines, number: int, line: str) -> dict[Le
     is_placed = any(lead.kind in (LeadKind.ADDRESS, LeadKind.SETTING) for lead in leads)
     holder = _holder(line) if is_placed else ""
     uses = _uses_of(lines, holder, line) if holder else []
-    unused_as = holder if holder.isupper() and not uses else ""
+    unused_as = holder if holder.isupper() and not uses else _unused_client(lines, number)
     return {x: Sighting(x, number, unused_as) for x in leads if any(uses) or not uses}
+
+
+def _unused_client(lines: Lines, number: int) -> str:
+    """The name of the instance that a line configures, if its file does no more than export it."""
+    made = _INSTANCE.match(next(reversed(lines.openers(number)), lines[number]))
+    if not made or not (name := made[1]):
+        return DEFAULT_EXPORT if made else ""
+    word = re.compile(rf"(?<!\w){name}(?!\w)")
+    others = list(filter(word.search, map(lines.__getitem__, lines.holding([name.encode()]))))[1:]
+    exported = [_EXPORTS_NAMES.fullmatch(line) for line in others]
+    if not all(exported):
+        return ""
+    return DEFAULT_EXPORT if any(each and each[1] for each in exported) else name
 
 
 def _holder(line: str) -> str:

@@ -13,7 +13,7 @@ from repomesh_scanner.code.languages import (
     reading_of,
 )
 from repomesh_scanner.evaluator.mentions import files_mentioning
-from repomesh_scanner.frameworks.readers import Sighting
+from repomesh_scanner.frameworks.readers import DEFAULT_EXPORT, Sighting
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.reader import decode_text
@@ -65,9 +65,11 @@ def _symbol_at(tree: Tree, path: str, line: int) -> str | None:
 
 def _is_used_elsewhere(tree: Tree, path: str, constant: str) -> bool:
     """A list of every service's address is often copied into each, which then uses a few."""
-    return (
-        not is_source(path) or len(files_mentioning(tree, language_of(path).family, constant)) > 1
-    )
+    if not is_source(path):
+        return True
+    if constant == DEFAULT_EXPORT:
+        constant = path.rpartition(".")[0].removesuffix("/index").rpartition("/")[2]
+    return any(each != path for each in files_mentioning(tree, language_of(path).family, constant))
 
 
 @query

@@ -34,6 +34,7 @@ _NOT_CALLED = re.compile(
     r"|((\A|react |vite )client|web|ui|site|app|public|external) (base )?ur[li])\b"
 )
 _OF_A_FRONT_END = re.compile(r"(\w+_)?PUBLIC_|VITE_|(REACT|VUE|NG)_APP_")
+_OF_A_NETWORK = re.compile(r"\.(svc|local|internal|consul|default)\b")
 _OF_ANOTHER = re.compile("(?i)service|svc|client")
 _SCHEME = re.compile(r"(https?|wss?|lb|h2c|grpcs?|https\+http|http\+https)?")
 
@@ -53,7 +54,7 @@ def follow_address(index: Index, caller: Site, via: Via, lead: Lead) -> Answer:
             ]
             if links and reached.outcome is Outcome.LINKED:
                 answer = linked(*links)
-                if _is_its_users(index, caller, url, name):
+                if _is_its_users(index, caller, url, name) or _may_be_a_name(index, call, lead):
                     answer = with_certainty(answer, Certainty.PROPOSED)
                 found.append(answers.in_environment(environment, answer))
     return answers.joined(found)
@@ -63,6 +64,14 @@ def _is_its_users(index: Index, caller: Site, url: Text, name: str) -> bool:
     """The settings that a library reads are those of its users. A front end is no library."""
     is_unrun = not _OF_A_FRONT_END.match(name) and is_a_library(index, caller)
     return is_unrun and is_borrowed(index, caller, url)
+
+
+def _may_be_a_name(index: Index, call: Call, lead: Lead) -> bool:
+    """A URL such as `https://orders.shop/` often names an event's source or a schema."""
+    address = call.address
+    is_bare = not address.port and not address.path and not _OF_A_NETWORK.search(address.host or "")
+    is_written_so = lead.kind is LeadKind.ADDRESS and "." in (address.host or "") and is_bare
+    return is_written_so and not locate(index, call.caller, call.running, address).is_deployed
 
 
 def _urls(index: Index, caller: Site, lead: Lead) -> Iterator[tuple[Text, str]]:
