@@ -269,3 +269,16 @@ async def test_a_word_within_one_name_picks_among_the_servers_of_a_path(word, ex
     found = await found_in({"a.js": f"fetch(`${{process.env.{word}_SERVICE}}/reports`)"}, **servers)
 
     assert {target for target, _, _ in found} == expected
+
+
+@pytest.mark.parametrize(
+    ("image", "expected"),
+    [("node:20", {"orders"}), ("postgres:16", set())],
+    ids=["base", "product"],
+)
+async def test_a_base_image_runs_the_checkout_that_is_mounted_into_it(image, expected):
+    stack = f"services:\n  sales: {{image: '{image}', volumes: ['../orders:/app']}}\n"
+    found = await found_in(
+        {"a.nim": 'ask("http://sales")'}, deploy=repo(files={"compose.yaml": stack})
+    )
+    assert {target for target, _, _ in found} == expected

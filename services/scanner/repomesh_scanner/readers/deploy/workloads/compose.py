@@ -184,8 +184,10 @@ class _Project:
         tree, context = self._tree, node["build"]["context"].text
         if context is None:
             runs = places.code_names(image, name, node["container_name"].text)
-            mounted = self._mounted(node) if not places.code_names(image) and runs else None
-            return mounted, () if mounted else runs
+            if places.code_names(image) or not runs:
+                return None, runs
+            mounted = self._mounted(node)
+            return mounted, () if mounted else (*runs, *self._mounted_from_outside(node))
         if context in places.component_folders(tree) and places.lacks_its_script(
             tree, context, command_of(node)
         ):
@@ -233,6 +235,13 @@ class _Project:
                 if _PROXY_FILE.fullmatch(file) and self._tree.exists(file):
                     return places.deployable_of(self._tree, file)
         return None
+
+    def _mounted_from_outside(self, node: Node) -> list[str]:
+        """The name of a service's only mounted folder, if it is another repository's checkout."""
+        folders = [m for m in texts(node["volumes"]) if "." not in m.rpartition("/")[2]]
+        is_outside = len(folders) == 1 and not self._tree.files_in(folders[0])
+        name = places.telling_name(folders[0].removeprefix(self._folder)) if is_outside else None
+        return [name] if name else []
 
     def _ports(self, node: Node) -> tuple[str, ...]:
         mappings = (
