@@ -282,3 +282,15 @@ async def test_a_base_image_runs_the_checkout_that_is_mounted_into_it(image, exp
         {"a.nim": 'ask("http://sales")'}, deploy=repo(files={"compose.yaml": stack})
     )
     assert {target for target, _, _ in found} == expected
+
+
+async def test_a_copied_package_name_means_the_repository_of_that_name():
+    def copy():
+        return repo(
+            service_facts.route(Route(("/a",)), 1), files={"package.json": '{"name": "shop-sales"}'}
+        )
+
+    stack = repo(files={"compose.yaml": "services:\n  api: {build: ../shop-sales}\n"})
+    others = {"shop-sales": copy(), "shop-stock": copy(), "deploy": stack}
+    found = await found_in({"a.nim": 'ask("http://api")'}, **others)
+    assert {target for target, _, _ in found} == {"shop-sales"}

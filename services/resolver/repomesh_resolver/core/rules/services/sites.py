@@ -122,7 +122,9 @@ def code_run_by(index: Index, running: Running) -> list[Site]:
         if found := [sites for key in lookups if (sites := sites_under(index, key, repo))]:
             # A later name may pick one of several, or one service of a monorepo.
             inner = (s for s in found[1:] if len(s) == 1 and any(x.holds(s[0]) for x in found[0]))
-            return next((sites for sites in inner if sites != found[0]), found[0])
+            # A name that was copied with its manifest means the repository so named.
+            namesakes = [s for s in found[0] if s.folder == ROOT and s.repo.name in names]
+            return next((sites for sites in inner if sites != found[0]), namesakes or found[0])
         if index.missing:
             break
     return []
