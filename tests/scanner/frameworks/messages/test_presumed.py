@@ -262,3 +262,41 @@ def test_a_brokers_own_code_is_no_client_of_it():
 
     assert sends("com.acme.kafka")
     assert not sends("org.apache.kafka.server")
+
+
+async def test_a_binding_whose_key_is_lost_is_only_proposed():
+    def on_shop(line):
+        return {"app.py": f"import pika\ndef run(channel):\n    channel.{line}"}
+
+    sender = on_shop('basic_publish("shop", "order.paid", b"")')
+    lost, every = (
+        on_shop(f'queue_bind(exchange="shop", queue=made(), routing_key={key})')
+        for key in ("chosen()", '"#"')
+    )
+
+    assert await pairs(orders=sender, lost=lost, every=every) == {("every", "orders")}
+    assert await pairs(Certainty.PROPOSED, orders=sender, lost=lost) == {("lost", "orders")}
+
+
+async def test_a_stacks_ids_and_permissions_send_nothing():
+    made = 'new WorkQueue(this, "order.paid", {});\n'
+    stack = node(f"class Outgoing {{ f() {{ {made} }} }}")
+    granting = node('route({ topic: "order.paid" });\nbus.grantPutEventsTo(worker);')
+    putting = node('route({ topic: "order.paid" });\nbus.putEvents(entries);')
+
+    found = await pairs(stack=stack, granting=granting, putting=putting, books=KNOWN_RECEIVER)
+    assert found == {("books", "putting")}
+
+
+async def test_a_library_that_nothing_in_its_repository_uses_is_only_proposed():
+    library = {
+        "kit/pyproject.toml": '[project]\nname = "kit"',
+        "kit/kit/tell.py": "import kafka\nclass Teller:\n"
+        '    def paid(self): kafka.KafkaProducer().send("order.paid", b"")',
+    }
+    used = library | {"main.py": "from kit.tell import Teller\nTeller().paid()"}
+
+    assert await pairs(idle=library, used=used, books=KNOWN_RECEIVER) == {("books", "used/kit")}
+    assert await pairs(Certainty.PROPOSED, idle=library, books=KNOWN_RECEIVER) == {
+        ("books", "idle/kit")
+    }

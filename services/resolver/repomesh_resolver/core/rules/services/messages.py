@@ -131,7 +131,15 @@ def _link(offer: Offer, asking: _End, end: _End) -> Link:
     name = (end.name or end.exchange or "").replace(channels.OPEN, "{}")
     is_spelled = name in keys.spoken(offer.key) and "${" not in offer.key
     link = weighed(link_to(end.site, offer.key), asking.channel, end.channel)
+    if _is_bound_blindly(asking, end):
+        link = replace(link, certainty=Certainty.PROPOSED)
     return replace(link, name=None if is_spelled else name)
+
+
+def _is_bound_blindly(receiver: _End, sender: _End) -> bool:
+    """A key that is known only at run time picks some of an exchange's messages, or none."""
+    is_routed = bool(receiver.exchange and sender.exchange) and not receiver.channel.request
+    return is_routed and receiver.name == channels.OPEN and is_known(sender.name)
 
 
 def _happening(end: _End) -> str:

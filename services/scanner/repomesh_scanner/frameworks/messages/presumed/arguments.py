@@ -6,6 +6,7 @@ from repomesh_scanner.evaluator.core import Evaluator
 from repomesh_scanner.evaluator.expressions import (
     Call,
     Expr,
+    This,
     name_of,
 )
 from repomesh_scanner.evaluator.values import Function
@@ -29,6 +30,7 @@ def given_names(match: Match, call: Call, hops: int) -> list[Named]:
         (parameters[at] if at < len(parameters) else "", each)
         for at, each in enumerate(arguments_of(call))
         if at < _FIRST_ARGUMENTS or looks_labelled(each)
+        if not (at == 1 and _is_a_construct(call))
     ]
     given += (
         ("" if key == "value" and call.annotates else key, each)
@@ -50,6 +52,13 @@ def given_names(match: Match, call: Call, hops: int) -> list[Named]:
             found += (each for each in more if each.is_labelled or not each.is_something_else)
             wanted -= bool(more)
     return found
+
+
+def _is_a_construct(call: Call) -> bool:
+    """In `new Queue(this, "Orders", props)`, the text tells the parts of a stack apart."""
+    parent = call.arguments[0]
+    is_in_a_stack = isinstance(parent, This) or name_of(parent) in ("self", "scope", "stack")
+    return is_in_a_stack and call.name[:1].isupper() and not words.verb_of(call.name)
 
 
 def is_routed_here(match: Match) -> bool:

@@ -52,7 +52,7 @@ def act_of(evaluator: Evaluator, call: Call) -> Act | None:
         # A framework calls a function that has a body, and writes the body of one that has none.
         subject = call.annotates.value
         return Act(name, not subject.has_body, True, True) if _is_function(subject) else None
-    if re.search(r"(?i)(path|name|url|arn)\Z|(to|for)_?(response|repl[iy])", name):
+    if re.search(r"(?i)(path|name|url|arn)\Z|(to|for)_?(response|repl[iy])|\Agrant", name):
         return None
     if not verb or IN_PROCESS.search(receiver) or is_quiet(call):
         return None

@@ -6,7 +6,9 @@ The package states the channel as a constant that is named for the function, and
 import re
 from collections.abc import Iterator, Mapping
 
-from graphcore.facts import Provide, Use, service_facts
+from msgspec.structs import replace
+
+from graphcore.facts import ROOT, Provide, Use, service_facts
 from graphcore.facts.services import Channel, Form, Presumption, Protocol
 from graphcore.facts.text import Hole, HoleKind, literal, with_defaults
 from repomesh_scanner.code.languages import language_of
@@ -20,6 +22,8 @@ from repomesh_scanner.frameworks.messages.presumed.names import looks_labelled
 from repomesh_scanner.frameworks.rules import Finding, Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import decode_text
+from repomesh_scanner.readers.deploy.places import has_dockerfile
 
 _STEPS = 1000
 # An organisation's own class may be named as one of these is, `KafkaProducer` above all.
@@ -45,6 +49,28 @@ def offered(tree: Tree, path: str, at: Finding) -> Provide | None:
         return None
     constant = _constant_for(f"{owner}.{method}", isinstance(at, Provide))
     return service_facts.constant(constant, with_defaults(name), at.line)
+
+
+def doubted_if_idle(tree: Tree, path: str, at: Finding) -> Finding:
+    """A library that lies in a repository sends nothing there unless some code uses its class.
+
+    Other languages' frameworks find a class, or import it, without naming it.
+    """
+    component = tree.component_of(path)
+    if not path.endswith(".py") or component == ROOT or not offered(tree, path, at):
+        return at
+    assert isinstance(at, Provide | Use)
+    assert isinstance(at.traits, Channel)
+    owner = (at.symbol or "").partition("(")[0].split(".")[-2]
+    name = re.escape(owner)
+    source = tree.parsed(path, decode_text) or ""
+    is_plain = re.search(rf"(?m)^(?!@).*\nclass {name}:", f"\n{source}")
+    is_used = {*files_mentioning(tree, "python", owner)} - {path} or re.search(
+        rf"\b{name}(\(|\.\w)|[(\[,=]\s*{name}\b", source
+    )
+    if is_used or not is_plain or has_dockerfile(tree, component):
+        return at
+    return replace(at, traits=replace(at.traits, presumed=Presumption.EITHER))
 
 
 def calls_in(

@@ -11,7 +11,7 @@ from graphcore.facts.services import SUREST_FIRST, Binding, Channel, Form, Presu
 from graphcore.facts.text import Text, shown, with_defaults
 from graphcore.identity.services import happening
 from repomesh_scanner.frameworks.messages.naming import is_open
-from repomesh_scanner.frameworks.messages.presumed.packaged import offered
+from repomesh_scanner.frameworks.messages.presumed.packaged import doubted_if_idle, offered
 from repomesh_scanner.frameworks.rules import Finding, Presumed
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.programs.entries import home_of
@@ -75,7 +75,8 @@ def settled(tree: Tree, findings: list[_Placed]) -> list[_Placed]:
         if package != home and package in components:
             own.presumed = [x for x in own.presumed if not components[package].explains(x[1])]
     result += [fact for own in components.values() for fact in _standing(own)]
-    return result + [(path, found) for path, fact in result if (found := offered(tree, path, fact))]
+    constants = [(path, found) for path, fact in result if (found := offered(tree, path, fact))]
+    return [(path, doubted_if_idle(tree, path, fact)) for path, fact in result] + constants
 
 
 def _standing(own: _Component) -> Iterator[_Placed]:
