@@ -15,6 +15,7 @@ from repomesh_scanner.frameworks.leads.lines import Lines
 from repomesh_scanner.frameworks.leads.purposes import (
     is_for_calling,
     is_handed_on,
+    is_in_a_reply,
     is_of_no_service,
     is_shown,
     spaced,
@@ -43,6 +44,11 @@ _GIVEN_TO = re.compile(
 )
 _INSTANCE = re.compile(r"(?:(?:export )?const (\w++) =|export default) \w++\.(?:create|extend)\(")
 _EXPORTS_NAMES = re.compile(r"(?:export(?: default)?|module\.exports =) (?:(\w++)|\{[\w, ]*+\});?")
+# A field with a type and no value. Its uses say what it is for.
+_DECLARED_FIELD = re.compile(
+    r"\s*+(?:\w++\s++string\s*+(?:`.*)?|(?:pub )?\w++\??: (?:[sS]tring|str)[,;]?"
+    r"|(?:private|protected|public) (?:final |readonly )?[sS]tring\?? \w++(?:;| \{ get;.*\}))\s*\Z"
+)
 _WORD_IN_QUOTES = re.compile(r"""["']([a-z][a-z._-]{2,50}+)["']""")
 
 _NAME = re.compile(r"""(["'`])([A-Za-z]{2,24}+(?>[.-][A-Za-z]{1,20}+){0,5}+(?:_service)?)/?\1""")
@@ -59,7 +65,8 @@ _MAY_CALL = re.compile(r"\b(services?|svc|https?|ur[il]|client|request|call|fetc
 _NAMES_NO_TARGET = re.compile(
     r"\b(group|source|topic|queue|exchange|trac(e|er|ing)|span|meter|metrics?|labels?"
     r"|register\w*|event|channel|consumer|producer|subscri\w+|publish\w*|emit|role|scope|sender"
-    r"|qualifier|circuit|retry|table|collection|header|case|if|password|secret|token|key|status)\b"
+    r"|qualifier|circuit|retry|table|collection|header|case|if|password|secret|token|key|status"
+    r"|(load balancer|ribbon) clients?)\b"
 )
 
 _PATH = re.compile(r"""(?:["'`}]/|["'`](?=api/|v\d/))((?>[\w.:/-]|[$#]?\{[^{}"'`]*+\}|%\w)++)""")
@@ -133,7 +140,8 @@ def _names_rpc(lines: Lines) -> bool:
 
 def _sighted(leads: list[Lead], lines: Lines, number: int, line: str) -> dict[Lead, Sighting]:
     """None of a statement's leads counts if it, or each use of its variable, is for no call."""
-    if not is_for_calling(line, lines.openers(number)):
+    openers = lines.openers(number)
+    if not is_for_calling(line, openers) or is_in_a_reply(line, openers):
         return {}
     is_placed = any(lead.kind in (LeadKind.ADDRESS, LeadKind.SETTING) for lead in leads)
     holder = _holder(line) if is_placed else ""
@@ -178,7 +186,7 @@ def _leads_in(line: str) -> Iterator[Lead]:
     if has_text and (addresses := [address for _, address in addresses_in(line)]):
         yield from _written_out(line, addresses, settings)
         return
-    fields = [] if settings else fields_in(line)
+    fields = [] if settings or _DECLARED_FIELD.match(line) else fields_in(line)
     yield from (Lead(LeadKind.SETTING, _with_default(each, [], line)) for each in settings)
     yield from (Lead(LeadKind.FIELD, (each,)) for each in fields if each.name != _holder(line))
     if has_text:

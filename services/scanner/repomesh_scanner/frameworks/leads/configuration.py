@@ -38,6 +38,8 @@ _HOST = re.compile(
 )
 _PORT = re.compile(r"""(?i:\bport(?:_value)?)["']?\s*+[:=>]\s*+["']?(\d{2,5})\b""")
 _REFERENCE = re.compile(r"""(?:\w++://)?\$\{?[A-Za-z_][^\s"',;]*+""")
+_GROUP = re.compile(r"(?m)^[ \t]*+(?:upstream|backend)[ \t]++([\w.-]++)[ \t]*+\{?[ \t\r]*+$")
+_GROUP_NAME = re.compile(r"(?:upstreams|backends)\[\d+\]\.(?:name|id)\Z")
 _FORWARDING = re.compile(
     r"\b(routes?|routing|upstreams?|downstream|backends?|prox(y|ies)|\w* pass|clusters?"
     r"|destinations?|load ?balancer|forward\w*|rewrites?|subgraphs?|rest ?client|feign"
@@ -68,11 +70,13 @@ def entries_of(documents: list[Node]) -> list[Entry]:
             if _PORT.match(f"{name.rpartition('.')[2]}: {node.text}")
         }
         routed = {name.partition(".routes[")[0] for name in scalars if ".routes[" in name}
+        groups = {node.text or "" for name, node in scalars.items() if _GROUP_NAME.search(name)}
         for name, node in scalars.items():
             outer, _, last = name.rpartition(".")
             key = _POSITION.sub("", name)
             line = f"{_POSITION.sub('', last)}: {node.text}"[:_MAX_VALUE_LENGTH]
-            if (values := list(_values(line, ports.get(outer)))) and is_for_calling(line, [key]):
+            values = _other_than(groups, _values(line, ports.get(outer)))
+            if values and is_for_calling(line, [key]):
                 found += _entries(key, values, node.line, has_routes=outer in routed)
     return found[:_MAX_ENTRIES]
 
@@ -80,16 +84,23 @@ def entries_of(documents: list[Node]) -> list[Entry]:
 def entries_in(source: str) -> list[Entry]:
     """In any other format. The keys are those of the lines that an address is indented under."""
     lines = Lines(source)
+    groups = set(_GROUP.findall(source))
     found: list[Entry] = []
     for number in lines.holding((b":", b"$"), _ENDINGS):
         line = lines[number]
         beside = (_PORT.search(lines[near]) for near in (number, number + 1, number - 1))
-        if values := list(_values(line, next((port[1] for port in beside if port), None))):
+        port = next((each[1] for each in beside if each), None)
+        if values := _other_than(groups, _values(line, port)):
             openers = lines.openers(number, _MAX_DEPTH)
             keys = [named[1] for each in (line, *openers) if (named := _KEY.match(each))]
             key = ".".join(reversed([each for each in keys if f"{each}://" not in line]))
             found += _entries(key, values, number) if is_for_calling(line, openers) else ()
     return found[:_MAX_ENTRIES]
+
+
+def _other_than(groups: set[str], values: Iterator[Text]) -> list[Text]:
+    """The name that a file gives a group of servers is no host. The group lists the hosts."""
+    return [x for x in values if shown(x).split("://")[-1].partition("/")[0] not in groups]
 
 
 def _entries(key: str, values: list[Text], line: int, *, has_routes: bool = False) -> list[Entry]:

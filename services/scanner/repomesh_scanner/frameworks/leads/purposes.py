@@ -36,6 +36,12 @@ _NO_ADDRESS = re.compile(
 )
 _URL = re.compile(r"://[\w.:/-]*")
 _NO_CALL = re.compile(r"(?i)/(health\w*|(ready|live)z?|metrics|swagger|\.well-known)\b(?!/\w)")
+# Where a provider of sign-in sends a browser back to.
+_WAY_BACK = re.compile(r"(?i)auth[\w/{}$%.-]{0,60}/(callback|redirect)\b|/signin-\w|/oauth2/code/")
+_REPLY = re.compile(
+    r"(?i)\b(res|resp|response|reply|ctx|c)\.(status\(\d+\)\.)?(send|json)\("
+    r"|\b(jsonify|json_?response|ok)\("
+)
 
 
 def is_for_calling(line: str, openers: Sequence[str]) -> bool:
@@ -50,7 +56,15 @@ def is_shown(line: str) -> bool:
 def is_handed_on(line: str, openers: Sequence[str]) -> bool:
     """Whether an address is given to something that at most asks it how it is."""
     around = (spaced(_URL.sub("", each)) for each in (line, *openers[:3]))
-    return any(map(_ELSEWHERE.search, around)) or bool(_NO_CALL.search(line))
+    is_not_asked = _NO_CALL.search(line) or _WAY_BACK.search(line)
+    return any(map(_ELSEWHERE.search, around)) or bool(is_not_asked)
+
+
+def is_in_a_reply(line: str, openers: Sequence[str]) -> bool:
+    """Whether a line is data that a handler answers with, as a status page names its service."""
+    if reply := _REPLY.search(line):
+        return "(" not in line[reply.end() :]
+    return "(" not in line and any(map(_REPLY.search, openers[:1]))
 
 
 def spaced(line: str) -> str:

@@ -7,14 +7,16 @@ from graphcore.facts.services import Described, GrpcServer, Lead
 from graphcore.facts.text import shown
 from graphcore.identity import services as keys
 from graphcore.identity.deployment import stem, stem_bucket, words_of
-from graphcore.vocabulary import Via
+from graphcore.vocabulary import Certainty, Via
 from repomesh_resolver.core.index import Index
 from repomesh_resolver.core.model import Answer, Offer, linked
 from repomesh_resolver.core.rules.services.answers import IGNORED, link_to
-from repomesh_resolver.core.rules.services.sites import Site, site_of, sites_under
+from repomesh_resolver.core.rules.services.hints import points_at
+from repomesh_resolver.core.rules.services.sites import Site, names_of, site_of, sites_under
 
 _ROLE = re.compile("client|stub|svc|service|blocking|async|future|new|get|m|i")
 _REMOTE = re.compile("(?i)client|stub|rpc")
+_GENERATED = re.compile("(?i)stub|rpc")
 _PROTOCOL = ("grpc", "rpc")
 _ENDINGS = ("", "Service", "Svc", "Api", "Grpc", "GrpcService", "ProtoService")
 
@@ -26,16 +28,25 @@ def follow_method(index: Index, caller: Site, _: Via, lead: Lead) -> Answer:
     servers = [o for name in _services(words) for o in index.find(keys.grpc_bucket(name))]
     if index.missing:
         return IGNORED
+    certainty = Certainty.CERTAIN
     if servers:
         found = _handlers(servers, methods) or _listed(index, servers, methods)
     elif _REMOTE.search(client):
-        found = _by_method(index, methods) or _at_namesake(index, caller, words, methods)
+        found = _by_method(index, methods)
+        # Any vendor's client may have an `UpdateProduct`.
+        if found and not _GENERATED.search(client) and not _is_named_for(index, words, found[0][0]):
+            certainty = Certainty.PROPOSED
+        found = found or _at_namesake(index, caller, words, methods)
     else:
         return IGNORED
     sites = {site for site, _ in found} | set(map(site_of, servers))
     if len(sites) != 1 or not found or sites.pop().holds(caller):
         return IGNORED
-    return linked(*(link_to(site, key) for site, key in dict.fromkeys(found)))
+    return linked(*(link_to(site, key, certainty) for site, key in dict.fromkeys(found)))
+
+
+def _is_named_for(index: Index, words: list[str], site: Site) -> bool:
+    return bool(words) and points_at(words, names_of(index, site))
 
 
 def _services(words: list[str]) -> list[str]:
