@@ -74,6 +74,11 @@ LEADS = {
     "a field that ends as one of two settings does": ("field", {"a.go": "func f() { ask(salesServiceUrl) }"} | compose("SALES_URL=http://orders", "SALES_HOST=users")),
     "a field of a file in an unknown format": ("field", {"A.scala": "ask(salesEndpoint)", "wiring.xml": "<sales>\n  <url>http://orders</url>\n</sales>\n<team>\n  <url>http://users</url>\n</team>"}),
     "a name that is asked for within a reply": ("name", {"a.js": "res.json(await discover('orders'))"}),
+    "a variable that a sample leaves blank": ("setting", {"a.py": 'ask(getenv("ORDERS_URL"))', ".env.example": "ORDERS_URL="} | compose()),
+    "a variable named for an operation": ("setting", {"a.py": 'ask(getenv("CREATE_ORDER_URL"))'} | compose()),
+    "a host's variable under a key": ("setting", {"a.py": 'ask({"host": getenv("SHOP_HOST", "localhost")})', ".env": "SHOP_PORT=4001"}),
+    "a host that a guard takes from a list": ("address", {"a.py": 'KNOWN = [\n  "orders",\n]\ndef f(to):\n    if to not in KNOWN:\n        return\n    ask(f"http://{to}:80/a")'}),
+    "a host that a loop takes from a list": ("address", {"a.js": "const all = ['orders']\nfor (const to of all) {\n  ask(`http://${to}/a`)\n}"}),
     "a name": ("name", {"a.ex": 'Mesh.discover("orders")'}),
     "a forward": ("forward", {"Dockerfile": "FROM varnish", "default.vcl": 'backend shop {\n  host = "orders";\n  port = "80";\n}'}),
     "a forward to a variable": ("forward", {"edge.yaml": "routes:\n  - path: /a\n    to: ${SHOP_URL}"} | compose("SHOP_URL=http://orders")),
@@ -118,6 +123,10 @@ LOOK_ALIKES = {
     "a name whose balancer is only configured": {"A.java": '@LoadBalancerClient(name = "orders", configuration = B.class),'},
     "a field that only makes a way back from sign-in": {"a.go": 'type C struct {\n\tOrdersURL string `yaml:"orders_url"`\n}', "b.go": 'func f() { vendor.New(c.OrdersURL+"/auth/vendor/callback") }'} | compose("ORDERS_URL=http://orders"),
     "the name of a group of servers": {"Dockerfile": "FROM x", "edge.conf": "upstream orders {\n  server vendor.com:81;\n}\nroute {\n  proxy_pass http://orders;\n}", "edge.yaml": "upstreams: [{name: users}]\nroutes: [{host: users}]"},
+    "a list that the host is not taken from": {"a.py": 'KNOWN = ["orders"]\nfor table in KNOWN:\n    ask(f"http://{to}:80/{table}")'},
+    "a variable whose first word is no operation": {"a.py": 'ask(getenv("VENDOR_ORDER_URL"))'} | compose(),
+    "a front end's variable that is blank for its own origin": {"a.js": "ask(import.meta.env.VITE_ORDERS_URL)", ".env": "VITE_ORDERS_URL="},
+    "a stub that is named without a method": {"a.py": 'KINDS = {"stub": "CartServiceStub", "Other": 1}'},
     "a method of any client": {"a.scala": "this.client.getCart(request)\nvendorClient.getCart(request)"},
     "a method that the service lacks": {"a.scala": "cartClient.clearCache()"},
     "a stub that is only made": {"a.cc": "#include <grpc.h>\nauto stub = CartServiceStub(channel);"},
@@ -132,6 +141,7 @@ async def test_a_look_alike_links_nothing(files):
 RPCS = {
     "a client named for the service": ("method", {"a.scala": "cartClient.getCart(request)"}),
     "a stub under any name": ("method", {"a.dart": "import 'cart.pbgrpc.dart';\nfinal c = CartServiceClient(channel);\nc.getCart(request);"}),
+    "a stub and a method that are looked up by name": ("method", {"a.py": 'KINDS = {\n  "stub": "CartServiceStub",\n  "methods": ["GetCart"],\n}'}),
     "a method that one service has": ("method", {"a.scala": "this.stub.getCart(request)"}),
     "a name": ("name", {"a.scala": 'import shop.rpc\nval c = newClient("cart")'}),
     "an address": ("address", {"a.hs": 'conn <- dial "cart:50051"'}),
@@ -300,3 +310,39 @@ async def test_a_copied_package_name_means_the_repository_of_that_name():
     others = {"shop-sales": copy(), "shop-stock": copy(), "deploy": stack}
     found = await found_in({"a.nim": 'ask("http://api")'}, **others)
     assert {target for target, _, _ in found} == {"shop-sales"}
+
+
+@pytest.mark.parametrize(("name", "expected"), [("web", {"orders"}), ("other", set())])
+async def test_a_fixed_ip_address_means_a_workload_only_within_its_stack(name, expected):
+    stack = f"services:\n  {name}: {{image: acme/{name}}}\n  orders: {{image: acme/orders, networks: {{a: {{ipv4_address: 172.20.0.3}}}}}}"
+
+    found = await found_in({"a.js": "fetch('http://172.20.0.3/')"}, stack=repo(files={"compose.yaml": stack}))  # fmt: skip
+
+    assert {target for target, _, _ in found} == expected
+
+
+@pytest.mark.parametrize(("file", "target"), [("notes.txt", "orders"), ("main.go", "stack")])
+async def test_a_manifest_without_code_is_not_what_a_shared_dockerfile_builds(file, target):
+    files = {
+        "compose.yaml": "services: {orders: {build: {context: ., dockerfile: build/a.Dockerfile}}}",
+        "build/a.Dockerfile": "FROM golang",
+        "build/b.Dockerfile": "FROM node",
+        "go.mod": "module acme.dev/shop",
+        file: "package main",
+    }
+
+    found = await found_in({"a.js": "fetch('http://orders/orders/1')"}, stack=repo(files=files))
+
+    assert found == {(target, "http", None)}
+
+
+@pytest.mark.parametrize(("page", "expected"), [("web", {"orders"}), ("users", set())])
+async def test_a_pages_call_goes_through_the_proxy_that_serves_that_page(page, expected):
+    files = {
+        "compose.yaml": "services: {edge: {image: nginx, volumes: ['./nginx.conf:/etc/nginx/nginx.conf']}}",
+        "nginx.conf": f"server {{\n location / {{ proxy_pass http://{page}; }}\n location /api/ {{ proxy_pass http://orders/; }}\n}}",
+    }
+
+    found = await found_in({"a.js": "fetch('/api/invoices/open')"}, stack=repo(files=files))
+
+    assert {target for target, _, _ in found} == expected

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from graphcore.facts.text import Hole, Text, text
 from graphcore.identity.deployment import telling_words, words_of
 from repomesh_scanner.frameworks.leads.addresses import addresses_in
 from repomesh_scanner.frameworks.leads.lines import Lines
+from repomesh_scanner.frameworks.leads.listed import listed_in
 from repomesh_scanner.frameworks.leads.purposes import (
     is_for_calling,
     is_handed_on,
@@ -49,7 +50,7 @@ _DECLARED_FIELD = re.compile(
     r"\s*+(?:\w++\s++string\s*+(?:`.*)?|(?:pub )?\w++\??: (?:[sS]tring|str)[,;]?"
     r"|(?:private|protected|public) (?:final |readonly )?[sS]tring\?? \w++(?:;| \{ get;.*\}))\s*\Z"
 )
-_WORD_IN_QUOTES = re.compile(r"""["']([a-z][a-z._-]{2,50}+)["']""")
+_WORD_IN_QUOTES = re.compile(r"""["']([a-z][a-z._-]{2,50}+)["'](?!\s*+(?::|=>))""")
 
 _NAME = re.compile(r"""(["'`])([A-Za-z]{2,24}+(?>[.-][A-Za-z]{1,20}+){0,5}+(?:_service)?)/?\1""")
 _DECLARED_CLIENT = re.compile(r"@\w*Client\([^()]*\)\s*\w")
@@ -89,8 +90,12 @@ _CALLED = re.compile(rf"\b(\w{{0,60}}?{_CLIENT_WORD.pattern})(?:\(\))?[!?]?{_MET
 _STUB = re.compile(
     r"(?<!func )(?<!class )\b([A-Z]\w{1,60}?(?:Client|Stub))(?:\(|::(?:new|connect)|\.new)"
 )
+# For code that looks a stub and its methods up by their names.
+_NAMED_STUB = re.compile(r"""["']([A-Z]\w{1,60}?Stub)["']""")
+_NAMED_METHOD = re.compile(r"""["']((?:[A-Z][a-z]{1,15}+){1,6}+)["']\s*+[:,\]]""")
 _RPC_PIECES = (b"pc", b"RPC", b"roto", b"pb", b"tonic")
 _RPC = re.compile(r"(?<!json)(?<!xml)rpc|[gG]Rpc|GRPC|[pP]rotos?\b|pb2?\b|\btonic")
+_OF_A_SECRET = re.compile(r"(?i)pass|pwd|secret|token|key|cred|auth\W")
 _TELEMETRY = re.compile(r"(?i)otlp|telemetry|jaeger|trace|forwarded")
 
 
@@ -119,9 +124,8 @@ def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
             break
         for line in lines.statements(number):
             if line and not _IMPORT.match(line):
-                leads = [
-                    x for x in (*_leads_in(line), *_methods(line, source, called)) if x not in found
-                ]
+                seen = (*_leads_in(line), *_methods(line, source, called), *listed_in(line, lines))
+                leads = [x for x in seen if x not in found]
                 found |= _sighted(leads, lines, number, line) if leads else {}
     is_near_grpc = bool(found) and _names_rpc(lines)
     return [
@@ -257,6 +261,16 @@ def _methods(line: str, source: str, called: Callable[[], tuple[str, ...]]) -> I
     for stub in _STUB.findall(line):
         if methods := called():
             yield Lead(LeadKind.METHOD, (stub,), methods)
+    for stub in _NAMED_STUB.findall(line):
+        yield Lead(LeadKind.METHOD, (stub,), _named_methods(source))
+
+
+@lru_cache(maxsize=1)
+def _named_methods(source: str) -> tuple[str, ...]:
+    """Those in tables, less the values that may be secrets."""
+    lines = (line for line in source.split("\n") if not _OF_A_SECRET.search(line))
+    names = (name for line in lines for name in _NAMED_METHOD.findall(line))
+    return tuple(dict.fromkeys(names))[:_MAX_METHODS]
 
 
 def _methods_of_stubs(lines: Lines, source: str) -> tuple[str, ...]:

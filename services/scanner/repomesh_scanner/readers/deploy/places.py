@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from graphcore.facts import ROOT, is_under
 from graphcore.identity.deployment import stem
 from graphcore.vocabulary import Role
+from repomesh_scanner.code.languages import LANGUAGES
 from repomesh_scanner.formats import dockerfile
+from repomesh_scanner.frameworks.other_languages import EXTENSIONS as OTHER_LANGUAGES
+from repomesh_scanner.frameworks.pages import EXTENSIONS as PAGES
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join, query
 from repomesh_scanner.patterns import matcher
 from repomesh_scanner.programs.commands import files_named
@@ -116,6 +119,14 @@ def lacks_its_script(tree: Tree, context: str, command: str) -> bool:
     return script is not None and not any(is_under(x, context) for x in tree.glob(f"*.{script[1]}"))
 
 
+@query
+def _sources(tree: Tree) -> tuple[str, ...]:
+    """A manifest may stay behind where the code has moved out."""
+    patterns = [pattern for language in LANGUAGES for pattern in language.patterns]
+    patterns += (f"*.{extension}" for extension in f"{OTHER_LANGUAGES} {PAGES}".split())
+    return tree.glob(*patterns)
+
+
 def builds_others(
     tree: Tree, context: str, dockerfile_path: str, bases: list[str], *, is_mounted: bool
 ) -> bool:
@@ -123,7 +134,10 @@ def builds_others(
     beside = filter(matcher(dockerfile.PATTERNS), tree.files_in(folder_of(dockerfile_path)))
     return (
         (is_mounted or len(list(beside)) > 1)
-        and not any(is_under(folder, context) for folder in component_folders(tree))
+        and not (
+            any(is_under(folder, context) for folder in component_folders(tree))
+            and any(is_under(path, context) for path in _sources(tree))
+        )
         and not any(re.search(_PROXIES, base) for base in bases)
     )
 

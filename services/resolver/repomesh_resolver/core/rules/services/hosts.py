@@ -58,6 +58,9 @@ def locate(index: Index, caller: Site, running: Running | None, address: Address
         named = _at_host(index, caller, running, address.host)
         named = named._replace(sites=[_program_at(index, s, address.port) for s in named.sites])
         return _in_unknown_image(index, caller, running, address, named.sites) or named
+    if fixed := _at_fixed_address(index, caller, running, address.host):
+        sites = [_program_at(index, site, address.port) for site in fixed]
+        return Located(sites, Evidence.STATED, is_deployed=True)
     if not address.port:
         return Located([], Evidence.NONE)
     found = _at_port(index, address.port)
@@ -66,6 +69,16 @@ def locate(index: Index, caller: Site, running: Running | None, address: Address
     ):
         return Located(beside, Evidence.LIKELY)
     return found
+
+
+def _at_fixed_address(index: Index, caller: Site, running: Running | None, host: str) -> list[Site]:
+    """A private IP address means a workload only to the others of its stack."""
+    if not host.startswith(("10.", "172.", "192.")):
+        return []
+    holders = running_in(index.find(keys.host_bucket(host)))
+    own = [running] if running else workloads_of(index, caller) if holders else []
+    beside = [found for found in holders if any(_in_one_stack(found, each) for each in own)]
+    return outermost(site for found in beside for site in code_run_by(index, found))
 
 
 def _program_at(index: Index, site: Site, port: str | None) -> Site:

@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from graphcore.addresses import Address, forwarded, parse_address
+from graphcore.facts import ROOT
 from graphcore.facts.deployment_facts import DISCOVERED, SERVED_FORWARDS
 from graphcore.facts.services import HttpCall
 from graphcore.facts.text import Text, text
@@ -234,10 +235,29 @@ def _by_path(index: Index, call: Call) -> Answer:
     if handled:
         return reached(index, call, handled)
     return (
-        _by_first_segment(index, call)
+        _at_its_origin(index, call)
+        or _by_first_segment(index, call)
         or _by_hint(index, call)
         or answers.unresolved(obstacle(call))
     )
+
+
+def _at_its_origin(index: Index, call: Call) -> Answer | None:
+    """A page's relative call goes to the proxy that passes `/` to the page's own server."""
+    if call.address.host != "" or call.weak or call.gateways_passed:
+        return None
+    home = call._replace(request=Request(None, (), None))
+    matches = [
+        match
+        for match in routes.proxies_of_prefix(index, call.request)
+        if any(
+            (link.repo_id, link.component or ROOT) == (call.caller.repo.id, call.caller.folder)
+            for page in routes.routes_at(index, match.site, home.request)
+            for link in _beyond(index, home, page).links
+        )
+    ]
+    is_one = len({match.site for match in matches}) == 1
+    return reached(index, call, routes.closest(matches)) if is_one else None
 
 
 def _by_first_segment(index: Index, call: Call) -> Answer | None:

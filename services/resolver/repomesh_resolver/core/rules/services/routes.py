@@ -93,6 +93,13 @@ def routes_anywhere(index: Index, request: Request) -> list[Match]:
     return [match for match in _matches(index, served, request) if is_distinctive(match.pattern)]
 
 
+def proxies_of_prefix(index: Index, request: Request) -> list[Match]:
+    """The rules of proxies for a prefix such as `/api`, which alone says nothing."""
+    fixed = (s for s in request.path[:2] if s not in (keys.PARAMETER, keys.WILDCARD))
+    offers = (offer for s in fixed for offer in index.find(keys.route_bucket(s)))
+    return list(_matches(index, [(o, site_of(o)) for o in offers if _forwards(o)], request))
+
+
 def routes_of_host(index: Index, host: str, request: Request) -> list[Match]:
     """The best routes among the gateways that answer for a public host."""
     served = [(offer, site_of(offer)) for offer in index.find(deployment.host_bucket(host))]

@@ -146,7 +146,11 @@ class _Project:
         image = self._plain(node["image"].text or "")
         folder, runs = self._code(name, node, image)
         folder = folder and places.program_run(self._tree, folder, name, self._clues(node))
-        aliases = [a for _, network in node["networks"].items() for a in texts(network["aliases"])]
+        aliases = [
+            alias
+            for _, network in node["networks"].items()
+            for alias in (*texts(network["aliases"]), *texts(network["ipv4_address"]))
+        ]
         hosts = map(
             self._plain,
             (name, *texts(node["container_name"]), *texts(node["hostname"]), *aliases, *linked_as),

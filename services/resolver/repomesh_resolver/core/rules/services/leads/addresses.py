@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphcore.addresses import Address, parse_address
 from graphcore.facts.services import Lead, LeadKind
-from graphcore.facts.text import Hole, HoleKind, Text, holes
+from graphcore.facts.text import Hole, HoleKind, Text, holes, shown
 from graphcore.identity import deployment
 from graphcore.identity import services as keys
 from graphcore.vocabulary import Certainty, Outcome, Via
@@ -45,9 +45,12 @@ def follow_address(index: Index, caller: Site, via: Via, lead: Lead) -> Answer:
     for url, name in _urls(index, caller, lead):
         is_called = is_forwarded_to or not _NOT_CALLED.search(" ".join(deployment.words_of(name)))
         for (filled,), environment, running in fillings(index, caller, url) if is_called else ():
-            address = parse_address(filled)
+            # A sample often lists a variable and leaves its value to whoever deploys it.
+            is_blank = not shown(filled).strip(":") and not _OF_A_FRONT_END.match(name)
+            asked = url if is_blank else filled
+            address = parse_address(asked)
             request = Request(None, (*address.path, keys.WILDCARD), None)
-            call = Call(caller, running, filled, address, request, weak=not is_forwarded_to)
+            call = Call(caller, running, asked, address, request, weak=not is_forwarded_to)
             reached = _answer(index, call, name) if _is_an_address(address, name, lead) else IGNORED
             links = [
                 x for link in reached.links for x in of_kind(index, via, lead, call, name, link)

@@ -18,6 +18,8 @@ from repomesh_resolver.core.rules.services.sites import (
     workloads_of,
 )
 
+_VERBS = ("create", "get", "list", "update", "delete", "fetch", "find", "add")
+
 
 def borne_out(index: Index, call: Call, name: str) -> Site | None:
     located = locate(index, call.caller, call.running, call.address)
@@ -53,7 +55,10 @@ def _publishing(index: Index, sites: list[Site], port: str | None) -> list[Site]
 
 
 def _servers_named(index: Index, caller: Site, hint: list[str]) -> list[Site]:
-    sites = sites_under(index, deployment.stem_bucket("-".join(hint)), caller.repo)
+    """`CREATE_ORDER_URL` names an operation of `orders`."""
+    names = (hint, hint[1:]) if hint[1:] and hint[0] in _VERBS else (hint,)
+    found = (sites_under(index, deployment.stem_bucket("-".join(x)), caller.repo) for x in names)
+    sites = next(filter(None, found), [])
     return [site for site in sites if routes.answers_itself(index, site)]
 
 
