@@ -92,7 +92,7 @@ _STUB = re.compile(
 )
 # For code that looks a stub and its methods up by their names.
 _NAMED_STUB = re.compile(r"""["']([A-Z]\w{1,60}?Stub)["']""")
-_NAMED_METHOD = re.compile(r"""["']((?:[A-Z][a-z]{1,15}+){1,6}+)["']\s*+[:,\]]""")
+_NAMED_METHOD = re.compile(r"""["']((?>[A-Z][a-z]{1,15}+){1,6})["']\s*+[:,\]]""")
 _RPC_PIECES = (b"pc", b"RPC", b"roto", b"pb", b"tonic")
 _RPC = re.compile(r"(?<!json)(?<!xml)rpc|[gG]Rpc|GRPC|[pP]rotos?\b|pb2?\b|\btonic")
 _OF_A_SECRET = re.compile(r"(?i)pass|pwd|secret|token|key|cred|auth\W")
