@@ -145,3 +145,13 @@ CASES = {
 @pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
 def test_python_http(files, expected):
     assert http_of(files) == expected
+
+
+def test_the_tables_of_a_reply_make_no_calls():
+    source = """
+        import httpx
+        def read(reply: httpx.Response, headers: httpx.Headers, query: httpx.QueryParams):
+            httpx.get("http://a/1")
+            return reply.links.get("next"), headers.get("limit"), query.get("page")
+    """
+    assert http_of({"a.py": source}) == {"calls GET http://a/1"}

@@ -17,7 +17,7 @@ from repomesh_scanner.frameworks.selectors import (
 
 _CLIENTS = r"requests|httpx|niquests|aiohttp|urllib3|locust|curl_cffi|tornado\.httpclient"
 _ON_CLIENT = {
-    "of": rf"^(?!aiohttp\.web)({_CLIENTS})\w*\.(?!.*\.(json|headers|cookies|params)\.)",
+    "of": rf"^(?!aiohttp\.web)({_CLIENTS})\w*(?!.*\.(?i:json|links|headers|cookies|\w*params)\.)\.",
     "needs": _CLIENTS,
     "loosely": r"(?i)(http_?client|http_?session|\bhttp)\.\w+\Z",
 }
