@@ -105,7 +105,9 @@ def keepable(name: str, value: Text) -> Text | None:
     )
     is_plain = names_channel or names_place or words[-1] in ("host", "url", "port", "service")
     if _NAME.fullmatch(usual) and (is_plain or repeats_name or re.fullmatch(f"{MARK}+", usual)):
-        return None if _PERSON_WORD.fullmatch(words[-1]) else cleared
+        # `topic.mail=MAIL` tells no more than its name does, and `QUEUE_USER=ann` names a person.
+        is_its_name = names_channel and {*words_of(usual)} <= {*words} and bool(usual)
+        return None if _PERSON_WORD.fullmatch(words[-1]) and not is_its_name else cleared
     return None
 
 

@@ -111,6 +111,8 @@ class Presumed(Struct, frozen=True, tag=True):
     symbol: str | None
     # The call is given a name, which could not be worked out.
     is_open: bool = False
+    # It is a member of an enum, and a table elsewhere leads to it.
+    is_routed_to: bool = False
 
 
 Finding = Provide | Use | Blind | Served | Mounted | Presumed

@@ -300,3 +300,74 @@ async def test_a_library_that_nothing_in_its_repository_uses_is_only_proposed():
     assert await pairs(Certainty.PROPOSED, idle=library, books=KNOWN_RECEIVER) == {
         ("books", "idle/kit")
     }
+
+
+async def test_an_events_version_does_not_hide_it():
+    sender = java("class A { void f() { hub.publish(new OrderReadyEventV2(1)); } }")
+    ready, other = (
+        java(f"class B {{ void on({x}V2 it) {{}} }}") for x in ("OrderReadyEvent", "OrderReady")
+    )
+
+    assert await pairs(orders=sender, vans=ready, other=other) == {("vans", "orders")}
+
+
+async def test_a_table_that_leads_to_a_topic_names_a_lost_senders():
+    def steps(table):
+        return {
+            "Topics.java": 'enum Topics { PAID("order.paid"), LOST("order.lost"); Topics(String topic) {} }',
+            "Steps.java": f"class Steps {{ static final Object[][] NEXT = {table}; }}",
+        } | java(
+            'class A { @HubListener("step.done") void take(Step step) { hub.publish(step.topic(), step); } }'
+        )
+
+    leading, other = (steps(f'{{ {{ "ok", Topics.{x} }} }}') for x in ("PAID", "LOST"))
+
+    assert await pairs(saga=leading, other=other, books=KNOWN_RECEIVER) == {("books", "saga")}
+
+
+async def test_a_shared_class_reports_for_a_component_that_knows_no_broker():
+    library = {
+        "shared/jobs.py": "import kafka\nclass Tracker:\n"
+        '    def update_status(self, job): kafka.KafkaProducer().send("order.paid", b"")\n'
+        "    def update_progress(self, job): pass"
+    }
+    users = {
+        name: {"app.py": f'from shared.jobs import Tracker\nTracker().update_{name}("begun")'}
+        for name in ("status", "progress")
+    }
+
+    found = await pairs(lib=library, books=KNOWN_RECEIVER, **users)
+    assert found == {("books", "lib"), ("books", "status")}
+
+
+async def test_a_bus_that_is_only_started_feeds_handlers():
+    def started(call):
+        return {
+            "Program.cs": f"builder.{call}();",
+            "Books.cs": "class Books { public void Handle(OrderPaid message) {} }",
+        }
+
+    found = await pairs(bus=started("UseShopRabbitMq"), web=started("UseCors"), orders=KNOWN_SENDER)
+    assert found == {("bus", "orders")}
+
+
+async def test_a_shared_factory_tells_which_event_is_published():
+    factory = """public static class Notes {
+      public static OrderPaid Good(int id) => new(id);
+      public static OrderDropped Bad(int id) => new(id); }"""
+    sender = "using MassTransit;\nclass A { IBus bus; void F() { bus.Publish(Notes.%s(1)); } }"
+    users = {name: {"A.cs": sender % name} for name in ("Good", "Bad")}
+    books = {"B.cs": "using MassTransit;\nclass B : IConsumer<OrderPaid> {}"}
+
+    assert await pairs(lib={"Notes.cs": factory}, books=books, **users) == {("books", "Good")}
+
+
+async def test_a_topic_may_be_named_for_mail_though_no_address_is_kept():
+    def given(value):
+        source = 'import os, kafka\nkafka.KafkaConsumer(os.environ["TOPIC_MAIL"])'
+        return {"app.py": source, ".env": f"TOPIC_MAIL={value}"}
+
+    sender = {"app.py": 'import kafka\nkafka.KafkaProducer().send("MAIL", b"")'}
+
+    assert await pairs(post=given("MAIL"), shop=sender) == {("post", "shop")}
+    assert "ann.lee" not in repr(link_repo(given("ann.lee")))

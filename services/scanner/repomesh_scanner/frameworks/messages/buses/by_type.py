@@ -13,6 +13,7 @@ from repomesh_scanner.evaluator import types
 from repomesh_scanner.evaluator.expressions import Kind, Module, TypeName, name_of
 from repomesh_scanner.evaluator.values import Outside, String, Value, string
 from repomesh_scanner.frameworks.conditions import file_mentions, nearby
+from repomesh_scanner.frameworks.messages.buses.factories import made_elsewhere
 from repomesh_scanner.frameworks.messages.ends import (
     Details,
     Transport,
@@ -69,7 +70,7 @@ def _event_name(match: Match, value: Value) -> list[Value]:
         name = types.name(value.parent) or getattr(value.parent, "name", "")
     elif isinstance(value, Outside) and not name and not value.parent and not value.origin:
         name = value.name
-    if not name or _NOT_AN_EVENT.fullmatch(name):
+    if not name or _NOT_AN_EVENT.fullmatch(name) or made_elsewhere(value):
         return []
     # An integration event often shares a mediator's base type with those that stay at home.
     leaves = any(
@@ -251,6 +252,14 @@ RULES = (
         is_sender=True,
         when=_ON_A_BUS,
         unless=LOCAL_RECEIVER,
+    ),
+    EVENT.sends(
+        "csharp",
+        calls("Publish PublishAsync", needs=_BUS),
+        arg(0).each.then(lambda _, value: made_elsewhere(value)),
+        when=_ON_A_BUS,
+        unless=LOCAL_RECEIVER | type_arg(0),
+        quiet=True,
     ),
     # An outbox or an aggregate hides an event's type from the call that publishes it.
     *(

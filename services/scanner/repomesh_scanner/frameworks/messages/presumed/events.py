@@ -69,7 +69,7 @@ def _is_an_event(name: str) -> bool:
         return False
     said = happening(name).split()
     is_past = bool(said) and words.is_past(said[-1])
-    return len(said) > 1 and (is_past or name.endswith("Event"))
+    return len(said) > 1 and (is_past or bool(re.search(r"Event(V\d+)?\Z", name)))
 
 
 def _at_call(evaluator: Evaluator, call: Call, act: Act | None) -> Iterator[_Said]:

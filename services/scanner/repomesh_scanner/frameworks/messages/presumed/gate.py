@@ -31,6 +31,32 @@ _OF_MESSAGES = re.compile(
     r"publish|produce|subscri|consum|listen|topic|queue|exchange|event|bus\b|broker|messag|xadd"
     r"|xread|[lr]push|[lr]pop|kafka|rabbit|amqp|nats|stream|channel|subject|emit"
 )
+# In .NET a project uses what its referenced projects require, and imports none of it.
+_STARTING_A_BUS = re.compile(
+    r"(?m)^[^/\n]*\.(Use|Add)(?i:\w{0,40}(wolverine|masstransit|rabbit|kafka|servicebus))\w*[(<]"
+)
+_OF_SHARED_CODE = re.compile(r"(?i)(?!\./|org\.|com\.google)(.*[./])?(shared|common)([./#]|\Z)")
+# A method that may tell others something, though no word of it is a broker's.
+REPORTING = re.compile(
+    r"(?i)(update|report|notify|send|publish|emit)\w{0,30}(status|progress|event|message)"
+)
+
+
+def may_report_through_a_package(tree: Tree, path: str) -> bool:
+    """The broker's client is then the package's, and the component shows no sign of one."""
+    if not any(map(_OF_SHARED_CODE.match, imports_of(tree, path))):
+        return False
+    if (found := tree.parsed(path, _reports)) is None:
+        raise ContentLostError(path)
+    return found
+
+
+def _reports(content: bytes) -> bool:
+    return bool(REPORTING.search(decode_text(content)))
+
+
+def _starts_a_bus(content: bytes) -> bool:
+    return bool(_STARTING_A_BUS.search(decode_text(content)))
 
 
 def may_hold_messages(tree: Tree, path: str) -> bool:
@@ -118,6 +144,9 @@ def _has_a_client(tree: Tree, family: str, component: str) -> bool:
     if required and required - {x.name for x in packages_in(tree, FAMILIES[family].ecosystem)}:
         return True
     if component_imports(tree, family, component, _of_anothers_broker(tree, family)):
+        return True
+    starts = tree.glob("Program.cs", "Startup.cs") if family == "csharp" else ()
+    if any(tree.component_of(p) == component and tree.parsed(p, _starts_a_bus) for p in starts):
         return True
     return component_imports(tree, family, component, r".*[Rr]edis") and any(
         tree.component_of(path) == component and tree.parsed(path, _sends_through_redis)

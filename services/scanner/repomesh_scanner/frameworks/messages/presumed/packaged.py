@@ -17,7 +17,8 @@ from repomesh_scanner.evaluator.core import Evaluator
 from repomesh_scanner.evaluator.expressions import Call, Literal, Module
 from repomesh_scanner.evaluator.mentions import files_mentioning
 from repomesh_scanner.evaluator.values import Instance, Outside, Value
-from repomesh_scanner.frameworks.messages.presumed.calls import Act
+from repomesh_scanner.frameworks.messages.presumed.calls import Act, is_quiet
+from repomesh_scanner.frameworks.messages.presumed.gate import REPORTING
 from repomesh_scanner.frameworks.messages.presumed.names import looks_labelled
 from repomesh_scanner.frameworks.rules import Finding, Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
@@ -78,17 +79,24 @@ def calls_in(
 ) -> Iterator[tuple[str, Presumed]]:
     for call, act in acts.items():
         holder = getattr(call.callee, "target", None)
-        if not (act and act.is_telling and holder and call.arguments) or _is_given_a_name(call):
+        is_sender = _side_of(call, act)
+        if is_sender is None or not (holder and call.arguments):
             continue
         evaluator.steps_left = _STEPS
         for value in evaluator.at_a_glance(holder):
             if (owner := types.name(value)) and _is_anothers(evaluator.tree, module, value):
-                hole = Hole(HoleKind.CONSTANT, _constant_for(f"{owner}.{call.name}", act.is_sender))
+                hole = Hole(HoleKind.CONSTANT, _constant_for(f"{owner}.{call.name}", is_sender))
                 end = Channel(Protocol.UNKNOWN, Form.TOPIC, (hole,), presumed=Presumption.PACKAGE)
                 symbol = symbol_at(
                     Match(evaluator, call.scope, call.line, ""), call.scope, call.line
                 )
-                yield module.path, Presumed(end, act.is_sender, call.line, symbol)
+                yield module.path, Presumed(end, is_sender, call.line, symbol)
+
+
+def _side_of(call: Call, act: Act | None) -> bool | None:
+    if act and act.is_telling:
+        return None if _is_given_a_name(call) else act.is_sender
+    return True if REPORTING.match(call.name) and not is_quiet(call) else None
 
 
 def _is_given_a_name(call: Call) -> bool:

@@ -121,6 +121,7 @@ def _sides(
     if found.is_sender is None:
         wanting = sorted(own.left_open | (own.roles - own.named))
         is_sure = len(own.roles) == 1 and sideless <= _MAX_NAMES_BY_ROLE
+        is_sure |= found.is_routed_to and wanting == [True]
         return [(side, Presumption.ROLE if is_sure else Presumption.EITHER) for side in wanting]
     is_explained = end.form is Form.EVENT and found.is_sender in own.named - own.left_open
     is_beside = (is_explained and end.presumed is not Presumption.CALL) or (

@@ -37,6 +37,7 @@ from repomesh_scanner.frameworks.messages.presumed.sides import (
     lacks_its_name,
     with_sides,
 )
+from repomesh_scanner.frameworks.messages.presumed.tables import is_routed_to
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
 
@@ -149,7 +150,9 @@ def _stated(site: Site) -> Iterator[tuple[str, Presumed]]:
                 else Presumption.SURROUNDINGS,
             )
             symbol = symbol_at(match, here.scope, here.line)
-            yield here.scope.module.path, Presumed(end, site.is_sender, here.line, symbol)
+            is_next = site.is_sender is None and is_routed_to(match)
+            found = Presumed(end, site.is_sender, here.line, symbol, is_routed_to=is_next)
+            yield here.scope.module.path, found
 
 
 def _kinds(site: Site) -> list[tuple[bool, Presumption]]:
