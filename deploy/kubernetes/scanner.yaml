@@ -18,4 +18,4 @@ spec:
             - secretRef: {name: repomesh}
             - secretRef: {name: repomesh-hosts, optional: true}
           resources:
-            requests: {cpu: "2", memory: 1Gi}
+            requests: {cpu: "2", memory: 2Gi}
