@@ -4,15 +4,25 @@ No library vouches for most of these sites, so each rule asks for names that onl
 and leaves out the mediators and emitters that never leave the process.
 """
 
-import re
-from collections.abc import Iterator
 from typing import Unpack
 
 from graphcore.facts.services import Form, Protocol
-from repomesh_scanner.evaluator import types
-from repomesh_scanner.evaluator.expressions import Kind, Module, TypeName, name_of
-from repomesh_scanner.evaluator.values import Outside, String, Value, string
+from repomesh_scanner.evaluator.values import String
 from repomesh_scanner.frameworks.conditions import file_mentions, nearby
+from repomesh_scanner.frameworks.messages.buses.event_types import (
+    READING,
+    SUBSCRIBING,
+    comes_from_elsewhere,
+    constructed,
+    events_of,
+    is_keyed_by_name,
+    is_local,
+    is_named_as_event,
+    mapped,
+    may_be_sent,
+    picks_by_type_name,
+    saga_events,
+)
 from repomesh_scanner.frameworks.messages.buses.factories import made_elsewhere
 from repomesh_scanner.frameworks.messages.ends import (
     Details,
@@ -26,86 +36,23 @@ from repomesh_scanner.frameworks.selectors import (
     RECEIVER,
     SUBJECT,
     TARGET_NAME,
-    Match,
     Selector,
     arg,
     args,
     type_arg,
 )
-from repomesh_scanner.linking.tree import Tree
-from repomesh_scanner.readers.deploy.places import has_dockerfile
 
 EVENT = Transport(Protocol.UNKNOWN, Form.EVENT)
 
-IN_PROCESS = re.compile(
-    r"(?i:mediat)|\bI(Sender|Publisher|Notification|Request)\b|ApplicationEvent|ApplicationContext"
-    r"|EventAggregator|IMessenger|MessagingCenter|ILocalEventBus|EventArgs|common\.eventbus"
-)
-_NOT_AN_EVENT = re.compile(
-    r"T[A-Z]?|T[A-Z][a-z]\w*|I?(Integration|Domain|Base)?(Event|Message|Command)(Base)?|[a-z]\w*"
-    r"|Query|Request|Result"
-    r"|String|J?Object|Json\w+|Long|Integer|Fault|Guid|UUID|Task|I?(List|Enumerable"
-    r"|Dictionary)|Map|Cancellation\w+"
-    r"|\w*Options|\w*Properties"
-)
-_NAMED_AS_EVENT = re.compile(r"[A-Z][a-z]+(?=[A-Z])\w*(ed|Event|Paid|Sent|Sold|Made)(V\d+)?")
 # Sent to one handler, so that the sender is the dependent.
 _ORDER = r"(?:Command|Request|Query)\Z"
-
-
-def _is_local(match: Match, value: Value) -> bool:
-    # Under several `using`s a name has a path in each, so only the last parts say what it is.
-    paths = types.paths_of(match.evaluator, value)
-    own = [path if len(paths) == 1 else ".".join(path.split(".")[-1:]) for path in paths]
-    return any(map(IN_PROCESS.search, own))
-
-
-def _event_name(match: Match, value: Value) -> list[Value]:
-    name = types.name(value)
-    made = value.invocation if isinstance(value, Outside) else None
-    if made and made.call.types:
-        # `mapper.Map<OrderPlaced>(order)`
-        name = made.call.types[-1].short_name
-    elif isinstance(value, Outside) and value.name in ("class", "java") and value.parent:
-        name = types.name(value.parent) or getattr(value.parent, "name", "")
-    elif isinstance(value, Outside) and not name and not value.parent and not value.origin:
-        name = value.name
-    if not name or _NOT_AN_EVENT.fullmatch(name) or made_elsewhere(value):
-        return []
-    # An integration event often shares a mediator's base type with those that stay at home.
-    leaves = any(
-        each.endswith("IntegrationEvent") for each in types.paths_of(match.evaluator, value)
-    )
-    is_local = _is_local(match, value) and not leaves and not _is_in_other_images(match, name)
-    return [] if is_local else [string(name)]
-
-
-def _is_in_other_images(match: Match, event: str) -> bool:
-    """Whether another service of a monorepo has a handler for it."""
-    tree, here = match.evaluator.tree, match.scope.module
-    own = tree.component_of(here.path)
-    return has_dockerfile(tree, own) and any(
-        _run_apart(tree, own, tree.component_of(module.path))
-        for module in match.evaluator.modules_mentioning(here, event)
-        for base in (each for scope in module.scopes for each in scope.bases)
-        if "Handler" in base.name and any(each.short_name == event for each in base.arguments)
-    )
-
-
-def _run_apart(tree: Tree, one: str, other: str) -> bool:
-    """In a monorepo, components that each have an image do."""
-    return one != other and has_dockerfile(tree, one) and has_dockerfile(tree, other)
-
-
-def _events(selector: Selector) -> Selector:
-    return selector.each.then(_event_name)
 
 
 def by_kind(
     families: str, site: Site, events: Selector, *, is_sender: bool, **only: Unpack[Details]
 ) -> tuple[Rule, Rule]:
     """Both sides tell a command from an event by its name, and so agree on who depends on whom."""
-    names = _events(events)
+    names = events_of(events)
     facts = names.matching(rf"\A(?!.*{_ORDER}).*")
     orders = names.matching(rf".*{_ORDER}")
     of_event, of_order = (
@@ -115,7 +62,7 @@ def by_kind(
     return of_event(families, site, facts, **details), of_order(families, site, orders, **details)
 
 
-LOCAL_RECEIVER = RECEIVER.where(_is_local) | TARGET_NAME.matching(r"(?i)mediat|domainEvents?\Z")
+LOCAL_RECEIVER = RECEIVER.where(is_local) | TARGET_NAME.matching(r"(?i)mediat|domainEvents?\Z")
 _FRAMEWORKS = (
     r"MassTransit|NServiceBus|Rebus|Wolverine|EasyNetQ|Convey|Volo\.Abp\.EventBus"
     r"|SlimMessageBus|RawRabbit"
@@ -126,115 +73,15 @@ _BUS = (
     r"|broker|rabbit|watermill|IntegrationEvent)"
 )
 _ON_A_BUS = TARGET_NAME.matching(r"(?i)bus|endpoint|session|context|publisher|producer|broker")
-_SUBSCRIBING = (
-    "Subscribe SubscribeAsync AddSubscription SubscribeEvent SubscribeCommand SubscribeToEvent "
-    "SubscribeToCommand"
-)
-_READING = "ToObject Deserialize DeserializeObject"
 _MADE = {"in_files_with": "new", "in_text": r"new [A-Z]\w+(ed|edMessage|Event|Eto)\s*([({/]|$)"}
-_LIBRARIES = re.compile(r"(javax?|jakarta|org\.springframework|com\.amazonaws|software\.amazon)\.")
-
-
-def _constructed(match: Match) -> list[Value]:
-    """An event that is made here. Its consumers make it too, to read a message into."""
-    call, evaluator = match.call, match.evaluator
-    if not call or call.annotates or not isinstance(call.callee, TypeName):
-        return []
-    if match.scope.module.family == "csharp" and not (call.arguments or call.named):
-        return []
-    if _is_subscribed(match, match.name):
-        return []
-    return [each for each in evaluator.values(call) if _is_event_class(match, each)]
-
-
-def _mapped(match: Match) -> list[Value]:
-    """An event that a mapper makes, as `mapper.Map<User, UserDeleted>(user)` does."""
-    made = type_arg(-1).where(is_named_as_event)(match)
-    return [each for each in made if not _is_subscribed(match, types.name(each))]
-
-
-def _is_subscribed(match: Match, event: str) -> bool:
-    component = match.evaluator.tree.component_of
-    modules = match.evaluator.modules_beside(match.scope.module, event)
-    own = (each for each in modules if component(each.path) == component(match.scope.module.path))
-    return any(event in _subscribed_in(module) for module in own)
-
-
-def _subscribed_in(module: Module) -> Iterator[str]:
-    for base in (each for scope in module.scopes for each in scope.bases):
-        if re.search("Consume", base.name):
-            yield from (each.short_name for each in base.arguments)
-    for name in (*_SUBSCRIBING.split(), *_READING.split(), "onEvent"):
-        for call in module.calls.get(name, ()):
-            yield from (each.short_name for each in call.types)
-            yield from (name_of(getattr(each, "target", each)) for each in call.arguments[:1])
-
-
-def _is_event_class(match: Match, event: Value) -> bool:
-    if match.name.endswith(("IntegrationEvent", "Eto")):
-        return True
-    paths = types.paths_of(match.evaluator, event)
-    if isinstance(event, Outside):
-        if match.scope.module.family == "csharp":
-            # A shared contract is named for a thing and what happened to it.
-            return bool(re.match(r"[A-Z][a-z]+[A-Z]", match.name)) and "Domain" not in match.name
-        return not _LIBRARIES.match(paths[0])
-    base = r"(Integration)?Event(Base)?" if match.scope.module.family == "csharp" else r"\w*Event"
-    return any(re.search(rf"\bI?{base}\Z", path) for path in paths[1:])
-
-
-def _is_keyed_by_name(match: Match, first: Value) -> bool:
-    written = name_of(match.call.arguments[0]) if match.call and match.call.arguments else ""
-    is_type_name = re.search("(?i)type|name", written) or type_arg(0)(match)
-    return isinstance(first, String) and not is_type_name
-
-
-def _may_be_sent(match: Match, value: Value) -> bool:
-    """On the JVM, the aggregate or its class is often passed beside its events."""
-    is_named_so = re.search(r"(ed|Event|Message|Command)\Z", types.name(value))
-    return match.scope.module.family == "csharp" or bool(is_named_so)
-
-
-def _picks_by_type_name(match: Match, _: Value) -> bool:
-    names = (
-        name
-        for scope in match.scope.outwards()
-        if scope.kind is Kind.FUNCTION
-        for name in scope.bindings
-    )
-    return any(re.fullmatch(r"(?i)(message|event)(type|name)", name) for name in names)
-
-
-def comes_from_elsewhere(match: Match, event: Value) -> bool:
-    """A handler of an event that its own code never makes is fed by a bus."""
-    name, evaluator = types.name(event), match.evaluator
-    if not name or _NOT_AN_EVENT.fullmatch(name) or name.endswith(("DomainEvent", "Notification")):
-        return False
-    tree, here = evaluator.tree, match.scope.module
-    makers = (m.path for m in evaluator.modules_mentioning(here, name) if name in m.calls)
-    own = tree.component_of(here.path)
-    return all(_run_apart(tree, own, other) for other in map(tree.component_of, makers))
-
-
-def _saga_events(match: Match) -> list[Value]:
-    """A state machine consumes the type of each of its `Event<T>` properties."""
-    declared = (each.type for listed in match.scope.bindings.values() for each in listed)
-    events = (
-        kind.arguments[0] for kind in declared if kind and kind.name == "Event" and kind.arguments
-    )
-    return [value for event in events for value in match.evaluator.values(event)]
-
-
-def is_named_as_event(_: Match, value: Value) -> bool:
-    return bool(_NAMED_AS_EVENT.fullmatch(types.name(value)))
 
 
 _GO_EVENT = nearby(args(0, 2).briefly).where(is_named_as_event)
 _GO_TOPIC = args(0, 2).briefly.where(lambda _, value: isinstance(value, String))
 _MADE_LATER = arg(-1).functions.result
-_ASKED = _events(type_arg(0).where(lambda match, _: type_arg(1)(match)))
-_CONSTRUCTED = Selector(_constructed)
-_SENT = type_arg(0) | args(0, 2).where(_may_be_sent)
+_ASKED = events_of(type_arg(0).where(lambda match, _: type_arg(1)(match)))
+_CONSTRUCTED = Selector(constructed)
+_SENT = type_arg(0) | args(0, 2).where(may_be_sent)
 RULES = (
     *by_kind(
         "csharp jvm",
@@ -243,7 +90,7 @@ RULES = (
         is_sender=True,
         unless=LOCAL_RECEIVER
         | RECEIVER.of(r"[Kk]afka|Dapr|CAP\.ICap|\b(NATS|nats|MQTT|mqtt|redis)")
-        | arg(0).where(_is_keyed_by_name),
+        | arg(0).where(is_keyed_by_name),
     ),
     *by_kind(
         "csharp",
@@ -263,17 +110,17 @@ RULES = (
     ),
     # An outbox or an aggregate hides an event's type from the call that publishes it.
     *(
-        EVENT.sends(families, site, _events(_CONSTRUCTED), payload=_CONSTRUCTED)
+        EVENT.sends(families, site, events_of(_CONSTRUCTED), payload=_CONSTRUCTED)
         for families, site in (
             ("csharp jvm", calls("*IntegrationEvent")),
             ("csharp", calls("*Event *Eto *ed *edMessage", needs=_BUS, **_MADE)),
             ("jvm", calls("*Event *ed", needs=_JVM_FRAMEWORKS, **_MADE)),
         )
     ),
-    EVENT.sends("csharp", calls("Map Adapt", needs=_BUS), _events(Selector(_mapped))),
+    EVENT.sends("csharp", calls("Map Adapt", needs=_BUS), events_of(Selector(mapped))),
     *by_kind(
         "csharp jvm",
-        calls(_SUBSCRIBING, needs=_BUS),
+        calls(SUBSCRIBING, needs=_BUS),
         type_arg(0),
         is_sender=False,
         unless=LOCAL_RECEIVER
@@ -313,7 +160,7 @@ RULES = (
     EVENT.receives(
         "csharp",
         bases("MassTransitStateMachine", needs="MassTransit"),
-        _events(Selector(_saga_events)),
+        events_of(Selector(saga_events)),
     ),
     *(
         end(
@@ -345,52 +192,52 @@ RULES = (
     EVENT.handles(
         "csharp",
         bases("IConsumer", needs="MassTransit"),
-        _events(type_arg(0)),
+        events_of(type_arg(0)),
         when=file_mentions("RespondAsync"),
         payload=type_arg(0),
     ),
     EVENT.requests(
         "csharp",
         calls("GetResponse", needs="MassTransit"),
-        _events(RECEIVER.type_arg(0)),
+        events_of(RECEIVER.type_arg(0)),
         payload=arg(0),
     ),
     EVENT.receives(
         "csharp",
-        calls(_READING, needs=_BUS),
-        _events(type_arg(0)),
-        when=NAME.where(_picks_by_type_name),
+        calls(READING, needs=_BUS),
+        events_of(type_arg(0)),
+        when=NAME.where(picks_by_type_name),
         payload=type_arg(0),
     ),
     EVENT.receives(
         "jvm",
         calls("onEvent", needs=_JVM_FRAMEWORKS),
-        _events(arg(0)),
+        events_of(arg(0)),
         payload=arg(0),
         handler=arg(1),
     ),
     EVENT.receives(
         "jvm",
         annotations("EventHandler SagaEventHandler", **library(r"org\.axonframework")),
-        _events(SUBJECT.parameter(0)),
+        events_of(SUBJECT.parameter(0)),
     ),
     EVENT.sends(
         "jvm",
         calls("apply", r"AggregateLifecycle", needs=r"org\.axonframework"),
-        _events(arg(0)),
+        events_of(arg(0)),
         payload=arg(0),
     ),
     EVENT.handles(
         "jvm",
         calls("onMessage", needs=_JVM_FRAMEWORKS),
-        _events(arg(0)),
+        events_of(arg(0)),
         payload=arg(0),
         handler=arg(1),
     ),
     EVENT.handles(
         "jvm",
         annotations("CommandHandler QueryHandler", **library(r"org\.axonframework")),
-        _events(SUBJECT.parameter(0)),
+        events_of(SUBJECT.parameter(0)),
     ),
     EVENT.requests(
         "jvm",
@@ -398,7 +245,7 @@ RULES = (
             "send sendAndWait query forCommand",
             **library(_JVM_FRAMEWORKS, r"\w+Gateway|Command\w+Builder"),
         ),
-        _events(arg(0)),
+        events_of(arg(0)),
         payload=arg(0),
     ),
 )

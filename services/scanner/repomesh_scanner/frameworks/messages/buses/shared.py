@@ -20,7 +20,8 @@ from repomesh_scanner.evaluator.values import (
     string,
 )
 from repomesh_scanner.frameworks.conditions import component_imports, nearby, unless_own_call
-from repomesh_scanner.frameworks.messages.buses.by_type import EVENT, IN_PROCESS
+from repomesh_scanner.frameworks.messages.buses.by_type import EVENT
+from repomesh_scanner.frameworks.messages.buses.event_types import IN_PROCESS
 from repomesh_scanner.frameworks.messages.ends import ANY_BROKER
 from repomesh_scanner.frameworks.rules import Rule, bases, calls
 from repomesh_scanner.frameworks.selectors import (

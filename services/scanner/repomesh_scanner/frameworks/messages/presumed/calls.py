@@ -17,7 +17,7 @@ from repomesh_scanner.evaluator.expressions import (
     name_of,
 )
 from repomesh_scanner.evaluator.values import OWN, UNTRACED
-from repomesh_scanner.frameworks.messages.buses.by_type import IN_PROCESS
+from repomesh_scanner.frameworks.messages.buses.event_types import IN_PROCESS
 from repomesh_scanner.frameworks.messages.presumed import words
 from repomesh_scanner.frameworks.messages.presumed.names import looks_labelled
 

@@ -19,7 +19,7 @@ from repomesh_scanner.evaluator.expressions import (
     TypeName,
     name_of,
 )
-from repomesh_scanner.frameworks.messages.buses.by_type import IN_PROCESS
+from repomesh_scanner.frameworks.messages.buses.event_types import IN_PROCESS
 from repomesh_scanner.frameworks.messages.presumed import words
 from repomesh_scanner.frameworks.messages.presumed.calls import Act, is_quiet, role_around
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
