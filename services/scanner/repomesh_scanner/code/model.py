@@ -134,6 +134,11 @@ class Reading(Struct, array_like=True, dict=True):
             position = self.symbols[position].parent
         return self.namespaces.get(position, self.namespace)
 
+    def symbol_around(self, line: int) -> str | None:
+        """The unique name of the innermost symbol that holds a line."""
+        around = [symbol for symbol in self.symbols if symbol.line <= line <= symbol.end_line]
+        return around[-1].unique_name if around else None
+
     def named(self, unique_name: str) -> list[int]:
         """The positions of the symbols that a target's name stands for."""
         positions = self.positions.get(plain_name(unique_name), [])

@@ -13,7 +13,7 @@ from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.reader import decode_text
 
 _GROUP = 16
-_WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
+WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
 # Whole lines of comment, and Python's docstrings. PHP's annotations stand in comments, and stay.
 _PROSE = re.compile(
     rb"\n(?:[ \t]*(?://|/?\*+(?=\s)|# )(?![^\n]*(?:@[\w\\]+\(|\*/ *\S))[^\n]*"
@@ -28,7 +28,7 @@ def code_of(content: bytes) -> bytes:
 def words_of(content: bytes) -> tuple[bytes, set[bytes]]:
     """A file's code as UTF-8, and the distinct words in it."""
     source = code_of(content)
-    return source, set(source.translate(_WORD_BYTES).split())
+    return source, set(source.translate(WORD_BYTES).split())
 
 
 def hashed(words: set[bytes]) -> bytes:

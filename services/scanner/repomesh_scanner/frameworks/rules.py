@@ -156,8 +156,7 @@ def symbol_at(match: Match, scope: Scope, line: int) -> str | None:
             return next(
                 (s for s in named if s.line <= outer.line <= s.end_line), named[0]
             ).unique_name
-    around = [symbol for symbol in reading.symbols if symbol.line <= line <= symbol.end_line]
-    return around[-1].unique_name if around else None
+    return reading.symbol_around(line)
 
 
 Gives = Callable[[Found], Iterable[Finding | None]]

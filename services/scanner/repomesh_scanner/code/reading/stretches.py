@@ -1,7 +1,7 @@
 """Run a language's queries on a file, one stretch of it at a time.
 
-A file's matches take twenty times its bytes. Those of a short stretch stay in the processor's cache
-while they are used, which makes reading a long file much quicker.
+Matches take many times the bytes of their source. Those of a short stretch stay in the processor's
+cache while they are used.
 """
 
 import re

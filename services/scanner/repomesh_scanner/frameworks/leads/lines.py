@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from repomesh_scanner.evaluator.mentions import WORD_BYTES
+
 _MAX_LINE_LENGTH = 400
 _MAX_LOOK_BACK = 120
-_LOWER_WORDS = bytes(
-    c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256)
-).lower()
+_LOWER_WORDS = WORD_BYTES.lower()
 _BLOCKS = {
     '"""': re.compile(r'""".*?(?:"""|\Z)', re.DOTALL),
     "'''": re.compile(r"'''.*?(?:'''|\Z)", re.DOTALL),

@@ -44,7 +44,7 @@ def with_leads(tree: Tree, path: str, ruled: FileFacts, sightings: list[Sighting
         is_judged = each.line in judged and lead.kind in (LeadKind.PATH, LeadKind.METHOD)
         if is_judged or (each.unused_as and not _is_used_elsewhere(tree, path, each.unused_as)):
             continue
-        place = each.line, _symbol_at(tree, path, each.line)
+        place = each.line, reading_of(tree, path).symbol_around(each.line)
         # What an address serves is not known here, so it is asked about as either kind.
         if lead.kind is not LeadKind.METHOD:
             uses.append(service_facts.lead(Via.HTTP, lead, *place))
@@ -56,11 +56,6 @@ def with_leads(tree: Tree, path: str, ruled: FileFacts, sightings: list[Sighting
 def is_of_no_calls(tree: Tree, path: str) -> bool:
     """Whether its path within its component shows a file to be about the application, or a tool."""
     return bool(_OF_NO_CALLS.search(path.removeprefix(f"{tree.component_of(path)}/")))
-
-
-def _symbol_at(tree: Tree, path: str, line: int) -> str | None:
-    around = [each for each in reading_of(tree, path).symbols if each.line <= line <= each.end_line]
-    return around[-1].unique_name if around else None
 
 
 def _is_used_elsewhere(tree: Tree, path: str, constant: str) -> bool:
