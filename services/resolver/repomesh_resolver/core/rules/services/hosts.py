@@ -77,7 +77,12 @@ def _at_fixed_address(index: Index, caller: Site, running: Running | None, host:
         return []
     holders = running_in(index.find(keys.host_bucket(host)))
     own = [running] if running else workloads_of(index, caller) if holders else []
-    beside = [found for found in holders if any(_in_one_stack(found, each) for each in own)]
+    return _code_in_stack(index, holders, own)
+
+
+def _code_in_stack(index: Index, workloads: list[Running], own: list[Running]) -> list[Site]:
+    """What those of the workloads run that share a stack with one of the caller's own."""
+    beside = [found for found in workloads if any(_in_one_stack(found, each) for each in own)]
     return outermost(site for found in beside for site in code_run_by(index, found))
 
 
@@ -118,9 +123,7 @@ def _in_unknown_image(
 def _published_beside(index: Index, caller: Site, running: Running | None, port: str) -> list[Site]:
     """Within the caller's own stack, only one workload can have even a usual port of the host."""
     own = [running] if running else workloads_of(index, caller)
-    published = running_in(index.find(port_key(port)))
-    beside = [found for found in published if any(_in_one_stack(found, each) for each in own)]
-    sites = outermost(site for found in beside for site in code_run_by(index, found))
+    sites = _code_in_stack(index, running_in(index.find(port_key(port))), own)
     return sites if len(sites) == 1 and not sites[0].holds(caller) else []
 
 
