@@ -1,3 +1,5 @@
+import pytest
+
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.tree import EXISTS, Tree
 from repomesh_scanner.readers.catalog import readers_for
@@ -178,3 +180,44 @@ def test_an_import_looks_only_in_the_projects_that_hold_its_name():
         return {node for node in tree.positions if node[0] == EXISTS and node[1].endswith(".py")}
 
     assert paths_tried(2) == paths_tried(20) != set()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "models.Order.total = 1",
+        "models.Order.total += 1",
+        "a, models.Order.total = 1, 2",
+        "for models.Order.total in (): pass",
+        "with a as models.Order.total: pass",
+        "del models.Order.total",
+        "models.load().total",
+        "a = 0xff.bit_length(), 1.e5, 1.5.hex(), models.Order.total",
+        "a = f'{models.Order.total!r:>10.2f}'",
+        "models . Order . total",
+    ],
+)
+def test_a_dotted_name_is_a_reference_wherever_it_stands(statement):
+    files = SHOP | {"src/shop/app.py": f"from . import models\n{statement}"}
+    found = edges_of(files, "src/shop/app.py")
+
+    assert any(edge.endswith("references src/shop/models.py:Order.total") for edge in found)
+    assert {s.name for s in code_of(files, "src/shop/app.py").symbols} <= {"a"}
+
+
+def test_a_dotted_generic_type_means_what_a_bare_one_does():
+    found = edges("""
+        import typing as t
+        from . import models
+        def a(x: t.Optional[models.Order]): x.total()
+        def b(x: models.Base[int]): x.save()
+        def c():
+            x: t.Union[models.Order, int] = models.Order()
+            x.total()
+    """)
+
+    assert {
+        "a calls src/shop/models.py:Order.total",
+        "b calls src/shop/models.py:Base.save",
+        "c calls src/shop/models.py:Order.total",
+    } <= found

@@ -74,6 +74,9 @@ class Language:
     # What the name of a decorator's class adds to the name as it is written.
     decorator_suffix: ClassVar[str] = ""
     standard_library: ClassVar[re.Pattern[str]]
+    # The dots that may be taken for letters, so that `a.b.c` is read as one name. That spares the
+    # parser and the queries a fifth of their work.
+    joining_dots: ClassVar[re.Pattern[bytes] | None] = None
 
     @cached_property
     def grammar(self) -> "tree_sitter.Language":

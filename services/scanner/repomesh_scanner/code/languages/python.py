@@ -1,6 +1,7 @@
 """Python's import rules."""
 
 import builtins
+import re
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -35,6 +36,8 @@ class Python(Language):
     own_type_names = frozenset({"cls"})
     hoists = calls_decorators = runs_class_bodies = True
     shares_namespaces = captures_members_as_names = False
+    # Not after a digit, which may end a number, and not in what may be a field's definition.
+    joining_dots = re.compile(rb"\.(?<=[A-Za-z_]\.)(?=[A-Za-z_][\w\x80-\xff]*+(?! *[=:]))")
 
     def imports(self, node: "Node") -> Iterator[Import]:
         source = "".join(text_of(node.child_by_field_name("module_name")).split())

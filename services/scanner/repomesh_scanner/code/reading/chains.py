@@ -6,7 +6,7 @@ This is the hot loop of a scan. What is built on an unknown value is never visit
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import islice, repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphcore.code.model import SITE, EdgeKind
 from repomesh_scanner.code.language import Language
@@ -15,10 +15,14 @@ from repomesh_scanner.code.reading.arguments import Shape, shapes_in, written_co
 from repomesh_scanner.code.reading.captures import Captures, Match, ids_of
 from repomesh_scanner.code.reading.outline import Outline, Scope
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 # [step, kind, owner, line, shape]. What encloses a name tells how it is used, and so the kind.
 Site = list[Any]
-# A node's id, its step, the site of the name that it ends in, and its scope.
-Start = tuple[int, int, Site | None, Scope]
+# A node, the step of its first name, whether that name is a mention, the dotted members that are
+# joined to it, and its scope.
+Start = tuple["Node", int, bool, bytes, Scope]
 # What is built on a node: how, the id of the result, its captures, and the node's next link.
 _Link = tuple[int, int, Match, "_Link | None"]
 
@@ -82,8 +86,19 @@ class Chains:
         above, source, shape_of = self._above, self._outline.source, self._shape_of
         steps, sites, step_of, site_of = self.steps, self.sites, self.step_of, self.site_of
         forks: list[tuple[_Link, int, Site | None]] = []
-        for key, step, site, scope in starts:
-            step_of[key] = step
+        for node, step, is_mention, members, scope in starts:
+            site: Site | None = None
+            if is_mention or members:
+                line = node.start_point[0] + 1
+                if is_mention:
+                    sites.append(site := [step, _REFERENCES, scope.owner, line, NO_CALL])
+                if members:
+                    for label in members.split(b"."):
+                        if site:
+                            site[1] = None
+                        step = steps.setdefault((_MEMBER, step, label), len(steps))
+                        sites.append(site := [step, _REFERENCES, scope.owner, line, NO_CALL])
+            step_of[key := node.id] = step
             link = above.get(key)
             while link or forks:
                 if not link:
@@ -100,14 +115,15 @@ class Chains:
                     start = name.start_byte
                     if start >= scope.end:
                         scope = self._outline.scope_at(start)
-                    label = source[start : name.end_byte]
+                    members = source[start : name.end_byte]
                     if "call" in match:
-                        label += written_count(match)
-                    if site and site[1] is _REFERENCES:
-                        site[1] = None
-                    step = steps.setdefault((op, step, label), len(steps))
-                    site = [step, _REFERENCES, scope.owner, name.start_point[0] + 1, NO_CALL]
-                    sites.append(site)
+                        members += written_count(match)
+                    for label in members.split(b"."):
+                        if site and site[1] is _REFERENCES:
+                            site[1] = None
+                        step = steps.setdefault((op, step, label), len(steps))
+                        site = [step, _REFERENCES, scope.owner, name.start_point[0] + 1, NO_CALL]
+                        sites.append(site)
                 elif op == _CALL:
                     # In `f(x)(y)` the second call is not of `f`.
                     if site and site[1] is not _CALLS:

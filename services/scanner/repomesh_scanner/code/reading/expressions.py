@@ -79,9 +79,10 @@ class Expressions:
             imported = self._reading.imports[position]
             if not (imported.alias or imported.name or imported.export):
                 scope = self._outline.scope_at(node.start_byte)
-                start = self._mention(node, (Op.IMPORT, position, b""), scope)
-                self._sites[-1][1] = None
-                yield start
+                first = len(self._sites)
+                yield self._mention(node, (Op.IMPORT, position, b""), scope)
+                if self._sites[first][1] is _REFERENCES:
+                    self._sites[first][1] = None
 
     def _all_names(self, captures: Captures) -> Iterator[Start]:
         """Types, then all other names in source order, with locals as they are there."""
@@ -89,7 +90,9 @@ class Expressions:
         skipped = self._chains.members.union(self._outline.name_ids, (n.id for n in unfollowed))
         types = captures.nodes("reference.type", skipped)
         skipped.update(node.id for node in types)
-        names = sorted(captures.nodes("reference", skipped), key=attrgetter("start_byte"))
+        skipped.update(node.id for node in self._outline.assigned_members)
+        names = captures.nodes("reference", skipped) + self._outline.assigned_members
+        names.sort(key=attrgetter("start_byte"))
         return chain(self._names(types, is_type=True), self._names(names, self._events(captures)))
 
     def _events(self, captures: Captures) -> list[_Event]:
@@ -138,31 +141,32 @@ class Expressions:
                 high = starts[at] if at < len(starts) else len(source)
             if scope.is_muted:
                 continue
-            name = written or source[start : node.end_byte]
+            name, _, members = (written or source[start : node.end_byte]).partition(b".")
             if name in special and scope.receiver is not None:
                 if (step := receivers.get((scope.receiver, name))) is None:
                     step = self._receiver(name, scope.receiver, scope)
-                yield node.id, step, None, scope
+                yield node, step, False, members, scope
                 continue
             key = b"<" + name if is_type else name
             holder: Scope | None = scope
-            while holder and key not in holder.locals:
+            while holder is not None and key not in holder.locals:
                 holder = holder.parent
-            if not holder:
-                yield self._outer_name(node, name + _AS_TYPE if is_type else name, scope)
+            if holder is None:
+                step = self._outer_name(start, name + _AS_TYPE if is_type else name, scope)
+                yield node, step, True, members, scope
             elif (step := holder.locals[key]) != UNKNOWN:
-                yield node.id, step, None, scope
+                yield node, step, False, members, scope
         yield from filter(None, (act(match, into) for _, act, match, into in reversed(pending)))
 
-    def _outer_name(self, node: "Node", label: bytes, scope: Scope) -> Start:
+    def _outer_name(self, start: int, label: bytes, scope: Scope) -> int:
         within = scope
-        if scope.header_end and node.start_byte < scope.header_end and scope.parent:
+        if start < scope.header_end and scope.parent:
             within = scope.parent
             if scope.shadows == label.removesuffix(_AS_TYPE):
                 label = scope.shadows + _AS_SHADOWED
         if (position := self._lookup_scopes.get(within.container)) is None:
             position = self._lookup_scope(within)
-        return self._mention(node, (_NAME, position, label), scope)
+        return self._steps.setdefault((_NAME, position, label), len(self._steps))
 
     def _path(self, match: Match, _: None) -> Start | None:
         """A qualified name that the grammar does not split, or that stands in a string."""
@@ -191,10 +195,7 @@ class Expressions:
         return self._mention(node, step, scope)
 
     def _mention(self, node: "Node", step: tuple[int, int, bytes], scope: Scope) -> Start:
-        position = self._steps.setdefault(step, len(self._steps))
-        site = [position, _REFERENCES, scope.owner, node.start_point[0] + 1, NO_CALL]
-        self._sites.append(site)
-        return node.id, position, site, scope
+        return node, self._steps.setdefault(step, len(self._steps)), True, b"", scope
 
     def _lookup_scope(self, scope: Scope) -> int:
         """The outermost symbol in which names mean what they do here, so that steps are shared."""

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _VARIABLE, _FUNCTION, _EXTENSION = SymbolKind.VARIABLE, SymbolKind.FUNCTION, SymbolKind.EXTENSION
 _OPEN_KINDS = (SymbolKind.INTERFACE, SymbolKind.ENUM)
 _ANY_NUMBER = 99
+DOT = ord(".")
 # Among nodes of one span, the order from outside in.
 _RANKS = {
     "namespace": 0,
@@ -63,12 +64,14 @@ class Outline:
         self.reading = Reading(line_count=len(self._lines) - source.endswith(b"\n"))
         # Parallel to the symbols.
         self.nodes: list[Node] = []
-        # These three are of the latest stretch.
+        # These four are of the latest stretch.
         # What gets a value: its end, its captures, and a symbol's position or a local's scope.
         self.assignments: list[tuple[int, Match, int | Scope]] = []
         self.import_nodes: list[tuple[Node, int]] = []
         # The ids of the nodes that name a definition, and so refer to nothing.
         self.name_ids: set[int] = set()
+        # Joined names that stand where a variable would be defined, as `a.b` in `for a.b in c`.
+        self.assigned_members: list[Node] = []
         # The symbols in which a name may mean something else than it does around them.
         self.declaring: set[int] = set()
         self._scope = Scope(None, len(source) + 1)
@@ -84,6 +87,7 @@ class Outline:
     def add(self, captures: Captures) -> None:
         """Take in the next stretch of the file."""
         self.assignments, self.import_nodes, self.name_ids = [], [], set()
+        self.assigned_members = []
         self._decorators.clear()
         found = captures.definitions()
         found += [(subject, match) for subject in _RANKS for match in captures.by_subject[subject]]
@@ -173,6 +177,9 @@ class Outline:
     def _define(self, subject: str, node: "Node", match: Match) -> None:
         kind, scope, name_node = DEFINITIONS[subject], self._scope, match["name"][0]
         name = self.source[name_node.start_byte : name_node.end_byte]
+        if DOT in name and self._language.joining_dots:
+            self.assigned_members.append(name_node)
+            return
         if kind is not _EXTENSION and "shorthand" not in match:
             self.name_ids.add(name_node.id)
         if subject == "definition.field":

@@ -1,7 +1,7 @@
 """Parse one source file and read it."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import Op, Reading
@@ -28,7 +28,7 @@ def read(language: Language, content: bytes) -> Reading:
     source = decode_text(content).encode()
     if reason := _reason_to_skip(source):
         return Reading(skipped=reason)
-    root = language.parse(source).root_node
+    root = _parsed(language, source)
     outline = Outline(language, source)
     expressions = Expressions(language, outline)
     for captures in stretches(language, root):
@@ -43,6 +43,18 @@ def read(language: Language, content: bytes) -> Reading:
     if is_too_deep(root):
         reading.skipped = f"code nested over {MAX_DEPTH} deep is left out"
     return reading
+
+
+def _parsed(language: Language, source: bytes) -> "Node":
+    if language.joining_dots:
+        joined = bytearray(language.joining_dots.sub(b"_", source))
+        root = language.parse(cast("bytes", joined)).root_node
+        # A dot that was no member's, as in `0xff.bit_length()`, shows as an error.
+        if not root.has_error:
+            # Nodes take their text from these bytes.
+            joined[:] = source
+            return root
+    return language.parse(source).root_node
 
 
 def _reason_to_skip(source: bytes) -> str | None:

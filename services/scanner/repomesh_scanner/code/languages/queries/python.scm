@@ -11,7 +11,9 @@
 (named_expression name: (_) @name value: (_) @value) @definition.variable
 (as_pattern . (_) @value alias: (as_pattern_target (identifier) @name @definition.variable))
 (except_clause value: (as_pattern . (_) @declared alias: (as_pattern_target (identifier) @name)))
-(as_pattern_target (_ (identifier) @name @definition.variable))
+(as_pattern_target (tuple (identifier) @name @definition.variable))
+(as_pattern_target (list (identifier) @name @definition.variable))
+(as_pattern_target (parenthesized_expression (identifier) @name @definition.variable))
 (for_statement left: (identifier) @name @definition.variable)
 (for_in_clause left: (identifier) @name @definition.variable)
 (pattern_list (identifier) @name @definition.variable)
@@ -32,6 +34,7 @@
 
 (primary_expression/identifier) @reference
 (generic_type . (identifier) @reference)
+(augmented_assignment left: (identifier) @reference)
 (case_pattern (_ (dotted_name . (identifier) @reference)))
 (type (string (string_content) @reference.path))
 (type (string (string_content) @inner) @same)
@@ -42,11 +45,12 @@
 (parenthesized_expression (_) @inner) @same
 
 ; `Box[T]` is a Box, and `Optional[X]`, `Annotated[X, ...]` and `X | None` are an X.
-(generic_type . (identifier) @inner (#not-match? @inner "^(Optional|Annotated|ClassVar|Final)$")) @same
+(generic_type . (identifier) @inner
+  (#not-match? @inner "(^|[.])(Optional|Annotated|ClassVar|Final|Union|Literal)$")) @same
 (generic_type . (identifier) @_wrapper (type_parameter . (type (_) @inner))
-  (#any-of? @_wrapper "Optional" "Annotated" "ClassVar" "Final")) @same
+  (#match? @_wrapper "(^|[.])(Optional|Annotated|ClassVar|Final)$")) @same
 (type (subscript value: (attribute attribute: (_) @_wrapper) . subscript: (_) @inner
-  (#any-of? @_wrapper "Optional" "Annotated" "ClassVar" "Final")) @same)
+  (#match? @_wrapper "(^|[.])(Optional|Annotated|ClassVar|Final)$")) @same)
 (type (binary_operator left: (_) @inner right: (none)) @same)
 (union_type (type (_) @inner) (type (none))) @same
 
