@@ -6,6 +6,7 @@ import sys
 
 def main():
     # Not at the top, since each worker imports this module too.
+    from graphcore.snapshots import records
     from repomesh_cli.main import main as repomesh
     from repomesh_resolver.storage import history
     from repomesh_scanner.readers import catalog
@@ -20,7 +21,8 @@ def main():
     part = sys.argv.pop(1)
     if part == "snapshots":
         history.start_hashing, history.append = start_hashing, append
-        changes.graph_hash = lambda _: None
+        records.entries_of = lambda _: records.Entries(b"", b"", b"", False)
+        changes.without_docs = lambda file: file
     elif part == "frameworks":
         catalog.READERS = tuple(each for each in catalog.READERS if each.name != "frameworks")
         workers.load_all_readers = lambda: None

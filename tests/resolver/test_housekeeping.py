@@ -6,6 +6,7 @@ from graphcore.bus.relay import relay_once
 from graphcore.events import DependencyDetected
 from graphcore.facts import FileFacts
 from repomesh_operations.questions.status import status
+from repomesh_operations.registry.shown import get_repository
 from repomesh_resolver.housekeeping import Retention, keep_house
 from tests.support.repos import npm
 
@@ -37,8 +38,13 @@ async def test_a_scan_that_never_completes_is_given_up_and_owed_again(mesh):
     await keep_house(mesh.pool, Retention())
     assert await mesh.pool.fetchval("select count(*) from staged_files") == 2
 
+    # One that is still sending may take as long as it needs.
     await age(mesh.pool, "scans", by="1 hour")
     await mesh.pool.execute("update repos set scanned_at = scanned_at - interval '1 hour'")
+    await keep_house(mesh.pool, Retention())
+    assert await mesh.pool.fetchval("select count(*) from staged_files") == 2
+
+    await mesh.pool.execute("update scans set heard_at = created_at")
     await keep_house(mesh.pool, Retention())
 
     assert await mesh.pool.fetchval("select count(*) from staged_files") == 0
@@ -90,3 +96,14 @@ async def test_a_first_relay_after_changes_expired_starts_with_the_current_edges
     await relay_once(mesh.pool, published := Recorder())
 
     assert [(e.from_repo, e.to_repo, e.before) for e in published] == [("app", "lib", None)]
+
+
+async def test_an_interrupted_scan_is_pending_only_until_another_applies(mesh):
+    await scanned(mesh)
+    ids = {"org_id": mesh.org_id, "repo_id": (await mesh.repo("app")).id, "scan_id": uuid4()}
+    await mesh.session.handle([DependencyDetected(**ids, path="a.py", facts=FileFacts())])
+    assert (await mesh.ask(get_repository, id="app")).scan_pending
+
+    await mesh.scan()
+
+    assert not (await mesh.ask(get_repository, id="app")).scan_pending

@@ -231,7 +231,7 @@ async def test_a_scan_with_no_cached_readings_takes_code_from_the_kept_text(acme
     host.push("acme/app", {"a.js": 'import { run } from "lib";\nrun();\n'})
     await acme.rescan("app")
     before = await acme.edges()
-    await acme.pool.execute("truncate readings, scan_states")
+    await acme.pool.execute("truncate readings, scan_states cascade")
     host.calls.clear()
 
     await acme.rescan("app")

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from graphcore.code.model import FILE, decode
+from graphcore.code.model import FILE
 from graphcore.identity.symbols import split_symbol_key
 from tests.support.linking import link_repo
 
@@ -12,7 +12,7 @@ def linked(files):
 
 
 def code_of(files, path):
-    return decode(linked(files)[path].value)
+    return linked(files)[path].code
 
 
 def edges_of(files, path):

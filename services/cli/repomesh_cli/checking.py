@@ -120,6 +120,7 @@ async def _scan(
     if isinstance(asker, Session):
         org_id = asker.caller.org_id
         if kept := await cache.load_base(asker.pool, org_id, target.id):
+            await cache.load_memo(asker.pool, kept)
             readings = partial(cache.load_readings, asker.pool, org_id)
             stored, stat_cache = Stored(kept.repo.generation, kept.state, readings), kept.stat_cache
     with (

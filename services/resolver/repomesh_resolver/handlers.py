@@ -144,14 +144,14 @@ async def _locked_repo(connection: Connection, event: Event) -> Repo | None:
 
 
 async def _apply(connection: Connection, repo: Repo, event: ScanCompleted) -> None:
-    changes = await staging.take_files(connection, event.scan_id)
+    changes, entries = await staging.staged_files(connection, event.scan_id)
     removed = event.removed_paths
     if event.is_whole:
         sent = {REGISTRY_PATH, *(change.path for change in changes)}
         removed = [path for path in await facts.all_paths(connection, repo.id) if path not in sent]
     hashing = None
     if changes or removed or not await history.is_at(connection, repo, event):
-        hashing = await history.start_hashing(connection, repo, changes, removed)
+        hashing = await history.start_hashing(connection, repo, changes, entries, removed)
     if repo.scanned_at is None:
         changes = [*changes, await registry_change(connection, repo, scanned=True)]
     difference = await facts.replace_files(connection, ref_of(repo), changes, removed)

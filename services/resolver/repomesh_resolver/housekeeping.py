@@ -17,7 +17,7 @@ _SQL = load_queries(__file__)
 
 
 class Retention(FromEnvironment):
-    # From a scan's first event to its last.
+    # From one of a scan's events to the next.
     scan_timeout_seconds: float = Field(default=900, gt=0, le=10**8)
     # For the outbox and the record of scans.
     retention_days: float = Field(default=14, gt=0, le=36500)

@@ -1,7 +1,7 @@
 -- name: overdue
 select scans.id, org_id, repo_id, created_at, local_path is null as is_hosted
 from scans join repos on repos.id = repo_id
-where status = 'staging' and created_at < now() - $1::interval;
+where status = 'staging' and heard_at < now() - $1::interval;
 
 -- name: is_staging
 select status = 'staging' from scans where id = $1;

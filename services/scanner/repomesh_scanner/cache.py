@@ -12,6 +12,7 @@ from graphcore.model import Repo
 from graphcore.store import Pool, file_values, snapshot
 from graphcore.store.queries import load_queries
 from graphcore.store.repos import get_repo
+from repomesh_scanner.linking.memo import Packed
 from repomesh_scanner.scan.cached import CacheKey
 from repomesh_scanner.scan.state import ScanState, decode_state, encode_state, reader_version
 from repomesh_scanner.sources.folder import StatCache
@@ -30,20 +31,36 @@ class Base:
     repo: Repo
     state: ScanState
     stat_cache: StatCache
+    # The scan that stored the state whole.
+    scan_id: UUID | None
 
 
 async def load_base(pool: Pool, org_id: UUID, repo_id: UUID) -> Base | None:
+    """Its state is of use to linking only after `load_memo`."""
     async with snapshot(pool) as connection:
         repo = await get_repo(connection, org_id, repo_id)
-        values = {row[0]: row[1] for row in await connection.fetch(_SQL["base"], repo_id)}
+        rows = await connection.fetch(_SQL["base"], repo_id)
     if repo is None:
         return None
+    values = {row["depth"]: row["value"] for row in rows}
     stats = values.pop(-1, None)
     stat_cache = msgspec.msgpack.decode(stats, type=StatCache) if stats else {}
     # Patches are of no use once a state before them is lost.
     is_whole = values.keys() == set(range(len(values)))
     state = decode_state([values[depth] for depth in sorted(values)] if is_whole else [])
-    return Base(repo, state, stat_cache)
+    scan_id = next((row["scan_id"] for row in rows if row["depth"] == 0), None)
+    return Base(repo, state, stat_cache, scan_id)
+
+
+async def load_memo(pool: Pool, base: Base) -> None:
+    """Without one, the state is as if other rules had left it, and every file is linked again."""
+    state = base.state
+    if state.version != reader_version():
+        return
+    if packed := await pool.fetchval(_SQL["memo"], base.scan_id):
+        state.memo.packed = msgspec.msgpack.decode(packed, type=Packed)
+    else:
+        state.version = "no memo"
 
 
 async def load_readings(pool: Pool, org_id: UUID, blobs: Collection[str]) -> dict[CacheKey, bytes]:
@@ -72,6 +89,10 @@ async def save_state(
     pool: Pool, repo_id: UUID, scan_id: UUID, state: ScanState, before: ScanState
 ) -> None:
     await pool.execute(_SQL["save_state"], scan_id, repo_id, *encode_state(state, before))
+
+
+async def save_memo(pool: Pool, scan_id: UUID, packed: bytes) -> None:
+    await pool.execute(_SQL["save_memo"], scan_id, packed)
 
 
 async def save_stat_cache(pool: Pool, repo_id: UUID, stat_cache: StatCache) -> None:

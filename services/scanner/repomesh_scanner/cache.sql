@@ -1,8 +1,11 @@
 -- name: base
 -- The stat cache comes as depth -1. It is not sorted here, which would copy the values.
-select depth, value from scan_states where repo_id = $1 and applied
+select depth, value, scan_id from scan_states where repo_id = $1 and applied
 union all
-select -1, value from stat_caches where repo_id = $1;
+select -1, value, null from stat_caches where repo_id = $1;
+
+-- name: memo
+select value from memos where scan_id = $1;
 
 -- name: readings
 select blob_id, reader, value from readings
@@ -15,6 +18,11 @@ on conflict do nothing;
 
 -- name: save_state
 insert into scan_states (scan_id, repo_id, depth, value) values ($1, $2, $3, $4);
+
+-- name: save_memo
+-- The scan may have been dropped by now.
+insert into memos (scan_id, value)
+select scan_id, $2 from scan_states where scan_id = $1 for key share;
 
 -- name: save_stat_cache
 insert into stat_caches (repo_id, value) values ($1, $2)

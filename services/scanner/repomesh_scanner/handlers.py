@@ -6,15 +6,10 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
-from uuid import uuid4
-
-from msgspec.structs import asdict
 
 from graphcore.bus import Bus, Subscription, each, newest
 from graphcore.events import (
-    DependencyDetected,
     DiffReceived,
-    Event,
     HistoryRequested,
     ScanCompleted,
     ScanFailed,
@@ -22,12 +17,13 @@ from graphcore.events import (
 )
 from graphcore.hosts import Hosts
 from graphcore.hosts.model import HostError
-from graphcore.model import Repo, RepoState
+from graphcore.model import RepoState
 from graphcore.store import Pool, owed
 from graphcore.store.jobs import do_job
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_scanner import cache
 from repomesh_scanner.crashes import CrashGuard, KeepsCrashingError
+from repomesh_scanner.publishing import Publisher
 from repomesh_scanner.scan.cached import CachedReadings, in_thread
 from repomesh_scanner.scan.head_start import Begun
 from repomesh_scanner.scan.workers import Workers
@@ -39,7 +35,7 @@ if TYPE_CHECKING:
     from repomesh_scanner.scan.changes import Changes
     from repomesh_scanner.scan.files import ScanFiles
 
-_STORING_SECONDS = 0.3
+_STORING_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -94,15 +90,17 @@ class Scanner:
         if base is None:
             return
         repo = base.repo
-        scan = {**request.model_dump(include=set(Event.model_fields)), "scanId": uuid4()}
+        publisher = Publisher(self.pool, self.bus, self.workers, request)
         try:
             if repo.state is RepoState.ACTIVE and not repo.imported_from:
                 # A command's own request dies with it, and is not delivered again.
                 comes_again = self.is_server or ticket
                 async with self._guard.watching(repo.id) if comes_again else nullcontext():
-                    await self._scan(base, request, scan)
+                    await self._scan(base, request, publisher)
         except (SourceError, HostError) as error:
-            failed = ScanFailed(**scan, base_generation=repo.generation, reason=str(error))
+            failed = ScanFailed(
+                **publisher.scan, base_generation=repo.generation, reason=str(error)
+            )
             await self.bus.publish([failed])
             may_pass = not request.rev and not isinstance(error, KeepsCrashingError)
             if may_pass and await self.hosts.locate(self.pool, repo.org_id, repo.url):
@@ -112,7 +110,7 @@ class Scanner:
         if ticket and not request.rev:
             await owed.settle(self.pool, repo.id, ticket)
 
-    async def _scan(self, base: cache.Base, request: ScanRequested, scan: dict[str, Any]) -> None:
+    async def _scan(self, base: cache.Base, request: ScanRequested, publisher: Publisher) -> None:
         begun = self.begun.pop(base.repo.local_path or b"", None)
         if begun and (base.state.version or begun.files.url != base.repo.url):
             begun = None
@@ -124,12 +122,14 @@ class Scanner:
         with closing(source):
             listing = begun.files.listing if begun else await asyncio.to_thread(source.listing)
             files = begun.files if begun else await self._files(source, listing, base)
-            changes = files and await self._examine(base.repo, files, begun)
+            changes = files and await self._examine(files, begun, publisher)
             dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
                 source.is_dirty, (files or base.state).blobs, _is_read
             )
+        if files and changes:
+            await publisher.send_rest(files, changes)
         completed = ScanCompleted(
-            **scan,
+            **publisher.scan,
             base_generation=base.repo.generation,
             is_whole=not base.state.version,
             dirty=dirty,
@@ -139,14 +139,13 @@ class Scanner:
             removed_paths=changes.removed if changes else [],
             files_read=len(files.blobs_read) if files else 0,
         )
-        if files and changes:
-            await self._publish_files(base.repo, scan, files, changes)
         await self.bus.publish([completed])
         # Nothing waits for these, so they are stored while the resolver works.
         if files:
             await cache.save_readings(self.pool, base.repo.org_id, files.new_readings)
         if isinstance(source, FolderSource) and (stat_cache := source.newer_stat_cache()):
             await cache.save_stat_cache(self.pool, base.repo.id, stat_cache)
+        await publisher.save_memo()
 
     async def _files(
         self, source: Source, listing: Listing, base: cache.Base
@@ -154,6 +153,7 @@ class Scanner:
         """None if nothing changed. The readers, which are slow to load, are then not loaded."""
         if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
             return None
+        await cache.load_memo(self.pool, base)
         if not base.state.has_rules_of(base.repo.url):
             # All is read again, and a worker takes as long to start as the readers take to load.
             self.workers.start_one()
@@ -170,8 +170,10 @@ class Scanner:
 
         return await in_thread(begin)
 
-    async def _examine(self, repo: Repo, files: "ScanFiles", begun: Begun | None) -> "Changes":
-        """A long scan's readings and values are stored as they come."""
+    async def _examine(
+        self, files: "ScanFiles", begun: Begun | None, publisher: Publisher
+    ) -> "Changes":
+        """What a long scan finds is stored and sent as it comes."""
         from repomesh_scanner.scan.examine import examined
 
         if begun:
@@ -180,22 +182,10 @@ class Scanner:
             examining = asyncio.ensure_future(asyncio.to_thread(examined, files, self.workers))
         try:
             while not (await asyncio.wait([examining], timeout=_STORING_SECONDS))[0]:
-                await cache.save_values(self.pool, repo.id, files.new_values)
-                await cache.save_readings(self.pool, repo.org_id, files.new_readings)
+                await publisher.send_so_far(files)
             return examining.result()
         finally:
             examining.cancel()
-
-    async def _publish_files(
-        self, repo: Repo, scan: dict[str, Any], files: "ScanFiles", changes: "Changes"
-    ) -> None:
-        """The resolver only stages them, so what they refer to can be stored meanwhile."""
-        saves = [cache.save_values(self.pool, repo.id, files.new_values)]
-        if changes.state:
-            states = changes.state, files.before
-            saves.append(cache.save_state(self.pool, repo.id, scan["scanId"], *states))
-        detected = [DependencyDetected(**scan, **asdict(file)) for file in changes.files]
-        await asyncio.gather(*saves, self.bus.publish(detected))
 
 
 def _is_read(path: str) -> bool:

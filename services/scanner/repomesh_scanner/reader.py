@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 import webencodings
 from msgspec import Struct
 
+from graphcore.code.model import FileCode
 from graphcore.facts import FileFacts
 
 if TYPE_CHECKING:
@@ -29,9 +30,9 @@ class Unreadable(Struct, frozen=True):
 
 
 class Linked(FileFacts, frozen=True, omit_defaults=True):
-    """A file's facts, with its symbols and local edges as one compact value if it has any."""
+    """A file's facts, with its symbols and local edges if it has any."""
 
-    value: bytes | None = None
+    code: FileCode | None = None
 
 
 @dataclass(frozen=True, eq=False)

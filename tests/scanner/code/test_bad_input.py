@@ -2,7 +2,6 @@ import codecs
 
 import pytest
 
-from graphcore.code.model import decode
 from repomesh_operations.questions.edges import edges
 from repomesh_operations.questions.status import status
 from repomesh_scanner.code.languages import LANGUAGES
@@ -26,14 +25,14 @@ def test_nesting_ten_thousand_deep_is_read(language):
     extension = language.patterns[0].removeprefix("*")
     files = {name + extension: start + text.replace("((", "(\n(") for name, text in NESTED.items()}
 
-    assert all(facts.value for facts in linked(files).values())
+    assert all(facts.code for facts in linked(files).values())
 
 
 def test_what_lies_too_deep_is_reported_and_the_rest_is_kept():
     facts = linked({"a.js": f"function f() {{}}\n{NESTED['calls']}"})["a.js"]
 
     assert [blind.reason for blind in facts.blind] == ["code nested over 600 deep is left out"]
-    assert decode(facts.value).symbols[0].name == "f"
+    assert facts.code.symbols[0].name == "f"
 
 
 def test_a_long_chain_of_definitions_is_left_unresolved():

@@ -1,3 +1,4 @@
+from repomesh_scanner import publishing
 from repomesh_scanner.linking import memo
 
 MODULES = {f"pkg/m{n}.py": f"from pkg.m0 import f0\n\ndef f{n}():\n    f0()\n" for n in range(40)}
@@ -26,10 +27,34 @@ async def test_an_edit_stores_a_small_patch_until_there_are_too_many(mesh, monke
 
     assert await depths(mesh) == [0, 1, 2]
     sizes = await mesh.pool.fetch("select length(value) from scan_states order by depth")
-    assert sizes[2][0] * 20 < sizes[0][0]
+    assert sizes[2][0] * 5 < sizes[0][0]
 
     await edit(mesh, 3)
 
+    assert await depths(mesh) == [0]
+    assert await mesh.pool.fetchval("select count(*) from memos") == 1
+
+
+async def test_a_memo_that_a_worker_packed_is_amended_by_the_next_scan(mesh, monkeypatch):
+    monkeypatch.setattr(publishing, "MANY_RECORDS", 0)
+    mesh.write("app", MODULES | {"pyproject.toml": '[project]\nname = "pkg"\n'})
+    await mesh.scan()
+
+    await edit(mesh, 1)
+
+    assert await depths(mesh) == [0, 1]
+
+
+async def test_without_its_memo_a_scan_still_finds_what_an_edit_reaches(mesh):
+    init = {"pkg/__init__.py": "from .m1 import g1", "pyproject.toml": '[project]\nname = "pkg"\n'}
+    mesh.write("app", MODULES | init)
+    await mesh.scan()
+    await mesh.pool.execute("delete from memos")
+    assert not any(key.endswith("pkg.g1") for _, key, _ in await provided(mesh))
+
+    await edit(mesh, 1)
+
+    assert any(key.endswith("pkg.g1") for _, key, _ in await provided(mesh))
     assert await depths(mesh) == [0]
 
 

@@ -134,11 +134,17 @@ def unpack(packed: bytes) -> list[bytes]:
     return [packed[start : start + ENTRY_BYTES] for start in range(0, len(packed), ENTRY_BYTES)]
 
 
-def graph_of(value: bytes) -> bytes:
-    """A stored value less its doc comments, which are source text."""
-    file = code.decode(value)
+def without_docs(file: code.FileCode) -> code.FileCode:
+    """They are source text. A file that has none is returned itself."""
+    if not any(symbol.doc for symbol in file.symbols):
+        return file
     symbols = [replace(symbol, doc="") if symbol.doc else symbol for symbol in file.symbols]
-    return code.encode(replace(file, symbols=symbols))
+    return replace(file, symbols=symbols)
+
+
+def graph_of(value: bytes) -> bytes:
+    """A stored value less its doc comments."""
+    return code.encode(without_docs(code.decode(value)))
 
 
 def graph_hash(value: bytes) -> str:

@@ -8,7 +8,12 @@ with chosen as (
 )
 select repos.*, teams.name as team,
        exists (select from owed_scans where repo_id = repos.id and attempts = 0)
-       or exists (select from scans where repo_id = repos.id and status = 'staging') as scan_pending
+       or exists (
+           select from scans
+           where repo_id = repos.id and status = 'staging'
+             -- One that has been silent since another applied was interrupted.
+             and (completion is not null or heard_at > coalesce(repos.scanned_at, '-infinity'))
+       ) as scan_pending
 from chosen repos join teams on teams.id = team_id
 where repos.org_id = $1
   and ($3::text is null or strpos(lower(concat_ws(' ', repos.name, url, description)), lower($3)) > 0)

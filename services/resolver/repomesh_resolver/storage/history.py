@@ -28,7 +28,9 @@ class Hashed(NamedTuple):
     # None where the last snapshot's can be amended.
     trees: Trees | None
     # Of each changed file.
-    versions: dict[str, tuple[bytes, Entries]]
+    entries: dict[str, Entries]
+    # Of those that keep their facts. The others' are staged.
+    records: dict[str, bytes]
 
 
 async def is_at(connection: Connection, repo: Repo, event: ScanCompleted) -> bool:
@@ -39,25 +41,26 @@ async def is_at(connection: Connection, repo: Repo, event: ScanCompleted) -> boo
 
 
 async def start_hashing(
-    connection: Connection, repo: Repo, changes: Sequence[FileChange], removed: Sequence[str]
+    connection: Connection,
+    repo: Repo,
+    changes: Sequence[FileChange],
+    staged: dict[str, Entries],
+    removed: Sequence[str],
 ) -> Awaitable[Hashed]:
     """Hash in a thread, while the caller waits for the database to load the facts."""
     paths = [*(change.path for change in changes), *removed]
     last = await snapshots.latest(connection, repo.id)
     can_amend = last and last[1].url == repo.url and trees.are_kept(last[1])
     unchanged = [] if can_amend else await _entries(connection, "others", repo.id, paths)
-    kept = [change.path for change in changes if change.facts is None]
-    rows = await connection.fetch(_SQL["records"], repo.id, kept) if kept else []
+    kept = {change.path: change for change in changes if change.facts is None}
+    rows = await connection.fetch(_SQL["records"], repo.id, list(kept)) if kept else []
     earlier = {row[0]: row[1] for row in rows}
 
     def hashed() -> Hashed:
-        encoded = (records.encode(_record(change, earlier)) for change in changes)
-        versions = {
-            change.path: (record, records.entries_of(record))
-            for change, record in zip(changes, encoded, strict=True)
-        }
-        entries = [*unchanged, *(entries for _, entries in versions.values())]
-        return Hashed(last, None if can_amend else trees.whole(repo.url, entries), versions)
+        encoded = {path: records.encode(_kept(change, earlier)) for path, change in kept.items()}
+        entries = staged | {path: records.entries_of(record) for path, record in encoded.items()}
+        whole = None if can_amend else trees.whole(repo.url, [*unchanged, *entries.values()])
+        return Hashed(last, whole, entries, encoded)
 
     return asyncio.get_running_loop().run_in_executor(None, hashed)
 
@@ -68,9 +71,9 @@ async def append(
     repo_id = event.repo_id
     last, last_header = hashed.last or (None, None)
     number = last.number + 1 if last else 1
-    paths = [*hashed.versions, *removed]
+    paths = [*hashed.entries, *removed]
     old = await _entries(connection, "retire", repo_id, paths, number)
-    new = [entries for _, entries in hashed.versions.values()]
+    new = list(hashed.entries.values())
     now = hashed.trees
     if now is None:
         assert last_header
@@ -79,9 +82,10 @@ async def append(
             unchanged = await _entries(connection, "others", repo_id, paths)
             now = await asyncio.to_thread(trees.whole, last_header.url, unchanged + new)
     await trees.save(connection, repo_id, now, last_header)
+    await connection.execute(_SQL["add_staged"], repo_id, number, event.scan_id)
     rows = [
-        (repo_id, path, number, None, record, *entries)
-        for path, (record, entries) in hashed.versions.items()
+        (repo_id, path, number, None, record, *hashed.entries[path])
+        for path, record in hashed.records.items()
     ]
     await copy_rows(connection, "file_versions", rows)
     state = (now.header.root, event.commit, event.dirty)
@@ -100,11 +104,7 @@ async def _entries(connection: Connection, query: str, *arguments: object) -> li
     return [Entries(*row) for row in await connection.fetch(_SQL[query], *arguments)]
 
 
-def _record(change: FileChange, earlier: Mapping[str, bytes]) -> Record:
-    if change.facts is None:
-        before = earlier.get(change.path)
-        kept = records.decode(before) if before else Record(change.path)
-        return replace(kept, problem=change.problem, stale=change.stale, afresh=change.afresh)
-    facts = (change.facts.provides, change.facts.uses, change.facts.blind)
-    hashes = (change.value_hash, change.graph_hash)
-    return Record(change.path, *facts, *hashes, change.problem, change.stale, change.afresh)
+def _kept(change: FileChange, earlier: Mapping[str, bytes]) -> Record:
+    before = earlier.get(change.path)
+    kept = records.decode(before) if before else Record(change.path)
+    return replace(kept, problem=change.problem, stale=change.stale, afresh=change.afresh)

@@ -1,31 +1,36 @@
 """Hold a scan's events until all have come."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Literal
 from uuid import UUID
 
-import msgspec
-
 from graphcore.events import DependencyDetected, ScanCompleted
-from graphcore.facts import FileChange
+from graphcore.facts import FileChange, FileFacts
+from graphcore.snapshots import records
+from graphcore.snapshots.records import Entries, Record
 from graphcore.store import Connection, Pool
 from graphcore.store.queries import load_queries
 
 _SQL = load_queries(__file__)
-_decode = msgspec.msgpack.Decoder(FileChange).decode
 
 
 async def stage_files(pool: Pool, events: Sequence[DependencyDetected]) -> None:
     """Stage events of one scan. Repeats, and events of a scan that has ended, change nothing."""
     first = events[0]
-    values = {
-        e.path: msgspec.msgpack.encode(
-            FileChange(e.path, e.facts, e.value_hash, e.graph_hash, e.problem, e.stale, e.afresh)
-        )
-        for e in sorted(events, key=lambda event: event.path)
-    }
+    latest = {event.path: event for event in events}
+    rows = map(_row, map(latest.__getitem__, sorted(latest)))
+    columns = await asyncio.to_thread(lambda: list(zip(*rows, strict=True)))
     await pool.execute(_SQL["open"], first.scan_id, first.org_id, first.repo_id, None)
-    await pool.execute(_SQL["stage"], first.scan_id, list(values), list(values.values()))
+    await pool.execute(_SQL["stage"], first.scan_id, *columns)
+
+
+def _row(event: DependencyDetected) -> tuple[object, ...]:
+    """It is hashed now, since a long scan sends its files while it still runs."""
+    facts = event.facts or FileFacts()
+    stated = (facts.provides, facts.uses, facts.blind, event.value_hash, event.graph_hash)
+    record = records.encode(Record(event.path, *stated, event.problem, event.stale, event.afresh))
+    return event.path, event.facts is None, record, *records.entries_of(record)
 
 
 async def stage_completion(pool: Pool, event: ScanCompleted) -> None:
@@ -42,8 +47,18 @@ async def completion_if_whole(store: Pool | Connection, scan_id: UUID) -> ScanCo
     return event if row["staged"] >= event.file_count else None
 
 
-async def take_files(connection: Connection, scan_id: UUID) -> list[FileChange]:
-    return [_decode(row["value"]) for row in await connection.fetch(_SQL["take"], scan_id)]
+async def staged_files(
+    connection: Connection, scan_id: UUID
+) -> tuple[list[FileChange], dict[str, Entries]]:
+    """All of them, and the entries of those that bring their facts."""
+    changes, entries = [], {}
+    for keeps_facts, record, *own in await connection.fetch(_SQL["staged"], scan_id):
+        file = records.decode(record)
+        about = (file.value, file.graph, file.problem, file.stale, file.afresh)
+        changes.append(FileChange(file.path, None if keeps_facts else file.facts, *about))
+        if not keeps_facts:
+            entries[file.path] = Entries(*own)
+    return changes, entries
 
 
 async def close(

@@ -1,13 +1,16 @@
 -- name: open
 insert into scans (id, repo_id, completion)
 select $1, id, $4 from repos where org_id = $2 and id = $3
-on conflict (id) do update set completion = excluded.completion
-where scans.completion is null and excluded.completion is not null;
+on conflict (id) do update
+set completion = coalesce(scans.completion, excluded.completion), heard_at = now()
+where scans.status = 'staging';
 
 -- name: stage
-insert into staged_files (scan_id, path, value)
-select scans.id, file.path, file.value
-from scans, unnest($2::text[], $3::bytea[]) as file (path, value)
+insert into staged_files
+select scans.id, file.*
+from scans, unnest(
+    $2::text[], $3::boolean[], $4::bytea[], $5::bytea[], $6::bytea[], $7::bytea[], $8::boolean[]
+) as file
 where scans.id = $1 and scans.status = 'staging'
 on conflict do nothing;
 
@@ -16,10 +19,11 @@ select completion, (select count(*) from staged_files where scan_id = $1) as sta
 from scans
 where id = $1 and status = 'staging' and completion is not null;
 
--- name: take
-delete from staged_files where scan_id = $1 returning value;
+-- name: staged
+select keeps_facts, record, files, provides, uses, is_gap from staged_files where scan_id = $1;
 
 -- name: close
+with files as (delete from staged_files where scan_id = $1)
 insert into scans (id, repo_id, status, uses_resolved) values ($1, $2, $3, $4)
 on conflict (id) do update set status = excluded.status, uses_resolved = excluded.uses_resolved
 where scans.status = 'staging';
@@ -32,5 +36,4 @@ with adopted as (
 delete from scan_states where repo_id = $2 and applied and depth >= (select depth from adopted);
 
 -- name: discard
-with files as (delete from staged_files where scan_id = $1)
 delete from scan_states where scan_id = $1 and not applied;

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from graphcore.code import model
 from graphcore.code.model import FILE, SITE, Edge, EdgeKind, FileCode, Resolver
 from graphcore.facts import Blind, Detail, Use
 from graphcore.facts.symbols import Call, Implementer, Imported
@@ -52,7 +51,7 @@ def link(tree: Tree, path: str, reading: Reading) -> Linked:
         unresolved_calls=unresolved_calls,
     )
     provided = provides(names) if role_of(path) is Role.PRODUCTION else ()
-    return Linked(provided, edges.detailed_uses(), blind, model.encode(code))
+    return Linked(provided, edges.detailed_uses(), blind, code)
 
 
 class _Edges:

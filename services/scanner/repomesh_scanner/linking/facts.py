@@ -25,7 +25,7 @@ def link_file(tree: Tree, path: str, readers: Iterable[Reader[Any]]) -> Linked:
     provides: list[Provide] = []
     uses: list[Use] = []
     blind: list[Blind] = []
-    value = None
+    code = None
     for reader in readers:
         if (reading := tree.read(path, reader)) is not None:
             facts = reader.link(tree, path, reading)
@@ -33,7 +33,7 @@ def link_file(tree: Tree, path: str, readers: Iterable[Reader[Any]]) -> Linked:
             uses += facts.uses
             blind += facts.blind
             if isinstance(facts, Linked):
-                value = facts.value or value
+                code = facts.code or code
 
     role = role_of(path)
     if role is not Role.PRODUCTION:
@@ -50,7 +50,7 @@ def link_file(tree: Tree, path: str, readers: Iterable[Reader[Any]]) -> Linked:
         uses = [replace(use, line=1) for use in uses]
         blind = [replace(spot, line=1) if spot.line else spot for spot in blind]
     provided, used = _storable(tree, path, provides, blind), _storable(tree, path, uses, blind)
-    return Linked(provided, used, tuple(dict.fromkeys(blind)), value)
+    return Linked(provided, used, tuple(dict.fromkeys(blind)), code)
 
 
 def _in_role(use: Use, role: Role) -> Use:

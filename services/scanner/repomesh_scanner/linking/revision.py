@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable
+from itertools import repeat
 
 import msgspec
+from msgspec import Raw, Struct
 
 from graphcore.identity.hashes import value_hash
-from repomesh_scanner.linking.memo import Memo, StoredMemo, key_of, pack
+from repomesh_scanner.linking.memo import Memo, Packed, StoredMemo, pack
 from repomesh_scanner.linking.tree import KEPT, Node, Tree, query_named
 
 # With a path, the node of a file's facts. The others are kept for the sake of these.
@@ -78,15 +80,9 @@ class Revision:
     def memo(self, unlinked: Iterable[str]) -> StoredMemo:
         """With the records of all that was computed, and none for the paths that are gone."""
         memo, tree = self._memo, self._tree
-        nodes = list(tree.positions)
-        digests = [b""] * len(nodes)
-        for position in tree.reads:
-            if (node := nodes[position])[0] != LINK:
-                digests[position] = _digest(node, tree.values[position])
         if not len(memo):
-            reads = [tree.reads.get(position, ()) for position in range(len(nodes))]
-            return StoredMemo(pack(list(map(key_of, nodes)), digests, reads))
-
+            return StoredMemo(_packed(records_of(tree)))
+        nodes = list(tree.positions)
         gone = (memo.position((LINK, path)) for path in unlinked)
         doubtful = {position for position in gone if position is not None}
         places = []
@@ -97,17 +93,55 @@ class Revision:
             places.append(place)
         for position, own in tree.reads.items():
             place, now = places[position], set(map(places.__getitem__, own))
-            earlier = set(memo.reads(place))
-            if now != earlier or digests[position] != memo.digest(place):
-                memo.record(place, digests[position], sorted(now))
+            earlier, node = set(memo.reads(place)), nodes[position]
+            digest = b"" if node[0] == LINK else _digest(node, tree.values[position])
+            if now != earlier or digest != memo.digest(place):
+                memo.record(place, digest, sorted(now))
                 doubtful |= earlier - now
         memo.drop_unread(doubtful)
         return memo.stored()
 
 
+class _Records(Struct, array_like=True):
+    # By position.
+    keys: list[Raw]
+    values: list[Raw]
+    reads: list[tuple[int, ...]]
+    # The positions of the nodes that have a value, and of those among them that keep it whole.
+    queries: list[int]
+    kept: set[int]
+
+
+def records_of(tree: Tree) -> bytes:
+    """All that a tree has recorded, encoded in one call so that another process can pack it."""
+    nodes = list(tree.positions)
+    queries = [position for position in tree.reads if nodes[position][0] != LINK]
+    values: list[object] = [None] * len(nodes)
+    for position in queries:
+        values[position] = tree.values[position]
+    reads = list(map(tree.reads.get, range(len(nodes)), repeat(())))
+    kept = [position for position in queries if nodes[position][0] in KEPT]
+    return encode_value((nodes, values, reads, queries, kept))
+
+
+def packed_memo(records: bytes) -> bytes:
+    return msgspec.msgpack.encode(_packed(records))
+
+
+def _packed(encoded: bytes) -> Packed:
+    records = msgspec.msgpack.decode(encoded, type=_Records)
+    digests = [b""] * len(records.keys)
+    for position in records.queries:
+        digests[position] = _shortened(bytes(records.values[position]), position in records.kept)
+    return pack(list(map(bytes, records.keys)), digests, records.reads)
+
+
 def _digest(node: Node, value: object) -> bytes:
-    """That of a kept query is its whole value, and so is one that a hash would not shorten."""
-    encoded = encode_value(value)
-    if len(encoded) < _DIGEST_BYTES or node[0] in KEPT:
+    return _shortened(encode_value(value), node[0] in KEPT)
+
+
+def _shortened(encoded: bytes, is_kept: bool) -> bytes:
+    """The digest of a kept query is its whole value, as is one that a hash would not shorten."""
+    if len(encoded) < _DIGEST_BYTES or is_kept:
         return encoded
     return value_hash(encoded)[:_DIGEST_BYTES]

@@ -1,6 +1,6 @@
 """Link what a change can reach, and find the files whose facts differ."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import filterfalse
@@ -8,14 +8,15 @@ from itertools import filterfalse
 import msgspec
 from msgspec.structs import replace
 
+from graphcore.code import model as code
 from graphcore.facts import ROOT, Blind, FileChange, FileFacts
 from graphcore.identity.hashes import value_hash
-from graphcore.snapshots.records import graph_hash
+from graphcore.snapshots.records import without_docs
 from graphcore.vocabulary import Role
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.memo import Memo, StoredMemo
-from repomesh_scanner.linking.revision import LINK, Revision
+from repomesh_scanner.linking.revision import LINK, Revision, records_of
 from repomesh_scanner.linking.tree import (
     EXISTS,
     FILE,
@@ -42,6 +43,8 @@ class Changes:
     removed: list[str]
     # None when the earlier state still holds.
     state: ScanState | None
+    # In place of the state's memo, the records to pack it from. Nothing published waits for that.
+    records: bytes | None = None
 
 
 def is_unchanged(files: ScanFiles) -> bool:
@@ -57,7 +60,9 @@ def is_unchanged(files: ScanFiles) -> bool:
     )
 
 
-def find_changes(files: ScanFiles, workers: Workers | None = None) -> Changes:
+def find_changes(
+    files: ScanFiles, workers: Workers | None = None, *, with_memo: bool = True
+) -> Changes:
     tree, before = Tree(files), files.before
     edited = files.edited()
     earlier = before.memo if files.has_same_rules else StoredMemo()
@@ -68,16 +73,27 @@ def find_changes(files: ScanFiles, workers: Workers | None = None) -> Changes:
     files.forget_decoded()
     went = files.came_or_went.intersection(before.listed)
     state = ScanState(reader_version(), files.url, files.listed)
-    state.memo = revision.memo(went)
+    records = None
+    if with_memo or before.version:
+        state.memo = revision.memo(went)
+        memo = Memo(state.memo)
+        _note_files(state, files, memo.position, edited | relinked.keys())
+        # Where even a file's last good reading is gone, those that need it keep their facts.
+        for node in memo.readers_of({(FILE, path) for path in _lost(before, state)}):
+            if node[0] == LINK and node[1] not in edited and node[1] not in state.problems:
+                relinked.pop(node[1], None)
+    else:
+        records = records_of(tree)
+        _note_files(state, files, tree.positions.get, edited)
     tree.forget()
-    memo = Memo(state.memo)
-    _note_files(state, files, memo, edited | relinked.keys())
+    return Changes(*_differing(files, relinked, state), state, records)
 
-    # Where even a file's last good reading is gone, those that need it keep the facts they have.
-    for node in memo.readers_of({(FILE, path) for path in _lost(before, state)}):
-        if node[0] == LINK and node[1] not in edited and node[1] not in state.problems:
-            relinked.pop(node[1], None)
 
+def _differing(
+    files: ScanFiles, relinked: dict[str, FileChange | None], state: ScanState
+) -> tuple[list[FileChange], list[str]]:
+    """The files to publish and the paths to remove, which the state then has as published."""
+    before = files.before
     # A file that only others read has no facts of its own, but can have a problem.
     relinked |= {p: FileChange(p, FileFacts()) for p in state.problems if not files.listed.get(p)}
     is_as_listed = files.has_same_rules and not files.came_or_went
@@ -94,20 +110,26 @@ def find_changes(files: ScanFiles, workers: Workers | None = None) -> Changes:
         if file.stale:
             state.stale.add(path)
         if file.facts != FileFacts() or file.value_hash or file.problem:
-            state.published[path] = value_hash(msgspec.msgpack.encode(file))[:12]
+            state.published[path] = (file == linked and files.digests.get(path)) or _digest(file)
             if state.published[path] != before.published.get(path):
                 changed.append(file)
     removed = (p for p in not_carried if p in before.published and p not in state.published)
-    return Changes(changed, sorted(removed), state)
+    return changed, sorted(removed)
 
 
-def _note_files(state: ScanState, files: ScanFiles, memo: Memo, touched: set[str]) -> None:
+def _digest(file: FileChange) -> bytes:
+    return value_hash(msgspec.msgpack.encode(file))[:12]
+
+
+def _note_files(
+    state: ScanState, files: ScanFiles, position: Callable[[Node], int | None], touched: set[str]
+) -> None:
     """Give the state the blob id and any problem of each file that linking rests on."""
     before = files.before
     state.blobs = dict(files.blobs)
     # A file that has a reader is always looked at.
     doubtful = filterfalse(files.listed.get, files.blobs)
-    for path in [path for path in doubtful if memo.position((FILE, path)) is None]:
+    for path in [path for path in doubtful if position((FILE, path)) is None]:
         del state.blobs[path]
 
     def is_untouched(path: str) -> bool:
@@ -152,15 +174,20 @@ def _link_all(
     linked: dict[str, FileChange | None] = {path: None for _, path in queue}
     while queue:
         turn, path = heappop(queue)
-        if sharing.has_linked(path):
-            linked[path] = sharing.linked[path]
-            continue
         # Production code looks at much of the rest, and would be put off again and again.
         files.last_turn = None if role_of(path) is Role.PRODUCTION else turn
         try:
-            linked[path] = tree.evaluate((LINK, path), _link, tree, files, path)
+            if sharing.has_linked(path):
+                file = linked[path] = sharing.linked[path]
+            else:
+                file = linked[path] = tree.evaluate((LINK, path), _link, tree, files, path)
         except NotReadYet as later:
             heappush(queue, (later.turn, path))
+            continue
+        if file and file.value_hash:
+            files.digests[path] = _digest(file)
+            if not files.before.version and path not in files.problems:
+                files.new_files.append(file)
     files.last_turn = None
     return linked
 
@@ -183,10 +210,13 @@ def _link(tree: Tree, files: ScanFiles, path: str) -> FileChange | None:
             # Other files seldom look at a test.
             files.forget_decoded(path)
     facts = FileFacts(linked.provides, linked.uses, linked.blind)
-    if not linked.value:
+    if not linked.code:
         return FileChange(path, facts)
-    files.new_values.append((digest := value_hash(linked.value), linked.value))
-    return FileChange(path, facts, digest.hex(), graph_hash(linked.value))
+    value = code.encode(linked.code)
+    files.new_values.append((digest := value_hash(value), value))
+    graph = without_docs(linked.code)
+    graph_hash = digest if graph is linked.code else value_hash(code.encode(graph))
+    return FileChange(path, facts, digest.hex(), graph_hash.hex())
 
 
 def _changed_inputs(files: ScanFiles, edited: set[str]) -> set[Node]:

@@ -19,21 +19,22 @@ def examined(files: ScanFiles, workers: Workers) -> Changes:
 
 
 def _examine(files: ScanFiles, workers: Workers) -> Changes:
-    changes = _compare(files, workers)
+    changes = _compare(files, workers, with_memo=False)
     state, afresh = changes.state, {}
     if state and may_hold_history(files.before, state):
         first = ScanFiles(files.source, files.url, ScanState(), files.cached, files.listing)
-        afresh = differences(state, _compare(first, workers), dict(first.new_values))
+        found = _compare(first, workers, with_memo=False)
+        afresh = differences(state, found, dict(first.new_values))
         files.new_readings += first.new_readings
     if state and (afresh or files.before.afresh):
         return with_afresh(changes, files.before, afresh)
     return changes
 
 
-def _compare(files: ScanFiles, workers: Workers) -> Changes:
+def _compare(files: ScanFiles, workers: Workers, with_memo: bool = True) -> Changes:
     files.identify()
     if is_unchanged(files):
         return Changes([], [], None)
     if not files.is_being_read:
         files.start_reading(workers)
-    return find_changes(files, workers)
+    return find_changes(files, workers, with_memo=with_memo)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Any, cast
 
+from graphcore.facts import FileChange
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.reader import LOWEST_LIMIT, MAX_FILE_BYTES, Reader, T, Unreadable
@@ -67,6 +68,10 @@ class ScanFiles:
         # What is still to be stored, which another thread may take while the scan goes on.
         self.new_readings: deque[tuple[CacheKey, bytes]] = deque()
         self.new_values: deque[tuple[bytes, bytes]] = deque()
+        # Likewise, the files of a first scan that can be published already.
+        self.new_files: deque[FileChange] = deque()
+        # Of each linked file, unless it turns out to have a problem.
+        self.digests: dict[str, bytes] = {}
         self.blobs: dict[str, str] = {}
         self.problems: dict[str, str] = {}
         self.last_good: dict[str, str] = {}

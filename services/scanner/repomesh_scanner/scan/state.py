@@ -83,10 +83,13 @@ class ScanState(Struct):
 
 
 def encode_state(state: ScanState, before: ScanState) -> tuple[int, bytes]:
-    """Its depth, and the whole state if that is 0, or else a patch to the one that it follows."""
+    """Its depth, and the whole state if that is 0, or else a patch to the one that it follows.
+
+    The packed part of the memo is left out.
+    """
     amendments = state.memo.amendments
+    state = replace(state, memo=StoredMemo(amendments=amendments[-1:]), gone={})
     if amendments:
-        state = replace(state, memo=StoredMemo(amendments=amendments[-1:]), gone={})
         for name in _TABLES:
             old, new = getattr(before, name), getattr(state, name)
             if new is old:

@@ -24,6 +24,7 @@ async def scan_diff(
     kept = await cache.load_base(pool, job.org_id, job.repo_id)
     if kept is None:
         return "it was removed"
+    await cache.load_memo(pool, kept)
     repo = kept.repo
     stored = Stored(repo.generation, kept.state, partial(cache.load_readings, pool, job.org_id))
     try:

@@ -9,7 +9,7 @@ create table readings (
     primary key (org_id, blob_id, reader, reader_version)
 );
 
--- What a scan saw and what each file's linking read. The applied ones are the next scan's start.
+-- What a scan saw, and amendments to the memo. The applied ones are the next scan's start.
 create table scan_states (
     scan_id uuid primary key,
     repo_id uuid not null,
@@ -20,6 +20,12 @@ create table scan_states (
     depth integer not null default 0
 );
 create index scan_states_by_repo on scan_states (repo_id);
+
+-- The packed records of a whole state. They are stored after it, and a scan can do without them.
+create table memos (
+    scan_id uuid primary key references scan_states on delete cascade,
+    value bytea not null
+);
 
 -- The blob ids of a folder's files, by size and time of change.
 create table stat_caches (
@@ -61,15 +67,24 @@ create table scans (
     -- The `scan.completed` event, once it has come.
     completion text,
     uses_resolved integer,
-    created_at timestamptz not null default now()
+    created_at timestamptz not null default now(),
+    -- When its latest event came.
+    heard_at timestamptz not null default now()
 );
 create index scans_by_repo on scans (repo_id, created_at);
-create index scans_staging on scans (created_at) where status = 'staging';
+create index scans_staging on scans (repo_id) where status = 'staging';
 
 create table staged_files (
     scan_id uuid not null,
     path text collate "C" not null,
-    value bytea not null,
+    -- Whether its stored facts are kept. If so, the record and its entries lack them.
+    keeps_facts boolean not null,
+    -- As in `file_versions`.
+    record bytea not null,
+    files bytea not null,
+    provides bytea not null,
+    uses bytea not null,
+    is_gap boolean not null,
     primary key (scan_id, path)
 );
 
@@ -77,4 +92,8 @@ create table staged_files (
 alter table readings alter value set storage external;
 alter table scan_states alter value set storage external;
 alter table stat_caches alter value set storage external;
-alter table staged_files alter value set storage external;
+alter table memos alter value set storage external;
+alter table staged_files
+    alter record set storage external,
+    alter provides set storage external,
+    alter uses set storage external;

@@ -1,0 +1,80 @@
+"""Send a scan's files, and store what they refer to."""
+
+import asyncio
+from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+import msgspec
+from msgspec.structs import asdict
+
+from graphcore.bus import Bus
+from graphcore.events import DependencyDetected, Event, ScanRequested
+from graphcore.facts import FileChange
+from graphcore.store import Pool
+from repomesh_scanner import cache
+from repomesh_scanner.scan.workers import Workers
+
+if TYPE_CHECKING:
+    from repomesh_scanner.scan.changes import Changes
+    from repomesh_scanner.scan.files import ScanFiles
+
+# Fewer bytes of records than this are packed sooner than they are handed to a worker.
+MANY_RECORDS = 2**19
+
+
+class Publisher:
+    def __init__(self, pool: Pool, bus: Bus, workers: Workers, request: ScanRequested) -> None:
+        self._pool, self._bus, self._workers = pool, bus, workers
+        self._org_id, self._repo_id = request.org_id, request.repo_id
+        # The fields that all of the scan's events have.
+        self.scan: dict[str, Any] = request.model_dump(include=set(Event.model_fields))
+        self.scan["scanId"] = uuid4()
+        self._sent: dict[str, FileChange] = {}
+        self._memo: Future[bytes] | bytes | None = None
+
+    async def send_so_far(self, files: "ScanFiles") -> None:
+        """While another thread goes on with the scan."""
+        ready = [files.new_files.popleft() for _ in range(len(files.new_files))]
+        self._sent.update((file.path, file) for file in ready)
+        await self._send(ready)
+        await cache.save_values(self._pool, self._repo_id, files.new_values)
+        await cache.save_readings(self._pool, self._org_id, files.new_readings)
+
+    async def send_rest(self, files: "ScanFiles", changes: "Changes") -> None:
+        """The resolver only stages them, so what they refer to can be stored meanwhile."""
+        rest = [file for file in changes.files if self._sent.get(file.path) != file]
+        if len(rest) + len(self._sent) != len(changes.files):
+            # A file has turned out to have a problem. A scan that never completes is dropped.
+            self.scan["scanId"], rest = uuid4(), changes.files
+        self._start_packing(changes)
+        saves = [cache.save_values(self._pool, self._repo_id, files.new_values)]
+        if changes.state:
+            states = changes.state, files.before
+            saves.append(cache.save_state(self._pool, self._repo_id, self.scan["scanId"], *states))
+        await asyncio.gather(*saves, self._send(rest))
+
+    async def _send(self, files: Iterable[FileChange]) -> None:
+        if events := [DependencyDetected(**self.scan, **asdict(file)) for file in files]:
+            await self._bus.publish(events)
+
+    def _start_packing(self, changes: "Changes") -> None:
+        # Imported here because a scan that finds no change needs no linking.
+        from repomesh_scanner.linking.revision import packed_memo
+
+        if changes.records and len(changes.records) >= MANY_RECORDS:
+            self._memo = self._workers.run(packed_memo, changes.records)
+        elif changes.records:
+            self._memo = packed_memo(changes.records)
+        elif changes.state and not changes.state.memo.amendments:
+            self._memo = msgspec.msgpack.encode(changes.state.memo.packed)
+
+    async def save_memo(self) -> None:
+        # Without it, the next scan that finds a change links every file.
+        with suppress(BrokenExecutor):
+            if isinstance(self._memo, Future):
+                self._memo = await asyncio.wrap_future(self._memo)
+            if self._memo:
+                await cache.save_memo(self._pool, self.scan["scanId"], self._memo)
