@@ -26,6 +26,7 @@ from repomesh_scanner.crashes import CrashGuard, KeepsCrashingError
 from repomesh_scanner.publishing import Publisher
 from repomesh_scanner.scan.cached import CachedReadings, in_thread
 from repomesh_scanner.scan.head_start import Begun
+from repomesh_scanner.scan.state import reader_version
 from repomesh_scanner.scan.workers import Workers
 from repomesh_scanner.sources import Listing, Source, SourceError
 from repomesh_scanner.sources.choice import open_source
@@ -120,7 +121,7 @@ class Scanner:
         if source is None:
             return
         with closing(source):
-            listing = begun.files.listing if begun else await asyncio.to_thread(source.listing)
+            listing = begun.files.listing if begun else await _listing(source)
             files = begun.files if begun else await self._files(source, listing, base)
             changes = files and await self._examine(files, begun, publisher)
             dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
@@ -153,10 +154,10 @@ class Scanner:
         """None if nothing changed. The readers, which are slow to load, are then not loaded."""
         if await asyncio.to_thread(base.state.surely_holds, source, listing, base.repo.url):
             return None
-        await cache.load_memo(self.pool, base)
-        if not base.state.has_rules_of(base.repo.url):
-            # All is read again, and a worker takes as long to start as the readers take to load.
+        if not base.state.has_rules_of(base.repo.url) or base.state.may_have_new_code(listing):
+            # A worker takes as long to start as the readers take to load.
             self.workers.start_one()
+        await cache.load_memo(self.pool, base)
         from repomesh_scanner.scan.files import ScanFiles
 
         cached = CachedReadings(partial(cache.load_readings, self.pool, base.repo.org_id))
@@ -186,6 +187,13 @@ class Scanner:
             return examining.result()
         finally:
             examining.cancel()
+
+
+async def _listing(source: Source) -> Listing:
+    """The first one's wait for git is used to hash the scanner's code."""
+    listing = asyncio.get_running_loop().run_in_executor(None, source.listing)
+    reader_version()
+    return await listing
 
 
 def _is_read(path: str) -> bool:

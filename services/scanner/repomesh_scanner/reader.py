@@ -18,6 +18,8 @@ T = TypeVar("T")
 MAX_FILE_BYTES = 5 * 2**20
 # No reader's limit is lower, so none is loaded only to be asked about a smaller file.
 LOWEST_LIMIT = 2**20
+# The start of the name of each language's reader.
+CODE_READER = "code."
 
 
 class Unreadable(Struct, frozen=True):

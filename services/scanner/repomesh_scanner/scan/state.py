@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 import graphcore
 from repomesh_scanner.linking.memo import StoredMemo
-from repomesh_scanner.reader import MAX_FILE_BYTES
+from repomesh_scanner.reader import CODE_READER, MAX_FILE_BYTES
 from repomesh_scanner.sources import Listing, Source
 
 # What readers and linkers take from graphcore.
@@ -62,6 +62,9 @@ class ScanState(Struct):
         """Of the files that were looked at, those that the listing does not vouch for."""
         known = listing.blobs.get
         return [path for path, blob in self.blobs.items() if known(path) != blob]
+
+    def may_have_new_code(self, listing: Listing) -> bool:
+        return any(CODE_READER in self.listed.get(p, "") for p in self.maybe_edited(listing))
 
     def surely_holds(self, source: Source, listing: Listing, url: str) -> bool:
         """Whether a repository is plainly as this scan left it. Telling that needs no reader."""

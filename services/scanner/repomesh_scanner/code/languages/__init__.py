@@ -18,7 +18,7 @@ from repomesh_scanner.code.languages.rust import Rust
 from repomesh_scanner.code.model import Reading
 from repomesh_scanner.code.reading.syntax import read
 from repomesh_scanner.linking.tree import Tree, kept_query
-from repomesh_scanner.reader import Reader
+from repomesh_scanner.reader import CODE_READER, Reader
 from repomesh_scanner.roles import role_of
 
 MAX_SOURCE_BYTES = 2 * 2**20
@@ -55,7 +55,7 @@ def _link(tree: Tree, path: str, reading: Reading) -> FileFacts:
 
 _READERS = {
     language: Reader(
-        name=f"code.{language.name}",
+        name=CODE_READER + language.name,
         patterns=language.patterns,
         model=Reading,
         read=partial(read, language),
