@@ -1,7 +1,7 @@
 """The scanner's handler: from `scan.requested` to a scan's events."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -124,11 +124,8 @@ class Scanner:
             listing = begun.files.listing if begun else await _listing(source)
             files = begun.files if begun else await self._files(source, listing, base)
             changes = files and await self._examine(files, begun, publisher)
-            dirty = isinstance(source, FolderSource) and await asyncio.to_thread(
-                source.is_dirty, (files or base.state).blobs, _is_read
-            )
-        if files and changes:
-            await publisher.send_rest(files, changes)
+            sending = publisher.send_rest(files, changes) if files and changes else asyncio.sleep(0)
+            dirty, _ = await asyncio.gather(_is_dirty(source, (files or base.state).blobs), sending)
         completed = ScanCompleted(
             **publisher.scan,
             base_generation=base.repo.generation,
@@ -140,13 +137,14 @@ class Scanner:
             removed_paths=changes.removed if changes else [],
             files_read=len(files.blobs_read) if files else 0,
         )
-        await self.bus.publish([completed])
-        # Nothing waits for these, so they are stored while the resolver works.
-        if files:
-            await cache.save_readings(self.pool, base.repo.org_id, files.new_readings)
+        with self.workers.kept():
+            await self.bus.publish([completed])
+            # Nothing waits for these, so they are stored while the resolver works.
+            if files and changes:
+                await publisher.save_memo(files, changes)
+                await cache.save_readings(self.pool, base.repo.org_id, files.new_readings)
         if isinstance(source, FolderSource) and (stat_cache := source.newer_stat_cache()):
             await cache.save_stat_cache(self.pool, base.repo.id, stat_cache)
-        await publisher.save_memo()
 
     async def _files(
         self, source: Source, listing: Listing, base: cache.Base
@@ -194,6 +192,12 @@ async def _listing(source: Source) -> Listing:
     listing = asyncio.get_running_loop().run_in_executor(None, source.listing)
     reader_version()
     return await listing
+
+
+async def _is_dirty(source: Source, looked_at: Iterable[str]) -> bool:
+    if not isinstance(source, FolderSource):
+        return False
+    return await asyncio.to_thread(source.is_dirty, looked_at, _is_read)
 
 
 def _is_read(path: str) -> bool:

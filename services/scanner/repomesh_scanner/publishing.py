@@ -18,6 +18,7 @@ from repomesh_scanner import cache
 from repomesh_scanner.scan.workers import Workers
 
 if TYPE_CHECKING:
+    from repomesh_scanner.linking.tree import Tree
     from repomesh_scanner.scan.changes import Changes
     from repomesh_scanner.scan.files import ScanFiles
 
@@ -33,7 +34,6 @@ class Publisher:
         self.scan: dict[str, Any] = request.model_dump(include=set(Event.model_fields))
         self.scan["scanId"] = uuid4()
         self._sent: dict[str, FileChange] = {}
-        self._memo: Future[bytes] | bytes | None = None
 
     async def send_so_far(self, files: "ScanFiles") -> None:
         """While another thread goes on with the scan."""
@@ -49,7 +49,6 @@ class Publisher:
         if len(rest) + len(self._sent) != len(changes.files):
             # A file has turned out to have a problem. A scan that never completes is dropped.
             self.scan["scanId"], rest = uuid4(), changes.files
-        self._start_packing(changes)
         saves = [cache.save_values(self._pool, self._repo_id, files.new_values)]
         if changes.state:
             states = changes.state, files.before
@@ -60,21 +59,26 @@ class Publisher:
         if events := [DependencyDetected(**self.scan, **asdict(file)) for file in files]:
             await self._bus.publish(events)
 
-    def _start_packing(self, changes: "Changes") -> None:
-        # Imported here because a scan that finds no change needs no linking.
-        from repomesh_scanner.linking.revision import packed_memo
-
-        if changes.records and len(changes.records) >= MANY_RECORDS:
-            self._memo = self._workers.run(packed_memo, changes.records)
-        elif changes.records:
-            self._memo = packed_memo(changes.records)
+    async def save_memo(self, files: "ScanFiles", changes: "Changes") -> None:
+        """Unless the state only amends an earlier one."""
+        if changes.tree:
+            packing = await asyncio.to_thread(self._start_packing, files, changes.tree)
         elif changes.state and not changes.state.memo.amendments:
-            self._memo = msgspec.msgpack.encode(changes.state.memo.packed)
-
-    async def save_memo(self) -> None:
+            packing = msgspec.msgpack.encode(changes.state.memo.packed)
+        else:
+            return
         # Without it, the next scan that finds a change links every file.
         with suppress(BrokenExecutor):
-            if isinstance(self._memo, Future):
-                self._memo = await asyncio.wrap_future(self._memo)
-            if self._memo:
-                await cache.save_memo(self._pool, self.scan["scanId"], self._memo)
+            packed = packing if isinstance(packing, bytes) else await asyncio.wrap_future(packing)
+            await cache.save_memo(self._pool, self.scan["scanId"], packed)
+
+    def _start_packing(self, files: "ScanFiles", tree: "Tree") -> Future[bytes] | bytes:
+        # Imported here because a scan that finds no change needs no linking.
+        from repomesh_scanner.linking.revision import packed_memo, records_of
+
+        records = records_of(tree)
+        is_small = len(records) < MANY_RECORDS
+        packing = packed_memo(records) if is_small else self._workers.run(packed_memo, records)
+        tree.forget()
+        files.forget_decoded()
+        return packing

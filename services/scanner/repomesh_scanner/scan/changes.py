@@ -16,7 +16,7 @@ from graphcore.vocabulary import Role
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.memo import Memo, StoredMemo
-from repomesh_scanner.linking.revision import LINK, Revision, records_of
+from repomesh_scanner.linking.revision import LINK, Revision
 from repomesh_scanner.linking.tree import (
     EXISTS,
     FILE,
@@ -43,8 +43,8 @@ class Changes:
     removed: list[str]
     # None when the earlier state still holds.
     state: ScanState | None
-    # In place of the state's memo, the records to pack it from. Nothing published waits for that.
-    records: bytes | None = None
+    # In place of the state's memo, what it is to be packed from. Nothing published waits for that.
+    tree: Tree | None = None
 
 
 def is_unchanged(files: ScanFiles) -> bool:
@@ -70,23 +70,21 @@ def find_changes(
     stale = {*files.new, *filter(files.listed.get, revision.stale)}
     with Sharing(tree, files, workers, _link, stale) as sharing:
         relinked = _link_all(tree, files, stale, sharing)
-    files.forget_decoded()
     went = files.came_or_went.intersection(before.listed)
     state = ScanState(reader_version(), files.url, files.listed)
-    records = None
-    if with_memo or before.version:
-        state.memo = revision.memo(went)
-        memo = Memo(state.memo)
-        _note_files(state, files, memo.position, edited | relinked.keys())
-        # Where even a file's last good reading is gone, those that need it keep their facts.
-        for node in memo.readers_of({(FILE, path) for path in _lost(before, state)}):
-            if node[0] == LINK and node[1] not in edited and node[1] not in state.problems:
-                relinked.pop(node[1], None)
-    else:
-        records = records_of(tree)
+    if not with_memo and not before.version:
         _note_files(state, files, tree.positions.get, edited)
+        return Changes(*_differing(files, relinked, state), state, tree)
+    files.forget_decoded()
+    state.memo = revision.memo(went)
     tree.forget()
-    return Changes(*_differing(files, relinked, state), state, records)
+    memo = Memo(state.memo)
+    _note_files(state, files, memo.position, edited | relinked.keys())
+    # Where even a file's last good reading is gone, those that need it keep the facts they have.
+    for node in memo.readers_of({(FILE, path) for path in _lost(before, state)}):
+        if node[0] == LINK and node[1] not in edited and node[1] not in state.problems:
+            relinked.pop(node[1], None)
+    return Changes(*_differing(files, relinked, state), state)
 
 
 def _differing(

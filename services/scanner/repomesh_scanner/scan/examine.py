@@ -23,8 +23,7 @@ def _examine(files: ScanFiles, workers: Workers) -> Changes:
     state, afresh = changes.state, {}
     if state and may_hold_history(files.before, state):
         first = ScanFiles(files.source, files.url, ScanState(), files.cached, files.listing)
-        found = _compare(first, workers, with_memo=False)
-        afresh = differences(state, found, dict(first.new_values))
+        afresh = differences(state, _compare(first, workers), dict(first.new_values))
         files.new_readings += first.new_readings
     if state and (afresh or files.before.afresh):
         return with_afresh(changes, files.before, afresh)
