@@ -20,6 +20,7 @@ from repomesh_operations.core.operation import Asker, Caller, Operation, Reply, 
 from repomesh_operations.registry.local import local_admin
 
 REMOTE_SECONDS = 300.0
+_PAGES_AT_ONCE = 4
 
 T = TypeVar("T")
 Paged = TypeVar("Paged", bound=PageRequest)
@@ -131,15 +132,21 @@ def ask_all(operation: Operation[Paged, Any], request: Paged) -> list[Any]:
 
 def ask_pages(operation: Operation[Request, Any], request: Request) -> list[Any]:
     async def run() -> list[Any]:
-        pages: list[Any] = []
-        offset = 0
         async with open_asker() as asker:
             if isinstance(asker, Session):
                 asker = replace(asker, caches={})
-            while offset is not None:
+
+            async def page_at(offset: int) -> Any:
                 window = {"offset": offset, "limit": MAX_PAGE}
-                pages.append(await asker.ask(operation, request.model_copy(update=window)))
-                offset = pages[-1].next
+                return await asker.ask(operation, request.model_copy(update=window))
+
+            pages = [await page_at(0)]
+            while (offset := pages[-1].next) is not None:
+                # The database works on one page while another is put together here.
+                offsets = range(offset, offset + _PAGES_AT_ONCE * MAX_PAGE, MAX_PAGE)
+                for page in await asyncio.gather(*map(page_at, offsets)):
+                    if pages[-1].next is not None:
+                        pages.append(page)
         return pages
 
     return result_of(run())

@@ -1,6 +1,7 @@
 """Edges with what was decided about them, and what the caller may decide next."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import StrEnum
 
 import asyncpg
@@ -74,7 +75,7 @@ async def reviews(caller: Caller, request: ReviewsRequest, runtime: Runtime) -> 
 
 
 def _review(caller: Caller, row: asyncpg.Record, edge: ShownEdge) -> Review:
-    evidence = [each.model_copy(update={"key": key_in_words(each.key)}) for each in edge.evidence]
+    evidence = [replace(each, key=key_in_words(each.key)) for each in edge.evidence]
     consent = Consent(dependent=row["dependent_agreed"], target=row["target_agreed"])
     standing = trust.Standing(caller.leads(row["dependent_team"]), caller.leads(row["target_team"]))
     return Review(

@@ -10,7 +10,7 @@ import asyncpg
 from graphcore.model import Model
 from graphcore.store import Connection, snapshot
 from graphcore.store.queries import load_queries
-from graphcore.vocabulary import Kind, Source, Status
+from graphcore.vocabulary import Kind, Source, Status, Via
 from repomesh_operations.core.fields import PageRequest
 from repomesh_operations.core.memory import current_memory
 from repomesh_operations.core.operation import Caller, Runtime, operation
@@ -119,9 +119,10 @@ async def _hydrate(
     for edge in await shown_edges(connection, [row for row in rows if row["to_repo_id"]]):
         evidence[edge.id], counts[edge.id] = edge.evidence, edge.evidence_count
     if refs := [row["to_ref"] for row in rows if row["to_ref"]]:
-        for use in await connection.fetch(_SQL["unresolved_uses"], repo_id, refs, MAX_EVIDENCE):
-            evidence[use["suggestion"]].append(Evidence(**use, environments=[]))
-            counts[use["suggestion"]] = use["total"]
+        uses = await connection.fetch(_SQL["unresolved_uses"], repo_id, refs, MAX_EVIDENCE)
+        for ref, total, via, *place in uses:
+            evidence[ref].append(Evidence(Via(via), *place))
+            counts[ref] = total
     return [
         Dependency(
             **row,

@@ -44,7 +44,9 @@ where position > $4::bigint and position <= $4 + $5::bigint
 order by position;
 
 -- name: unresolved_uses
-select * from (
+select suggestion, total, via, key, repo, path, line, version, component, symbol, scope,
+       '{}'::text[] as environments
+from (
     select suggestion, via, key, repos.name as repo, path, line, version, component, symbol, scope,
            count(*) over (partition by suggestion) as total,
            row_number() over (partition by suggestion order by path, line, key) as position

@@ -1,13 +1,15 @@
 """Edges as they are shown: with names, and with their evidence."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate
+from typing import Any
 from uuid import UUID
 
 import asyncpg
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from graphcore.model import Model
 from graphcore.store import Connection
@@ -18,9 +20,12 @@ from repomesh_operations.core.memory import Memory
 MAX_EVIDENCE = 20
 
 _SQL = load_queries(__file__)
+_VIAS = {via.value: via for via in Via}
 
 
-class Evidence(Model):
+# No model, since every edge has one or more and a model is five times slower.
+@dataclass(slots=True)
+class Evidence:
     """The place of a use."""
 
     via: Via
@@ -85,14 +90,17 @@ async def shown_edges(
     connection: Connection, rows: Sequence[asyncpg.Record], environment: str | None = None
 ) -> list[ShownEdge]:
     """Give rows of `repo_dependencies`, with their ends' names in `from` and `to`, evidence."""
-    evidence: dict[UUID, list[Evidence]] = defaultdict(list)
-    counts: dict[UUID, int] = {}
-    for row in await connection.fetch(
-        _SQL["evidence"], [row["id"] for row in rows], MAX_EVIDENCE, environment
+    edges: list[dict[str, Any]] = [dict(row.items(), evidence=[], evidenceCount=0) for row in rows]
+    ids = [row["id"] for row in rows]
+    for number, total, via, *place in await connection.fetch(
+        _SQL["evidence"], ids, MAX_EVIDENCE, environment
     ):
-        evidence[row["id"]].append(Evidence(**row))
-        counts[row["id"]] = row["total"]
-    return [
-        ShownEdge(**row, evidence=evidence[row["id"]], evidence_count=counts.get(row["id"], 0))
-        for row in rows
-    ]
+        edge = edges[number - 1]
+        edge["evidence"].append(Evidence(_VIAS[via], *place))
+        edge["evidenceCount"] = total
+    return _adapter().validate_python(edges)
+
+
+@cache
+def _adapter() -> TypeAdapter[list[ShownEdge]]:
+    return TypeAdapter(list[ShownEdge])

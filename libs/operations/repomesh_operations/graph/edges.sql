@@ -1,23 +1,26 @@
 -- name: evidence
--- Up to $2 places for each via of each edge.
-select * from (
-    select edge.id, via, links.key, repos.name as repo, path, line, version, component, symbol,
+-- Up to $2 places for each via of each edge, with its number in $1. The rest is an `Evidence`.
+select number, total, via, key, repo, path, line, version, component, symbol, scope, environments,
+       resolver
+from (
+    select number, via, links.key, repos.name as repo, path, line, version, component, symbol,
            scope, environments, presumed_by as resolver,
-           count(*) over (partition by edge.id) as total,
+           count(*) over (partition by number) as total,
            row_number() over (
-               partition by edge.id, via
+               partition by number, via
                order by role <> 'production', path, line, links.key, environments
            ) as position
-    from repo_dependencies edge
+    from unnest($1::uuid[]) with ordinality as wanted (id, number)
+    join repo_dependencies edge using (id)
     join repos on repos.id = edge.from_repo_id
     join links using (from_repo_id, to_repo_id, kind, source)
     join questions on questions.id = links.question_id
     join uses on uses.question_id = links.question_id
-    where edge.id = any($1::uuid[]) and certainty in ('certain', 'proposed')
+    where certainty in ('certain', 'proposed')
       and ($3::text is null or environments = '{}' or $3 = any(environments))
 ) places
 where position <= $2
-order by via, position;
+order by number, via, position;
 
 -- name: matching
 -- It begins the two queries after it.
@@ -42,7 +45,7 @@ order by name, id;
 
 -- name: page
 -- Among the edges of the repos $5, which are in the order of `counts`.
-select edge.*, dependent.name as "from", target.name as "to"
+select edge.id, dependent.name as "from", target.name as "to", kind, source, status, confidence
 from unnest($5::uuid[]) with ordinality as wanted (id, position)
 join repos dependent using (id)
 join matching edge on from_repo_id = wanted.id
