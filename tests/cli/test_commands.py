@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from repomesh_cli import session
+from repomesh_operations.questions.edges import EdgesRequest, edges
 from tests.support.repos import git, npm, write_repo
 
 
@@ -118,3 +120,41 @@ def test_a_scan_from_inside_a_repository_runs_none_of_its_modules(repomesh, tmp_
 
     assert not (tmp_path / "ran").exists()
     assert json.loads(scanned.stdout)["gaps"] == []
+
+
+def test_impact_lists_code_and_other_dependents_of_one_file_apart(repomesh, tmp_path):
+    base = {
+        "Dockerfile": "FROM node\nENV ORDERS_URL=http://orders\n",
+        "compose.yaml": "services: {base: {build: ., image: acme/base}}\n",
+        "buy.js": "function buy() { fetch(`${process.env.ORDERS_URL}/orders`) }\n",
+    }
+    write_repo(tmp_path / "base", npm("base") | base)
+    write_repo(tmp_path / "web", {"Dockerfile": "FROM acme/base\n"})
+    repomesh("scan", tmp_path)
+
+    lines = repomesh("impact", "base:Dockerfile").stdout.splitlines()
+
+    assert [" ".join(line.split()) for line in lines[2:8]] == [
+        "base",
+        "production: 1 place",
+        "1 buy.js:1 buy possibly http",
+        "",
+        "DEPTH AFFECTED AT THROUGH",
+        "1 web Dockerfile:1 base:Dockerfile",
+    ]
+
+
+def test_pages_that_are_asked_for_at_once_hold_each_edge_once(repomesh, tmp_path, monkeypatch):
+    names = [f"app{number}" for number in range(6)]
+    for name in names:
+        write_repo(tmp_path / name, npm(name, "sdk"))
+    write_repo(tmp_path / "sdk", npm("sdk"))
+    repomesh("scan", tmp_path)
+    monkeypatch.setenv("REPOMESH_DATABASE_URL", repomesh.env["REPOMESH_DATABASE_URL"])
+
+    for size in (1, 2, 4, 6):
+        monkeypatch.setattr(session, "MAX_PAGE", size)
+        pages = session.ask_pages(edges, EdgesRequest())
+
+        assert [edge.from_ for page in pages for edge in page.data] == names
+        assert all(page.data for page in pages)

@@ -1,6 +1,7 @@
 import pytest
 
-from repomesh_cli.embedded.server import creating_store
+from graphcore.settings import Settings
+from repomesh_cli.embedded.server import creating_store, store_folder
 from tests.support.command import Command
 from tests.support.repos import write_repo
 
@@ -36,3 +37,10 @@ def test_a_failure_while_the_store_is_created_leaves_no_half_of_it(tmp_path):
         raise LookupError
 
     assert [path for path in (tmp_path / "postgres").iterdir() if path.is_dir()] == []
+
+
+def test_a_tilde_in_the_home_is_the_users_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("REPOMESH_HOME", "~/store")
+
+    assert store_folder(Settings().home) == tmp_path / "store/postgres"

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.checks import checked, found, publish, python
 from tests.support.payloads import (
     COMPOSE,
@@ -182,3 +184,23 @@ channels:
         ("breaking", "POST /orders#id", "web/web.mjs:3"),
         ("breaking", "order.placed#total", "billing/bill.py:5"),
     ]
+
+
+@pytest.mark.parametrize(("folder", "counts"), [("api", True), ("tests", False)])
+async def test_a_changed_test_is_no_consumer_of_a_schema(mesh, folder, counts):
+    def schemas(name):
+        schema = {"type": "object", "properties": {name: {"type": "integer"}}, "required": [name]}
+        return {"schemas/order.placed.json": json.dumps(schema)}
+
+    listens = """asyncapi: 2.6.0
+channels:
+  order.placed:
+    publish: {message: {payload: {properties: {total: {type: integer}}, required: [total]}}}
+"""
+    await publish(mesh, schemas=schemas("total"), billing=python("billing"))
+
+    findings = await found(
+        mesh, schemas=schemas("sum"), billing={f"{folder}/asyncapi.yaml": listens}
+    )
+
+    assert [subject for _, subject, *_ in findings] == ["order.placed#total"] * counts
