@@ -48,6 +48,15 @@ async def test_names_routes_paths_and_comments_are_found_and_phantoms_are_not(me
     assert await found(mesh, "zebra") == ["sdk:animals.js:Zebra"]
 
 
+async def test_a_name_that_is_a_stop_word_is_found(mesh):
+    mesh.write("app", {"a.py": "class Promise:\n    def then(self): ...\n", "b.py": "A = 1\n"})
+    mesh.write("other", {"b.py": "def into(): ...\n"})
+    await mesh.scan()
+
+    assert await found(mesh, "then") == ["app:a.py:Promise.then"]
+    assert await found(mesh, "into", repo="other") == ["other:b.py:into"]
+
+
 async def test_another_process_uses_the_stored_index_until_a_file_is_edited(mesh, monkeypatch):
     mesh.session = replace(mesh.session, caches=None)
     mesh.write("app", {"a.py": "def run():\n    pass  # zebra\n"})

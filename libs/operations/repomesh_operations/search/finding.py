@@ -60,7 +60,8 @@ async def find(
     indexes = await everywhere.having([*query.weights, query.name])
     ids = [index.id for index in indexes]
     query = query._replace(readable=await readable(store.connection, caller, None, ids))
-    if not any(map(query.terms_in, indexes)):
+    # A name such as `then` or `into` is a stop word, and has no term.
+    if not any(query.terms_in(index) or query.name in index.defining for index in indexes):
         if len(text.split()) > MAX_MISSPELT_WORDS:
             return []
         indexes = await everywhere.having()
@@ -156,7 +157,8 @@ def _score(entry: Entry, weights: dict[str, float], name: str) -> float:
     score += sum(weights[term] for term in sorted(around)) / 2
     thing = entry.thing
     if isinstance(thing, Symbol):
-        score *= 3 if f".{folded(thing.name)}".endswith(f".{name}") else 1
+        if f".{folded(thing.name)}".endswith(f".{name}"):
+            score = 3 * (score or 1)
         return score / 2 if thing.kind is SymbolKind.VARIABLE else score
     return score * 3 if folded(spoken(thing.key)) == name else score
 
