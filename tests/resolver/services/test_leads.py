@@ -59,6 +59,9 @@ LEADS = {
     "a constant that another file uses": ("address", {"a.py": 'SHOP = "http://orders"\nTEAM = "http://users"', "b.py": "ask(a.SHOP)"}),
     "a client that another file uses": ("address", {"api.js": 'const sales = odd.create({\n  base: "http://orders",\n})\nexport default { sales };', "b.js": "x.sales.ask()"}),
     "a default client under another name": ("address", {"sales.js": 'const c = odd.create({\n  base: "http://orders",\n})\nexport default c;', "b.js": "import x from './sales'"}),
+    "a WebSocket": ("address", {"a.nim": 'open("wss://orders/feed")'}),
+    "a WebSocket whose host is taken from a list": ("address", {"a.js": "const all = ['orders']\nfor (const to of all) {\n  ask(`ws://${to}/a`)\n}"}),
+    "a constant that one file allows as an origin and another asks": ("address", {"a.py": 'SHOP = "http://orders"', "b.py": "use(allow_origins=[a.SHOP])", "c.py": "ask(a.SHOP)"}),
     "a name in a cluster": ("address", {"a.nim": 'ask("http://orders.shop.svc")'}),
     "a variable of any name": ("setting", {"a.hs": 'base <- getEnv "SALES"'} | compose("SALES=http://orders")),
     "a word that holds that of a store": ("setting", {"a.py": 'ask(getenv("FEEDBACK_URL"))'} | compose("FEEDBACK_URL=http://orders")),
@@ -102,6 +105,9 @@ LOOK_ALIKES = {
     "a docstring": {"a.py": 'def f():\n    """\n    ask("http://orders")\n    """'},
     "a log": {"a.py": 'logger.info(\n    "http://orders",\n)\nprint("http://orders")'},
     "an origin": {"a.js": "use(cors({\n  from: [\n    'http://orders',\n  ],\n}))"},
+    "a constant that another file only allows as an origin": {"a.py": 'SHOP = "http://orders"', "b.py": "from a import SHOP\nuse(allow_origins=[SHOP])"},
+    "a field that another file only allows as an origin": {"a.py": 'class Settings:\n    shop_url: str = "http://orders"', "b.py": "use(\n    Cors,\n    allow_origins=[settings.shop_url],\n)"},
+    "a variable that another file only redirects to": {"a.js": "export const SHOP = process.env.SHOP_URL", "b.js": "res.redirect(SHOP)"} | compose("SHOP_URL=http://orders"),
     "a redirect": {"a.js": "res.redirect('http://orders/orders/1')"},
     "a variable that only becomes an authority": {"A.cs": 'var url = "http://orders";\no.Authority = url;'},
     "a wait for health": {"a.py": 'ask("http://orders/health")'},
@@ -344,5 +350,30 @@ async def test_a_pages_call_goes_through_the_proxy_that_serves_that_page(page, e
     }
 
     found = await found_in({"a.js": "fetch('/api/invoices/open')"}, stack=repo(files=files))
+
+    assert {target for target, _, _ in found} == expected
+
+
+SOCKETS = {
+    "read by a rule": {"a.js": "new WebSocket('ws://both:81')"},
+    "written out": {"a.nim": 'open("ws://both:81")'},
+    "whose host is a setting": {"a.nim": 'open("ws://" & getenv("LIVE_HOST"))', ".env": "LIVE_HOST=both"},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("files", SOCKETS.values(), ids=SOCKETS)
+async def test_a_websocket_is_an_http_link_though_its_server_speaks_grpc(files):
+    found = await found_in(files, both=implementing("LiveService", "Watch"))
+
+    assert {(target, via) for target, via, _ in found} == {("both", "http")}
+
+
+@pytest.mark.parametrize(("serves", "expected"), [(False, {"orders"}), (True, set())])
+async def test_an_ingress_beside_a_server_is_no_call_of_that_server(serves, expected):
+    rule = "{path: /orders, backend: {service: {name: orders}}}"
+    ingress = f"apiVersion: networking.k8s.io/v1\nkind: Ingress\nspec: {{rules: [{{http: {{paths: [{rule}]}}}}]}}"
+    server = {"a.py": 'import flask\napp = flask.Flask("a")\n@app.get("/own")\ndef f(): ...'}
+
+    found = await found_in({"k8s/ingress.yaml": ingress} | (server if serves else {}))
 
     assert {target for target, _, _ in found} == expected

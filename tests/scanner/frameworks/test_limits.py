@@ -1,5 +1,7 @@
 """What a limit leaves out is reported."""
 
+import pytest
+
 from tests.support.linking import link_repo
 
 
@@ -41,3 +43,41 @@ def test_leads_past_the_limit_are_a_gap():
     (spot,) = link_repo(calls(400))["client.py"].blind
     assert (spot.line, "too long to search" in spot.reason) == (302, True)
     assert "too long to search" in reasons(calls(6000))[0]
+
+
+ROUTE = "route {\n  proxy http://orders:80\n}\n"
+REMARKS = "# A remark.\n" * 20_000
+CONFIGURATIONS = {
+    "within the limits": ("edge.vcl", ROUTE * 300, []),
+    "too many addresses": ("edge.vcl", ROUTE * 301, [902]),
+    "too large": ("edge.vcl", REMARKS + ROUTE, [20_002]),
+    "too large, with no address": ("edge.vcl", REMARKS + "see https://example.com\n", []),
+    "too long a line": ("wiring.xml", f"<a>{'<b/>' * 100}<url>http://orders</url></a>", [1]),
+    "too long a value": ("edge.yaml", f"a: 1\nb: {'c ' * 200}http://orders", [2]),
+    "too many values": ("edge.yaml", "a:\n" + "- 1\n" * 5000 + "url: http://orders", [5002]),
+}
+
+
+@pytest.mark.parametrize(("path", "source", "lines"), CONFIGURATIONS.values(), ids=CONFIGURATIONS)
+def test_addresses_past_the_limits_on_a_configuration_file_are_a_gap(path, source, lines):
+    blind = [spot for linked in link_repo({path: source}).values() for spot in linked.blind]
+
+    assert [spot.line for spot in blind if "too long to search" in spot.reason] == lines
+
+
+@pytest.mark.parametrize(("files", "is_cut"), [(299, False), (300, True)])
+def test_a_charts_releases_past_the_limit_are_a_gap(files, is_cut):
+    pod = "kind: Pod\nspec: {containers: [{image: acme/web, env: [{name: A_URL, value: '%s'}]}]}"
+    chart = {
+        "Chart.yaml": "name: shop\nversion: 1.0.0\n",
+        "values.yaml": "url: http://own\n",
+        "templates/pod.yaml": pod % "{{ .Values.url }}",
+    }
+    chart |= {f"values-site{n:03}.yaml": f"url: http://host{n}\n" for n in range(files)}
+
+    linked = link_repo(chart)
+
+    stated = str(linked["templates/pod.yaml"].provides)
+    assert ("http://host298" in stated, "http://host299" in stated) == (True, False)
+    cut = ["only the first 300 of the chart's values files are read"]
+    assert [spot.reason for each in linked.values() for spot in each.blind] == cut * is_cut

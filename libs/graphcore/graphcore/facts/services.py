@@ -17,6 +17,8 @@ class HttpCall(Struct, frozen=True, omit_defaults=True, tag="http-call"):
     version: str | None = None
     # It may be no call at all, so only a host that leads to a component makes it one.
     weak: bool = False
+    # Made by the platform, as an Ingress's is, and not by the component whose folder declares it.
+    at_edge: bool = False
 
 
 class Route(Struct, frozen=True, omit_defaults=True, tag="route"):

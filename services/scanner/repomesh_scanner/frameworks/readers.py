@@ -19,6 +19,8 @@ class Sighting(Struct, array_like=True):
     line: int
     # The constant or client that it is given to, if the rest of its file does not use that.
     unused_as: str = ""
+    # The variable or field that holds it, if only other files can say what that is for.
+    held_in: str = ""
 
 
 class Mentions(Struct, array_like=True):

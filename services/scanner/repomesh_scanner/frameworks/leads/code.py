@@ -9,25 +9,23 @@ from msgspec.structs import replace
 from graphcore.facts.secrets import is_secret_name, without_secrets
 from graphcore.facts.services import Lead, LeadKind
 from graphcore.facts.text import Hole, Text, text
-from graphcore.identity.deployment import telling_words, words_of
+from graphcore.identity.deployment import is_named_as_an_address, telling_words, words_of
 from repomesh_scanner.frameworks.leads.addresses import addresses_in
+from repomesh_scanner.frameworks.leads.holders import IMPORT, holder_in, unused_client, uses_of
 from repomesh_scanner.frameworks.leads.lines import Lines
 from repomesh_scanner.frameworks.leads.listed import listed_in
 from repomesh_scanner.frameworks.leads.purposes import (
     is_for_calling,
-    is_handed_on,
     is_in_a_reply,
     is_of_no_service,
-    is_shown,
     spaced,
 )
 from repomesh_scanner.frameworks.leads.settings import fields_in, settings_in
-from repomesh_scanner.frameworks.readers import DEFAULT_EXPORT, Sighting
+from repomesh_scanner.frameworks.readers import Sighting
 from repomesh_scanner.reader import decode_text
 
 _MAX_LEADS = 300
 _MAX_LINES = 2000
-_MAX_USES = 8
 _MAX_METHODS = 80
 _MAX_BYTES = 200_000
 _NOT_ITS_OWN = re.compile(rb"do not edit|auto-?generated|@generated|\A\s*/\*!")
@@ -39,17 +37,12 @@ _ENDINGS = (
     b"variable conf config configuration cfg settings properties props getproperty viper service "
     b"services svc api apis _ms client stub rpc proxy dial discover instances 127"
 ).split()
-_IMPORT = re.compile(r"\s*(import|from|using|use|package|namespace|require|#include)\s|\s*<[a-z]")
-_GIVEN_TO = re.compile(
-    r"""(?<![\w.])([\w.]++)["']?\s*+(?::\s*+[\w&' ]++(?==))?(?:=>?|:=|:)(?![=/])"""
-)
-_INSTANCE = re.compile(r"(?:(?:export )?const (\w++) =|export default) \w++\.(?:create|extend)\(")
-_EXPORTS_NAMES = re.compile(r"(?:export(?: default)?|module\.exports =) (?:(\w++)|\{[\w, ]*+\});?")
 # A field with a type and no value. Its uses say what it is for.
 _DECLARED_FIELD = re.compile(
     r"\s*+(?:\w++\s++string\s*+(?:`.*)?|(?:pub )?\w++\??: (?:[sS]tring|str)[,;]?"
     r"|(?:private|protected|public) (?:final |readonly )?[sS]tring\?? \w++(?:;| \{ get;.*\}))\s*\Z"
 )
+_SCHEME = re.compile(r"(?:http|wss?)://")
 _WORD_IN_QUOTES = re.compile(r"""["']([a-z][a-z._-]{2,50}+)["'](?!\s*+(?::|=>))""")
 
 _NAME = re.compile(r"""(["'`])([A-Za-z]{2,24}+(?>[.-][A-Za-z]{1,20}+){0,5}+(?:_service)?)/?\1""")
@@ -123,7 +116,7 @@ def sightings_in(content: bytes, words: Iterable[bytes]) -> list[Sighting]:
             cut.append(Sighting(None, number))
             break
         for line in lines.statements(number):
-            if line and not _IMPORT.match(line):
+            if line and not IMPORT.match(line):
                 seen = (*_leads_in(line), *_methods(line, source, called), *listed_in(line, lines))
                 leads = [x for x in seen if x not in found]
                 found |= _sighted(leads, lines, number, line) if leads else {}
@@ -148,40 +141,13 @@ def _sighted(leads: list[Lead], lines: Lines, number: int, line: str) -> dict[Le
     if not is_for_calling(line, openers) or is_in_a_reply(line, openers):
         return {}
     is_placed = any(lead.kind in (LeadKind.ADDRESS, LeadKind.SETTING) for lead in leads)
-    holder = _holder(line) if is_placed else ""
-    uses = _uses_of(lines, holder, line) if holder else []
-    unused_as = holder if holder.isupper() and not uses else _unused_client(lines, number)
-    return {x: Sighting(x, number, unused_as) for x in leads if any(uses) or not uses}
-
-
-def _unused_client(lines: Lines, number: int) -> str:
-    """The name of the instance that a line configures, if its file does no more than export it."""
-    made = _INSTANCE.match(next(reversed(lines.openers(number)), lines[number]))
-    if not made or not (name := made[1]):
-        return DEFAULT_EXPORT if made else ""
-    word = re.compile(rf"(?<!\w){name}(?!\w)")
-    others = list(filter(word.search, map(lines.__getitem__, lines.holding([name.encode()]))))[1:]
-    exported = [_EXPORTS_NAMES.fullmatch(line) for line in others]
-    if not all(exported):
-        return ""
-    return DEFAULT_EXPORT if any(each and each[1] for each in exported) else name
-
-
-def _holder(line: str) -> str:
-    """The variable or key that a statement gives a value."""
-    given = _GIVEN_TO.search(line.partition("://")[0])
-    return given[1] if given else ""
-
-
-def _uses_of(lines: Lines, variable: str, definition: str) -> list[bool]:
-    """For each other statement with a variable, whether it may call it. Showing it is no use."""
-    word = re.compile(rf"(?<!\w){re.escape(variable)}(?!\w)")
-    return [
-        not is_handed_on(line, lines.openers(number))
-        for number in lines.holding([variable.encode()])[:_MAX_USES]
-        for line in lines.statements(number)
-        if line != definition and word.search(line) and not is_shown(line)
-    ]
+    holder = holder_in(line) if is_placed else ""
+    uses = uses_of(lines, holder, line) if holder else []
+    unused_as = holder if holder.isupper() and not uses else unused_client(lines, number)
+    name = "" if uses else holder.rpartition(".")[2]
+    is_telling = name.isupper() or (is_named_as_an_address(name) and telling_words(name))
+    place = number, unused_as, name if is_telling else ""
+    return {x: Sighting(x, *place) for x in leads if any(uses) or not uses}
 
 
 def _leads_in(line: str) -> Iterator[Lead]:
@@ -192,14 +158,14 @@ def _leads_in(line: str) -> Iterator[Lead]:
         return
     fields = [] if settings or _DECLARED_FIELD.match(line) else fields_in(line)
     yield from (Lead(LeadKind.SETTING, _with_default(each, [], line)) for each in settings)
-    yield from (Lead(LeadKind.FIELD, (each,)) for each in fields if each.name != _holder(line))
+    yield from (Lead(LeadKind.FIELD, (each,)) for each in fields if each.name != holder_in(line))
     if has_text:
         yield from () if settings else _names(line)
         yield from _paths(line, settings or fields) if "/" in line else ()
 
 
 def _written_out(line: str, addresses: list[Text], settings: list[Hole]) -> list[Lead]:
-    holder = _holder(line)
+    holder = holder_in(line)
     if any(map(is_secret_name, (holder, *re.findall(r"\b[A-Z][A-Z_]+", line)))):
         return []
     if len(settings) == len(addresses) == 1:
@@ -213,14 +179,16 @@ def _written_out(line: str, addresses: list[Text], settings: list[Hole]) -> list
 
 def _with_default(setting: Hole, addresses: list[Text], line: str) -> Text:
     """What stands beside a setting is its default, which a deployment may replace."""
+    written = _SCHEME.search(line)
     if setting.name.lower().endswith("port"):
-        return text("http://localhost:", setting) if "localhost:" in line else (setting,)
+        local = f"{written[0] if written else 'http://'}localhost:"
+        return text(local, setting) if "localhost:" in line else (setting,)
     words = (found[1] for found in _WORD_IN_QUOTES.finditer(line) if found[1] != setting.name)
     # Any other word beside it could be a password.
     related = (word for word in words if {*words_of(word)} & {*words_of(setting.name), "localhost"})
     host = next(related, None) if "host" in setting.name.lower() else None
     default = addresses[0] if addresses else (host,) if host else None
-    scheme = "http://" if not addresses and "http://" in line else ""
+    scheme = written[0] if written and not addresses else ""
     return without_secrets(text(scheme, Hole(setting.kind, setting.name, default)))
 
 

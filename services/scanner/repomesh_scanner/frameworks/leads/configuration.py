@@ -24,7 +24,12 @@ class Entry(NamedTuple):
     is_forwarded_to: bool
 
 
-_MAX_ENTRIES = 300
+class Unread(NamedTuple):
+    """Where a limit keeps the search from what may be an address."""
+
+    line: int
+
+
 _MAX_SCALARS = 5000
 _MAX_VALUE_LENGTH = 400
 _MAX_DEPTH = 10
@@ -59,11 +64,11 @@ def may_have_entries(source: str) -> bool:
     )
 
 
-def entries_of(documents: list[Node]) -> list[Entry]:
+def entries_of(documents: list[Node]) -> Iterator[Entry | Unread]:
     """In a format that is parsed, however its lines are laid out."""
-    found: list[Entry] = []
     for document in documents:
-        scalars = dict(islice(flattened(document), _MAX_SCALARS))
+        rest = flattened(document)
+        scalars = dict(islice(rest, _MAX_SCALARS))
         ports = {
             name.rpartition(".")[0]: node.text or ""
             for name, node in scalars.items()
@@ -74,19 +79,23 @@ def entries_of(documents: list[Node]) -> list[Entry]:
         for name, node in scalars.items():
             outer, _, last = name.rpartition(".")
             key = _POSITION.sub("", name)
-            line = f"{_POSITION.sub('', last)}: {node.text}"[:_MAX_VALUE_LENGTH]
+            whole = f"{_POSITION.sub('', last)}: {node.text}"
+            line, cut_off = whole[:_MAX_VALUE_LENGTH], whole[_MAX_VALUE_LENGTH:]
+            if cut_off and any(addresses_in(cut_off)) and is_for_calling(line, [key]):
+                yield Unread(node.line)
             values = _other_than(groups, _values(line, ports.get(outer)))
             if values and is_for_calling(line, [key]):
-                found += _entries(key, values, node.line, has_routes=outer in routed)
-    return found[:_MAX_ENTRIES]
+                yield from _entries(key, values, node.line, has_routes=outer in routed)
+        yield from (Unread(node.line) for _, node in islice(rest, 1))
 
 
-def entries_in(source: str) -> list[Entry]:
+def entries_in(source: str) -> Iterator[Entry | Unread]:
     """In any other format. The keys are those of the lines that an address is indented under."""
     lines = Lines(source)
     groups = set(_GROUP.findall(source))
-    found: list[Entry] = []
     for number in lines.holding((b":", b"$"), _ENDINGS):
+        if any(addresses_in(lines.too_long(number))):
+            yield Unread(number)
         line = lines[number]
         beside = (_PORT.search(lines[near]) for near in (number, number + 1, number - 1))
         port = next((each[1] for each in beside if each), None)
@@ -94,8 +103,7 @@ def entries_in(source: str) -> list[Entry]:
             openers = lines.openers(number, _MAX_DEPTH)
             keys = [named[1] for each in (line, *openers) if (named := _KEY.match(each))]
             key = ".".join(reversed([each for each in keys if f"{each}://" not in line]))
-            found += _entries(key, values, number) if is_for_calling(line, openers) else ()
-    return found[:_MAX_ENTRIES]
+            yield from _entries(key, values, number) if is_for_calling(line, openers) else ()
 
 
 def _other_than(groups: set[str], values: Iterator[Text]) -> list[Text]:

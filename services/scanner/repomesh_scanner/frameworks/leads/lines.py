@@ -45,6 +45,11 @@ class Lines:
             return ""
         return line.partition(" //")[0].partition(" # ")[0]
 
+    def too_long(self, number: int) -> str:
+        """The line, if it is given as empty for its length alone."""
+        line = self._lines[number - 1]
+        return line if len(line) > _MAX_LINE_LENGTH and not _COMMENT.match(line) else ""
+
     def holding(self, pieces: Iterable[bytes], endings: Iterable[bytes] = ()) -> list[int]:
         """The numbers of the lines with one of some pieces, or a word that ends so in any case."""
         code, ends = self._encoded, set()
@@ -69,7 +74,7 @@ class Lines:
     def openers(self, number: int, most: int = 3) -> list[str]:
         """The lines that a line is indented under, the nearest first."""
         found: list[str] = []
-        depth = _depth(self[number])
+        depth = depth_of(self[number])
         for above in range(number - 1, max(number - _MAX_LOOK_BACK, 0), -1):
             if not depth or len(found) == most:
                 break
@@ -78,10 +83,10 @@ class Lines:
                 " \t{[("
             ):
                 found.append(line)
-                depth = _depth(line)
+                depth = depth_of(line)
         return found
 
 
-def _depth(line: str) -> int:
+def depth_of(line: str) -> int:
     """The dash of a YAML list indents its item."""
     return len(line) - len(line.lstrip(" \t-"))

@@ -7,12 +7,10 @@ from msgspec.structs import replace
 from graphcore.facts import Blind, FileFacts, service_facts
 from graphcore.facts.services import LeadKind
 from graphcore.vocabulary import Via
-from repomesh_scanner.code.languages import (
-    is_source,
-    language_of,
-    reading_of,
-)
+from repomesh_scanner.code.languages import is_source, language_of, reading_of
 from repomesh_scanner.evaluator.mentions import files_mentioning
+from repomesh_scanner.frameworks.leads.holders import uses_of
+from repomesh_scanner.frameworks.leads.lines import Lines
 from repomesh_scanner.frameworks.readers import DEFAULT_EXPORT, Sighting
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.patterns import matcher
@@ -24,7 +22,7 @@ _OF_NO_CALLS = re.compile(
     r"|_pb2?[._]|(?-i:Tests?|IT)\.\w+\Z"
     r"|(^|/)(\.|test(?-i:[A-Z_])|setup\.py|(scripts?|tools|locales?|i18n)/)"
 )
-_CUT_SHORT = "it is too long to search for the calls of unknown clients, from here on"
+CUT_SHORT = "it is too long to search for the calls of unknown clients, from here on"
 _GRPC_LIBRARY = re.compile(
     r"(?im)^(?![^\n]{0,300}(?:otlp|telemetry|// indirect))[^\n]{0,300}(?:grpc|tonic|connectrpc)"
 )
@@ -39,10 +37,12 @@ def with_leads(tree: Tree, path: str, ruled: FileFacts, sightings: list[Sighting
     uses, blind = list(ruled.uses), list(ruled.blind)
     for each in sightings:
         if (lead := each.lead) is None:
-            blind.append(Blind(_CUT_SHORT, each.line))
+            blind.append(Blind(CUT_SHORT, each.line))
             continue
         is_judged = each.line in judged and lead.kind in (LeadKind.PATH, LeadKind.METHOD)
         if is_judged or (each.unused_as and not _is_used_elsewhere(tree, path, each.unused_as)):
+            continue
+        if each.held_in and _is_only_handed_on(tree, path, each.held_in):
             continue
         place = each.line, reading_of(tree, path).symbol_around(each.line)
         # What an address serves is not known here, so it is asked about as either kind.
@@ -65,6 +65,21 @@ def _is_used_elsewhere(tree: Tree, path: str, constant: str) -> bool:
     if constant == DEFAULT_EXPORT:
         constant = path.rpartition(".")[0].removesuffix("/index").rpartition("/")[2]
     return any(each != path for each in files_mentioning(tree, language_of(path).family, constant))
+
+
+def _is_only_handed_on(tree: Tree, path: str, name: str) -> bool:
+    """A module of settings holds an address that another file may only allow as an origin."""
+    is_used = False
+    for other in files_mentioning(tree, language_of(path).family, name) if is_source(path) else ():
+        uses = uses_of(tree.parsed(other, _lines_of) or Lines(""), name) if other != path else []
+        if any(uses):
+            return False
+        is_used = is_used or bool(uses)
+    return is_used
+
+
+def _lines_of(content: bytes) -> Lines:
+    return Lines(decode_text(content))
 
 
 @query

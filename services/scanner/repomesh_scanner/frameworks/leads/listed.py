@@ -7,7 +7,7 @@ from graphcore.facts.services import Lead, LeadKind
 from repomesh_scanner.frameworks.leads.lines import Lines
 
 _MAX_LINES = 40
-_OPEN_HOST = re.compile(r"""(https?://)[$#]?\{(\w{1,40})\}(:\d{2,5})?(?=[/"'`])""")
+_OPEN_HOST = re.compile(r"""((?:http|ws)s?://)[$#]?\{(\w{1,40})\}(:\d{2,5})?(?=[/"'`])""")
 _HOST = re.compile(r"""["']([a-z][\w-]{1,50})["']""")
 
 

@@ -1,25 +1,26 @@
 """The readers of leads, for configuration and for code that has no grammar here."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from msgspec.structs import replace
 
-from graphcore.facts import FileFacts, Provide, Use, deployment_facts, service_facts
+from graphcore.facts import Blind, FileFacts, Provide, Use, deployment_facts, service_facts
 from graphcore.facts.deployment import Layer, Setting
 from graphcore.facts.services import Lead, LeadKind
 from graphcore.vocabulary import Via
-from repomesh_scanner.code.languages import (
-    MAX_SOURCE_BYTES,
-)
+from repomesh_scanner.code.languages import MAX_SOURCE_BYTES
 from repomesh_scanner.evaluator.mentions import words_of
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.frameworks.leads.configuration import (
     Entry,
+    Unread,
     entries_in,
     entries_of,
     may_have_entries,
 )
-from repomesh_scanner.frameworks.leads.linking import is_of_no_calls, with_leads
+from repomesh_scanner.frameworks.leads.linking import CUT_SHORT, is_of_no_calls, with_leads
 from repomesh_scanner.frameworks.other_languages import EXTENSIONS as OTHER_LANGUAGES
 from repomesh_scanner.frameworks.pages import EXTENSIONS as PAGES
 from repomesh_scanner.frameworks.readers import Sighting
@@ -34,6 +35,7 @@ _CONFIGURATION = "yml yaml toml properties ini conf cfg config hcl vcl tmpl temp
 _CONFIGURING = "onf ateway oute roxy etting ervice ndpoint url env app web context wiring ocelot"
 _DEPLOYS = (Kind.KUBERNETES, Kind.KUSTOMIZATION, Kind.CONTRACT)
 _MAX_BYTES = 200_000
+_MAX_ENTRIES = 300
 
 
 def _read_code(content: bytes) -> list[Sighting]:
@@ -53,7 +55,10 @@ def _link_configuration(tree: Tree, path: str, has_entries: bool) -> FileFacts:
     provides: list[Provide | None] = []
     uses: list[Use] = []
     component = places.deployable_of(tree, path)
-    for key, value, line, is_forwarded_to in _entries(tree, path):
+    rest = _entries(tree, path)
+    found = list(islice(rest, _MAX_ENTRIES))
+    unread = [*(x for x in found if isinstance(x, Unread)), *islice(rest, 1)]
+    for key, value, line, is_forwarded_to in (x for x in found if isinstance(x, Entry)):
         if is_forwarded_to:
             use = service_facts.lead(Via.HTTP, Lead(LeadKind.FORWARD, value, (key,)), line)
             uses.append(replace(use, component=component))
@@ -61,16 +66,21 @@ def _link_configuration(tree: Tree, path: str, has_entries: bool) -> FileFacts:
             provides.append(
                 deployment_facts.sighted_setting(Setting(key, value, Layer.SAMPLE), line)
             )
-    return FileFacts(tuple(filter(None, provides)), tuple(uses))
+    blind = tuple(Blind(CUT_SHORT, first.line) for first in unread[:1])
+    return FileFacts(tuple(filter(None, provides)), tuple(uses), blind)
 
 
-def _entries(tree: Tree, path: str) -> list[Entry]:
+def _entries(tree: Tree, path: str) -> Iterator[Entry | Unread]:
     """A template, or a file that is malformed, still has its lines."""
+    source = tree.parsed(path, decode_text) or ""
+    if len(source) > _MAX_BYTES:
+        # Most such files are data, so only one with an address in it is a gap.
+        return (Unread(first.line) for first in islice(entries_in(source), 1))
     if path.endswith((".json", ".yml", ".yaml", ".toml")):
         with suppress(Malformed):
             if documents := load(tree, path):
                 return entries_of(documents)
-    return entries_in(tree.parsed(path, decode_text) or "")
+    return entries_in(source)
 
 
 def _is_a_deployment(tree: Tree, path: str) -> bool:
@@ -80,7 +90,7 @@ def _is_a_deployment(tree: Tree, path: str) -> bool:
 
 
 def _has_entries(content: bytes) -> bool:
-    return len(content) <= _MAX_BYTES and may_have_entries(decode_text(content))
+    return may_have_entries(decode_text(content))
 
 
 READERS = (

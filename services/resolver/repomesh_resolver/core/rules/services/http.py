@@ -66,7 +66,16 @@ def resolve_http(question: Question, index: Index) -> Answer:
     answer = answers.joined(found)
     if call.weak and answer.outcome is not Outcome.LINKED:
         return IGNORED
+    if call.at_edge and routes.answers_itself(index, caller):
+        answer = _beside_a_server(caller, answer)
     return answers.for_role(question, answer)
+
+
+def _beside_a_server(caller: Site, found: Answer) -> Answer:
+    """An Ingress in a server's repository may route to another's, which that server never calls."""
+    doubted = with_certainty(found, Certainty.PROPOSED).links
+    pairs = zip(found.links, doubted, strict=True)
+    return replace(found, links=tuple(a if a.repo_id == caller.repo.id else b for a, b in pairs))
 
 
 def is_a_library(index: Index, site: Site) -> bool:

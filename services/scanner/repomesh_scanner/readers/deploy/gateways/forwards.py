@@ -99,5 +99,5 @@ def forward_facts(
         )
         yield replace(service_facts.route(route, forward.line), component=component)
         if not served_by:
-            call = service_facts.http_call(HttpCall(target, forward.method), forward.line)
-            yield replace(call, component=component)
+            call = HttpCall(target, forward.method, at_edge=at_edge)
+            yield replace(service_facts.http_call(call, forward.line), component=component)
