@@ -63,8 +63,6 @@ def apply(evaluator: Evaluator, module: Module, rules: list[Rule]) -> Iterator[P
                 yield module.path, Blind("its other sites are left out for that reason")
                 return
             evaluator.steps_left = MAX_STEPS
-    for reason, line in evaluator.limits_passed.items():
-        yield module.path, Blind(reason, line)
 
 
 def _findings(rule: Rule, match: Match) -> Iterator[Placed]:

@@ -6,7 +6,6 @@ from graphcore.facts import FileFacts, Provide, Use
 from repomesh_scanner.reader import Reader, decode_text
 
 EXTENSIONS = "ex exs erl scala groovy clj hs dart swift c cc cpp lua pl fs vb cr nim zig jl r bal"
-_COMMENT = re.compile(r"\s*(//|/?\*|#|--|%|;)")
 _BROKER = re.compile(r"kafka|rabbit|amqp|\bg?nats?\b|pulsar|mqtt|sqs")
 
 
@@ -16,8 +15,7 @@ def _read(content: bytes) -> FileFacts:
         return FileFacts()
     from repomesh_scanner.frameworks.messages.presumed.lines import ends_in_lines
 
-    lines = enumerate(source.split("\n"), 1)
-    ends = [*ends_in_lines({at: line for at, line in lines if not _COMMENT.match(line)})]
+    ends = [*ends_in_lines(source)]
     return FileFacts(
         tuple(end for end in ends if isinstance(end, Provide)),
         tuple(end for end in ends if isinstance(end, Use)),

@@ -77,7 +77,9 @@ def _apply_rules(tree: Tree, path: str) -> list[Placed]:
         module = evaluator.module(path) if rules else None
         for each in matching.apply(evaluator, module, rules) if module else ():
             found[each] = None
-        return [*found, *presumed_in(evaluator, path)]
+        presumed = presumed_in(evaluator, path)
+        limits = ((path, Blind(reason, line)) for reason, line in evaluator.limits_passed.items())
+        return [*found, *limits, *presumed]
     except OutOfStepsError:
         reason = "its sites take too many steps to work out, so some are left out"
         return [*found, (path, Blind(reason, evaluator.line))]

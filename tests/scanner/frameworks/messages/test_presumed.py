@@ -74,6 +74,10 @@ RECEIVERS = {
         'class OrderEvents:\n    PAID = "order.paid"\ndef book(note): pass\nWIRING = {"shop": {OrderEvents.PAID: book}}'
     ),
     "a switch": node('function take(event) {\n  switch (event.type) {\n    case "OrderPaid":\n  }\n}'),
+    "a case after an inner switch": go(
+        'func take(event Note) {\n\tswitch event.Type {\n\tcase "a":\n\t\tswitch size {\n\t\tcase 1:\n\t\t}\n\tcase "order.paid":\n\t}\n}'
+    ),
+    "a bus with a page's verb": node('eventBus.addEventListener("order.paid", take);'),
     "a comparison": python('def take(message):\n    if message["type"] == "order_paid": pass'),
 }  # fmt: skip
 NEITHER = {
@@ -93,6 +97,14 @@ NEITHER = {
         "a.ts": 'import mq from "acme-mq";\nimport { OnEvent } from "@nestjs/event-emitter";\n'
         'class A { @OnEvent("order.paid") take() {} }'
     },
+    "a comparison in comments": node('function take(event) {\n/*\nif (event.type === "order.paid") {}\n*/\nf(); // event.type === "order.paid"\n}'),
+    "a comparison in a docstring": python('def take(event):\n    """\n    Unless event.type == "order.paid"\n    """'),
+    "a table after a switch": {
+        "a.php": '<?php\nuse Acme\\Messaging\\Hub;\nreturn match($event->type) {\n  "a.bc" => 1,\n};\n$labels = [\n  "order.paid" => "Paid",\n];'
+    },
+    "an example in Elixir's docs": {"books.ex": '@doc """\nKafka.publish(topic: "order.paid")\n"""\n'},
+    "a comment in Scala": {"Books.scala": 'import kafka.Producer\n/*\nproducer.publish(topic = "order.paid")\n*/'},
+    "a page's events": node('window.addEventListener("order.paid", take);\nwindow.dispatchEvent(new CustomEvent("order.paid"));'),
     "a group": python('hub.subscribe(topic="carts", group_id="order.paid")'),
     "a state": node('function take(event) {\n  switch (order.status) {\n    case "ORDER_PAID":\n  }\n}'),
     "a domain event": java("class OrderPaid extends DomainEvent {}\nclass A { Object f() { return new OrderPaid(1); } }"),
@@ -371,3 +383,12 @@ async def test_a_topic_may_be_named_for_mail_though_no_address_is_kept():
 
     assert await pairs(post=given("MAIL"), shop=sender) == {("post", "shop")}
     assert "ann.lee" not in repr(link_repo(given("ann.lee")))
+
+
+@pytest.mark.parametrize(("count", "gaps"), [(40, 0), (41, 1)])
+def test_channels_past_the_limit_on_a_list_are_a_gap(count, gaps):
+    topics = [f"{'a' * size}.created" for size in range(3, 3 + count)]
+
+    linked = link_repo(python(f"hub.subscribe({topics})"))["app.py"]
+
+    assert ["first 40 channels" in spot.reason for spot in linked.blind] == [True] * gaps

@@ -26,6 +26,7 @@ _FACTORIES = frozenset({"create", "of", "new", "builder", "newBuilder", "Create"
 _CONNECTION = "client|conn|connection|channel|ch|nc|sc|js|rdb|redis|stream|message"
 # Its other verbs are those of a cache.
 _OF_REDIS = "convert|push|pop|listen|stream"
+_OF_A_PAGE = ("addEventListener", "CustomEvent")
 _CLIENT = r"client|proxy|template|connection|conn|channel|service|context|session"
 
 
@@ -146,6 +147,7 @@ def is_quiet(call: Call) -> bool:
     return (
         words.is_quiet(call.name)
         or words.is_quiet(receiver_of(call))
+        or (call.name in _OF_A_PAGE and not words.is_carrier(receiver_of(call)))
         or bool(outer and is_quiet(outer))
         or (bool(call.annotates) and call.name in ("SubscribeMessage", "SubscribeMapping"))
     )

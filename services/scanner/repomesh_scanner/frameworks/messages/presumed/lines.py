@@ -6,15 +6,18 @@ from collections.abc import Iterable, Iterator
 from graphcore.facts import Provide, Use, service_facts
 from graphcore.facts.secrets import is_secret_name
 from graphcore.facts.services import Channel, Form, Presumption, Protocol
+from repomesh_scanner.frameworks.leads.lines import Lines
 from repomesh_scanner.frameworks.messages.presumed import words
 
 _GIVEN = re.compile(r"""([A-Za-z_][^"'\n]{0,120})["']([A-Za-z][\w.:/*#>-]{2,120})["']""")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
 
 
-def ends_in_lines(lines: dict[int, str]) -> Iterator[Provide | Use]:
+def ends_in_lines(source: str) -> Iterator[Provide | Use]:
     """A text counts after a word for a channel or a verb of messaging. Its side is that of its
     line, or else of the whole file."""
+    code = Lines(source)
+    lines = {number: code[number] for number in range(1, source.count("\n") + 2)}
     of_file = _side(name for line in lines.values() for name in _IDENTIFIER.findall(line))
     for number, line in lines.items():
         if not (given := _GIVEN.search(line)):

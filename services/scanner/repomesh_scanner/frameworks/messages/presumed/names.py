@@ -149,7 +149,7 @@ def names_in(match: Match, expr: Expr, label: str = "", *, hops: int = 0) -> lis
     if isinstance(expr, Scope) or (isinstance(expr, Literal) and expr.text[:1].isdigit()):
         return []
     evaluator = match.evaluator
-    evaluator.steps_left = _STEPS
+    evaluator.steps_left, evaluator.line = _STEPS, match.line
     # An imported constant has no type, though it may be spelled as a class is.
     kinds = {
         ""
@@ -164,8 +164,10 @@ def names_in(match: Match, expr: Expr, label: str = "", *, hops: int = 0) -> lis
     if isinstance(expr, Name) and any(x.name == expr.name for x in expr.scope.parameters):
         # A parameter's default is only declared, unless a caller leaves it so.
         found = [each for each in found if each.place or literal(each.text) is None]
-    kept = dict.fromkeys(filter(_may_be_a_name, found))
-    return [each._replace(written=expr) for each in kept][:_MAX_NAMES]
+    kept = list(dict.fromkeys(filter(_may_be_a_name, found)))
+    if any(each.is_labelled for each in kept[_MAX_NAMES:]):
+        evaluator.pass_limit(f"only the first {_MAX_NAMES} channels of a list are read")
+    return [each._replace(written=expr) for each in kept[:_MAX_NAMES]]
 
 
 def _named(

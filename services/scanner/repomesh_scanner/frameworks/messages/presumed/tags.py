@@ -19,6 +19,7 @@ from repomesh_scanner.evaluator.expressions import (
     Scope,
 )
 from repomesh_scanner.evaluator.values import Function
+from repomesh_scanner.frameworks.leads.lines import Lines, depth_of
 from repomesh_scanner.frameworks.messages.presumed import words
 from repomesh_scanner.frameworks.messages.presumed.calls import Act
 from repomesh_scanner.frameworks.messages.presumed.names import Named, looks_labelled, names_in
@@ -37,7 +38,9 @@ _OPERAND = r"""(?:["'][\w.:/-]{3,120}["']|[A-Za-z_]\w{0,60}(?:(?:\.|::)\w{1,60})
 _SWITCH = re.compile(r"^\s*(?:\w+ = |return )?(?:switch|match|when ?\()(.{1,120})")
 _CASE = re.compile(rf"^\s*(?:case\s+({_OPERAND})\s*(?::|->|,)|({_OPERAND})\s*(?:->|=>))")
 _COMPARED = re.compile(rf"""([\w.\[\]()"'$>-]{{1,80}})\s*(?:===?|\.equals\()\s*({_OPERAND})""")
-_MAX_LINE = 300
+_GOES_ON = re.compile(r"\s*+(?:\{|case\b|default\b)")
+_MAX_SWITCH_LINES = 2000
+_COMPARING = (b"switch", b"match", b"when", b"case", b"->", b"=>", b"==", b".equals")
 
 _Tagged = tuple[Expr, bool, Scope, int]
 
@@ -119,14 +122,18 @@ def _is_of_handlers(name: str) -> bool:
 
 def _compared(module: Module, source: str) -> Iterator[_Tagged]:
     """What a message's type or topic is compared with."""
-    is_in_switch = False
-    for number, line in enumerate(source.split("\n"), 1):
-        if len(line) > _MAX_LINE or line.lstrip().startswith(("//", "#", "*")):
-            continue
-        written = None
+    lines = Lines(source)
+    # Each switch that may still be open: its last line, and whether it is on a tag.
+    switches: list[tuple[int, bool]] = []
+    for number in lines.holding(_COMPARING):
+        line, written = lines[number], None
+        while switches and switches[-1][0] < number:
+            switches.pop()
         if switch := _SWITCH.match(line):
-            is_in_switch = bool(_SUBJECT.search(switch[1].strip()))
-        elif is_in_switch and (case := _CASE.match(line)):
+            is_on_a_tag = bool(_SUBJECT.search(switch[1].strip()))
+            if is_on_a_tag or switches:
+                switches.append((_end_of_switch(lines, number), is_on_a_tag))
+        elif switches and switches[-1][1] and (case := _CASE.match(line)):
             written = case[1] or case[2]
         elif ("==" in line or ".equals" in line) and (compared := _COMPARED.search(line)):
             one, other = compared.groups()
@@ -140,6 +147,14 @@ def _compared(module: Module, source: str) -> Iterator[_Tagged]:
         if written:
             scope = max((s for s in module.scopes if s.line <= number), key=lambda s: s.line)
             yield _as_expression(written, scope), False, scope, number
+
+
+def _end_of_switch(lines: Lines, start: int) -> int:
+    """Its cases may stand as far left as it does."""
+    depth = depth_of(lines[start])
+    below = range(start + 1, start + _MAX_SWITCH_LINES)
+    outside = (at for at in below if lines[at].strip() and depth_of(lines[at]) <= depth)
+    return next((at - 1 for at in outside if not _GOES_ON.match(lines[at])), below[-1])
 
 
 def _as_expression(written: str, scope: Scope) -> Expr:
