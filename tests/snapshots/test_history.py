@@ -158,3 +158,16 @@ async def test_a_root_is_a_cold_stores_while_a_file_is_unreadable(mesh, tmp_path
     (folder / "src/new.js").unlink()
     await mesh.scan()
     assert await mesh.ask(roots) == whole
+
+
+async def test_a_new_call_is_one_change_and_a_lead_is_none(mesh):
+    mesh.write("web", npm("web"))
+    await mesh.scan()
+    mesh.write("web", {"a.js": 'fetch("http://orders/items/1")\nodd("http://sales")\n'})
+    await mesh.scan()
+
+    changes = (await mesh.ask(snapshot_diff, repo="web")).changes
+
+    assert [(x.side, x.key) for x in changes if x.via != "symbol"] == [
+        ("uses", "__route__GET__/items/1")
+    ]

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from uuid import UUID
 
 from graphcore.facts import Provide, Use
+from graphcore.facts.services import Lead
+from graphcore.identity.services import calling_key
 from graphcore.identity.symbols import requirement_key
 from graphcore.model import Model
 from graphcore.snapshots import records
@@ -17,6 +19,8 @@ from graphcore.vocabulary import Via
 Side = Literal["uses", "provides"]
 
 _SQL = load_queries(__file__)
+# These are there for the resolver to look up.
+_REPEATING_A_USE = (requirement_key(""), calling_key(""))
 
 
 class FactChange(Model):
@@ -87,11 +91,12 @@ def _facts(files: Iterable[records.Record]) -> _Facts:
     found: _Facts = defaultdict(list)
     for file in sorted(files, key=lambda record: record.path):
         for provide in file.provides:
-            # It repeats the use of a package, for the resolver to look up.
-            if not provide.key.startswith(requirement_key("")):
+            if not provide.key.startswith(_REPEATING_A_USE):
                 found["provides", provide.via, provide.key].append(_Placed(file.path, provide))
         for use in file.uses:
-            found["uses", use.via, use.key].append(_Placed(file.path, use))
+            # Most leads never were calls, and their keys name nothing.
+            if not isinstance(use.traits, Lead):
+                found["uses", use.via, use.key].append(_Placed(file.path, use))
     return dict(found)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from graphcore.identity.symbols import readable
+from graphcore.identity.wording import key_in_words
 from graphcore.store.snapshots import Snapshot
 from repomesh_cli.output import AsJson, moment, note, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
@@ -89,7 +89,7 @@ def _show_step(step: history.Step) -> None:
 
 def _row(change: FactChange) -> tuple[str, ...]:
     versions: Iterable[str | None] = dict.fromkeys((change.version_before, change.version))
-    what = f"{readable(change.key)} {' -> '.join(filter(None, versions))}"
+    what = f"{key_in_words(change.key)} {' -> '.join(filter(None, versions))}"
     return _SIGNS[change.change], change.side, what, place(change.path, change.line)
 
 
