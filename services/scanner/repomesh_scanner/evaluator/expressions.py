@@ -130,10 +130,13 @@ class Call(Expr):
     @property
     def name(self) -> str:
         """Empty for a call of a call's result, unless that is a required module."""
-        name = name_of(self.callee)
-        if isinstance(self.callee, Index) or (isinstance(self.callee, Call) and name == "getattr"):
+        callee = self.callee
+        if isinstance(callee, _PLAIN):
+            return callee.name
+        name = name_of(callee)
+        if isinstance(callee, Index) or (isinstance(callee, Call) and name == "getattr"):
             return COMPUTED
-        return "" if isinstance(self.callee, Call) and name != "require" else name
+        return "" if isinstance(callee, Call) and name != "require" else name
 
 
 class Changed(Expr):
@@ -243,8 +246,13 @@ class Module(Struct, eq=False):
         return self.scopes[0]
 
 
+# A union would be built anew at each of very many tests.
+_PLAIN = (Member, Name)
+_NAMED = (*_PLAIN, Call)
+
+
 def name_of(expr: Expr | None) -> str:
     """The last name in an expression, which is what a hole left by it is called."""
-    if isinstance(expr, Name | Member | Call):
+    if isinstance(expr, _NAMED):
         return expr.name
     return expr.short_name if isinstance(expr, TypeName) else ""

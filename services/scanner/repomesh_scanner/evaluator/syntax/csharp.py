@@ -43,13 +43,14 @@ def _conditional_access(lowering: Lowering, node: "Node") -> Expr:
 
 def _invocation(lowering: Lowering, node: "Node") -> Expr:
     callee, given = pick(node, "function"), pick(node, "arguments")
-    if text_of(callee) == "nameof":
+    if callee and callee.type == "identifier" and text_of(callee) == "nameof":
         return Literal(text_of(given).strip("()").rpartition(".")[2])
-    call = lowering.call(lowering.lower(callee), given or node, children(given))
+    arguments = children(given)
+    call = lowering.call(lowering.lower(callee), given or node, arguments)
     inner = pick(callee, -1) if callee and callee.type.startswith("conditional") else callee
     call.types = _generic(lowering, pick(inner, "name") or inner)[1]
-    for position, argument in enumerate(children(given)):
-        if declared := pick(argument, "@declaration_expression"):
+    for position, argument in enumerate(arguments):
+        if (declared := pick(argument, -1)) and declared.type == "declaration_expression":
             lowering.declare(text_of(pick(declared, "name")), node, Output(call, position))
     return call
 
@@ -149,7 +150,7 @@ def _header(lowering: Lowering, node: "Node") -> None:
 
 
 _construction = forms.construction("type", "@argument_list")
-_function = forms.function(_parameter, result="returns|type")
+_function = forms.function(_parameter, result="returns|type", delegation="@constructor_initializer")
 _class = forms.definition("@base_list", header=_header)
 
 DIALECT = Dialect(

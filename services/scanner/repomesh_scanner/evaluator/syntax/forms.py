@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
+from sys import intern
 from typing import TYPE_CHECKING
 
 from repomesh_scanner.code.language import text_of
@@ -31,8 +33,9 @@ from repomesh_scanner.evaluator.syntax.lowering import Form, Lowering, Pick, chi
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_STRING_MARK = re.compile(r"(string|interpolation|heredoc)_(start|end|quote)\Z")
-_STRING_TEXT = re.compile(r"content|fragment|escape")
+_is_string_mark = cache(re.compile(r"(string|interpolation|heredoc)_(start|end|quote)\Z").search)
+_is_string_text = cache(re.compile(r"content|fragment|escape").search)
+_WORD = re.compile(r"[\w$]+")
 _FALLBACKS = frozenset({"||", "??", "?:", "or"})
 
 
@@ -81,11 +84,11 @@ def joined(parts: Iterable[Expr]) -> Expr:
 
 def string_parts(lowering: Lowering, node: "Node") -> Iterable[Expr]:
     # In Python's and C#'s templates, a brace is written twice.
-    is_template = node.type == "interpolated_string_expression" or (
-        node.type == "string" and "f" in text_of(pick(node, "@string_start")).lower()
-    )
+    is_template = node.type == "interpolated_string_expression"
     for part in children(node):
-        if _STRING_TEXT.search(part.type):
+        if part.type == "string_start":
+            is_template = node.type == "string" and "f" in text_of(part).lower()
+        elif _is_string_text(part.type):
             text = text_of(part)
             text = text.replace("{{", "{").replace("}}", "}") if is_template else text
             yield Literal(
@@ -94,7 +97,7 @@ def string_parts(lowering: Lowering, node: "Node") -> Iterable[Expr]:
         elif part.type.endswith(("interpolation", "substitution")):
             inner = (c for c in children(part) if c.type != "interpolation_brace")
             yield lowering.lower(next(inner, None))
-        elif not _STRING_MARK.search(part.type):
+        elif not _is_string_mark(part.type):
             yield lowering.lower(part)
 
 
@@ -147,7 +150,7 @@ def index(target: Pick, key: Pick) -> Form:
 
 
 def types_in(lowering: Lowering, node: "Node | None") -> list[TypeName]:
-    return [found for each in children(node) if (found := lowering.type(each))]
+    return [found for each in children(node) if (found := lowering.type(each))] if node else []
 
 
 def call(callee: Pick, arguments: Pick = "arguments") -> Form:
@@ -167,11 +170,13 @@ def method_call(target: Pick, method: Pick, arguments: Pick = "arguments") -> Fo
 
     def lower(lowering: Lowering, node: "Node") -> Expr:
         label, receiver = pick(node, method) or node, pick(node, target)
-        callee: Expr = lowering.name(text_of(label), label)
-        if receiver and label.type == "variable_name":
-            callee = Index(lowering.lower(receiver), callee, lowering.scope)
-        elif receiver:
-            callee = Member(lowering.lower(receiver), text_of(label), lowering.scope)
+        callee: Expr
+        if not receiver:
+            callee = name(lowering, label)
+        elif label.type == "variable_name":
+            callee = Index(lowering.lower(receiver), name(lowering, label), lowering.scope)
+        else:
+            callee = Member(lowering.lower(receiver), intern(text_of(label)), lowering.scope)
         result = lowering.call(callee, label, children(pick(node, arguments)))
         result.types = types_in(lowering, pick(node, "type_arguments"))
         return result
@@ -218,7 +223,7 @@ def pair(key: Pick, value: Pick, *, bare_keys: bool = True) -> Form:
         label, given = pick(node, key), pick(node, value)
         if label is None or (label == given and key != value):
             return lowering.lower(given)
-        is_bare = bare_keys and re.fullmatch(r"[\w$]+", text_of(label))
+        is_bare = bare_keys and _WORD.fullmatch(text_of(label))
         found = Literal(text_of(label)) if is_bare else lowering.lower(label)
         return lowering.pair(found, lowering.lower(given), node)
 
@@ -289,7 +294,10 @@ def function(
     parameters: Pick = "parameters",
     result: Pick | None = "return_type",
     body: Pick = "body",
+    delegation: Pick | None = None,
 ) -> Callable[[Lowering, "Node"], Scope]:
+    """`delegation` is a constructor's call of another, where that stands before the body."""
+
     def lower(lowering: Lowering, node: "Node") -> Scope:
         annotations = lowering.annotations(node)
         with lowering.inside(Kind.FUNCTION, text_of(pick(node, "name")), node) as scope:
@@ -298,7 +306,7 @@ def function(
             for each in [listed] if listed and is_single else children(listed):
                 parameter(lowering, each)
             scope.result_type = lowering.type(pick(node, result))
-            lowering.get(node, "@constructor_initializer|@constructor_delegation_call")
+            lowering.get(node, delegation)
             code = pick(node, body)
             scope.has_body = code is not None
             last = lowering.lower(code)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 
 _OF_STRUCTS = re.compile(r"[\].*][A-Z]\w*\Z")
+_ADDRESS = re.compile(r"&[\w.]+")
 _TAG = re.compile(r'(?<![\w-])([\w-]++):"([^"]*)"')
 
 
@@ -120,9 +121,9 @@ def _composite(lowering: Lowering, node: "Node") -> Expr:
 
 
 def _call(lowering: Lowering, node: "Node") -> Expr:
-    call = _plain_call(lowering, node)
-    for position, argument in enumerate(children(pick(node, "arguments"))):
-        if isinstance(call, Call) and re.fullmatch(r"&[\w.]+", text_of(argument)):
+    call, given = _plain_call(lowering, node), pick(node, "arguments")
+    for position, argument in enumerate(children(given) if "&" in text_of(given) else ()):
+        if isinstance(call, Call) and _ADDRESS.fullmatch(text_of(argument)):
             lowering.assign(lowering.lower(argument), Output(call, position), node, may_not=True)
     return call
 

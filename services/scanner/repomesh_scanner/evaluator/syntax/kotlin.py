@@ -140,7 +140,9 @@ def _enum_entry(lowering: Lowering, node: "Node") -> Expr:
     return forms.enum_entry(lowering, node, label, arguments)
 
 
-_plain_function = forms.function(_parameter, "@function_value_parameters", None, "@function_body")
+_plain_function = forms.function(
+    _parameter, "@function_value_parameters", None, "@function_body", "@constructor_delegation_call"
+)
 _class = forms.definition(
     "@delegation_specifiers", header=_header, body="@class_body|@enum_class_body"
 )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from sys import intern
 from typing import TYPE_CHECKING
 
 from repomesh_scanner.code.language import Language, text_of
@@ -67,31 +68,46 @@ def pick(node: "Node | None", which: Pick | None) -> "Node | None":
     if node is None or which is None:
         return None
     if isinstance(which, int):
-        named = children(node)
-        return named[which] if -len(named) <= which < len(named) else None
+        return _child_at(node, which)
     if which.isidentifier():
         return node.child_by_field_name(which)
-    for option in which.split("|"):
-        if option[0] != "@":
-            if found := node.child_by_field_name(option):
-                return found
-            continue
-        kind = option[1:]
-        for child in node.children:
-            if child.type == kind:
-                return child
+    for is_a_type, name in _options(which):
+        if is_a_type:
+            for child in node.children:
+                if child.type == name:
+                    return child
+        elif found := node.child_by_field_name(name):
+            return found
     return None
+
+
+@cache
+def _options(which: str) -> list[tuple[bool, str]]:
+    return [(each[0] == "@", each.removeprefix("@")) for each in which.split("|")]
+
+
+def _child_at(node: "Node", position: int) -> "Node | None":
+    # Listing the children makes a node of each, and of each bracket and comma.
+    if position in (0, -1) and (count := node.named_child_count):
+        outermost = node.named_child(position % count)
+        if outermost and not outermost.is_extra:
+            return outermost
+    named = children(node)
+    return named[position] if -len(named) <= position < len(named) else None
 
 
 def after(node: "Node", token: str) -> "Node | None":
     """The named child that follows a token, where the grammar gives it no field."""
-    mark = pick(node, f"@{token}")
-    return next((c for c in children(node) if mark and c.start_byte >= mark.end_byte), None)
+    if not (mark := pick(node, f"@{token}")):
+        return None
+    return next((each for each in children(node) if each.start_byte >= mark.end_byte), None)
 
 
 class Lowering:
     def __init__(self, dialect: Dialect, language: Language, path: str, root: "Node") -> None:
         self.dialect, self.language = dialect, language
+        # The commonest node, which has nothing below it.
+        self._identifier = dialect.forms.get("identifier")
         self.module = Module(path, language.family)
         self.scope = Scope(Kind.MODULE, self.module)
         self.module.scopes.append(self.scope)
@@ -112,7 +128,10 @@ class Lowering:
     def lower(self, node: "Node | None") -> Expr:
         if node is None or self._depth > _MAX_DEPTH:
             return OPAQUE
-        kind, branch_end = node.type, self._branch_end
+        kind = node.type
+        if kind == "identifier" and self._identifier:
+            return self._identifier(self, node)
+        branch_end = self._branch_end
         self._depth += 1
         if _is_branch(kind) and not self.pinned:
             self._branch_end = node.end_byte
@@ -152,13 +171,13 @@ class Lowering:
         return (self.pinned or node).start_point[0] + 1
 
     def name(self, name: str, node: "Node") -> Name:
-        return Name(name, self.scope, (self.pinned or node).start_byte)
+        return Name(intern(name), self.scope, (self.pinned or node).start_byte)
 
     def type(self, node: "Node | None") -> TypeName | None:
         return parse_type(text_of(node), self.scope) if node else None
 
     def member(self, target: Expr, name: str, node: "Node") -> Member:
-        member = Member(target, name, self.scope)
+        member = Member(target, intern(name), self.scope)
         self.module.reads.setdefault(name_of(target), []).append((member, self.line(node)))
         return member
 
