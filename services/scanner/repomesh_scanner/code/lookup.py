@@ -16,6 +16,8 @@ from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with
 from repomesh_scanner.linking.tree import Tree, query
 
+_CALLING, _NAME = (EdgeKind.CALLS, EdgeKind.USES_DECORATOR), int(Op.NAME)
+
 
 def resolve_name(tree: Tree, path: str, name: str, inside: str = "") -> Target | None:
     """What a dotted name means in a file, or inside one of its symbols. Locals are not seen."""
@@ -76,18 +78,9 @@ def callers_of(tree: Tree, path: str, name: str) -> list[tuple[str, str, int]]:
     return [
         (other, caller, line)
         for other in _files_calling(tree, language_of(path).family, short_name)
-        for target, caller, line in _calls_in(tree, other, short_name)
+        for target, caller, line in calls_named(tree, other, short_name)
         if target.place == path and _may_be(target.name, name)
     ]
-
-
-def calls_within(tree: Tree, path: str) -> Iterator[tuple[str, int, Target]]:
-    """The name, line and target of each call in a file of something that the repository defines."""
-    names = FileNames(tree, path)
-    targets = names.all_steps()
-    for called, step, sites in _calls(names.reading):
-        if (target := targets[step]) and target.kind == Is.SYMBOL:
-            yield from ((called, line, target) for _, line in SITE.iter_unpack(sites))
 
 
 def _may_be(called: str, name: str) -> bool:
@@ -96,12 +89,13 @@ def _may_be(called: str, name: str) -> bool:
 
 
 @query
-def _calls_in(tree: Tree, path: str, short_name: str) -> list[tuple[Target, str, int]]:
+def calls_named(tree: Tree, path: str, short_name: str) -> list[tuple[Target, str, int]]:
+    """The target, enclosing symbol and line of each call of one name in a file."""
     names, found = FileNames(tree, path), []
     symbols = names.reading.symbols
-    for called, step, sites in _calls(names.reading):
+    for _, step, sites in (call for call in _calls(names.reading) if call[0] == short_name):
         with suppress(RecursionError):
-            if called == short_name and (target := names.step(step)):
+            if target := names.step(step):
                 for owner, line in SITE.iter_unpack(sites):
                     found.append(
                         (target, "" if owner == FILE else symbols[owner].unique_name, line)
@@ -112,10 +106,10 @@ def _calls_in(tree: Tree, path: str, short_name: str) -> list[tuple[Target, str,
 def _calls(reading: Reading) -> Iterator[tuple[str, int, bytes]]:
     renamed = {each.alias: each.name for each in reading.imports if each.name != "default"}
     for mention in reading.mentions:
-        if mention.kind in (EdgeKind.CALLS, EdgeKind.USES_DECORATOR):
+        if mention.kind in _CALLING:
             op, _, label = reading.steps[mention.step]
             name = label.partition("/")[0]
-            original = renamed.get(name) if op == Op.NAME else None
+            original = renamed.get(name) if op == _NAME else None
             yield (original or name).rpartition(".")[2], mention.step, mention.packed_sites
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 from graphcore.code.model import SymbolKind
 from repomesh_scanner.code.languages import FAMILIES, reading_of
-from repomesh_scanner.code.lookup import calls_within
-from repomesh_scanner.code.model import Target
+from repomesh_scanner.code.lookup import calls_named
+from repomesh_scanner.code.model import Is, Target
 from repomesh_scanner.evaluator.core import Evaluator
 from repomesh_scanner.evaluator.expressions import Call, Module
 from repomesh_scanner.evaluator.mentions import files_mentioning, mentions
@@ -96,23 +96,24 @@ def is_own_call(evaluator: Evaluator, call: Call) -> bool:
 
     The code graph tells that at a fraction of the cost of working out the receiver.
     """
-    module = call.scope.module
-    if ("own calls", module) not in evaluator.notes:
-        evaluator.notes["own calls", module] = _own_calls(evaluator.tree, module)
-    return (call.name, call.line) in evaluator.notes["own calls", module]
+    key = ("own calls", call.scope.module, call.name)
+    if key not in evaluator.notes:
+        evaluator.notes[key] = _own_lines(evaluator.tree, call.scope.module, call.name)
+    return call.line in evaluator.notes[key]
 
 
-def _own_calls(tree: Tree, module: Module) -> set[tuple[str, int]]:
-    """Each name and line at which all the calls are."""
+def _own_lines(tree: Tree, module: Module, name: str) -> set[int]:
+    """Those on which all the calls of a name are."""
     if module.family not in _TYPED:
         return set()
     placed = Counter(
-        (name, line)
-        for name, line, target in calls_within(tree, module.path)
+        line
+        for target, _, line in calls_named(tree, module.path, name)
+        if target.kind == Is.SYMBOL
         if not (module.family == "go" and _is_in_interface(tree, target))
     )
-    written = Counter((name, each.line) for name, listed in module.calls.items() for each in listed)
-    return {place for place, count in placed.items() if count >= written[place]}
+    written = Counter(each.line for each in module.calls.get(name, ()))
+    return {line for line, count in placed.items() if count >= written[line]}
 
 
 def _is_in_interface(tree: Tree, method: Target) -> bool:
