@@ -47,6 +47,8 @@ def act_of(evaluator: Evaluator, call: Call) -> Act | None:
     is_factory = call.name in _FACTORIES and receiver[:1].isupper()
     name = _command(call) or (receiver if is_factory else call.name)
     verb = words.verb_of(name)
+    if not verb and not call.annotates:
+        return None
     if verb and call.annotates and _is_local("", _paths(evaluator, call.callee)):
         return None
     if not verb and call.annotates and _names_a_channel(call):
@@ -126,9 +128,10 @@ def _listed(call: Call) -> list[Expr]:
 
 def _command(call: Call) -> str:
     first = next(iter(_listed(call)), None)
-    is_word = isinstance(first, Literal) and re.fullmatch("[A-Z]{4,10}", first.text)
-    verb = words.verb_of(first.text) if isinstance(first, Literal) and is_word else None
-    return first.text if isinstance(first, Literal) and verb and verb.is_telling else ""
+    if not isinstance(first, Literal) or not re.fullmatch("[A-Z]{4,10}", first.text):
+        return ""
+    verb = words.verb_of(first.text)
+    return first.text if verb and verb.is_telling else ""
 
 
 def receiver_of(call: Call) -> str:

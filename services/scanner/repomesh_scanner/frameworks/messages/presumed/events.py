@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from graphcore.facts.services import Channel, Form, Presumption, Protocol
 from graphcore.identity.deployment import words_of
@@ -63,6 +64,7 @@ def events_in(
         yield module.path, Presumed(end, is_sender, line, symbol)
 
 
+@lru_cache(maxsize=8192)
 def _is_an_event(name: str) -> bool:
     """An envelope such as `GlobalEvent` is every topic's, and tells nothing."""
     if not re.fullmatch(r"[A-Z][a-z]\w+", name) or _NO_EVENT.fullmatch(name):
@@ -99,6 +101,7 @@ def _at_call(evaluator: Evaluator, call: Call, act: Act | None) -> Iterator[_Sai
             yield named, act.is_sender, Presumption.SURROUNDINGS
 
 
+@lru_cache(maxsize=8192)
 def _in_name(function: str) -> str:
     """The `OrderPaid` of `publish_order_paid` and `onOrderPaidEvent`."""
     found = _IN_A_NAME.fullmatch(" ".join(words_of(function)))

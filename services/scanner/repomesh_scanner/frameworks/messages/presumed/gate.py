@@ -23,14 +23,17 @@ _OF_REDIS = (
 _REDIS_CALL = re.compile(rf"""\b({_OF_REDIS.replace(" ", "|")})\s*[(<{{]|["']X(ADD|READ)""")
 _OF_A_CHANNEL = "topic Topic topics TOPIC queue_name queueName QUEUE_NAME routing_key routingKey"
 _OF_AWS = "QueueUrl TopicArn"
-_GIVING_A_CHANNEL = re.compile(
-    r"(produce|publish|consume|subscribe)[\w.:]{0,40} ?[({]"
-    r"[^)]{0,200}(topic|queue_?name|routing_?key)|queueurl|topicarn"
+_GIVEN_A_CHANNEL = r"[\w.:]{0,40} ?[({][^)]{0,200}(topic|queue_?name|routing_?key)"
+# A pattern that starts with one fixed word is found much sooner than one with a choice.
+_GIVING_A_CHANNEL = (
+    *(verb + _GIVEN_A_CHANNEL for verb in ("produce", "publish", "consume", "subscribe")),
+    *_OF_AWS.lower().split(),
 )
-_OF_MESSAGES = re.compile(
-    r"publish|produce|subscri|consum|listen|topic|queue|exchange|event|bus\b|broker|messag|xadd"
-    r"|xread|[lr]push|[lr]pop|kafka|rabbit|amqp|nats|stream|channel|subject|emit"
+_OF_MESSAGES = (
+    "messag event stream publish produce subscri consum listen topic queue exchange broker xadd "
+    "xread lpush rpush lpop rpop kafka rabbit amqp nats channel subject emit"
 )
+_BUS = re.compile(r"bus\b")
 # In .NET a project uses what its referenced projects require, and imports none of it.
 _STARTING_A_BUS = re.compile(
     r"(?m)^[^/\n]*\.(Use|Add)(?i:\w{0,40}(wolverine|masstransit|rabbit|kafka|servicebus))\w*[(<]"
@@ -75,7 +78,9 @@ def is_on_rabbitmq(tree: Tree, path: str) -> bool:
 
 
 def _speaks_of_messages(content: bytes) -> bool:
-    return bool(_OF_MESSAGES.search(decode_text(content).lower()))
+    source = decode_text(content).lower()
+    # One search for each piece is several times quicker than one pattern of them all.
+    return any(piece in source for piece in _OF_MESSAGES.split()) or bool(_BUS.search(source))
 
 
 def _sends_through_redis(content: bytes) -> bool:
@@ -114,7 +119,8 @@ def _file_gives_a_channel(tree: Tree, path: str) -> bool:
 
 
 def _gives_a_channel(content: bytes) -> bool:
-    return bool(_GIVING_A_CHANNEL.search(decode_text(content).lower()))
+    source = decode_text(content).lower()
+    return any(re.search(pattern, source) for pattern in _GIVING_A_CHANNEL)
 
 
 def _required_for_a_broker(tree: Tree, family: str, component: str) -> set[str]:

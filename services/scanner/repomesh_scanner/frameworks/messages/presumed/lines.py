@@ -18,9 +18,10 @@ def ends_in_lines(source: str) -> Iterator[Provide | Use]:
     line, or else of the whole file."""
     code = Lines(source)
     lines = {number: code[number] for number in range(1, source.count("\n") + 2)}
-    of_file = _side(name for line in lines.values() for name in _IDENTIFIER.findall(line))
+    of_file = _side(set(_IDENTIFIER.findall("\n".join(lines.values()))))
     for number, line in lines.items():
-        if not (given := _GIVEN.search(line)):
+        # The pattern is slow to fail, and most lines have no text.
+        if not (('"' in line or "'" in line) and (given := _GIVEN.search(line))):
             continue
         before = _IDENTIFIER.findall(given[1])
         if any(words.is_quiet(name) or is_secret_name(name) for name in before):

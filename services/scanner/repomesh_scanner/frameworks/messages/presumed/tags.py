@@ -33,6 +33,7 @@ _SUBJECT = re.compile(
     r"(?i)(event|message|msg|envelope|payload|data)\W{0,3}(get)?(_?type|_?name|action|event)\b"
     r"|\b(event|topic|subject|routing_?key|channel)\b\W{0,4}\Z"
 )
+_IN_A_SUBJECT = re.compile("event|message|msg|envelope|payload|data|topic|subject|routing|channel")
 _OPERAND = r"""(?:["'][\w.:/-]{3,120}["']|[A-Za-z_]\w{0,60}(?:(?:\.|::)\w{1,60}){0,3})"""
 # The expression model keeps no comparisons, so these are found in the text.
 _SWITCH = re.compile(r"^\s*(?:\w+ = |return )?(?:switch|match|when ?\()(.{1,120})")
@@ -135,7 +136,7 @@ def _compared(module: Module, source: str) -> Iterator[_Tagged]:
                 switches.append((_end_of_switch(lines, number), is_on_a_tag))
         elif switches and switches[-1][1] and (case := _CASE.match(line)):
             written = case[1] or case[2]
-        elif ("==" in line or ".equals" in line) and (compared := _COMPARED.search(line)):
+        elif _may_compare_a_subject(line) and (compared := _COMPARED.search(line)):
             one, other = compared.groups()
             written = (
                 other
@@ -155,6 +156,10 @@ def _end_of_switch(lines: Lines, start: int) -> int:
     below = range(start + 1, start + _MAX_SWITCH_LINES)
     outside = (at for at in below if lines[at].strip() and depth_of(lines[at]) <= depth)
     return next((at - 1 for at in outside if not _GOES_ON.match(lines[at])), below[-1])
+
+
+def _may_compare_a_subject(line: str) -> bool:
+    return ("==" in line or ".equals" in line) and bool(_IN_A_SUBJECT.search(line.lower()))
 
 
 def _as_expression(written: str, scope: Scope) -> Expr:

@@ -151,6 +151,7 @@ def names_a_channel(label: str) -> bool:
     return any(map(_CHANNEL.fullmatch, telling)) and not _OF_A_CHANNEL.fullmatch(words[-1])
 
 
+@lru_cache(maxsize=8192)
 def is_a_channel_and_no_more(label: str) -> bool:
     """`queueName` or `getTopic`, as a base class that serves any channel calls its own."""
     rest = [word for word in _words(label) if word != "get" and not _OF_THE_NAME.fullmatch(word)]
@@ -162,6 +163,7 @@ def says_what_happened(text: str) -> bool:
     return bool(re.fullmatch(r"[a-z]+([.:-][a-z]+){1,3}", text)) and is_past(_words(text)[-1])
 
 
+@lru_cache(maxsize=8192)
 def stays_in_the_process(import_path: str) -> bool:
     return bool(re.search(rf"(?i){_IN_THE_PROCESS}|\A(node:)?events#|event.?emitter", import_path))
 
@@ -183,6 +185,7 @@ def is_carrier(name: str) -> bool:
     return any(map(_CARRIER.match, _words(name))) or bool(re.search(BROKERS, name.lower()))
 
 
+@lru_cache(maxsize=8192)
 def is_of_a_broker(import_path: str) -> bool:
     return bool(re.match(OF_A_BROKER, import_path))
 
