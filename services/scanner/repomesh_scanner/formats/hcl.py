@@ -3,7 +3,6 @@
 from functools import cache
 
 import tree_sitter
-import tree_sitter_hcl
 
 from repomesh_scanner.formats import MAX_DEPTH, Malformed, too_deep
 from repomesh_scanner.formats.node import Node
@@ -26,6 +25,8 @@ def parse_hcl(content: bytes) -> Node:
 
 @cache
 def _parser() -> tree_sitter.Parser:
+    import tree_sitter_hcl  # few repositories need it
+
     return tree_sitter.Parser(tree_sitter.Language(tree_sitter_hcl.language()))
 
 

@@ -5,7 +5,6 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
-from pathspec import GitIgnoreSpec
 
 from graphcore.facts import Blind
 from graphcore.identity.keys import Ecosystem
@@ -173,6 +172,8 @@ def _members(tree: Tree, root: str) -> dict[str, str]:
     ]
     if not globs:
         return {}
+    from pathspec import GitIgnoreSpec  # slow to load
+
     folders = map(folder_of, GitIgnoreSpec.from_lines(globs).match_files(tree.glob("package.json")))
     return {_name_at(tree, folder) or f"./{folder}": folder for folder in map(str, folders)}
 

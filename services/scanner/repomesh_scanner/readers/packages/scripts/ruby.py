@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-import tree_sitter_ruby
 from msgspec.structs import replace
 from tree_sitter import Language, Node, Parser
 
@@ -35,6 +34,8 @@ Options = dict[str, list[str]]
 
 @cache
 def _parser() -> Parser:
+    import tree_sitter_ruby  # few repositories need it
+
     return Parser(Language(tree_sitter_ruby.language()))
 
 
