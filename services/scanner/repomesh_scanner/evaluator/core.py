@@ -94,6 +94,7 @@ class Evaluator:
         self.line = 1
         self.limits_passed: dict[str, int] = {}
         self._depth = 0
+        self._modules_met: dict[str, Module | None] = {}
         self._answers: dict[tuple[Expr, Frame | None, int], list[Value]] = {}
         self._open: set[tuple[Expr, Frame | None]] = set()
 
@@ -172,7 +173,9 @@ class Evaluator:
             self.steps_left = max(self.steps_left, 0) + kept
 
     def module(self, path: str) -> Module | None:
-        return module_of(self.tree, path)
+        if path not in self._modules_met:
+            self._modules_met[path] = module_of(self.tree, path)
+        return self._modules_met[path]
 
     def modules_mentioning(
         self, near: Module, *words: str, that: Spelling | None = None

@@ -15,6 +15,7 @@ from repomesh_scanner.evaluator.expressions import (
     Scope,
     name_of,
 )
+from repomesh_scanner.evaluator.mentions import may_mention
 from repomesh_scanner.evaluator.values import (
     CONFIGURATION,
     Class,
@@ -33,7 +34,7 @@ from repomesh_scanner.code.model import Import
 from repomesh_scanner.code.resolving.names import FileNames
 
 _ANGULAR_SETTINGS = "environments/environment.ts"
-_SETTINGS_FILE = re.compile(r"(?i)(config|settings|urls|endpoints)[^/]*(/[^/]+)?\.json\Z")
+_SETTINGS_FILE = re.compile(r"(config|settings|urls|endpoints)[^/]*(/[^/]+)?\.json\Z")
 
 
 def free_name(evaluator: "Evaluator", name: str, scope: Scope) -> list[Value]:
@@ -119,10 +120,10 @@ def required(evaluator: "Evaluator", path: str, specifier: str) -> list[Value]:
 
 
 def _imported(evaluator: "Evaluator", path: str, imported: Import) -> list[Value]:
-    if _SETTINGS_FILE.search(imported.module):
+    if _is_of_settings(imported.module):
         name = imported.name.removeprefix(DEFAULT_EXPORT)
         return members.of(evaluator, CONFIGURATION, name, None, None) if name else [CONFIGURATION]
-    target = FileNames(evaluator.tree, path).module(imported)
+    target = _names_of(evaluator, path).module(imported)
     if target is None:
         return []
     values = of_target(evaluator, target)
@@ -134,13 +135,30 @@ def _imported(evaluator: "Evaluator", path: str, imported: Import) -> list[Value
             for each in beside
             if each.endswith(".ts")
         ]
-    module = evaluator.module(target.place) if target.kind == Is.FILE else None
-    if not imported.name and module and (whole := _commonjs(evaluator, module, "exports")):
+    module = None if imported.name else _module_holding(evaluator, target, "exports")
+    if module and (whole := _commonjs(evaluator, module, "exports")):
         stores = (b for each in module.stores.values() for b in each)
         return values if any(name_of(b.target) == "exports" for b in stores) else whole
     for name in filter(None, imported.name.split(".")):
         values = members.of_each(evaluator, values, name, None, None)
     return values
+
+
+def _is_of_settings(specifier: str) -> bool:
+    return (lower := specifier.lower()).endswith(".json") and bool(_SETTINGS_FILE.search(lower))
+
+
+def _names_of(evaluator: "Evaluator", path: str) -> FileNames:
+    if ("names", path) not in evaluator.notes:
+        evaluator.notes["names", path] = FileNames(evaluator.tree, path)
+    found: FileNames = evaluator.notes["names", path]
+    return found
+
+
+def _module_holding(evaluator: "Evaluator", target: Target, word: str) -> Module | None:
+    """A file is not parsed to look for a word that it lacks."""
+    is_wanted = target.kind == Is.FILE and may_mention(evaluator.tree, target.place, word)
+    return evaluator.module(target.place) if is_wanted else None
 
 
 def _commonjs(evaluator: "Evaluator", module: Module, name: str) -> list[Value]:
@@ -174,7 +192,7 @@ def _exported(evaluator: "Evaluator", module: Module, name: str) -> list[Value]:
         if name in (imported.export, imported.alias):
             return _imported(evaluator, module.path, imported)
         if imported.export == STAR and name != DEFAULT_EXPORT:
-            target = FileNames(evaluator.tree, module.path).module(imported)
+            target = _names_of(evaluator, module.path).module(imported)
             if target and code.member_of(evaluator.tree, target, name):
                 return members.of_each(evaluator, of_target(evaluator, target), name, None, None)
     whole = _commonjs(evaluator, module, "exports")

@@ -43,6 +43,11 @@ def mentions(tree: Tree, path: str, word: str) -> bool:
     return _needle(word) in mentions_of(tree, path).hashes
 
 
+def may_mention(tree: Tree, path: str, word: str) -> bool:
+    """The words of a library's copy are not kept, so it may hold any."""
+    return mentions_of(tree, path).is_a_copy or mentions(tree, path, word)
+
+
 @query
 def files_mentioning(tree: Tree, family: str, word: str) -> list[str]:
     needle = _needle(word)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 from graphcore.code.model import plain_name
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.evaluator.mentions import files_mentioning
+from repomesh_scanner.evaluator.spelling import may_define_method
 from repomesh_scanner.linking.tree import Tree, query
 
 # Types that are worth what they hold.
@@ -244,7 +245,7 @@ def implementers(evaluator: "Evaluator", interface: Scope, method: str) -> list[
     """The types whose methods stand in for an interface's, where no type says that it does."""
     wanted = interface.bindings.keys()
     found = []
-    for module in evaluator.modules_beside(interface.module, method):
+    for module in evaluator.modules_beside(interface.module, method, that=may_define_method):
         for block in module.scopes:
             if block.kind is Kind.CLASS and block.extends and method in block.bindings:
                 owner = class_of(evaluator, block)

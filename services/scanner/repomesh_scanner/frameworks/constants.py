@@ -8,14 +8,18 @@ from graphcore.facts import service_facts
 from graphcore.identity.services import constant_name
 from repomesh_scanner.evaluator import names, records
 from repomesh_scanner.evaluator.expressions import Kind, Scope
+from repomesh_scanner.evaluator.mentions import mentions_of
+from repomesh_scanner.evaluator.spelling import may_define_constant
 from repomesh_scanner.evaluator.values import Record, String
 from repomesh_scanner.frameworks.rules import Finding, Found, files_with, rule
+from repomesh_scanner.linking.tree import Tree
 
 _KINDS = (
     "subject|topic|queue|exchange|channel|routing|pattern|event|messag|kafka|rabbit|nats"
     "|const|enum|names|contract|endpoint"
 )
 _DECLARING = "const final enum Enum StrEnum readonly *TOPIC* *QUEUE* *EXCHANGE* *SUBJECT* *CHANNEL*"
+_NAMED_SO = "TOPIC|QUEUE|EXCHANGE"
 _OF_NAMES = re.compile(r"(?i)(topic|queue|subject|exchange)(s|_?names?)?\Z")
 
 
@@ -38,6 +42,11 @@ def _constants(found: Found, wanted: str = "") -> Iterator[Finding | None]:
                     yield service_facts.constant(constant_name(label), value.text, binding.line)
 
 
+def _may_define_one(tree: Tree, path: str) -> bool:
+    words = (each for each in mentions_of(tree, path).triggers if re.search(_NAMED_SO, each))
+    return may_define_constant(tree, path, *words)
+
+
 RULES = (
     rule(
         "python javascript go jvm csharp rust php",
@@ -50,7 +59,7 @@ RULES = (
     # Elsewhere, only the constants that are themselves named so.
     rule(
         "javascript go jvm csharp",
-        files_with("*TOPIC* *QUEUE* *EXCHANGE*"),
-        partial(_constants, wanted="TOPIC|QUEUE|EXCHANGE"),
+        files_with("*TOPIC* *QUEUE* *EXCHANGE*", only_if=_may_define_one),
+        partial(_constants, wanted=_NAMED_SO),
     ),
 )

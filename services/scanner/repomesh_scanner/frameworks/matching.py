@@ -103,8 +103,8 @@ def _place(match: Match, values: tuple[Value, ...]) -> Place:
 
 
 def _calls(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
-    for name, listed in module.calls.items():
-        for call in listed if site.name_pattern.match(name) else ():
+    for name in filter(site.is_named, module.calls):
+        for call in module.calls[name]:
             if site.on is On.ANNOTATION and not call.annotates:
                 continue
             evaluator.steps_left, evaluator.line = MAX_STEPS, call.line
@@ -163,7 +163,7 @@ def _fits(evaluator: Evaluator, module: Module, value: Value, site: Site) -> boo
 def _bases(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
     for scope in module.scopes:
         for written in scope.bases if scope.kind is Kind.CLASS else ():
-            if site.name_pattern.match(written.short_name):
+            if site.is_named(written.short_name):
                 for base in evaluator.values(written):
                     if _fits(evaluator, module, base, site):
                         paths = types.paths_of(evaluator, base)
@@ -173,7 +173,7 @@ def _bases(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
 
 def _definitions(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
     for binding in (each for listed in module.definitions.values() for each in listed):
-        if site.name_pattern.match(binding.name):
+        if site.is_named(binding.name):
             line = binding.value.line if isinstance(binding.value, Scope) else binding.line
             yield Match(evaluator, binding.scope, line, binding.name, subject=binding)
 

@@ -61,12 +61,12 @@ class Site:
     is_traced: bool = True
 
     @cached_property
-    def name_pattern(self) -> re.Pattern[str]:
-        return glob_pattern(self.names)
+    def is_named(self) -> Callable[[str], bool]:
+        return _is_one_of(self.names)
 
     @cached_property
-    def trigger_pattern(self) -> re.Pattern[str]:
-        return glob_pattern(self.text_trigger or self.in_files_with or self.names)
+    def is_started_by(self) -> Callable[[str], bool]:
+        return _is_one_of(self.text_trigger or self.in_files_with or self.names)
 
     @cached_property
     def text_trigger(self) -> str:
@@ -74,8 +74,12 @@ class Site:
         return f"text:{crc32(self.in_text.encode())}" if self.in_text else ""
 
 
-def glob_pattern(names: str) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, names.split())))
+def _is_one_of(names: str) -> Callable[[str], bool]:
+    """Most need no regular expression, which is slow to compile as well as to try."""
+    if "*" not in names:
+        return frozenset(names.split()).__contains__
+    pattern = re.compile("|".join(map(translate, names.split())))
+    return lambda name: bool(pattern.match(name))
 
 
 class Served(Struct, frozen=True, tag=True):

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from graphcore.identity.keys import Ecosystem
 from repomesh_scanner.code.languages import FAMILIES, language_of, production_sources
 from repomesh_scanner.evaluator import spelling
+from repomesh_scanner.evaluator.expressions import COMPUTED
 from repomesh_scanner.evaluator.mentions import hashed, words_of
 from repomesh_scanner.frameworks.catalog import RULES
 from repomesh_scanner.frameworks.clues import COMMON, clues_of, imports_of
@@ -113,7 +114,7 @@ def rules_for(tree: Tree, path: str) -> list[Rule]:
     rules = [
         rule
         for rule in map(RULES.__getitem__, sorted(wanted))
-        if re.search(rule.site.in_paths, path)
+        if not rule.site.in_paths or re.search(rule.site.in_paths, path)
         if not rule.site.in_importers or _is_in(rule.site.needs, "\n".join(imports_of(tree, path)))
         if not rule.site.only_if or rule.site.only_if(tree, path)
     ]
@@ -123,15 +124,18 @@ def rules_for(tree: Tree, path: str) -> list[Rule]:
 
 
 def _may_have_site(tree: Tree, path: str, site: Site, words: list[str]) -> bool:
-    if site.in_files_with or site.in_text or site.on not in (On.CALL, On.BASE):
+    if site.in_text or site.on not in (On.CALL, On.BASE):
         return True
     test = spelling.may_call if site.on is On.CALL else spelling.may_extend
-    return test(tree, path, *filter(site.name_pattern.match, words))
+    if site.in_files_with:
+        # Its names are no triggers, so which of them the file holds was not noted.
+        return "*" in site.names or COMPUTED in site.names or test(tree, path, *site.names.split())
+    return test(tree, path, *filter(site.is_named, words))
 
 
 @lru_cache(maxsize=8192)
 def _started_by(awake: frozenset[int], word: str) -> list[int]:
-    return [position for position in awake if RULES[position].site.trigger_pattern.match(word)]
+    return [position for position in awake if RULES[position].site.is_started_by(word)]
 
 
 @kept_query(frozenset[int])
