@@ -1,6 +1,7 @@
 # ruff: noqa: E501
 import pytest
 
+from tests.support.linking import link_repo
 from tests.support.marked import expected, found
 
 SAMPLES = {
@@ -351,6 +352,19 @@ fn main() {
 }
 """,
     },
+    "a stub that a file of the repository passes on": {
+        "proto/index.ts": 'export { CartServiceClient } from "@shop/clients";',
+        "a.ts": """
+import { CartServiceClient } from "./proto";
+new CartServiceClient(address).getCart(request); // => calls CartService/GetCart
+""",
+    },
+    "a stub from generated files that are not at hand": {
+        "a.ts": """
+import { CartClient } from "@shop/gen/cart_grpc_web_pb";
+new CartClient(address).getCart(request); // => calls Cart/GetCart
+""",
+    },
     "a helper that is given a stub and its method's name": {
         "a.js": """
 const grpc = require("@grpc/grpc-js");
@@ -365,3 +379,19 @@ ask(logger, "info", {});
 @pytest.mark.parametrize("files", SAMPLES.values(), ids=SAMPLES)
 def test_called_stubs_and_registered_servers_are_found(files):
     assert found(files) == expected(files)
+
+
+def test_clients_are_not_traced_where_only_the_repositorys_own_code_is_named_for_protobuf():
+    subclasses = "".join(f"class Store{n} extends Store {{}}\n" for n in range(70))
+    files = {
+        "protobuf.ts": "export const encode = 1",
+        "a.ts": f"""import {{ encode }} from "./protobuf";
+class Store {{ inner = 1 }}
+{subclasses}
+function f(store: Store, httpClient) {{ store.inner.save(); }}
+""",
+    }
+    with_grpc = files | {"b.ts": 'import "@grpc/grpc-js"'}
+
+    assert not link_repo(files)["a.ts"].blind
+    assert link_repo(with_grpc)["a.ts"].blind

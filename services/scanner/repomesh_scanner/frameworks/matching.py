@@ -107,6 +107,8 @@ def _calls(evaluator: Evaluator, module: Module, site: Site) -> Iterator[Match]:
         for call in module.calls[name]:
             if site.on is On.ANNOTATION and not call.annotates:
                 continue
+            if site.only_at and not site.only_at(call):
+                continue
             evaluator.steps_left, evaluator.line = MAX_STEPS, call.line
             for callee in _callees(evaluator, call, site):
                 paths = types.paths_of(evaluator, callee)

@@ -15,7 +15,7 @@ from graphcore.facts.services import Channel
 from graphcore.facts.text import Text, literal
 from repomesh_scanner.code.languages import reading_of
 from repomesh_scanner.evaluator import texts
-from repomesh_scanner.evaluator.expressions import Scope
+from repomesh_scanner.evaluator.expressions import Call, Scope
 from repomesh_scanner.evaluator.values import Place, Value, is_null
 from repomesh_scanner.frameworks.selectors import Match, Selector, as_selector
 from repomesh_scanner.linking.tree import Tree
@@ -56,6 +56,8 @@ class Site:
     in_paths: str = ""
     # A test of a file, by its path, that is quicker than parsing it.
     only_if: Callable[[Tree, str], bool] | None = None
+    # A test of a call as it is written, which is quicker than working out its callee.
+    only_at: Callable[[Call], object] | None = None
     # False where the names are common and the rule's selectors choose: the callee is not worked
     # out, so there is no `RECEIVER`.
     is_traced: bool = True

@@ -26,6 +26,7 @@ from repomesh_scanner.frameworks.conditions import (
 )
 from repomesh_scanner.frameworks.leads.purposes import is_of_no_service
 from repomesh_scanner.frameworks.rpc.grpc_sites import (
+    GENERATED,
     GRPC,
     NAMED_CLIENT,
     SETTING_UP,
@@ -56,7 +57,7 @@ _LIKELY = {
     "rust": r"([A-Z]\w*)Client(?:\.(?:new|connect|with_interceptor))?",
     "php": r"([A-Z]\w*)Client",
 }
-_GENERATED = re.compile(r"(?i)grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp")
+_GENERATED = re.compile(GENERATED)
 # Or one of the repository's own, which seems to lack the type as its generated files are not read.
 _GENERATED_PACKAGE = re.compile(r"(rpc|proto|pb)[^#]*#\w+\Z|\A\W?[a-z]\w*\.[A-Z]\w*\Z")
 _UNREAD = re.compile(r"[a-z]\w*\.[A-Z]\w*Client\Z")

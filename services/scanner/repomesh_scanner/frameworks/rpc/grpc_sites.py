@@ -2,7 +2,10 @@
 
 import re
 
-from repomesh_scanner.code.languages import language_of, production_sources
+from graphcore.identity.symbols import dotted
+from repomesh_scanner.code.languages import language_of, production_sources, reading_of
+from repomesh_scanner.code.model import Import, Is
+from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.evaluator.expressions import NULL, Call, Expr, Literal, Member, Name, name_of
 from repomesh_scanner.evaluator.mentions import code_of, mentions_of
 from repomesh_scanner.frameworks.conditions import component_imports
@@ -27,15 +30,41 @@ _CONTEXT = re.compile(r"(?i)ctx|cxt|context|\Ac\Z")
 NAMED_CLIENT = re.compile(
     r"(?i)_?([a-z]\w+?)_?(?:service|svc)?_?(?:g?rpc_?client|client|g?rpc|stub)"
 )
+GENERATED = r"(?i:grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp)"
+_OF_A_SERVICE = re.compile("Service(Promise)?Client")
 _STUB_WORD = re.compile(r"(\wStub|GrpcClient)\Z")
 
 
 def can_name_a_stub(match: Match) -> bool:
     """A large .NET solution has clients everywhere, and gRPC in few of its projects."""
     module = match.scope.module
+    if module.family == "javascript":
+        return _scripts_may_make_a_stub(match.evaluator.tree)
     if module.family != "csharp" or component_imports(GRPC)(match):
         return True
     return bool(_NESTED_CLIENT.search(match.evaluator.tree.parsed(module.path, code_of) or b""))
+
+
+@query
+def _scripts_may_make_a_stub(tree: Tree) -> bool:
+    return any(_may_make_a_stub(tree, path) for path in production_sources(tree, "javascript"))
+
+
+@query
+def _may_make_a_stub(tree: Tree, path: str) -> bool:
+    """A stub comes from code that is not read. A file that is read may be named for protobuf."""
+    names = FileNames(tree, path)
+
+    def may_give_one(imported: Import) -> bool:
+        written = dotted(imported.module, imported.name)
+        if not re.match(GRPC, written) and not re.search(rf"(?:{GENERATED}).*Client", written):
+            return False
+        target = names.module(imported)
+        return not (target and target.kind == Is.FILE and reading_of(tree, target.place).line_count)
+
+    imports = names.reading.imports
+    words = (*mentions_of(tree, path).triggers, *(each.name for each in imports))
+    return any(map(_OF_A_SERVICE.search, words)) or any(map(may_give_one, imports))
 
 
 def may_have_stubs(tree: Tree, path: str) -> bool:

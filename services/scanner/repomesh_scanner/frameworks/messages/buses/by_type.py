@@ -15,11 +15,13 @@ from repomesh_scanner.frameworks.messages.buses.event_types import (
     comes_from_elsewhere,
     constructed,
     events_of,
+    is_a_construction,
     is_keyed_by_name,
     is_local,
     is_named_as_event,
     mapped,
     may_be_sent,
+    names_a_type,
     picks_by_type_name,
     saga_events,
 )
@@ -31,7 +33,6 @@ from repomesh_scanner.frameworks.messages.ends import (
 )
 from repomesh_scanner.frameworks.rules import Rule, Site, annotations, bases, calls, definitions
 from repomesh_scanner.frameworks.selectors import (
-    NAME,
     OWNER,
     RECEIVER,
     SUBJECT,
@@ -73,7 +74,11 @@ _BUS = (
     r"|broker|rabbit|watermill|IntegrationEvent)"
 )
 _ON_A_BUS = TARGET_NAME.matching(r"(?i)bus|endpoint|session|context|publisher|producer|broker")
-_MADE = {"in_files_with": "new", "in_text": r"new [A-Z]\w+(ed|edMessage|Event|Eto)\s*([({/]|$)"}
+_MADE = {
+    "only_at": is_a_construction,
+    "in_files_with": "new",
+    "in_text": r"new [A-Z]\w+(ed|edMessage|Event|Eto)\s*([({/]|$)",
+}
 
 
 _GO_EVENT = nearby(args(0, 2).briefly).where(is_named_as_event)
@@ -112,15 +117,17 @@ RULES = (
     *(
         EVENT.sends(families, site, events_of(_CONSTRUCTED), payload=_CONSTRUCTED)
         for families, site in (
-            ("csharp jvm", calls("*IntegrationEvent")),
+            ("csharp jvm", calls("*IntegrationEvent", only_at=is_a_construction)),
             ("csharp", calls("*Event *Eto *ed *edMessage", needs=_BUS, **_MADE)),
             ("jvm", calls("*Event *ed", needs=_JVM_FRAMEWORKS, **_MADE)),
         )
     ),
-    EVENT.sends("csharp", calls("Map Adapt", needs=_BUS), events_of(Selector(mapped))),
+    EVENT.sends(
+        "csharp", calls("Map Adapt", needs=_BUS, only_at=names_a_type), events_of(Selector(mapped))
+    ),
     *by_kind(
         "csharp jvm",
-        calls(SUBSCRIBING, needs=_BUS),
+        calls(SUBSCRIBING, needs=_BUS, only_at=names_a_type),
         type_arg(0),
         is_sender=False,
         unless=LOCAL_RECEIVER
@@ -187,8 +194,12 @@ RULES = (
         _MADE_LATER.made_by("Init").type_arg(0) | _MADE_LATER,
         is_sender=True,
     ),
-    EVENT.requests("csharp", calls("Request RequestAsync", needs=_BUS), _ASKED),
-    EVENT.handles("csharp", calls("Respond RespondAsync", needs=_BUS), _ASKED),
+    EVENT.requests(
+        "csharp", calls("Request RequestAsync", needs=_BUS, only_at=names_a_type), _ASKED
+    ),
+    EVENT.handles(
+        "csharp", calls("Respond RespondAsync", needs=_BUS, only_at=names_a_type), _ASKED
+    ),
     EVENT.handles(
         "csharp",
         bases("IConsumer", needs="MassTransit"),
@@ -204,9 +215,8 @@ RULES = (
     ),
     EVENT.receives(
         "csharp",
-        calls(READING, needs=_BUS),
+        calls(READING, needs=_BUS, only_at=picks_by_type_name),
         events_of(type_arg(0)),
-        when=NAME.where(picks_by_type_name),
         payload=type_arg(0),
     ),
     EVENT.receives(

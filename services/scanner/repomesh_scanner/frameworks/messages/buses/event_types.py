@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from repomesh_scanner.evaluator import types
-from repomesh_scanner.evaluator.expressions import Kind, Module, TypeName, name_of
+from repomesh_scanner.evaluator.expressions import Call, Kind, Module, TypeName, name_of
 from repomesh_scanner.evaluator.values import Outside, String, Value, string
 from repomesh_scanner.frameworks.messages.buses.factories import made_elsewhere
 from repomesh_scanner.frameworks.selectors import (
@@ -83,10 +83,18 @@ def events_of(selector: Selector) -> Selector:
     return selector.each.then(_event_name)
 
 
+def names_a_type(call: Call) -> bool:
+    return bool(call.types)
+
+
+def is_a_construction(call: Call) -> bool:
+    return isinstance(call.callee, TypeName) and not call.annotates
+
+
 def constructed(match: Match) -> list[Value]:
     """An event that is made here. Its consumers make it too, to read a message into."""
     call, evaluator = match.call, match.evaluator
-    if not call or call.annotates or not isinstance(call.callee, TypeName):
+    if not call:
         return []
     if match.scope.module.family == "csharp" and not (call.arguments or call.named):
         return []
@@ -143,10 +151,10 @@ def may_be_sent(match: Match, value: Value) -> bool:
     return match.scope.module.family == "csharp" or bool(is_named_so)
 
 
-def picks_by_type_name(match: Match, _: Value) -> bool:
+def picks_by_type_name(call: Call) -> bool:
     names = (
         name
-        for scope in match.scope.outwards()
+        for scope in call.scope.outwards()
         if scope.kind is Kind.FUNCTION
         for name in scope.bindings
     )
