@@ -20,7 +20,8 @@ _ANY_ADDRESS = re.compile("(base|service|server|api)(ur[il]|host|addr|address|en
 
 def spellings(index: Index, caller: Site, name: str) -> list[tuple[Text, str]]:
     """The component's own settings that are about the same thing as a name, with their names."""
-    own = _own_settings(index, caller)
+    if not (own := _own_settings(index, caller)):
+        return []
     last = name.rpartition(".")[2].removeprefix("get")
     is_particular = len(keys.words_of(last)) > 1 and not _ANY_ADDRESS.fullmatch(fold(last))
     ending, subjects = fold(last if is_particular else name), _subjects(name)
