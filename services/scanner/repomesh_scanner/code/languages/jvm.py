@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
@@ -41,6 +41,8 @@ class Java(Language):
     grammar_source = "tree_sitter_java:language"
     query_files: tuple[str, ...] = ("java.scm",)
     implicit_receiver = overloads = separates_functions = names_interfaces = True
+    # Only in the names of imports: nothing else is followed by one.
+    joining_dots: ClassVar[re.Pattern[bytes] | None] = re.compile(rb"\.(?=[\w.]++;\s++import )")
     standard_library = re.compile(r"(java|jdk|sun|kotlin)(\.|\Z)")
 
     def imports(self, node: "Node") -> Iterator[Import]:
@@ -89,6 +91,7 @@ class Kotlin(Java):
     grammar_source = "tree_sitter_kotlin:language"
     query_files = ("kotlin.scm",)
     separates_functions = False
+    joining_dots = None
 
     def parse(self, source: bytes) -> "tree_sitter.Tree":
         """The grammar wants a line feed or a semicolon after the last member of a class."""
