@@ -3,8 +3,9 @@
 A package stays whole unless one of its programs serves or consumes, and another has an end too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -103,16 +104,18 @@ def _division(tree: Tree, package: str) -> _Division:
     ends, programs = _ends(tree, package), candidates_in(tree, package)
     if not any(end.kind is _Kind.SERVES for end in ends):
         return _Division()
-    reaches = _reaches(tree, package, programs)
+    # Leaving a program out seldom changes what the others start from.
+    reach_from = cache(partial(Reach, tree, package))
+    reaches = _reaches(tree, package, programs, reach_from)
     programs = tuple(p for p in programs if not _is_imported(tree, package, p, reaches))
-    reaches = _reaches(tree, package, programs)
+    reaches = _reaches(tree, package, programs, reach_from)
     running = [(end.kind, set(_running(end, reaches))) for end in ends if end.kind != _Kind.OTHER]
     talking = {place for _, places in running for place in places}
     programs = tuple(program for program in programs if program.place in talking)
     # Two ways to start the same server are one service.
     if not any(kind is _Kind.SERVES and set() < places < talking for kind, places in running):
         return _Division()
-    division, reaches = _Division(programs), _reaches(tree, package, programs)
+    division, reaches = _Division(programs), _reaches(tree, package, programs, reach_from)
     for end in ends:
         division.runners.setdefault(end.path, {})[end.symbol] = _running(end, reaches)
     return division
@@ -131,13 +134,18 @@ def _is_imported(tree: Tree, package: str, program: Program, reaches: dict[str, 
     return any(map(entries.issubset, loaded))
 
 
-def _reaches(tree: Tree, package: str, programs: tuple[Program, ...]) -> dict[str, Reach]:
+def _reaches(
+    tree: Tree,
+    package: str,
+    programs: tuple[Program, ...],
+    reach_from: Callable[[frozenset[str]], Reach],
+) -> dict[str, Reach]:
     starts = {program.place: set(program.entries) for program in programs}
     places = list(starts)
     for path in _sources(tree, package):
         if (place := nearest(path, places, package)) != package:
             starts[place].add(path)
-    return {place: Reach(tree, package, paths) for place, paths in starts.items()}
+    return {place: reach_from(frozenset(paths)) for place, paths in starts.items()}
 
 
 def _running(end: _End, reaches: dict[str, Reach]) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from graphcore.code.model import FILE, plain_name
+from graphcore.code.model import FILE, SITE, plain_name
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import is_source, reading_of
 from repomesh_scanner.code.model import Is, Op
@@ -16,6 +16,7 @@ from repomesh_scanner.roles import role_of
 
 # A path and a name in that file. The name is empty for the code outside all its symbols.
 Symbol = tuple[str, str]
+_OWN, _MEMBER = (Is.FILE, Is.SYMBOL, Is.INSTANCE), int(Op.MEMBER)
 
 
 class _References(Struct, array_like=True):
@@ -70,15 +71,18 @@ def files_loaded_by(tree: Tree, path: str) -> list[str]:
 def _references(tree: Tree, path: str) -> _References:
     names = FileNames(tree, path)
     reading, targets = reading_of(tree, path), names.all_steps()
-    own = [plain_name(symbol.name) for symbol in reading.symbols]
-    symbols: dict[str, set[Symbol]] = {name: set() for name in ("", *own)}
+    own = {FILE: "", **{at: plain_name(each.name) for at, each in enumerate(reading.symbols)}}
+    symbols: dict[str, set[Symbol]] = {name: set() for name in own.values()}
     members: dict[str, set[str]] = {}
     for mention in reading.mentions:
         target, (op, _, label) = targets[mention.step], reading.steps[mention.step]
-        for owner in {"" if at == FILE else own[at] for at, _, _ in mention.sites()}:
-            if op == Op.MEMBER:
+        is_own = target and target.kind in _OWN
+        if not is_own and op != _MEMBER:
+            continue
+        for owner in {own[at] for at, _ in SITE.iter_unpack(mention.packed_sites)}:
+            if op == _MEMBER:
                 members.setdefault(owner, set()).add(label.partition("/")[0])
-            if target and target.kind in (Is.FILE, Is.SYMBOL, Is.INSTANCE):
+            if target and is_own:
                 symbols[owner].add((target.place, plain_name(target.name)))
     files = {place for found in symbols.values() for place, _ in found} | _imported(names)
     return _References(
