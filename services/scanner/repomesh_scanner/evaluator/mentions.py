@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from zlib import crc32
 
@@ -13,11 +14,12 @@ from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.reader import decode_text
 
 _GROUP = 16
+_MAX_JUDGED_WORDS = 300_000
 WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
 # Whole lines of comment, and Python's docstrings. PHP's annotations stand in comments, and stay.
 _PROSE = re.compile(
-    rb"\n(?:[ \t]*(?://|/?\*+(?=\s)|# )(?![^\n]*(?:@[\w\\]+\(|\*/ *\S))[^\n]*"
-    rb'|(?<=:\n)[ \t]+r?"""(?s:.*?)""")'
+    rb"\n(?:[ \t]*+(?://|/?\*+(?=\s)|# )(?:(?!@[\w\\]+\(|\*/ *\S)[@*]|[^\n@*]++)*+(?![^\n])"
+    rb'|(?<=:\n)[ \t]+r?"""[^"]*+(?:"(?!"")[^"]*+)*+""")'
 )
 
 
@@ -29,6 +31,23 @@ def words_of(content: bytes) -> tuple[bytes, set[bytes]]:
     """A file's code as UTF-8, and the distinct words in it."""
     source = code_of(content)
     return source, set(source.translate(WORD_BYTES).split())
+
+
+class Sieve:
+    """The words that pass a test. Files share most of their words, so each is judged once."""
+
+    def __init__(self, test: Callable[[bytes], object]) -> None:
+        self._test = test
+        self._judged: set[bytes] = set()
+        self._passed: set[bytes] = set()
+
+    def among(self, words: set[bytes]) -> set[bytes]:
+        if len(self._judged) > _MAX_JUDGED_WORDS:
+            self._judged.clear()
+        new = words - self._judged
+        self._passed.update(filter(self._test, new))
+        self._judged |= new
+        return words & self._passed
 
 
 def hashed(words: set[bytes]) -> bytes:

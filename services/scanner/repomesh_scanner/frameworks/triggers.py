@@ -8,7 +8,7 @@ from graphcore.identity.keys import Ecosystem
 from repomesh_scanner.code.languages import FAMILIES, language_of, production_sources
 from repomesh_scanner.evaluator import spelling
 from repomesh_scanner.evaluator.expressions import COMPUTED
-from repomesh_scanner.evaluator.mentions import hashed, words_of
+from repomesh_scanner.evaluator.mentions import Sieve, hashed, words_of
 from repomesh_scanner.frameworks.catalog import RULES
 from repomesh_scanner.frameworks.clues import COMMON, clues_of, imports_of
 from repomesh_scanner.frameworks.leads.code import sightings_in
@@ -25,7 +25,6 @@ _HINT = re.compile(
 # A copy of a browser library among a project's own files.
 _LIBRARY_BANNER = re.compile(r"(?s)\A\s*/\*(?:!|.*@license)|\(function ?\((global|root), ?factory")
 _LIBRARY_BYTES = 30_000
-_MAX_JUDGED_WORDS = 300_000
 # In these, code uses packages without importing them.
 _AUTOLOADED = (Ecosystem.GEM, Ecosystem.NUGET, Ecosystem.COMPOSER, Ecosystem.CARGO)
 
@@ -34,7 +33,7 @@ def read(content: bytes) -> Mentions:
     if len(content) > _LIBRARY_BYTES and _LIBRARY_BANNER.search(decode_text(content[:500])):
         return Mentions(is_a_copy=True)
     source, words = words_of(content)
-    starting = _STARTERS.among(words)
+    starting = _starters().among(words)
     found = {word for word in starting if word not in _COMMON or _is_hinted(source, word)}
     for trigger, (needed, pattern) in _trigger_texts().items():
         if any(_on_a_line_with(word, pattern, source) for word in words & needed):
@@ -61,34 +60,17 @@ def _is_hinted(source: bytes, word: bytes) -> bool:
     return False
 
 
-class _Starters:
-    """The words that start a rule. Files share most of their words, so each is judged once."""
-
-    def __init__(self) -> None:
-        sites = (rule.site for rule in RULES if not rule.site.in_text)
-        names = {name for site in sites for name in (site.in_files_with or site.names).split()}
-        self._starting = {name.encode() for name in names if "*" not in name}
-        self._judged: set[bytes] = set()
-        # Each glob with its longest fixed piece.
-        self._globs = [
-            (max(name.split("*"), key=len).encode(), re.compile(translate(name).encode()))
-            for name in names
-            if "*" in name
-        ]
-        self._any_piece = re.compile(b"|".join(re.escape(piece) for piece, _ in self._globs))
-
-    def among(self, words: set[bytes]) -> set[bytes]:
-        if len(self._judged) > _MAX_JUDGED_WORDS:
-            self._judged.clear()
-        new = words - self._judged
-        self._judged |= new
-        for word in filter(self._any_piece.search, new):
-            if any(piece in word and pattern.match(word) for piece, pattern in self._globs):
-                self._starting.add(word)
-        return words & self._starting
-
-
-_STARTERS = _Starters()
+@cache
+def _starters() -> Sieve:
+    """Of the words that start a rule."""
+    sites = (rule.site for rule in RULES if not rule.site.in_text)
+    names = {name for site in sites for name in (site.in_files_with or site.names).split()}
+    plain = {name.encode() for name in names if "*" not in name}
+    globs = sorted(name for name in names if "*" in name)
+    # Few words hold the longest fixed piece of any glob.
+    pieces = re.compile("|".join(re.escape(max(x.split("*"), key=len)) for x in globs).encode())
+    whole = re.compile("|".join(map(translate, globs)).encode())
+    return Sieve(lambda word: word in plain or (pieces.search(word) and whole.match(word)))
 
 
 @cache

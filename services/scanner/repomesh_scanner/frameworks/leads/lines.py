@@ -10,9 +10,9 @@ _MAX_LINE_LENGTH = 400
 _MAX_LOOK_BACK = 120
 _LOWER_WORDS = WORD_BYTES.lower()
 _BLOCKS = {
-    '"""': re.compile(r'""".*?(?:"""|\Z)', re.DOTALL),
+    '"""': re.compile(r'"""[^"]*+(?:"(?!"")[^"]*+)*+(?:""")?'),
     "'''": re.compile(r"'''.*?(?:'''|\Z)", re.DOTALL),
-    "/*": re.compile(r"/\*(?<![^\s{(]/\*).*?(?:\*/|\Z)", re.DOTALL),
+    "/*": re.compile(r"/\*(?<![^\s{(]/\*)[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"),
     "<!--": re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL),
 }
 _COMMENT = re.compile(r"\s*+(//|#(?![{\[])|--\s|[*;%])")
