@@ -35,6 +35,7 @@ SENDERS = {
         'pay() { this.books.send("order.paid", 1); } }'
     },
     "a record's factory": java('class A { void f() { out.write(ProducerNote.create("order.paid", 1)); } }'),
+    "a producer for analytics": node('analyticsProducer.send({ topic: "order.paid" });'),
     "a raw command": node('link.raw(["XADD", "order.paid", "*"]);'),
     "a wrapper's caller": python('def tell(what): hub.publish(what, 1)\ndef pay(): tell("order.paid")'),
     "a labelled argument in a publisher": go(
@@ -105,6 +106,14 @@ NEITHER = {
     "an example in Elixir's docs": {"books.ex": '@doc """\nKafka.publish(topic: "order.paid")\n"""\n'},
     "a comment in Scala": {"Books.scala": 'import kafka.Producer\n/*\nproducer.publish(topic = "order.paid")\n*/'},
     "a page's events": node('window.addEventListener("order.paid", take);\nwindow.dispatchEvent(new CustomEvent("order.paid"));'),
+    "a mail's subject": node('mailer.sendMail({ to, subject: "order.paid" });'),
+    "a chat's channel": node('slack.chat.postMessage({ channel: "order.paid", text });'),
+    "an event for analytics": node('function pay() { analytics.sendEvent({ event: "order.paid" }); }'),
+    "a key to translate": node('function publishOrder() { t("order.paid"); }'),
+    "a webhook that is sent": node('function pay() { webhooks.sendEvent({ type: "order.paid" }); }'),
+    "a webhook that is verified": node(
+        'function take(body) {\n  const event = bank.webhooks.check(body);\n  if (event.type === "order.paid") {}\n}'
+    ),
     "a group": python('hub.subscribe(topic="carts", group_id="order.paid")'),
     "a state": node('function take(event) {\n  switch (order.status) {\n    case "ORDER_PAID":\n  }\n}'),
     "a domain event": java("class OrderPaid extends DomainEvent {}\nclass A { Object f() { return new OrderPaid(1); } }"),
@@ -258,8 +267,10 @@ def test_a_clients_credentials_are_no_names():
         'def publisher(user, password): pass\npublisher("svc-orders", "tulip-garden")\n'
         'acme_mq.Consumer(password="tulip-garden", topic="paid")\n'
         'acme_mq.Producer("mq:5672", "svc-orders", "tulip-garden")\n'
-        'SECRET = "tulip-garden"\nhub.subscribe(SECRET)'
-    )
+        'SECRET = "tulip-garden"\nhub.subscribe(SECRET)\n'
+        'import pika\nhub.subscribe("orders.queue", "svc-orders", "tulip-garden")\n'
+        'consume_from("rabbit-host", "svc-orders", "tulip-garden")'
+    ) | {"a.ex": 'Kafka.subscribe(topic_sasl: "tulip-garden")'}
 
     stored = repr(link_repo(files))
     assert "paid" in stored

@@ -84,10 +84,15 @@ def by_position(match: Match, call: Call, act: Act, found: list[Named]) -> list[
         return [*safe, *filter(None, (each.below("topic") for each in found if each not in safe))]
     first = [*arguments_of(call)[:2], call.named.get("value")]
     is_routed = is_routed_here(match) and getattr(words.verb_of(match.name), "is_telling", False)
+    # An exchange and a key are two names. A third text may be the password after a user's name.
+    places = list(dict.fromkeys(each.written for each in found))[: 2 if is_routed else 1]
     return [
         each
         for each in found
-        if each in safe or is_routed or each.written is found[0].written or call.annotates
+        if each in safe
+        or each.written in places
+        or call.annotates
+        or (is_routed and not each.usual)
         if each in safe or not each.is_a_setting or each.reads_an_event or each.written in first
         if act.is_carried or each.is_distinct or each.is_a_setting
     ]

@@ -27,6 +27,7 @@ _CONNECTION = "client|conn|connection|channel|ch|nc|sc|js|rdb|redis|stream|messa
 # Its other verbs are those of a cache.
 _OF_REDIS = "convert|push|pop|listen|stream"
 _OF_A_PAGE = ("addEventListener", "CustomEvent")
+_TRANSLATING = ("t", "$t", "_", "__", "gettext", "translate")
 _CLIENT = r"client|proxy|template|connection|conn|channel|service|context|session"
 
 
@@ -130,8 +131,12 @@ def _command(call: Call) -> str:
     first = next(iter(_listed(call)), None)
     if not isinstance(first, Literal) or not re.fullmatch("[A-Z]{4,10}", first.text):
         return ""
-    verb = words.verb_of(first.text)
-    return first.text if verb and verb.is_telling else ""
+    return first.text if _is_telling(first.text) else ""
+
+
+def _is_telling(name: str) -> bool:
+    verb = words.verb_of(name)
+    return bool(verb and verb.is_telling)
 
 
 def receiver_of(call: Call) -> str:
@@ -150,6 +155,8 @@ def is_quiet(call: Call) -> bool:
     return (
         words.is_quiet(call.name)
         or words.is_quiet(receiver_of(call))
+        or (words.is_for_outsiders(receiver_of(call)) and not _is_telling(call.name))
+        or call.name in _TRANSLATING
         or (call.name in _OF_A_PAGE and not words.is_carrier(receiver_of(call)))
         or bool(outer and is_quiet(outer))
         or (bool(call.annotates) and call.name in ("SubscribeMessage", "SubscribeMapping"))

@@ -21,7 +21,7 @@ from repomesh_scanner.evaluator.expressions import (
 from repomesh_scanner.evaluator.values import Function
 from repomesh_scanner.frameworks.leads.lines import Lines, depth_of
 from repomesh_scanner.frameworks.messages.presumed import words
-from repomesh_scanner.frameworks.messages.presumed.calls import Act
+from repomesh_scanner.frameworks.messages.presumed.calls import Act, receiver_of
 from repomesh_scanner.frameworks.messages.presumed.names import Named, looks_labelled, names_in
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
@@ -50,10 +50,12 @@ def tags_in(
     evaluator: Evaluator, module: Module, acts: Mapping[Call, Act | None]
 ) -> Iterator[tuple[str, Presumed]]:
     source = evaluator.tree.parsed(module.path, decode_text) or ""
+    # A function that verifies a webhook compares the events of whoever sent it.
+    of_outsiders = {call.scope for call in acts if words.has_word(receiver_of(call), "webhooks?")}
     found = (
         *_put_in(evaluator, module, acts),
         *_keyed(evaluator, module),
-        *_compared(module, source),
+        *(each for each in _compared(module, source) if each[2] not in of_outsiders),
     )
     for expr, is_sender, scope, line in found:
         match = Match(evaluator, scope, line, "")

@@ -84,7 +84,8 @@ _OF_THE_NAME = re.compile(r"names?|keys?|ids?|url|arn|path|list|patterns?|value|
 _OF_A_CHANNEL = re.compile(
     "(group|client|broker|host|server|username|tag|addr|address|uri|port|type|kind|mode|region"
     "|durable|offset|partition|timeout|size|count|level|format|encoding|version|option|arg|config"
-    "|ttl|length|exclusive|replica|factor|prefix|suffix|body|payload|title|text|index)(e?s)?"
+    "|ttl|length|exclusive|replica|factor|prefix|suffix|body|payload|title|text|index"
+    "|sasl|credential)(e?s)?"
 )
 _OTHER_THING = re.compile(
     "(group|client|broker|host|server|user|username|tag|addr|address|url|uri|port|id|key|type|kind"
@@ -100,6 +101,8 @@ _QUIET = re.compile(
 _ELSEWHERE = re.compile(
     "mediat[or]+|rxjs|socket|websocket|ws|simp|unsubscribe|purge|mock|admin|span"
 )
+# These have subjects, channels and events of their own.
+_FOR_OUTSIDERS = "mailer|transporter|smtp|slack|analytics|posthog|mixpanel|webhooks?|i18n"
 _DEAD_LETTERS = re.compile("dlq|dlx|dlt|dead|deadletter")
 
 
@@ -210,6 +213,12 @@ def is_quiet(name: str) -> bool:
     # Logs and errors are published too.
     is_of_messaging = is_carrier(name) or any(word in _ROLES for word in words)
     return any(map(_QUIET.fullmatch, outer)) and not is_of_messaging
+
+
+def is_for_outsiders(receiver: str) -> bool:
+    """`mailer` is, and `analyticsProducer` is not."""
+    is_of_messaging = is_carrier(receiver) or role_of(receiver) is not None
+    return has_word(receiver, _FOR_OUTSIDERS) and not is_of_messaging
 
 
 def is_for_dead_letters(name: str) -> bool:
