@@ -43,6 +43,7 @@ from repomesh_scanner.evaluator.values import (
     is_untraced,
     unknown,
 )
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
@@ -64,7 +65,7 @@ _LOOPS = frozenset(
 )
 _PASSING = frozenset(["then", "let", "also", "tap", "use", "run", "apply", "ifPresent", "and_then"])
 # A method with such a name is not taken for the callee when the receiver is unknown.
-_COMMON = re.compile(r"[A-Za-z][a-z]{0,9}")
+_COMMON = regex(r"[A-Za-z][a-z]{0,9}")
 _FEW_FILES = 12
 
 

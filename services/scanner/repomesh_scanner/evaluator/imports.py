@@ -25,6 +25,7 @@ from repomesh_scanner.evaluator.values import (
     unknown,
 )
 from repomesh_scanner.linking.tree import folder_of
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
@@ -34,7 +35,7 @@ from repomesh_scanner.code.model import Import
 from repomesh_scanner.code.resolving.names import FileNames
 
 _ANGULAR_SETTINGS = "environments/environment.ts"
-_SETTINGS_FILE = re.compile(r"(config|settings|urls|endpoints)[^/]*(/[^/]+)?\.json\Z")
+_SETTINGS_FILE = regex(r"(config|settings|urls|endpoints)[^/]*(/[^/]+)?\.json\Z")
 
 
 def free_name(evaluator: "Evaluator", name: str, scope: Scope) -> list[Value]:

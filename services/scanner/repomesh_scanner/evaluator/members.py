@@ -1,6 +1,5 @@
 """The members of values: fields, methods, entries, and what is assigned to them later."""
 
-import re
 from typing import TYPE_CHECKING
 
 from graphcore.facts.text import literal
@@ -43,13 +42,14 @@ from repomesh_scanner.evaluator.values import (
     string,
     unknown,
 )
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
 
 from graphcore.identity.symbols import dotted
 
-_GETTER = re.compile(r"(?:get|Get)_?(\w+)")
+_GETTER = regex(r"(?:get|Get)_?(\w+)")
 _GENERATING = ("Builder", "SuperBuilder", "Data", "Setter")
 _MAX_PATH = 300
 # A class that is made in more places than this holds data, and no configuration.

@@ -1,6 +1,5 @@
 """The items of lists and the entries of maps."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -26,12 +25,13 @@ from repomesh_scanner.evaluator.values import (
     is_untraced,
     unknown,
 )
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
 
 _ADDING = ("push", "append", "add", "Add")
-_LIST_OF_NAMES = re.compile(r"(?i)topics|queues|channels|subjects")
+_LIST_OF_NAMES = regex(r"(?i)topics|queues|channels|subjects")
 
 
 def entry(evaluator: "Evaluator", record: Record, name: str) -> list[Value]:

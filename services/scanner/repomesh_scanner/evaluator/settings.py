@@ -31,19 +31,20 @@ from repomesh_scanner.evaluator.values import (
     is_null,
     string,
 )
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
 
 from repomesh_scanner.readers.deploy.interpolation import placeholders
 
-_ENVIRONMENTS = re.compile(
+_ENVIRONMENTS = regex(
     r"(os\.environ|(globalThis#|\?)process\.env|process#env|\?(Bun|Deno)\.env|\??ENV"
     r"|\?\$?_(ENV|SERVER)|(\?|globalThis#)(window\.)?(?i:_+env_*|runtime_?config)"
     r"|(\?|globalThis#)window\.(?i:env)|vite#loadEnv|dotenv\.dotenv_values"
     r"|\$env/\w+/\w+#(env)?|cloudflare:workers#env)\Z"
 )
-_CONFIGURATIONS = re.compile(
+_CONFIGURATIONS = regex(
     r"(django\.conf\.settings|(flask\.(current_app|Flask)|quart\.\w+"
     r"|\?(current_)?app)\.config|config#|nconf#|convict#"
     r"|\bI?Configuration(Manager|Root|Section)?|ConfigurationManager\.AppSettings|\bConfigService"
@@ -53,13 +54,13 @@ _CONFIGURATIONS = re.compile(
     r"|Rails\.(application\.config|configuration)(\.x)?|\?Settings|useRuntimeConfig(\.public)?)\Z"
 )
 _SETTINGS_NAME = r"\w*(?i:config|configuration|settings|properties)|(?i:cfg|conf|env|environment)"
-_LOADERS = re.compile(r"(yaml|json|toml|tomllib|tomli)\.(safe_|full_)?loads?|(js-)?yaml#\w+")
-_GUESS = re.compile(rf"\?(?:\w+\.)*?(?:{_SETTINGS_NAME})\.([\w.]+)")
-_SETTINGS_CLASS = re.compile(
+_LOADERS = regex(r"(yaml|json|toml|tomllib|tomli)\.(safe_|full_)?loads?|(js-)?yaml#\w+")
+_GUESS = regex(rf"\?(?:\w+\.)*?(?:{_SETTINGS_NAME})\.([\w.]+)")
+_SETTINGS_CLASS = regex(
     r"(?i)(config|configuration|settings|conf|options|properties|env|urls|endpoints)\Z"
 )
-_SETTING_TYPE = re.compile(r"(?i)ur[il]|u?int|u\d|map|list|vec|dict|hashmap|\w+conf\Z")
-_SETTINGS_FILE = re.compile(r"(?i)config|settings|environment")
+_SETTING_TYPE = regex(r"(?i)ur[il]|u?int|u\d|map|list|vec|dict|hashmap|\w+conf\Z")
+_SETTINGS_FILE = regex(r"(?i)config|settings|environment")
 # Members of a validated copy of the environment that are that copy again.
 _WRAPPERS = frozenset({"value", "data", "parsed", "env", "Value", "public"})
 _KEY_TAGS = ("mapstructure", "koanf", "yaml", "toml", "json")

@@ -1,6 +1,5 @@
 """Values as text, and how texts and alternatives are combined."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -36,6 +35,7 @@ from repomesh_scanner.evaluator.values import (
     string,
     unknown,
 )
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
@@ -47,13 +47,13 @@ from graphcore.identity.services import constant_name
 MAX_TEXT_PARTS = 60
 _MAX_LITERAL = 20_000
 _TO_TEXT = ("toString", "__str__", "String", "ToString", "to_s", "__toString")
-_CONSTANT = re.compile(r"(\A|[.#])[A-Z]\w*(\.\w+)?\Z|(?i:topic|queue|subject|channel|url)")
-_SEGMENT = re.compile(r"(?<!/)/[\w-]+/\Z")
-_PATH_NAME = re.compile(r"(?i)(path|endpoint|route|resource|ur[il])\Z")
+_CONSTANT = regex(r"(\A|[.#])[A-Z]\w*(\.\w+)?\Z|(?i:topic|queue|subject|channel|url)")
+_SEGMENT = regex(r"(?<!/)/[\w-]+/\Z")
+_PATH_NAME = regex(r"(?i)(path|endpoint|route|resource|ur[il])\Z")
 # What a bundler puts into a page from the environment, as SvelteKit's `$env/static` does.
-_BUILT_IN_VARIABLE = re.compile(r"((NEXT_)?PUBLIC|VITE|(REACT|VUE)_APP)_[A-Z\d_]+")
-_TYPE_PARAMETER = re.compile(r"T([A-Z][a-z]\w*)?\.(Full)?Name\Z")
-_WORD = re.compile(r"[A-Za-z]")
+_BUILT_IN_VARIABLE = regex(r"((NEXT_)?PUBLIC|VITE|(REACT|VUE)_APP)_[A-Z\d_]+")
+_TYPE_PARAMETER = regex(r"T([A-Z][a-z]\w*)?\.(Full)?Name\Z")
+_WORD = regex(r"[A-Za-z]")
 
 
 def strings(evaluator: "Evaluator", values: Iterable[Value]) -> list[String]:

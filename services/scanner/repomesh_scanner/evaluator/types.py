@@ -1,6 +1,5 @@
 """Classes: what a written type means, what it inherits from, and what inherits from it."""
 
-import re
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -28,6 +27,7 @@ from repomesh_scanner.evaluator.values import (
     is_untraced,
     unknown,
 )
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
@@ -85,7 +85,7 @@ _PLAIN = frozenset(
         "bool",
     ]
 )
-_DOUBLE = re.compile(r"Mock|Fake|Stub(?=[A-Z])|Dummy")
+_DOUBLE = regex(r"Mock|Fake|Stub(?=[A-Z])|Dummy")
 _MAX_SUBCLASSES = 60
 _ANCESTRY_STEPS = 500
 

@@ -7,10 +7,11 @@ from dotenv.parser import parse_stream
 
 from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.formats.node import Node
+from repomesh_scanner.regexes import regex
 
-_PROPERTY = re.compile(r"([^\s=:#!;]++)\s*+[=:]?\s*+(.*)")
-_SECTION = re.compile(r"\[([^\]]*)\]")
-_HOCON = re.compile(r"([\w.\"-]++)\s*+[=:]?\s*+(\{|.*)")
+_PROPERTY = regex(r"([^\s=:#!;]++)\s*+[=:]?\s*+(.*)")
+_SECTION = regex(r"\[([^\]]*)\]")
+_HOCON = regex(r"([\w.\"-]++)\s*+[=:]?\s*+(\{|.*)")
 
 
 def parse_dotenv(content: bytes) -> Node:

@@ -1,12 +1,12 @@
 """The nested directives of nginx and Caddy, and the lines of Apache and HAProxy."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from repomesh_scanner.formats import MAX_DEPTH, too_deep
+from repomesh_scanner.regexes import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""\#[^\n]*|"(?P<double>(?>[^"\\\n]|\\.)*+)"|'(?P<single>[^'\n]*+)'"""
     r"|(?P<word>(?>\{\{[^{}\n]*+\}\}|\{[^\s{};]++\}|[^\s{};])++)|[{};\n]"
 )

@@ -4,14 +4,15 @@ import re
 from typing import NamedTuple
 
 from repomesh_scanner.reader import decode_text
+from repomesh_scanner.regexes import regex
 
 PATTERNS = (
     *("Dockerfile", "Dockerfile.*", "Dockerfile-*", "Dockerfile_*", "*.Dockerfile"),
     *("dockerfile", "dockerfile.*", "*.dockerfile", "Containerfile", "Containerfile.*"),
 )
 
-_ESCAPE = re.compile(r"\A(?:#.*\n)*?#\s*escape\s*=\s*`", re.IGNORECASE)
-_HEREDOC = re.compile(r"(?<!<)<<-?[\"']?([A-Za-z_]\w*)")
+_ESCAPE = regex(r"\A(?:#.*\n)*?#\s*escape\s*=\s*`", re.IGNORECASE)
+_HEREDOC = regex(r"(?<!<)<<-?[\"']?([A-Za-z_]\w*)")
 
 
 class Instruction(NamedTuple):

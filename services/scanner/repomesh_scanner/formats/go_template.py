@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from repomesh_scanner.formats import Malformed
+from repomesh_scanner.regexes import regex
 
 MAX_STEPS = 200_000
 _MAX_DEPTH = 40
@@ -16,11 +17,9 @@ _MAX_DEPTH = 40
 _COMMENT = r"/\*(?:(?!\{\{-? ?/\*).)*?\*/"
 # Atomic, or an action with no end would try each quote both as a string's and as a plain one.
 _PIPELINE = r"""(?>"(?>[^"\\\n]|\\.)*+"|`[^`]*+`|[^{]){0,3000}?"""
-_ACTION = re.compile(
-    rf"\{{\{{(-\s)?\s*+({_COMMENT}|{_PIPELINE})\s{{0,200}}?(\s-)?\}}\}}", re.DOTALL
-)
-_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|\)[.\w]*|[(|]|[^\s()|"`]+""")
-_ASSIGNMENT = re.compile(r"\s*(\$\w*)\s*(?:,\s*(\$\w*)\s*)?(:?=)(.*)", re.DOTALL)
+_ACTION = regex(rf"\{{\{{(-\s)?\s*+({_COMMENT}|{_PIPELINE})\s{{0,200}}?(\s-)?\}}\}}", re.DOTALL)
+_TOKEN = regex(r""""(?:[^"\\]|\\.)*"|`[^`]*`|\)[.\w]*|[(|]|[^\s()|"`]+""")
+_ASSIGNMENT = regex(r"\s*(\$\w*)\s*(?:,\s*(\$\w*)\s*)?(:?=)(.*)", re.DOTALL)
 _OPENERS = ("if", "range", "with", "define", "block")
 
 

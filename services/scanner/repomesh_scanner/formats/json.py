@@ -1,18 +1,18 @@
 """JSON, with the comments and trailing commas that config files have."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from repomesh_scanner.formats import MAX_DEPTH, Malformed, too_deep
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.reader import decode_text
+from repomesh_scanner.regexes import regex
 
 # A string or comment may lack its end, so that no attempt to match one is ever repeated.
 _STRING = r'"(?>[^"\\\n]++|\\.)*+"?'
 _COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
-_EXTENSION = re.compile(rf"({_STRING})|{_COMMENT}|,(?=(?>\s+|{_COMMENT})*+[\]}}])")
-_START_OR_NEWLINE = re.compile(rf"{_STRING}|[\[{{\n]|[\w.+-]+")
+_EXTENSION = regex(rf"({_STRING})|{_COMMENT}|,(?=(?>\s+|{_COMMENT})*+[\]}}])")
+_START_OR_NEWLINE = regex(rf"{_STRING}|[\[{{\n]|[\w.+-]+")
 
 
 def parse_json(content: bytes) -> Node:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml
 from repomesh_scanner.reader import decode_text
+from repomesh_scanner.regexes import regex
 
 
 def _between(opening: str, closing: str) -> str:
@@ -21,9 +22,9 @@ ANY_TEMPLATE = re.compile(
     r"|(?<= )@[\w.-]+@",
     re.DOTALL,
 )
-_STAND_IN = re.compile(r"__action(\d+)__")
-_ONLY_ACTIONS = re.compile(r"^[ \t]*(?:__action\d+__[ \t]*)+$", re.MULTILINE)
-_BLOCK = re.compile(r"\b(toYaml|nindent)\b|^\{\{-?\s*(if|else|end|range|with|/\*)|^\{%")
+_STAND_IN = regex(r"__action(\d+)__")
+_ONLY_ACTIONS = regex(r"^[ \t]*(?:__action\d+__[ \t]*)+$", re.MULTILINE)
+_BLOCK = regex(r"\b(toYaml|nindent)\b|^\{\{-?\s*(if|else|end|range|with|/\*)|^\{%")
 
 
 # A file's readers run one after another, and share the result. None may change it.

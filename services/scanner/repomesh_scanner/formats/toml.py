@@ -7,11 +7,12 @@ import tomli
 from repomesh_scanner.formats import MAX_DEPTH, Malformed, too_deep
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.reader import decode_text
+from repomesh_scanner.regexes import regex
 
 Path = tuple[str | int, ...]
 
 _QUOTED = r""""(?>[^"\\\n]++|\\.)*+"|'[^'\n]*+'"""
-_KEY_PART = re.compile(rf"[\w-]++|{_QUOTED}")
+_KEY_PART = regex(rf"[\w-]++|{_QUOTED}")
 _KEY = re.compile(rf"(?>[ \t.]*+(?:{_KEY_PART.pattern}))++[ \t]*+(?:=|\]\]?)")
 _SCALAR = re.compile(
     rf'(?s:"""(?>[^"\\]++|\\.|"(?!""))*+"{{3,5}}' rf"|'''.*?'{{3,5}})|{_QUOTED}|[^,\]}}#\n]++"

@@ -13,6 +13,7 @@ from repomesh_scanner.evaluator.spelling import may_define_constant
 from repomesh_scanner.evaluator.values import Record, String
 from repomesh_scanner.frameworks.rules import Finding, Found, files_with, rule
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.regexes import regex
 
 _KINDS = (
     "subject|topic|queue|exchange|channel|routing|pattern|event|messag|kafka|rabbit|nats"
@@ -20,7 +21,7 @@ _KINDS = (
 )
 _DECLARING = "const final enum Enum StrEnum readonly *TOPIC* *QUEUE* *EXCHANGE* *SUBJECT* *CHANNEL*"
 _NAMED_SO = "TOPIC|QUEUE|EXCHANGE"
-_OF_NAMES = re.compile(r"(?i)(topic|queue|subject|exchange)(s|_?names?)?\Z")
+_OF_NAMES = regex(r"(?i)(topic|queue|subject|exchange)(s|_?names?)?\Z")
 
 
 def _constants(found: Found, wanted: str = "") -> Iterator[Finding | None]:

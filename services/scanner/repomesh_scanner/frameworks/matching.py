@@ -34,11 +34,12 @@ from repomesh_scanner.frameworks.rules import Finding, Found, On, Rule, Site
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.frameworks.triggers import component_imports
 from repomesh_scanner.payloads.ends import with_payloads
+from repomesh_scanner.regexes import regex
 
 _MAX_GIVE_UPS = 5
 _STEPS_PER_FINDING = 10
 
-_ADDRESSING = re.compile(r"(?i)/|ur[il]|path|endpoint|client|session|http|api|app|route|stub")
+_ADDRESSING = regex(r"(?i)/|ur[il]|path|endpoint|client|session|http|api|app|route|stub")
 
 # The path of the file that a finding belongs in, and the finding.
 Placed = tuple[str, Finding]

@@ -1,12 +1,11 @@
 """The reader of topics in the languages that have no grammar here."""
 
-import re
-
 from graphcore.facts import FileFacts, Provide, Use
 from repomesh_scanner.reader import Reader, decode_text
+from repomesh_scanner.regexes import regex
 
 EXTENSIONS = "ex exs erl scala groovy clj hs dart swift c cc cpp lua pl fs vb cr nim zig jl r bal"
-_BROKER = re.compile(r"kafka|rabbit|amqp|\bg?nats?\b|pulsar|mqtt|sqs")
+_BROKER = regex(r"kafka|rabbit|amqp|\bg?nats?\b|pulsar|mqtt|sqs")
 
 
 def _read(content: bytes) -> FileFacts:

@@ -10,13 +10,14 @@ from graphcore.facts import FileFacts
 from graphcore.vocabulary import Via
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader, Unreadable, decode_text
+from repomesh_scanner.regexes import regex
 
 T = TypeVar("T")
 
 EXTENSIONS = "html htm gohtml ejs hbs handlebars njk jinja j2 twig erb jsp ftl ftlh cshtml"
-_REQUEST = re.compile(r"\bfetch\(|axios|XMLHttpRequest|\$http|(\$|jQuery)\.(ajax|get|post)")
-_RAZOR_CODE = re.compile(r"(?m)^[ \t]*@(?:code|functions)\s*\{")
-_RAZOR_INJECTION = re.compile(r"(?m)^[ \t]*@inject ([^\r\n;]+)")
+_REQUEST = regex(r"\bfetch\(|axios|XMLHttpRequest|\$http|(\$|jQuery)\.(ajax|get|post)")
+_RAZOR_CODE = regex(r"(?m)^[ \t]*@(?:code|functions)\s*\{")
+_RAZOR_INJECTION = regex(r"(?m)^[ \t]*@inject ([^\r\n;]+)")
 
 
 class _Page:

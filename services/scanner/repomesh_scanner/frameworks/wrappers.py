@@ -1,7 +1,5 @@
 """The client wrappers that a repository names in `repomesh.toml`, as rules."""
 
-import re
-
 from msgspec import Struct
 
 from graphcore.facts import FileFacts
@@ -11,8 +9,9 @@ from repomesh_scanner.formats import Malformed, or_unreadable
 from repomesh_scanner.formats.toml import parse_toml
 from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers.deploy.interpolation import placeholders
+from repomesh_scanner.regexes import regex
 
-_NAME = re.compile(r"[\w$@/-]+((\.|::|#|\\)[\w$-]+)*")
+_NAME = regex(r"[\w$@/-]+((\.|::|#|\\)[\w$-]+)*")
 _KEYS = ("call", "url", "method", "base")
 
 

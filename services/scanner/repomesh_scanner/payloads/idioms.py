@@ -2,6 +2,8 @@
 
 import re
 
+from repomesh_scanner.regexes import regex
+
 
 def _names(spaced: str) -> frozenset[str]:
     return frozenset(spaced.split())
@@ -32,10 +34,10 @@ PUTS = _names("put Add setdefault set")
 MERGES = _names("update putAll assign pop remove Remove delete")
 
 # A handler gives its reply to one of these.
-REPLY_SINKS = re.compile(
+REPLY_SINKS = regex(
     r"json|send|respond|Encode|(?i:(write|respond|render|send|indented|pure)?(with)?_?json(response)?)"
 )
-ERROR_WORDS = re.compile(
+ERROR_WORDS = regex(
     r"(?i)[45]\d\d\Z|(status|http_)?(bad_?(request|gateway)|not_?found|unauthori[sz]ed|forbidden"
     r"|conflict|internal_?server|unprocessable|service_?unavailable|no_?content)|problem\Z|err\Z"
 )
@@ -67,7 +69,7 @@ PASS_RECEIVER = _names(
 )
 # Functions whose result is their argument, likewise.
 PASS_ARGUMENT = _names("Do send firstValueFrom lastValueFrom")
-DECODERS = re.compile(
+DECODERS = regex(
     r"loads?|(safeP|p)arse(Async|From|_obj|_raw|FromString)?|ParseFrom(String)?|FromString"
     r"|decode(FromString)?|Decode|(Unm|m)arshal|(Should)?Bind(JSON)?|BodyParser|NewDecoder|ReadAll"
     r"|Deserialize\w*|readValue|readTree|convertValue|fromJson|from_(json|dict|str|slice|utf8\w*)"
@@ -76,7 +78,7 @@ DECODERS = re.compile(
     r"|[sS]tring|str|byte|GetString|from|(?i:(decode|read)_?(json|body|request))"
 )
 # An operand of a decoder that may be the type to decode, and is not the decoder's own class.
-NAMES_A_TYPE = re.compile(
+NAMES_A_TYPE = regex(
     r"(?!(Json(Serializer|Convert)?|Buffer|Encoding)\Z)[A-Z]\w*[a-z]\w*|\w*[sS]chema|java"
 )
 CONTINUATIONS = _names("then success done subscribe tap")
@@ -92,13 +94,13 @@ UNTYPED = _names("python javascript ruby php")
 # Tasks and methods that are sent a list of arguments, which is no one payload.
 TAKE_ARGUMENTS = _names("task shared_task rpc")
 BODY_MARKS = _names("RequestBody Body FromBody Payload MessageBody")
-OTHER_MARKS = re.compile(
+OTHER_MARKS = regex(
     r"From(?!Body)\w+|AsParameters|\w*(Param|Header|Headers|Variable|Attribute|Context|Ctx|Query)"
     r"|Req|Res|Session|AuthenticationPrincipal|Path"
 )
-INJECTED = re.compile(r"\b(Depends|Security|Query|Header|Path|Form|File|Cookie|Context|State)\b")
+INJECTED = regex(r"\b(Depends|Security|Query|Header|Path|Form|File|Cookie|Context|State)\b")
 # Types that a framework passes, and that are never a payload.
-MACHINERY = re.compile(
+MACHINERY = regex(
     r"(Http\w*|Incoming|Fastify|Servlet)?(Request|Response|Reply|Message|Msg|Result|Error)"
     r"|\w*(Context|Ctx|Services?|Repository|Client|Logger|Session|Writer|Token|Channel|Mediator"
     r"|Sender|Bus|Db|Acknowledgment|Principal|Delivery|Tasks|Function|EventArgs)|[A-Z]|T[A-Z][a-z]\w*"

@@ -17,10 +17,11 @@ from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.deploy import file_names
 from repomesh_scanner.readers.deploy.documents import load_one, texts
+from repomesh_scanner.regexes import regex
 from repomesh_scanner.roles import role_of
 
-_WORD = re.compile(r"[\w./-]+")
-_MODULE = re.compile(r"(?<=-m )[\w.]+|(?<![\w.])[\w.]+(?=:[a-z])")
+_WORD = regex(r"[\w./-]+")
+_MODULE = regex(r"(?<=-m )[\w.]+|(?<![\w.])[\w.]+(?=:[a-z])")
 
 
 def words_in(command: str) -> list[str]:

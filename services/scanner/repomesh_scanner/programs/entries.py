@@ -1,6 +1,5 @@
 """Where the programs of a package start, by the conventions of its language."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -15,6 +14,7 @@ from repomesh_scanner.formats import dockerfile
 from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, kept_query, query
 from repomesh_scanner.programs import commands
 from repomesh_scanner.reader import decode_text
+from repomesh_scanner.regexes import regex
 from repomesh_scanner.roles import role_of
 
 _SCRIPTS = ("js", "mjs", "cjs", "ts", "mts", "jsx", "tsx")
@@ -31,14 +31,12 @@ _CONFIRMED = {
     "*Application.java *Application.kt": "main",
 }
 # An entry of such a name, and a folder of such a name, stand for the folder around them.
-_PLAIN_FILE = re.compile(r".*\.go|(main|__main__|manage|index|app|server|run|\w*Application)\.\w+")
-_PLAIN_FOLDER = re.compile("cmd|src|app|main|bin|internal|pkg")
-_MAIN_COMMAND = re.compile("server|service")
+_PLAIN_FILE = regex(r".*\.go|(main|__main__|manage|index|app|server|run|\w*Application)\.\w+")
+_PLAIN_FOLDER = regex("cmd|src|app|main|bin|internal|pkg")
+_MAIN_COMMAND = regex("server|service")
 # What builds the code, and what a server hands to browsers.
-_NO_PROGRAM = re.compile(
-    r"(.*/)?(\.\w+|tools|scripts|hack|docker|build|public|static|assets)(/.*)?"
-)
-_NX_APPLICATION = re.compile(r'"projectType"\s*:\s*"application"')
+_NO_PROGRAM = regex(r"(.*/)?(\.\w+|tools|scripts|hack|docker|build|public|static|assets)(/.*)?")
+_NX_APPLICATION = regex(r'"projectType"\s*:\s*"application"')
 
 
 class Program(Struct, frozen=True):

@@ -32,6 +32,7 @@ from repomesh_scanner.evaluator.values import (
     string,
     unknown,
 )
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from repomesh_scanner.evaluator.core import Evaluator
@@ -42,7 +43,7 @@ def _table(**meanings: Meaning) -> dict[str, Meaning]:
 
 
 # Text that is not known stays what it was through these.
-_TIDYING = re.compile(r"(?i)trim(_?end|_?start)?(_matches)?|[lr]?strip|remove(suffix|prefix)|chomp")
+_TIDYING = regex(r"(?i)trim(_?end|_?start)?(_matches)?|[lr]?strip|remove(suffix|prefix)|chomp")
 _RUST_ACCESS = frozenset({"unwrap", "expect", "clone", "lock", "as_ref", "get_ref", "map_err"})
 _KEEPING_NAMES = (
     "toString ToString String to_s to_str to_string to_owned to_sym into as_str as_ref as_deref "
@@ -85,7 +86,7 @@ _TEXT_METHODS = {"%": strings.percent, "/": strings.path} | _table(
     ),
     unwrap_or__unwrap_or_else__orElse__orElseGet__getOrElse__ifEmpty__ifBlank__default=sources.or_else,
 )
-_READING = re.compile(
+_READING = regex(
     r"(?i:get|must_?get)_?(?i:string|int|value|orthrow|ordefault|(required)?(section"
     r"|property)|config)?"
     r"|fetch|property(OrNull)?|String|Sub|config|setdefault|dig"

@@ -28,13 +28,14 @@ from repomesh_scanner.evaluator.values import (
     identity,
 )
 from repomesh_scanner.frameworks.rules import Finding, Found, Mounted, Served
+from repomesh_scanner.regexes import regex
 
-_METHOD = re.compile(r"(?i)(get|post|put|delete|del(?![a-z])|patch|head(?!er)|options)")
+_METHOD = regex(r"(?i)(get|post|put|delete|del(?![a-z])|patch|head(?!er)|options)")
 
-_PUBLISHED_BY_DAPR = re.compile(r"/v1\.0(?:-alpha1)?/publish/(?:bulk/)?[^/]+/([^?]+)")
-_ORIGIN = re.compile(rf"\A([^/]*//[^/]*|{MARK}[^/]*)")
+_PUBLISHED_BY_DAPR = regex(r"/v1\.0(?:-alpha1)?/publish/(?:bulk/)?[^/]+/([^?]+)")
+_ORIGIN = regex(rf"\A([^/]*//[^/]*|{MARK}[^/]*)")
 # A page that calls another port of the machine that it came from.
-_ON_OWN_HOST = re.compile(r"(?:(<protocol>)|\w+:)//<hostname>:\d")
+_ON_OWN_HOST = regex(r"(?:(<protocol>)|\w+:)//<hostname>:\d")
 
 
 def method_of(found: Found) -> str | None:

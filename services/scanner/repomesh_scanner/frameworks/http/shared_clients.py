@@ -24,9 +24,10 @@ from repomesh_scanner.frameworks.rules import (
     symbol_at,
 )
 from repomesh_scanner.frameworks.selectors import OWNER, SUBJECT, SUBJECT_NAME, Match, concat
+from repomesh_scanner.regexes import regex
 
-_CLIENT = re.compile(r"\w+(Client|Api|Proxy|Feign\w*)|Remote\w+")
-_LIBRARIES = re.compile(r"(javax?|jakarta|org\.springframework|feign|okhttp3)\.")
+_CLIENT = regex(r"\w+(Client|Api|Proxy|Feign\w*)|Remote\w+")
+_LIBRARIES = regex(r"(javax?|jakarta|org\.springframework|feign|okhttp3)\.")
 
 
 def _exports(found: Found) -> Iterator[Finding | None]:

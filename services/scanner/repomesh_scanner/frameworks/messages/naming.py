@@ -17,6 +17,7 @@ from repomesh_scanner.evaluator.values import (
     string,
 )
 from repomesh_scanner.frameworks.selectors import Match, Selector
+from repomesh_scanner.regexes import regex
 
 _FIRST = (0, "name", "value", "queue", "exchange", "queueName", "QueueName", "Name")
 # Calls of libraries whose result stands for a name that they were given, and where they take it.
@@ -39,11 +40,11 @@ _NAMERS: dict[str, tuple[int | str, ...]] = {
     }.items()
     for name in names.split()
 }
-_NAME_CLASS = re.compile(
+_NAME_CLASS = regex(
     r"(Topic|Subscription)Name\.of\Z|(Channel|Pattern)Topic\.of\Z|TopicBuilder\.name\Z"
 )
-_RESOURCE = re.compile(r"(?:arn:.*:|https?://.*/|projects/.*/)([^/:]+)")
-_BEAN = re.compile(r"#\{\s*@?(\w+)(?:\.(\w+))?")
+_RESOURCE = regex(r"(?:arn:.*:|https?://.*/|projects/.*/)([^/:]+)")
+_BEAN = regex(r"#\{\s*@?(\w+)(?:\.(\w+))?")
 _MAX_NESTING = 3
 
 

@@ -39,9 +39,10 @@ from repomesh_scanner.frameworks.selectors import (
     args,
 )
 from repomesh_scanner.readers.schemas.graphql import serves_graphql
+from repomesh_scanner.regexes import regex
 
 _ROOT = r"(Query|Mutation|Subscription)"
-_DOCUMENT = re.compile(
+_DOCUMENT = regex(
     r"(?m)^[ \t]*+(?:(?:query|mutation|subscription)\b[^{]{0,2000}+\{|(?:extend\s++)?type\s++"
     + _ROOT
     + ")"

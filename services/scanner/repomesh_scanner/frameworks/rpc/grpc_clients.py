@@ -37,6 +37,7 @@ from repomesh_scanner.frameworks.rpc.grpc_sites import (
 )
 from repomesh_scanner.frameworks.rules import Finding, Found, calls, files_with, rule, symbol_at
 from repomesh_scanner.frameworks.selectors import NAME, Match, arg, args, at
+from repomesh_scanner.regexes import regex
 
 # Spellings that nothing but a generator gives.
 _SURE = {
@@ -57,19 +58,17 @@ _LIKELY = {
     "rust": r"([A-Z]\w*)Client(?:\.(?:new|connect|with_interceptor))?",
     "php": r"([A-Z]\w*)Client",
 }
-_GENERATED = re.compile(GENERATED)
+_GENERATED = regex(GENERATED)
 # Or one of the repository's own, which seems to lack the type as its generated files are not read.
-_GENERATED_PACKAGE = re.compile(r"(rpc|proto|pb)[^#]*#\w+\Z|\A\W?[a-z]\w*\.[A-Z]\w*\Z")
-_UNREAD = re.compile(r"[a-z]\w*\.[A-Z]\w*Client\Z")
-_OTHERS = re.compile(
+_GENERATED_PACKAGE = regex(r"(rpc|proto|pb)[^#]*#\w+\Z|\A\W?[a-z]\w*\.[A-Z]\w*\Z")
+_UNREAD = regex(r"[a-z]\w*\.[A-Z]\w*Client\Z")
+_OTHERS = regex(
     r"System\.|Microsoft\.|@?(google-cloud|aws|azure)|cloud\.google|go\.opentelemetry"
     r"|github\.com/(aws|Azure|dapr)/"
 )
-_CHANNEL_ARGUMENT = re.compile(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc")
-_HOLDS_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc")
-_NO_SERVICE = re.compile(
-    r"(?i)http|rest|web|redis|kafka|mongo|sql|db\Z|cache|s3|\A(g?rpc|api|new)\Z"
-)
+_CHANNEL_ARGUMENT = regex(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc")
+_HOLDS_A_STUB = regex(r"(?i)client|stub|service|svc|rpc")
+_NO_SERVICE = regex(r"(?i)http|rest|web|redis|kafka|mongo|sql|db\Z|cache|s3|\A(g?rpc|api|new)\Z")
 _MADE_FROM_A_DEFINITION = ("createClient", "createPromiseClient", "createCallbackClient")
 _DIALS = [
     "insecure_channel",

@@ -43,9 +43,10 @@ from repomesh_scanner.frameworks.selectors import (
     Selector,
     arg,
 )
+from repomesh_scanner.regexes import regex
 
 # In a handler's parameters, what tells it from the other methods of its class.
-_HANDLER_PARAMETER = re.compile(r"\A(ServerCall)?Context\Z|Server\Z|Request\Z")
+_HANDLER_PARAMETER = regex(r"\A(ServerCall)?Context\Z|Server\Z|Request\Z")
 
 
 def serves_service(found: Found) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from repomesh_scanner.evaluator.mentions import code_of, mentions_of
 from repomesh_scanner.frameworks.conditions import component_imports
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.regexes import regex
 
 GRPC = (
     r".*(?i:grpc|connectrpc|\wconnect$|bufbuild|twirp|proto(?!col|type)|pb\b|go-micro|zrpc)|tonic"
@@ -19,20 +20,18 @@ GRPC = (
 # What may come between a stub and its method, and after the method.
 SETTING_UP = r"(?:\.(?:with[A-Z_]\w*|await|unwrap|expect|clone|map_err|lock|max_\w+))*\Z"
 _AFTER_METHOD = frozenset({"future", "with_call", "bind", "call"})
-_NOT_A_METHOD = re.compile(
+_NOT_A_METHOD = regex(
     r"with[A-Z_]\w*|With(Host|Interceptor)\w*|[cC]lose|Dispose|getChannel|getCallOptions"
     r"|waitForReady"
     r"|new|connect|clone|unwrap|expect|map_err|lock|max_\w+|toString|ToString|then|catch|_\w*"
 )
-_NESTED_CLIENT = re.compile(rb"\b(\w+)\.\1Client\b|(?i:grpc)")
-_GIVES_A_STUB = re.compile(r"(?i)client|stub|service|svc|rpc|new|create|connect|dial|get")
-_CONTEXT = re.compile(r"(?i)ctx|cxt|context|\Ac\Z")
-NAMED_CLIENT = re.compile(
-    r"(?i)_?([a-z]\w+?)_?(?:service|svc)?_?(?:g?rpc_?client|client|g?rpc|stub)"
-)
+_NESTED_CLIENT = regex(rb"\b(\w+)\.\1Client\b|(?i:grpc)")
+_GIVES_A_STUB = regex(r"(?i)client|stub|service|svc|rpc|new|create|connect|dial|get")
+_CONTEXT = regex(r"(?i)ctx|cxt|context|\Ac\Z")
+NAMED_CLIENT = regex(r"(?i)_?([a-z]\w+?)_?(?:service|svc)?_?(?:g?rpc_?client|client|g?rpc|stub)")
 GENERATED = r"(?i:grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp)"
-_OF_A_SERVICE = re.compile("Service(Promise)?Client")
-_STUB_WORD = re.compile(r"(\wStub|GrpcClient)\Z")
+_OF_A_SERVICE = regex("Service(Promise)?Client")
+_STUB_WORD = regex(r"(\wStub|GrpcClient)\Z")
 
 
 def can_name_a_stub(match: Match) -> bool:

@@ -14,10 +14,11 @@ from repomesh_scanner.readers.deploy.documents import texts
 from repomesh_scanner.readers.deploy.gateways.forwards import split_url
 from repomesh_scanner.readers.schemas import documents
 from repomesh_scanner.readers.schemas.json_schema import At
+from repomesh_scanner.regexes import regex
 
 _METHODS = ("get", "put", "post", "delete", "patch", "head", "options")
 # Where a repository keeps the documents of the services that it calls.
-_COPY = re.compile(r"(?i)(^|[/._-])(clients?|external|upstream|remote|connected ?services)[/._-]")
+_COPY = regex(r"(?i)(^|[/._-])(clients?|external|upstream|remote|connected ?services)[/._-]")
 _FORMS = {Protocol.NATS: Form.SUBJECT, Protocol.SQS: Form.QUEUE}
 
 

@@ -23,14 +23,15 @@ from repomesh_scanner.readers.deploy.gateways.forwards import Forward, forward_f
 from repomesh_scanner.readers.deploy.subscriptions import event_rule_facts
 from repomesh_scanner.readers.deploy.workloads import compose, helm, kustomize, platforms, values
 from repomesh_scanner.readers.deploy.workloads.manifests import manifest_facts
+from repomesh_scanner.regexes import regex
 from repomesh_scanner.roles import role_of
 
 Facts = Iterable[Provide | Use | Blind]
 
 _WHOLE_HOST = route_key(None, WILDCARD)
-_FOR_OTHERS = re.compile(r"(?i)(message|i18n|label|text|log|_[a-z]{2}(_[a-z]{2})?\.)[^/]*\Z")
-_GATEWAY = re.compile("(?i)gateway|proxy")
-_STARTS = re.compile("start|dev|serve")
+_FOR_OTHERS = regex(r"(?i)(message|i18n|label|text|log|_[a-z]{2}(_[a-z]{2})?\.)[^/]*\Z")
+_GATEWAY = regex("(?i)gateway|proxy")
+_STARTS = regex("start|dev|serve")
 _is_spring_file = matcher(file_names.SPRING)
 
 

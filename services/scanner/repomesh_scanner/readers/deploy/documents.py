@@ -19,6 +19,7 @@ from repomesh_scanner.formats.templates import ANY_TEMPLATE, parse_templated_yam
 from repomesh_scanner.formats.toml import parse_toml
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.reader import decode_text
+from repomesh_scanner.regexes import regex
 
 Parser = Callable[[bytes], list[Node]]
 
@@ -49,7 +50,7 @@ _SIGNS = {
     Kind.COMPOSE: r"services:",
     Kind.VALUES: r" *(env|envs|envVars|extraEnv|extraEnvVars|fullnameOverride):",
 }
-_ANY_SIGN = re.compile("|".join(f"^(?P<{kind}>{sign})" for kind, sign in _SIGNS.items()), re.M)
+_ANY_SIGN = regex("|".join(f"^(?P<{kind}>{sign})" for kind, sign in _SIGNS.items()), re.M)
 
 
 def kind_of(content: bytes) -> Kind:

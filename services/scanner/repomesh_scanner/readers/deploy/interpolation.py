@@ -5,17 +5,18 @@ from collections.abc import Mapping
 
 from graphcore.facts.secrets import is_secret_name
 from graphcore.facts.text import UNKNOWN, Hole, HoleKind, Text, text
+from repomesh_scanner.regexes import regex
 
 _MAX_DEPTH = 8
 _MAX_LENGTH = 2000
-_REFERENCE = re.compile(
+_REFERENCE = regex(
     r"\$\$|\$\{|\$\((?P<kubernetes>\w+)\)|\$(?P<shell>[A-Za-z_]\w*)"
     r"|(?:\{\{\s*(?:env\s+[\"`]|\.Env\.)|\{\$|\{env\.|<%=\s*ENV(?:\[|\.fetch\()[\"']|%env\((?:\w+:)*)"
     r"(?P<named>\w+)[^{}%]*(?:\}\}?|%>?)|\{\{.*?\}\}|<%.*?%>"
 )
-_BODY = re.compile(r"\??(?:env:)?([\w.\[\]/-]*?)(?:(:?\?|:?\+|:-|:=|:)(.*))?", re.DOTALL)
-_SHELL_DEFAULT = re.compile(r"([A-Z][A-Z0-9_]*)(-)(.*)", re.DOTALL)
-_ENV_NAME = re.compile(r"[A-Z][A-Z0-9_]*")
+_BODY = regex(r"\??(?:env:)?([\w.\[\]/-]*?)(?:(:?\?|:?\+|:-|:=|:)(.*))?", re.DOTALL)
+_SHELL_DEFAULT = regex(r"([A-Z][A-Z0-9_]*)(-)(.*)", re.DOTALL)
+_ENV_NAME = regex(r"[A-Z][A-Z0-9_]*")
 
 
 def placeholders(value: str, depth: int = 0) -> Text:

@@ -15,22 +15,23 @@ from repomesh_scanner.patterns import matcher
 from repomesh_scanner.programs.commands import files_named
 from repomesh_scanner.programs.entries import Program
 from repomesh_scanner.programs.owners import programs_in, service_of
+from repomesh_scanner.regexes import regex
 from repomesh_scanner.roles import role_of
 
 _MAX_IMAGE_LENGTH = 1000
-_UNTELLING_FOLDER = re.compile(
+_UNTELLING_FOLDER = regex(
     r"\.*|src|source|app|main|\.?docker(files)?|build|deploy(ments?)?|ci|cmd|conf(ig)?s?|conf\.d"
     r"|templates|sites-\w+|etc|charts?|helm|k8s|kubernetes",
     re.IGNORECASE,
 )
-_ENVIRONMENT = re.compile(
+_ENVIRONMENT = regex(
     r"(dev(elop(ment)?)?|local(host)?|test(ing)?|ci|qa|uat|int|sit|stag(e|ing)|stg|pre-?prod|prd"
     r"|prod(uction)?|live|docker|compose|k8s|kubernetes|cloud|aws|gcp|azure|sandbox|demo|native)"
     r"([-_](eu|us|ap|\d)[\w-]*)?",
     re.IGNORECASE,
 )
 # Finished products: whatever such a container is called, it runs none of the organisation's code.
-_PRODUCT = re.compile(
+_PRODUCT = regex(
     r"(cp-|opentelemetry-|eclipse-|azure-)?(postgres(ql)?|postgis|pgvector|timescaledb|mysql|mariadb"
     r"|mongo(db)?|redis|valkey|memcached|rabbitmq|kafka|zookeeper|redpanda|nats|mosquitto|activemq"
     r"|elasticsearch|opensearch|kibana|logstash|cassandra|clickhouse|couchdb|neo4j|influxdb|mssql"
@@ -39,11 +40,11 @@ _PRODUCT = re.compile(
     r"(-(local|alpine|server|stack|streaming|contrib|express|exporter|ui|slim|mock))*"
 )
 # JavaScript is left out, since it is often compiled from other files.
-_SCRIPT = re.compile(r"\w\.(py|rb|php)\b")
-_NAME_IN_TAG = re.compile(r":([a-z]+(?:-[a-z]+)+?)(?:-(?:latest|v?\d[\w.]*))?\Z")
+_SCRIPT = regex(r"\w\.(py|rb|php)\b")
+_NAME_IN_TAG = regex(r":([a-z]+(?:-[a-z]+)+?)(?:-(?:latest|v?\d[\w.]*))?\Z")
 _PROXIES = "nginx(-unprivileged)?|openresty|httpd|envoy|traefik|caddy|haproxy|kong|krakend"
 # These say nothing of what runs on them.
-_BASE = re.compile(
+_BASE = regex(
     "node|python|golang|ruby|php|openjdk|eclipse-temurin|maven|gradle|alpine|ubuntu|debian|busybox"
     f"|sdk|aspnet|{_PROXIES}"
 )

@@ -13,8 +13,9 @@ from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml
 from repomesh_scanner.linking.tree import Tree, folder_of
 from repomesh_scanner.reader import Reader
+from repomesh_scanner.regexes import regex
 
-_REFERENCE = re.compile(r"(?:(\w++):)?(?:([\w.-]++)/)?([\w.-]++)")
+_REFERENCE = regex(r"(?:(\w++):)?(?:([\w.-]++)/)?([\w.-]++)")
 
 
 class Catalog(Struct, omit_defaults=True):

@@ -10,14 +10,15 @@ from graphcore.identity.infra import CODEOWNERS, team_key
 from graphcore.vocabulary import Scope, Via
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader, decode_text
+from repomesh_scanner.regexes import regex
 
 # A host reads only the first file that it finds.
 _ON_GITHUB = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _ON_GITLAB = ("CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS", ".github/CODEOWNERS")
 
-_SECTION = re.compile(r"\^?\[([^\]]++)\](?:\[\s*+\d*+\s*+\])?(?=\s|$)")
-_PATTERN = re.compile(r"(?>\\.|\S)++")
-_OWNER = re.compile(r"@@?[\w.-]++(?>/[\w.-]++)*+|[\w.+-]++@[\w.-]++")
+_SECTION = regex(r"\^?\[([^\]]++)\](?:\[\s*+\d*+\s*+\])?(?=\s|$)")
+_PATTERN = regex(r"(?>\\.|\S)++")
+_OWNER = regex(r"@@?[\w.-]++(?>/[\w.-]++)*+|[\w.+-]++@[\w.-]++")
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

@@ -1,7 +1,5 @@
 """YAML files of any name, told apart by what they hold."""
 
-import re
-
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -18,13 +16,14 @@ from repomesh_scanner.readers.infra.deploy import kustomize
 from repomesh_scanner.readers.infra.deploy.gitops import Flux, FluxSource, add_flux_use, read_gitops
 from repomesh_scanner.readers.infra.images import documents as images
 from repomesh_scanner.readers.infra.stated import Stated, facts_of
+from repomesh_scanner.regexes import regex
 from repomesh_scanner.roles import role_of
 
-_WORTH_PARSING = re.compile(
+_WORTH_PARSING = regex(
     r"mage(?:s|_templates)?:|repoURL:|fluxcd\.io/|script:|extends:|trigger:|include:|inputs:"
     r"|releases:|kos:|docker (?:push|build)"
 )
-_TEMPLATE = re.compile(r"\{\{|\{%|<%|#@")
+_TEMPLATE = regex(r"\{\{|\{%|<%|#@")
 _HAS_ITS_OWN_READER = matcher(
     tuple(
         pattern

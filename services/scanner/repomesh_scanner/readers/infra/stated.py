@@ -15,12 +15,13 @@ from graphcore.identity.urls import LOCAL, canonical_url
 from graphcore.vocabulary import Role, Scope, Via
 from repomesh_scanner.linking.tree import Tree, folder_of, join
 from repomesh_scanner.readers.infra.images.names import Image, image_facts
+from repomesh_scanner.regexes import regex
 from repomesh_scanner.roles import role_of
 
 # The start of a URL on the host of the repository that states it.
 SAME_HOST = "<host>/"
 
-_DOWNLOAD = re.compile(
+_DOWNLOAD = regex(
     r"(?P<home>https?://[^/]++/[^/]++/[^?#]+?)/(?:-/)?"
     r"(?:raw/(?:refs/(?:heads|tags)/)?(?P<ref>[^/]++)/(?P<path>[^?#]++)"
     r"|releases/(?:latest/download|download/(?P<release>[^/]++))/)"

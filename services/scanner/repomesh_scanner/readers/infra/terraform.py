@@ -19,12 +19,13 @@ from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers.infra.deploy.helm import add_chart
 from repomesh_scanner.readers.infra.stated import Reference, Stated, facts_of, offer, remote
 from repomesh_scanner.readers.infra.variables import UNKNOWN, Variables, expand, variables_in
+from repomesh_scanner.regexes import regex
 
 _META_ARGUMENTS = ("source", "version", "count", "for_each", "providers", "depends_on")
 _HOST = r"(?:(?!github\.com/|bitbucket\.org/)([\w-]++(?>\.[\w-]++)++)(?::\d++)?/)?"
-_MODULE = re.compile(_HOST + r"([\w-]++/[\w-]++/[a-zA-Z0-9]++)(?://([^?]*+))?(?:\?version=(.*))?")
-_PROVIDER = re.compile(_HOST + r"([\w-]++/[\w-]++)")
-_NOT_GIT = re.compile(r"(s3|gcs|hg|oci):|[^?]*\.(zip|tgz|tar\.\w+)(//|\?|$)")
+_MODULE = regex(_HOST + r"([\w-]++/[\w-]++/[a-zA-Z0-9]++)(?://([^?]*+))?(?:\?version=(.*))?")
+_PROVIDER = regex(_HOST + r"([\w-]++/[\w-]++)")
+_NOT_GIT = regex(r"(s3|gcs|hg|oci):|[^?]*\.(zip|tgz|tar\.\w+)(//|\?|$)")
 
 
 def blocks_of(node: Node) -> Iterator[tuple[str, Node]]:

@@ -14,10 +14,11 @@ from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join
 from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers.infra.stated import Stated, facts_of, offer
 from repomesh_scanner.readers.infra.terraform import add_source, locals_of
+from repomesh_scanner.regexes import regex
 
 _FOLDERS = {"get_terragrunt_dir()": ".", "get_repo_root()": "/", "get_path_to_repo_root()": "/"}
-_INHERITED = re.compile(r"\$\{include\.([\w-]++)\.locals\.([\w-]++)\}(?://([\w./-]++))?(\?ref=.*)?")
-_LAST_PATH = re.compile(r"(?<![\w./-])[\w./-]+\.hcl")
+_INHERITED = regex(r"\$\{include\.([\w-]++)\.locals\.([\w-]++)\}(?://([\w./-]++))?(\?ref=.*)?")
+_LAST_PATH = regex(r"(?<![\w./-])[\w./-]+\.hcl")
 
 
 class Inherited(Struct, frozen=True):

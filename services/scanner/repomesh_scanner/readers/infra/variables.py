@@ -1,9 +1,9 @@
 """Fill in variables as shells, Make, pipelines and templates write them."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from repomesh_scanner.formats.node import Node
+from repomesh_scanner.regexes import regex
 
 # A variable has several values in a build matrix.
 Variables = Mapping[str, Sequence[str]]
@@ -13,11 +13,11 @@ MAX_STEPS = 2000
 MAX_LENGTH = 1000
 
 # The innermost reference: `${{ a }}`, `{{ a }}`, `${a}`, `$(a)` or `$a`.
-_REFERENCE = re.compile(
+_REFERENCE = regex(
     r"\$?\{\{([^{}]*+)\}\}|\$\{([^${}]*+)\}|\$\(([^$()]*+)\)|\$([A-Za-z_]\w*+|[\d@*<])"
 )
-_NAME = re.compile(r"\s*+(?:\.Env\.|env\.)?([\w.-]*?\w)\s*+(?:(?::?[-=]|\|\|)(.*)|:?\?.*|,,|@L)?")
-_DOTTED = re.compile(r"\s*+(?:\.Env\.|env\.)?(\.?[\w-]++(?>\.[\w-]++)*+)\s*+")
+_NAME = regex(r"\s*+(?:\.Env\.|env\.)?([\w.-]*?\w)\s*+(?:(?::?[-=]|\|\|)(.*)|:?\?.*|,,|@L)?")
+_DOTTED = regex(r"\s*+(?:\.Env\.|env\.)?(\.?[\w-]++(?>\.[\w-]++)*+)\s*+")
 # What the hosts set. The marks are filled in once the repository is known.
 _BUILT_IN = {
     "github.repository": "<path>",

@@ -20,10 +20,11 @@ from repomesh_scanner.readers.packages.manifests import (
     supporting_reader,
 )
 from repomesh_scanner.readers.packages.model import Manifest, Requirement
+from repomesh_scanner.regexes import regex
 
-_WORD = re.compile(r'"[^"]*"|`[^`]*`|//.*|[()]|=>|(?:(?!//|=>)[^\s()])+')
-_INDIRECT = re.compile(r"//\s*indirect\s*(;|$)")
-_PATH = re.compile(r"\.{0,2}[/\\]|\.\.?$|\w:")
+_WORD = regex(r'"[^"]*"|`[^`]*`|//.*|[()]|=>|(?:(?!//|=>)[^\s()])+')
+_INDIRECT = regex(r"//\s*indirect\s*(;|$)")
+_PATH = regex(r"\.{0,2}[/\\]|\.\.?$|\w:")
 _DIRECTIVES = {"module", "go", "toolchain", "godebug", "require", "exclude", "replace", "retract"}
 _DIRECTIVES |= {"tool", "ignore", "use"}
 

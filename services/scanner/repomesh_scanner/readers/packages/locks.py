@@ -17,12 +17,13 @@ from repomesh_scanner.linking.tree import Tree, folder_of, folders_above, join
 from repomesh_scanner.reader import Reader, decode_text
 from repomesh_scanner.readers.packages.manifests import supporting_reader
 from repomesh_scanner.readers.packages.model import Manifest
+from repomesh_scanner.regexes import regex
 
 MAX_LOCK_BYTES = 50 * 2**20
 
-_VERSION = re.compile(r"v?\d[\w.+!-]*|dev-[\w./-]+")
-_YARN_ENTRY = re.compile(r'^([^\s#].*):\n(?: .*+\n)*?[ ]{2}version:? "?([^"\n]+)', re.MULTILINE)
-_GEM_SPEC = re.compile(r"^ {4}(\S+) \(([^-)]+)", re.MULTILINE)
+_VERSION = regex(r"v?\d[\w.+!-]*|dev-[\w./-]+")
+_YARN_ENTRY = regex(r'^([^\s#].*):\n(?: .*+\n)*?[ ]{2}version:? "?([^"\n]+)', re.MULTILINE)
+_GEM_SPEC = regex(r"^ {4}(\S+) \(([^-)]+)", re.MULTILINE)
 
 
 class Lock(Struct, frozen=True, omit_defaults=True):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from graphcore.facts import Blind
 from graphcore.identity.urls import canonical_url
 from graphcore.vocabulary import Scope
+from repomesh_scanner.regexes import regex
 
 
 class Requirement(Struct, frozen=True, omit_defaults=True):
@@ -56,8 +57,8 @@ class Package(Struct, frozen=True, omit_defaults=True):
     requires: tuple[Requirement, ...]
 
 
-_TEST_GROUP = re.compile(r"(?:^|[\W_])(?:test(?:s|ing)?|e2e|cov(?:erage)?)(?:$|[\W_])", re.I)
-_DEV_GROUP = re.compile(
+_TEST_GROUP = regex(r"(?:^|[\W_])(?:test(?:s|ing)?|e2e|cov(?:erage)?)(?:$|[\W_])", re.I)
+_DEV_GROUP = regex(
     r"(?:^|[\W_])(?:dev(?:el(?:op(?:ment)?)?)?|docs?|lint(?:ing)?|typing|mypy|ci|local)(?:$|[\W_])",
     re.I,
 )

@@ -23,6 +23,7 @@ from repomesh_scanner.readers.packages.manifests import (
     supporting_reader,
 )
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, archived_url
+from repomesh_scanner.regexes import regex
 
 _SECTIONS = {
     "dependencies": Scope.RUNTIME,
@@ -31,11 +32,11 @@ _SECTIONS = {
     "devDependencies": Scope.DEV,
 }
 _HOSTS = {"github": "github.com", "gitlab": "gitlab.com", "bitbucket": "bitbucket.org"}
-_SHORTHAND = re.compile(r"(?:(github|gitlab|bitbucket):|(?![.~]))([\w.-]+(?:/[\w.-]+)+)")
-_ALIAS = re.compile(r"(?:npm|workspace):((?:@[\w.-]+/)?[A-Za-z_][\w.-]*)(?:@(.*))?")
-_PATH = re.compile(r"(?:git\+file|file|link|portal):(.*)|(?:workspace:)?((?:\.|~?/).*)")
+_SHORTHAND = regex(r"(?:(github|gitlab|bitbucket):|(?![.~]))([\w.-]+(?:/[\w.-]+)+)")
+_ALIAS = regex(r"(?:npm|workspace):((?:@[\w.-]+/)?[A-Za-z_][\w.-]*)(?:@(.*))?")
+_PATH = regex(r"(?:git\+file|file|link|portal):(.*)|(?:workspace:)?((?:\.|~?/).*)")
 # Many wildcards in one glob take exponential time to match.
-_PLAIN_GLOB = re.compile(r"!?[\w@./ -]*+(?:\*++[\w@./ -]*+){0,3}")
+_PLAIN_GLOB = regex(r"!?[\w@./ -]*+(?:\*++[\w@./ -]*+){0,3}")
 _CATALOG = "catalog:"
 
 

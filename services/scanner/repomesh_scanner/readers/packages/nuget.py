@@ -23,17 +23,16 @@ from repomesh_scanner.readers.packages.manifests import (
 )
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, first_url
 from repomesh_scanner.readers.packages.properties import expand, may_keep
+from repomesh_scanner.regexes import regex
 from repomesh_scanner.roles import role_of
 
 MAX_IMPORTS = 200
 
 _PROPERTY = re.compile(r"\$\(([\w.-]+)\)")
-_FILE_ABOVE = re.compile(
-    r"Get(?:PathOf|DirectoryNameOf)FileAbove.{0,300}?([\w.-]+\.(?:props|targets))"
-)
-_IS_UNSET = re.compile(r"\s*'?\$\([\w.-]+\)'?\s*==\s*''\s*")
-_IS_FOR_TESTS = re.compile(r"(?<![!\w])\$\(\w*Test\w*\)'?\s*(==\s*'?true|$)|'\.?Tests?'")
-_PATH = re.compile(r"[\w$()./\\ -]*")
+_FILE_ABOVE = regex(r"Get(?:PathOf|DirectoryNameOf)FileAbove.{0,300}?([\w.-]+\.(?:props|targets))")
+_IS_UNSET = regex(r"\s*'?\$\([\w.-]+\)'?\s*==\s*''\s*")
+_IS_FOR_TESTS = regex(r"(?<![!\w])\$\(\w*Test\w*\)'?\s*(==\s*'?true|$)|'\.?Tests?'")
+_PATH = regex(r"[\w$()./\\ -]*")
 _ITEMS = ("PackageReference", "GlobalPackageReference", "PackageVersion", "ProjectReference")
 # Under a condition these usually single out a few projects, which cannot be told from the rest.
 _IDENTITY = ("ispackable", "istestproject", "packageid", "assemblyname")

@@ -5,26 +5,25 @@ from collections.abc import Callable, Iterable
 
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import decode_text
+from repomesh_scanner.regexes import regex
 
 MAX_LENGTH = 300
 _MAX_ROUNDS = 10
-_SECRET_NAME = re.compile(r"(?i)pass|pwd|psw|secret|token|key|credential|login|auth|private|salt")
-_RANDOM_RUN = re.compile(r"(?=[A-Za-z]*+\d)[A-Za-z\d]{16}")
-_COORDINATE_NAME = re.compile(
+_SECRET_NAME = regex(r"(?i)pass|pwd|psw|secret|token|key|credential|login|auth|private|salt")
+_RANDOM_RUN = regex(r"(?=[A-Za-z]*+\d)[A-Za-z\d]{16}")
+_COORDINATE_NAME = regex(
     r"(?i)version|group|artifact(?!ory)|(project|module|archives?|base)[._]?name"
 )
 # `keycloakVersion` and `version.keycloak` are versions. `codeArtifactToken` is no artifact.
-_SECRET_ENDING = re.compile(
+_SECRET_ENDING = regex(
     r"(?i)(pass(word|wd|phrase)?|pwd|psw|secret|token|key|credentials?|login|user(name)?)$"
 )
-_VERSION_OR_COORDINATES = re.compile(
+_VERSION_OR_COORDINATES = regex(
     r"\d{1,3}|v?\d+\.\d+[\w.+-]*"
     r"|[a-z]+(\.[\w-]+)+:[\w.-]+(:\S+)?|(com|org|io|net|dev)(\.[a-z-]+)+"
 )
-_PART_OF_COORDINATES = re.compile(r"[\w.:+*,${}()\[\] -]*")
-_CONSTANT = re.compile(
-    r"""(?m)^ *+(\w++)(?:: str)? *= *["']([\w.+-]++)["'](?:\.freeze)? *(?:#|$)"""
-)
+_PART_OF_COORDINATES = regex(r"[\w.:+*,${}()\[\] -]*")
+_CONSTANT = regex(r"""(?m)^ *+(\w++)(?:: str)? *= *["']([\w.+-]++)["'](?:\.freeze)? *(?:#|$)""")
 
 
 def may_keep(name: str, value: str) -> bool:

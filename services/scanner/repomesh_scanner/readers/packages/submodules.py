@@ -1,7 +1,5 @@
 """.gitmodules."""
 
-import re
-
 from msgspec import Struct
 
 from graphcore.facts import Blind, FileFacts, Use
@@ -13,8 +11,9 @@ from repomesh_scanner.formats import Malformed, or_unreadable
 from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader
+from repomesh_scanner.regexes import regex
 
-_LINE = re.compile(
+_LINE = regex(
     r'\s*+(?P<section>\[(?>"[^"]*+"|[^\]"])++\])?\s*+'
     r'(?:(?P<key>[A-Za-z][\w-]*+)\s*+(?:=(?P<value>(?>"[^"]*+"|[^#;"])*+))?)?(?:[#;].*)?'
 )

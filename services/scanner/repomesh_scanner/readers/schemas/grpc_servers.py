@@ -3,16 +3,15 @@
 Only the line that implements a generated service is found, so that calls to it have a provider.
 """
 
-import re
-
 from graphcore.facts import FileFacts
 from graphcore.facts.service_facts import grpc_server
 from graphcore.facts.services import GrpcServer
 from repomesh_scanner.formats.script import QUOTED, SLASH_COMMENTS
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Reader, decode_text
+from repomesh_scanner.regexes import regex
 
-_IMPLEMENTATION = re.compile(
+_IMPLEMENTATION = regex(
     rf"{SLASH_COMMENTS}|#[^\n]*+|{QUOTED}"
     r"|\bpublic\s++(?:\w*+::){0,9}?(\w++)::(?:Callback)?Service\b(?!::)"
     r"|\b(\w++)::AsyncService\s++\w"
@@ -21,7 +20,7 @@ _IMPLEMENTATION = re.compile(
     r"|\bextends\s++(\w+Service)Base\b"
     r"|:\s*+\w+_(\w+?)(?:AsyncProvider|\.(?:Simple)?ServiceProtocol)\b"
 )
-_GENERATED = re.compile(r"\.(pb|grpc|pbgrpc)\.")
+_GENERATED = regex(r"\.(pb|grpc|pbgrpc)\.")
 
 
 def _read(content: bytes) -> list[tuple[str, int]]:

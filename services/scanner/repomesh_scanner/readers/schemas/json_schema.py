@@ -1,6 +1,5 @@
 """JSON Schema, in files of its own and inside OpenAPI and AsyncAPI documents."""
 
-import re
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -25,9 +24,10 @@ from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.yaml import parse_yaml_document
 from repomesh_scanner.linking.tree import Tree, folder_of, join
 from repomesh_scanner.reader import Reader, Unreadable, decode_text
+from repomesh_scanner.regexes import regex
 
 _KINDS = {"string": Is.STRING, "boolean": Is.BOOLEAN, "integer": Is.INTEGER, "number": Is.NUMBER}
-_SIGN = re.compile(r'json-schema\.org|"type"\s*:\s*"object"')
+_SIGN = regex(r'json-schema\.org|"type"\s*:\s*"object"')
 _MAX_DEPTH = 12
 _MAX_STEPS = 2000
 _MAX_HOPS = 10

@@ -14,25 +14,26 @@ from repomesh_scanner.frameworks.selectors import (
 )
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.readers.deploy.places import has_dockerfile
+from repomesh_scanner.regexes import regex
 
-IN_PROCESS = re.compile(
+IN_PROCESS = regex(
     r"(?i:mediat)|\bI(Sender|Publisher|Notification|Request)\b|ApplicationEvent|ApplicationContext"
     r"|EventAggregator|IMessenger|MessagingCenter|ILocalEventBus|EventArgs|common\.eventbus"
 )
-_NOT_AN_EVENT = re.compile(
+_NOT_AN_EVENT = regex(
     r"T[A-Z]?|T[A-Z][a-z]\w*|I?(Integration|Domain|Base)?(Event|Message|Command)(Base)?|[a-z]\w*"
     r"|Query|Request|Result"
     r"|String|J?Object|Json\w+|Long|Integer|Fault|Guid|UUID|Task|I?(List|Enumerable"
     r"|Dictionary)|Map|Cancellation\w+"
     r"|\w*Options|\w*Properties"
 )
-_NAMED_AS_EVENT = re.compile(r"[A-Z][a-z]+(?=[A-Z])\w*(ed|Event|Paid|Sent|Sold|Made)(V\d+)?")
+_NAMED_AS_EVENT = regex(r"[A-Z][a-z]+(?=[A-Z])\w*(ed|Event|Paid|Sent|Sold|Made)(V\d+)?")
 SUBSCRIBING = (
     "Subscribe SubscribeAsync AddSubscription SubscribeEvent SubscribeCommand SubscribeToEvent "
     "SubscribeToCommand"
 )
 READING = "ToObject Deserialize DeserializeObject"
-_LIBRARIES = re.compile(r"(javax?|jakarta|org\.springframework|com\.amazonaws|software\.amazon)\.")
+_LIBRARIES = regex(r"(javax?|jakarta|org\.springframework|com\.amazonaws|software\.amazon)\.")
 
 
 def is_local(match: Match, value: Value) -> bool:

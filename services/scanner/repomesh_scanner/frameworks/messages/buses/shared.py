@@ -35,17 +35,18 @@ from repomesh_scanner.frameworks.selectors import (
     args,
     type_arg,
 )
+from repomesh_scanner.regexes import regex
 
 _NAME_FIELDS = (
     "subject topic channel queue routingKey routing_key eventName event_name queueName topicName"
 )
-_NAME = re.compile(r"[\w.:/*#>${}-]+")
+_NAME = regex(r"[\w.:/*#>${}-]+")
 CARRIER_WORDS = (
     r"(event|message)_?bus|broker|messaging|kafka|rabbit|amqp|nats|pubsub"
     r"|publisher|producer|consumer|subscriber"
 )
 # Libraries with such names whose messages stay in the process, or go to browsers and phones.
-_NOT_BETWEEN_SERVICES = re.compile(
+_NOT_BETWEEN_SERVICES = regex(
     r"@(nestjs|angular|rails)/|graphql|pubsub(-js)?[#.]|firebase|rxjs|django|channels\.|Illuminate"
     r"|github\.com/asaskevich/|(javax?|jakarta|reactor|org\.(reactivestreams|springframework))\."
 )

@@ -25,9 +25,10 @@ from repomesh_scanner.frameworks.messages.presumed import words
 from repomesh_scanner.frameworks.messages.presumed.calls import Act, is_quiet, role_around
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
+from repomesh_scanner.regexes import regex
 
 _STEPS = 1000
-_NO_EVENT = re.compile(
+_NO_EVENT = regex(
     r"\w*DomainEvent|(Not|Un|Is|Has|On|Handle|Publish|Send|Get|Set|Add|Mark|No)[A-Z]\w*"
     r"|\w*(Application|Context|Server|Session|Channel|Connection|Shutdown|Partitions?|Denied|Allowed|Authentication)"
     r"\w*"
@@ -37,7 +38,7 @@ _NO_EVENT = re.compile(
 _LOCAL = "INotificationHandler"
 _MAKING = "map|adapt|create|build"
 _READING = r"deserialize|unmarshal|parse|decode|read|from|validate"
-_IN_A_NAME = re.compile(
+_IN_A_NAME = regex(
     "(?:(publish|produce|emit|send|dispatch|raise)|handle|on|consume|process|subscribe|listen)"
     "(?: to| for)? (.+?)(?: async)?"
 )

@@ -12,6 +12,7 @@ from repomesh_scanner.frameworks.triggers import component_imports
 from repomesh_scanner.linking.tree import ContentLostError, Tree, kept_query, query
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.lookup import package_at, packages_in
+from repomesh_scanner.regexes import regex
 
 # Most who use Redis keep a cache in it.
 _OF_REDIS = (
@@ -20,7 +21,7 @@ _OF_REDIS = (
     "brpop BLPop BRPop lpush rpush LPush RPush convertAndSend MessageListener opsForStream "
     "StreamAddAsync StreamReadGroupAsync"
 )
-_REDIS_CALL = re.compile(rf"""\b({_OF_REDIS.replace(" ", "|")})\s*[(<{{]|["']X(ADD|READ)""")
+_REDIS_CALL = regex(rf"""\b({_OF_REDIS.replace(" ", "|")})\s*[(<{{]|["']X(ADD|READ)""")
 _OF_A_CHANNEL = "topic Topic topics TOPIC queue_name queueName QUEUE_NAME routing_key routingKey"
 _OF_AWS = "QueueUrl TopicArn"
 _GIVEN_A_CHANNEL = r"[\w.:]{0,40} ?[({][^)]{0,200}(topic|queue_?name|routing_?key)"
@@ -33,14 +34,14 @@ _OF_MESSAGES = (
     "messag event stream publish produce subscri consum listen topic queue exchange broker xadd "
     "xread lpush rpush lpop rpop kafka rabbit amqp nats channel subject emit"
 )
-_BUS = re.compile(r"bus\b")
+_BUS = regex(r"bus\b")
 # In .NET a project uses what its referenced projects require, and imports none of it.
-_STARTING_A_BUS = re.compile(
+_STARTING_A_BUS = regex(
     r"(?m)^[^/\n]*\.(Use|Add)(?i:\w{0,40}(wolverine|masstransit|rabbit|kafka|servicebus))\w*[(<]"
 )
-_OF_SHARED_CODE = re.compile(r"(?i)(?!\./|org\.|com\.google)(.*[./])?(shared|common)([./#]|\Z)")
+_OF_SHARED_CODE = regex(r"(?i)(?!\./|org\.|com\.google)(.*[./])?(shared|common)([./#]|\Z)")
 # A method that may tell others something, though no word of it is a broker's.
-REPORTING = re.compile(
+REPORTING = regex(
     r"(?i)(update|report|notify|send|publish|emit)\w{0,30}(status|progress|event|message)"
 )
 

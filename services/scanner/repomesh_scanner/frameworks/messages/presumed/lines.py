@@ -1,6 +1,5 @@
 """The ends of messages in a language that has no grammar here, found by its lines alone."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from graphcore.facts import Provide, Use, service_facts
@@ -8,9 +7,10 @@ from graphcore.facts.secrets import is_secret_name
 from graphcore.facts.services import Channel, Form, Presumption, Protocol
 from repomesh_scanner.frameworks.leads.lines import Lines
 from repomesh_scanner.frameworks.messages.presumed import words
+from repomesh_scanner.regexes import regex
 
-_GIVEN = re.compile(r"""([A-Za-z_][^"'\n]{0,120})["']([A-Za-z][\w.:/*#>-]{2,120})["']""")
-_IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
+_GIVEN = regex(r"""([A-Za-z_][^"'\n]{0,120})["']([A-Za-z][\w.:/*#>-]{2,120})["']""")
+_IDENTIFIER = regex(r"[A-Za-z_]\w*")
 
 
 def ends_in_lines(source: str) -> Iterator[Provide | Use]:

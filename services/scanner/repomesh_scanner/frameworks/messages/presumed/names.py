@@ -26,21 +26,22 @@ from repomesh_scanner.evaluator.values import Class, Function, Place, Record, St
 from repomesh_scanner.frameworks.messages.naming import is_open, named
 from repomesh_scanner.frameworks.messages.presumed import words
 from repomesh_scanner.frameworks.selectors import Match, Selector
+from repomesh_scanner.regexes import regex
 
 _STEPS = 1500
 _MAX_NAMES = 40
-_SPELLING = re.compile(r"(?![\d.:/-])[\w.:/*#>+\ue000-\uf8ff-]{3,120}")
-_NO_NAME = re.compile(
+_SPELLING = regex(r"(?![\d.:/-])[\w.:/*#>+\ue000-\uf8ff-]{3,120}")
+_NO_NAME = regex(
     r"amq\.|.*(://|:\d+\Z)|(application|text)/|.*\.(json|ya?ml|html?|[jt]s|py|xml|txt|com|org|net)\Z"
 )
 # What may hold a name, where the type is known at all. To follow the others costs much.
-_TEXT_TYPE = re.compile(
+_TEXT_TYPE = regex(
     r"(?i)\A\Z|str|text|\A(any|object|var|T)\Z|list|array|set\Z|collection|iterable|enumerable|vec"
     r"|events\Z|(topic|queue|exchange|subject|channel|stream|destination|name|key|type|pattern|enum)s?\Z"
 )
 _PLAIN_NAMES = ("tasks", "jobs", "events", "messages", "results", "requests")
-_REPLY = re.compile("(?i)reply_?to")
-_COMMON_WORD = re.compile(
+_REPLY = regex("(?i)reply_?to")
+_COMMON_WORD = regex(
     "(message|msg|event|data|error|topic|queue|exchange|channel|stream|subject|name|key|id|type"
     "|value|group|payload|body|string|result|request|response|header|task|job)s?"
     r"|close|connect(ed|ion)?|disconnect(ed)?|end|ready|open|exit|sig\w+|true|false|none|null|test"

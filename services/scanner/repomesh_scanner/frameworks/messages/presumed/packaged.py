@@ -25,10 +25,11 @@ from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.deploy.places import has_dockerfile
+from repomesh_scanner.regexes import regex
 
 _STEPS = 1000
 # An organisation's own class may be named as one of these is, `KafkaProducer` above all.
-_PUBLIC = re.compile(r"org\.(apache|springframework)\.|(?i:confluent|kafka|com\.rabbitmq)")
+_PUBLIC = regex(r"org\.(apache|springframework)\.|(?i:confluent|kafka|com\.rabbitmq)")
 
 
 def _constant_for(method: str, is_sender: bool) -> str:

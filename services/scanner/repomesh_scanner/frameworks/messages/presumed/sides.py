@@ -1,6 +1,5 @@
 """The side of a name that no verb of messaging is given."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -20,11 +19,10 @@ from repomesh_scanner.frameworks.messages.presumed.calls import (
 )
 from repomesh_scanner.frameworks.messages.presumed.names import Named, looks_labelled
 from repomesh_scanner.frameworks.selectors import Match
+from repomesh_scanner.regexes import regex
 
 _DECLARING = r"declare|assert|ensure|bind|binding|admin|exists?"
-_MAKING_A_TOPIC = re.compile(
-    r"(?i)(new|create)_?(topic|stream)|(topic|stream)_?(config|builder|spec)"
-)
+_MAKING_A_TOPIC = regex(r"(?i)(new|create)_?(topic|stream)|(topic|stream)_?(config|builder|spec)")
 
 
 class Site(NamedTuple):

@@ -26,20 +26,21 @@ from repomesh_scanner.frameworks.messages.presumed.names import Named, looks_lab
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.reader import decode_text
+from repomesh_scanner.regexes import regex
 
 _STEPS = 1000
-_TAG = re.compile(r"(?i)((event|message|msg)_?(type|name)|event|type|action|pattern)")
-_SUBJECT = re.compile(
+_TAG = regex(r"(?i)((event|message|msg)_?(type|name)|event|type|action|pattern)")
+_SUBJECT = regex(
     r"(?i)(event|message|msg|envelope|payload|data)\W{0,3}(get)?(_?type|_?name|action|event)\b"
     r"|\b(event|topic|subject|routing_?key|channel)\b\W{0,4}\Z"
 )
-_IN_A_SUBJECT = re.compile("event|message|msg|envelope|payload|data|topic|subject|routing|channel")
+_IN_A_SUBJECT = regex("event|message|msg|envelope|payload|data|topic|subject|routing|channel")
 _OPERAND = r"""(?:["'][\w.:/-]{3,120}["']|[A-Za-z_]\w{0,60}(?:(?:\.|::)\w{1,60}){0,3})"""
 # The expression model keeps no comparisons, so these are found in the text.
-_SWITCH = re.compile(r"^\s*(?:\w+ = |return )?(?:switch|match|when ?\()(.{1,120})")
-_CASE = re.compile(rf"^\s*(?:case\s+({_OPERAND})\s*(?::|->|,)|({_OPERAND})\s*(?:->|=>))")
-_COMPARED = re.compile(rf"""([\w.\[\]()"'$>-]{{1,80}})\s*(?:===?|\.equals\()\s*({_OPERAND})""")
-_GOES_ON = re.compile(r"\s*+(?:\{|case\b|default\b)")
+_SWITCH = regex(r"^\s*(?:\w+ = |return )?(?:switch|match|when ?\()(.{1,120})")
+_CASE = regex(rf"^\s*(?:case\s+({_OPERAND})\s*(?::|->|,)|({_OPERAND})\s*(?:->|=>))")
+_COMPARED = regex(rf"""([\w.\[\]()"'$>-]{{1,80}})\s*(?:===?|\.equals\()\s*({_OPERAND})""")
+_GOES_ON = regex(r"\s*+(?:\{|case\b|default\b)")
 _MAX_SWITCH_LINES = 2000
 _COMPARING = (b"switch", b"match", b"when", b"case", b"->", b"=>", b"==", b".equals")
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphcore.facts.secrets import is_secret_name
 from graphcore.identity.deployment import words_of
+from repomesh_scanner.regexes import regex
 
 BROKERS = (
     r"kafka|sarama|rabbit|amqp|pika\b|bunny|kombu|(?<![a-z])(nats(?!ort)|stan\b|sqs|sns|jms|nsq)"
@@ -64,46 +65,44 @@ _ROLES = {
 _OUTWARD = "producer produce publisher publish pub output out outgoing outbound sink"
 _INWARD = "consumer consume listener listen subscribe sub input incoming inbound source"
 _DIRECTIONS = dict.fromkeys(_OUTWARD.split(), True) | dict.fromkeys(_INWARD.split(), False)
-_CHANNEL = re.compile("(topic|queue|exchange|subject|channel|stream|destination|routing)s?")
+_CHANNEL = regex("(topic|queue|exchange|subject|channel|stream|destination|routing)s?")
 # Most streams are of bytes.
-_OF_A_LOG = re.compile(
+_OF_A_LOG = regex(
     r"(?i:(\A|\W)streams?(\W|\Z)|stream_?(key|name))|(?<!OCTET)(?<!PUT)_STREAMS?\b|\bSTREAM_"
 )
 # A member of an enum such as `OrderEvents`.
-_OF_EVENTS = re.compile(
+_OF_EVENTS = regex(
     r"\A(?!\w*(Socket|Log|Key|Mouse))([A-Z]\w*)?(Event|EVENT)(s|S|Types?|Names?)?\.[A-Z]\w+\Z"
 )
-_CARRIER = re.compile(
+_CARRIER = regex(
     rf"{BROKERS}|broker|messaging|(event|message)?bus\Z|(topic|queue|exchange)s?\Z"
     r"|(publisher|producer|consumer|subscriber|outbox|jetstream)s?\Z"
 )
-_MESSAGE = re.compile("(message|msg|event|stream|channel|task|job)s?")
+_MESSAGE = regex("(message|msg|event|stream|channel|task|job)s?")
 # Last words that leave a channel's label a channel's, as in `ORDERS_QUEUE_NAME`.
-_OF_THE_NAME = re.compile(r"names?|keys?|ids?|url|arn|path|list|patterns?|value|str|v?\d+|env|var")
+_OF_THE_NAME = regex(r"names?|keys?|ids?|url|arn|path|list|patterns?|value|str|v?\d+|env|var")
 # What a channel has. Any other word after `TOPIC` is the topic's own, as in `TOPIC_USER`.
-_OF_A_CHANNEL = re.compile(
+_OF_A_CHANNEL = regex(
     "(group|client|broker|host|server|username|tag|addr|address|uri|port|type|kind|mode|region"
     "|durable|offset|partition|timeout|size|count|level|format|encoding|version|option|arg|config"
     "|ttl|length|exclusive|replica|factor|prefix|suffix|body|payload|title|text|index"
     "|sasl|credential)(e?s)?"
 )
-_OTHER_THING = re.compile(
+_OTHER_THING = regex(
     "(group|client|broker|host|server|user|username|tag|addr|address|url|uri|port|id|key|type|kind"
     "|mode|region|durable|offset|partition|timeout|size|count|level|body|payload|data|value|text"
     "|message|msg|content|format|encoding|header|version|reason|status|email|label|title)(e?s)?"
 )
-_OF_AN_EVENT = re.compile(r"(?i)(event|message)_?type\Z")
-_QUIET = re.compile(
+_OF_AN_EVENT = regex(r"(?i)(event|message)_?type\Z")
+_QUIET = regex(
     r"log(ger|ging|f)?|slog|console|[fs]?print(f|ln)?|puts|echo|debugf?|infof?|warn(ing)?f?"
     "|errorf?|fatalf?|panicf?|exception|tracer?|metrics?|counter|attribute|delete|remove"
     "|health|res|response|io"
 )
-_ELSEWHERE = re.compile(
-    "mediat[or]+|rxjs|socket|websocket|ws|simp|unsubscribe|purge|mock|admin|span"
-)
+_ELSEWHERE = regex("mediat[or]+|rxjs|socket|websocket|ws|simp|unsubscribe|purge|mock|admin|span")
 # These have subjects, channels and events of their own.
 _FOR_OUTSIDERS = "mailer|transporter|smtp|slack|analytics|posthog|mixpanel|webhooks?|i18n"
-_DEAD_LETTERS = re.compile("dlq|dlx|dlt|dead|deadletter")
+_DEAD_LETTERS = regex("dlq|dlx|dlt|dead|deadletter")
 
 
 @lru_cache(maxsize=8192)

@@ -18,6 +18,7 @@ from repomesh_scanner.readers.deploy.config.files import Scope, config_facts
 from repomesh_scanner.readers.deploy.interpolation import placeholders, substituted
 from repomesh_scanner.readers.deploy.workloads.containers import flags_in
 from repomesh_scanner.readers.packages.lookup import package_at
+from repomesh_scanner.regexes import regex
 
 _ECOSYSTEMS = {
     "package.json": Ecosystem.NPM,
@@ -26,7 +27,7 @@ _ECOSYSTEMS = {
     "Cargo.toml": Ecosystem.CARGO,
     "go.mod": Ecosystem.GO,
 }
-_LISTENS = re.compile(r"(?:--port[= ]|-p |(?:0\.0\.0\.0|--bind |-b |runserver ):?)(\d{2,5})\b")
+_LISTENS = regex(r"(?:--port[= ]|-p |(?:0\.0\.0\.0|--bind |-b |runserver ):?)(\d{2,5})\b")
 
 
 def component_names(tree: Tree, path: str) -> Iterator[Provide]:

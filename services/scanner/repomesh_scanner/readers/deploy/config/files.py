@@ -18,21 +18,22 @@ from repomesh_scanner.readers.deploy.documents import flattened
 from repomesh_scanner.readers.deploy.gateways.forwards import forward_facts, target_of
 from repomesh_scanner.readers.deploy.gateways.spring import spring_forwards
 from repomesh_scanner.readers.deploy.interpolation import placeholders
+from repomesh_scanner.regexes import regex
 
 MAX_ENTRIES = 5000
 
-_SAMPLE = re.compile(r"(^|[._-])(example|sample|template|dist|defaults?|tmpl)\b")
-_PROFILE_IN_NAME = re.compile(r"(?:application|bootstrap)-([\w-]+)\.|appsettings\.(\w+)\.")
+_SAMPLE = regex(r"(^|[._-])(example|sample|template|dist|defaults?|tmpl)\b")
+_PROFILE_IN_NAME = regex(r"(?:application|bootstrap)-([\w-]+)\.|appsettings\.(\w+)\.")
 _PROFILE_KEYS = ("spring.config.activate.on-profile", "spring.profiles")
-_NAME_KEY = re.compile(
+_NAME_KEY = regex(
     "(spring|quarkus|micronaut|dubbo)applicationname|eurekainstance(appname|virtualhostname)"
     "|springcloud(consul|nacos)discoveryservice(name)?|consul(config)?service(name)?|servicename"
 )
-_DISCOVERY_KEY = re.compile(r"springcloudgateway\w*discoverylocatorenabled")
-_BINDING_ALIAS = re.compile(r"spring\.cloud\.stream\.function\.bindings\.\[?([\w|-]+)\]?")
-_DEFINITION_KEY = re.compile(r"spring\.cloud\.(stream\.)?function\.definition")
+_DISCOVERY_KEY = regex(r"springcloudgateway\w*discoverylocatorenabled")
+_BINDING_ALIAS = regex(r"spring\.cloud\.stream\.function\.bindings\.\[?([\w|-]+)\]?")
+_DEFINITION_KEY = regex(r"spring\.cloud\.(stream\.)?function\.definition")
 _DESTINATION = "spring.cloud.stream.bindings.{}.destination"
-_PORT_KEY = re.compile(
+_PORT_KEY = regex(
     "((app|application|server|service|http|api|web|grpc|rest|listen|quarkushttp|micronautserver"
     "|ktordeployment|grpcserver|serverhttp|servergrpc|httpserver)?port|(server)?(http|grpc)addr|listenon"
     r"|(aspnetcore)?urls|aspnetcorehttpports|kestrelendpoints\w+url|profiles\w*applicationurl)"

@@ -1,6 +1,5 @@
 """The variables that a shell script, a Makefile or an npm script gives to what it starts."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from graphcore.facts import Blind, Provide, Use
@@ -8,16 +7,17 @@ from graphcore.facts.deployment import Layer
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.deploy.config.files import Scope, config_facts
+from repomesh_scanner.regexes import regex
 
 _ENDING = "_(?:UR[IL]|HOST|ADDR|ADDRESS|ENDPOINT|TOPIC|QUEUE|EXCHANGE)"
 _NAME = rf"[A-Z][A-Z\d_]{{0,60}}{_ENDING}"
 _VALUE = r"""["']?([\w:/.${}-]{1,300}+)["']?"""
 # `export A=b`, Make's `export A ?= b`, `docker run -e A=b`, and `A=b command`.
-_GIVEN = re.compile(
+_GIVEN = regex(
     rf"""(?:\bexport +|\s-e +|--env[= ])["']?({_NAME}) ?[?:]?= ?{_VALUE}(?=[\s;]|\Z)"""
     rf"|(?<!\S)({_NAME})={_VALUE} +[\w.\\$]"
 )
-_ANY_NAME = re.compile(f"{_ENDING} ?[?:]?=")
+_ANY_NAME = regex(f"{_ENDING} ?[?:]?=")
 
 
 def sets_variables(content: bytes) -> bool:

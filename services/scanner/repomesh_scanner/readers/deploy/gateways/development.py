@@ -14,13 +14,14 @@ from repomesh_scanner.readers.deploy.gateways.forwards import (
     split_url,
     swapped,
 )
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     import tree_sitter
 
-_ENV = re.compile(r"(?:\w+\.)*env(?:\.|\[[\"'])([A-Za-z_]\w*)(?:[\"']\])?!?|([A-Z][A-Z0-9_]+)")
-_REPLACE = re.compile(r"""replace\(\s*[/"'](.+?)[/"']\w*\s*,\s*["'`](.*?)["'`]""")
-_NEXT_WILDCARD = re.compile(r"/:\w+[*+]$")
+_ENV = regex(r"(?:\w+\.)*env(?:\.|\[[\"'])([A-Za-z_]\w*)(?:[\"']\])?!?|([A-Z][A-Z0-9_]+)")
+_REPLACE = regex(r"""replace\(\s*[/"'](.+?)[/"']\w*\s*,\s*["'`](.*?)["'`]""")
+_NEXT_WILDCARD = regex(r"/:\w+[*+]$")
 _MAX_DEPTH = 12
 
 

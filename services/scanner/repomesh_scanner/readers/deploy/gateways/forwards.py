@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from graphcore.facts import Provide, Use, service_facts
 from graphcore.facts.services import HttpCall, Route
 from repomesh_scanner.readers.deploy.interpolation import placeholders
+from repomesh_scanner.regexes import regex
 
-_LITERAL = re.compile(r"\^?((?:[\w/~@-]|\\[./-]|\.(?![*+?]))*)")
-_CHOICE = re.compile(r"\((?:\?:)?([\w/-]+(?:\|[\w/-]+)+)\)")
-_OPEN_END = re.compile(r"/*(\*+|\{\*+\w*\})?$")
+_LITERAL = regex(r"\^?((?:[\w/~@-]|\\[./-]|\.(?![*+?]))*)")
+_CHOICE = regex(r"\((?:\?:)?([\w/-]+(?:\|[\w/-]+)+)\)")
+_OPEN_END = regex(r"/*(\*+|\{\*+\w*\})?$")
 
 
 class Forward(NamedTuple):

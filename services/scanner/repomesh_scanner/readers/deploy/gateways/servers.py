@@ -12,13 +12,12 @@ from repomesh_scanner.readers.deploy.gateways.forwards import (
     split_url,
     swapped,
 )
+from repomesh_scanner.regexes import regex
 
 Upstreams = dict[str, list[str]]
 
 _NGINX_PASS = ("proxy_pass", "uwsgi_pass", "fastcgi_pass")
-_SIGN = re.compile(
-    r"(?i)\b((proxy|uwsgi|fastcgi)_pass|ProxyPass|RewriteRule|reverse_proxy|\w+_backend)"
-)
+_SIGN = regex(r"(?i)\b((proxy|uwsgi|fastcgi)_pass|ProxyPass|RewriteRule|reverse_proxy|\w+_backend)")
 
 
 def is_proxy_config(source: str) -> bool:

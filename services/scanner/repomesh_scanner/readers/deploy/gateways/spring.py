@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from graphcore.identity.services import fold
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.readers.deploy.gateways.forwards import Forward, below, rewritten, swapped
+from repomesh_scanner.regexes import regex
 
-_GATEWAY = re.compile(r"spring\.cloud\.gateway\.(?:[\w.]+\.)?(routes\[\d+\]\.|default-filters)(.*)")
-_ZUUL = re.compile(r"zuul\.routes\.([^.]+)(?:\.(.+))?")
-_STEP = re.compile(r"(predicates|filters|)\[(\d+)\](?:\.(name|args).*)?")
+_GATEWAY = regex(r"spring\.cloud\.gateway\.(?:[\w.]+\.)?(routes\[\d+\]\.|default-filters)(.*)")
+_ZUUL = regex(r"zuul\.routes\.([^.]+)(?:\.(.+))?")
+_STEP = regex(r"(predicates|filters|)\[(\d+)\](?:\.(name|args).*)?")
 
 
 def spring_forwards(properties: Mapping[str, Node]) -> Iterator[Forward]:

@@ -1,6 +1,5 @@
 """Docker Compose: each file is an environment, on top of the base file beside it."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -21,13 +20,12 @@ from repomesh_scanner.readers.deploy.gateways import traefik
 from repomesh_scanner.readers.deploy.gateways.forwards import forward_facts
 from repomesh_scanner.readers.deploy.interpolation import placeholders, substituted
 from repomesh_scanner.readers.deploy.workloads import containers
+from repomesh_scanner.regexes import regex
 
-_NAME = re.compile(
-    r"(?:docker-)?compose(?:[._-](.+))?\.ya?ml|(.+?)(?:[._-](?:docker-)?compose)?\.ya?ml"
-)
+_NAME = regex(r"(?:docker-)?compose(?:[._-](.+))?\.ya?ml|(.+?)(?:[._-](?:docker-)?compose)?\.ya?ml")
 BASE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 _MAX_NESTING = 6
-_PROXY_FILE = re.compile(r".*(\.conf(\.template)?|Caddyfile|haproxy\.cfg|(envoy|kong)[^/]*\.ya?ml)")
+_PROXY_FILE = regex(r".*(\.conf(\.template)?|Caddyfile|haproxy\.cfg|(envoy|kong)[^/]*\.ya?ml)")
 
 
 class _Service(NamedTuple):

@@ -1,6 +1,5 @@
 """The facts of one container, whichever format describes it."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
@@ -12,13 +11,14 @@ from graphcore.facts.text import Text, shown, with_defaults
 from graphcore.identity.services import fold
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.readers.deploy.interpolation import placeholders, substituted
+from repomesh_scanner.regexes import regex
 
-_PROFILE_VARIABLE = re.compile(
+_PROFILE_VARIABLE = regex(
     "springprofiles(active|include)|(aspnetcore|dotnet)environment|(node|app|rails|go)env"
     "|quarkusprofile|micronautenvironments|env(ironment)?"
 )
-_FLAG = re.compile(r"(?<!\S)(?:-D|--?)([A-Za-z][\w.-]*)[= ](?!-)(\S+)")
-_NAME = re.compile(r"[\w.-]{1,253}")
+_FLAG = regex(r"(?<!\S)(?:-D|--?)([A-Za-z][\w.-]*)[= ](?!-)(\S+)")
+_NAME = regex(r"[\w.-]{1,253}")
 
 
 def variables_in(node: Node) -> dict[str, str]:

@@ -19,16 +19,17 @@ from repomesh_scanner.readers.deploy.gateways import ingress
 from repomesh_scanner.readers.deploy.workloads import kubernetes
 from repomesh_scanner.readers.deploy.workloads.helm_functions import FUNCTIONS, deep_merged
 from repomesh_scanner.readers.deploy.workloads.values import values_facts
+from repomesh_scanner.regexes import regex
 
 CHART_FILE = "Chart.yaml"
 
-_VALUES_FILE = re.compile(
+_VALUES_FILE = regex(
     r"(?:values[._-](.+)|(.+)[._-]values|(?:values|envs?|environments)/(.+?)(?:/values)?)\.ya?ml"
 )
 _MAX_NESTING = 3
 _MAX_RELEASES = 300
 # Secrets, policies and tests say nothing of addresses.
-_WANTED = re.compile(
+_WANTED = regex(
     r"kind: *(?!Secret|\w*(Role|Account|Policy|Budget|Autoscaler|Definition))|include|template"
 )
 

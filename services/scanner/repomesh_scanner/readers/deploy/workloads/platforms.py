@@ -10,16 +10,15 @@ from repomesh_scanner.linking.tree import Tree, folder_of
 from repomesh_scanner.readers.deploy import places
 from repomesh_scanner.readers.deploy.documents import texts
 from repomesh_scanner.readers.deploy.workloads import containers
+from repomesh_scanner.regexes import regex
 
-_COMMENT = re.compile(r'("(?>[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_RESOURCE = re.compile(
+_COMMENT = regex(r'("(?>[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_RESOURCE = regex(
     r"\b(?:(?P<variable>\w++)\s*=\s*)?\w++\s*\.\s*"
     r"Add(?:Project<(?:[\w.]*\.)?(?P<project>\w+)>|Project"
     r'|\w+App|Dockerfile)\(\s*"(?P<name>[\w.-]+)"(?:\s*,\s*@?"(?P<path>\.[^"]*)")?(?P<rest>[^;]*)'
 )
-_VARIABLE = re.compile(
-    r'WithEnvironment\(\s*"([\w:.]+)"\s*,\s*(?:"([^"]*)"|(\w+)\s*\.\s*GetEndpoint)'
-)
+_VARIABLE = regex(r'WithEnvironment\(\s*"([\w:.]+)"\s*,\s*(?:"([^"]*)"|(\w+)\s*\.\s*GetEndpoint)')
 
 
 def platform_facts(tree: Tree, path: str, document: Node) -> Iterator[Provide]:

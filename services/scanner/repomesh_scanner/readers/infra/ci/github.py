@@ -18,10 +18,11 @@ from repomesh_scanner.readers.infra.images.commands import images_in_script
 from repomesh_scanner.readers.infra.images.names import Deed, Image, images_in
 from repomesh_scanner.readers.infra.stated import Reference, Stated, facts_of, offer, on_same_host
 from repomesh_scanner.readers.infra.variables import Variables, variables_in
+from repomesh_scanner.regexes import regex
 
 _FOLDERS = (".github/workflows", ".gitea/workflows", ".forgejo/workflows")
-_USES = re.compile(r"(https?://[^/]++/)?([\w.-]++/[\w.-]++)(?:/([^@]*+))?@(\S++)")
-_IMAGE_INPUT = re.compile(r"(docker[-_]?)?image([-_]?name)?", re.IGNORECASE)
+_USES = regex(r"(https?://[^/]++/)?([\w.-]++/[\w.-]++)(?:/([^@]*+))?@(\S++)")
+_IMAGE_INPUT = regex(r"(docker[-_]?)?image([-_]?name)?", re.IGNORECASE)
 _BUILDERS = ("docker/build-push-action", "depot/build-push-action")
 
 

@@ -12,8 +12,9 @@ from repomesh_scanner.formats.yaml import parse_yaml_document
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.readers.packages.manifests import manifest_reader, standalone
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, archived_url, first_url
+from repomesh_scanner.regexes import regex
 
-_GALAXY_NAME = re.compile(r"[\w-]++\.[\w-]++")
+_GALAXY_NAME = regex(r"[\w-]++\.[\w-]++")
 
 
 def _requirements(entries: list[Node]) -> Iterator[Requirement]:

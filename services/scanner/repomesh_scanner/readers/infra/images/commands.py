@@ -10,21 +10,22 @@ from repomesh_scanner.reader import Reader, decode_text
 from repomesh_scanner.readers.infra.images.names import Deed, Image, images_in
 from repomesh_scanner.readers.infra.stated import Stated, link_plainly
 from repomesh_scanner.readers.infra.variables import UNKNOWN, Variables, expand
+from repomesh_scanner.regexes import regex
 
 MAX_COMMAND_LENGTH = 4000
 
 _TOOLS = r"docker|podman|buildah|nerdctl|executor|buildx|container_(?:tool|engine|runtime)"
-_ANY_TOOL = re.compile(_TOOLS, re.IGNORECASE)
-_COMMAND = re.compile(
+_ANY_TOOL = regex(_TOOLS, re.IGNORECASE)
+_COMMAND = regex(
     rf"(?:\b(?:{_TOOLS})[)}}]?\s+(?:image\s+|buildx\s+|manifest\s+)?(?P<verb>build|bud|push)\s"
     r"|/kaniko/executor\s)(?P<arguments>[^;&|]*+)",
     re.IGNORECASE,
 )
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = regex(
     r"""\s*+(?:(?:export|local|readonly|def)\s++|echo\s++["']?)?"""
     r"([A-Za-z_]\w*+)\s*+([:?]?=)(?!=)\s*+(.*)"
 )
-_WORD = re.compile(r"(?>\$\{\{[^}]*+\}\}|\$\([^()]*+\)|\S)++")
+_WORD = regex(r"(?>\$\{\{[^}]*+\}\}|\$\([^()]*+\)|\S)++")
 
 
 def images_in_script(

@@ -1,7 +1,5 @@
 """The images that a Dockerfile builds on or copies from."""
 
-import re
-
 from graphcore.facts import FileFacts, Provide
 from graphcore.identity.infra import BUILDS_IMAGE
 from graphcore.vocabulary import Via
@@ -13,9 +11,10 @@ from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers.infra.images.names import images_in
 from repomesh_scanner.readers.infra.stated import Stated, facts_of
 from repomesh_scanner.readers.infra.variables import UNKNOWN, expand
+from repomesh_scanner.regexes import regex
 
-_DEFAULT = re.compile(r"""(?<!\S)(\w++)=["']?([^\s"']*+)""")
-_FROM_OPTION = re.compile(r"(?<!\S)(?:--from=|--mount=(?:\S*?,)?from=)([^\s,]++)")
+_DEFAULT = regex(r"""(?<!\S)(\w++)=["']?([^\s"']*+)""")
+_FROM_OPTION = regex(r"(?<!\S)(?:--from=|--mount=(?:\S*?,)?from=)([^\s,]++)")
 
 
 def _read(content: bytes) -> Stated:

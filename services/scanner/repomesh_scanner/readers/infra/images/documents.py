@@ -11,10 +11,11 @@ from repomesh_scanner.linking.tree import Tree, folder_of, join
 from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.infra.images.commands import images_in_script
 from repomesh_scanner.readers.infra.images.names import Deed, Image, images_in
+from repomesh_scanner.regexes import regex
 
-_PICTURE = re.compile(r"\.(png|jpe?g|gif|svg|webp|ico|avif|iso|img|qcow2)$", re.IGNORECASE)
+_PICTURE = regex(r"\.(png|jpe?g|gif|svg|webp|ico|avif|iso|img|qcow2)$", re.IGNORECASE)
 _SCRIPT_KEYS = ("run", "command", "commands", "script", "after_success", "cmds")
-_SETTING = re.compile(r"""^(?:export )?(\w++)=["']?([^\s"']*+)""", re.MULTILINE)
+_SETTING = regex(r"""^(?:export )?(\w++)=["']?([^\s"']*+)""", re.MULTILINE)
 
 
 class Service(Struct, frozen=True):

@@ -14,8 +14,9 @@ from graphcore.vocabulary import Scope, Via
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.linking.tree import Tree, folder_of, join
 from repomesh_scanner.readers.infra.variables import UNKNOWN, Variables, expand
+from repomesh_scanner.regexes import regex
 
-_NAME = re.compile(r"(?:[\w.<>*-]++(?::[\d*]++)?/)?[\w<>*][\w.<>*/-]*+", re.ASCII)
+_NAME = regex(r"(?:[\w.<>*-]++(?::[\d*]++)?/)?[\w<>*][\w.<>*/-]*+", re.ASCII)
 
 
 class Deed(StrEnum):

@@ -21,8 +21,9 @@ from repomesh_scanner.readers.packages.python.specifiers import (
     at_address,
     parse_requirement,
 )
+from repomesh_scanner.regexes import regex
 
-_SOURCE_LABEL = re.compile(r"source|repo|code|git", re.IGNORECASE)
+_SOURCE_LABEL = regex(r"source|repo|code|git", re.IGNORECASE)
 _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
 
 

@@ -14,12 +14,13 @@ from repomesh_scanner.readers.packages.python.specifiers import (
     PythonFile,
     parse_requirement,
 )
+from repomesh_scanner.regexes import regex
 
-_INCLUDE = re.compile(r"(?:-r|--requirement|(?P<constraints>-c|--constraint))[\s=]*(?P<path>.+)")
-_OPTION = re.compile(r"-(?!e|-editable)")
-_COMPILED = re.compile(r"^#.*\b(pip-compile|uv pip compile|uv export)\b", re.MULTILINE)
+_INCLUDE = regex(r"(?:-r|--requirement|(?P<constraints>-c|--constraint))[\s=]*(?P<path>.+)")
+_OPTION = regex(r"-(?!e|-editable)")
+_COMPILED = regex(r"^#.*\b(pip-compile|uv pip compile|uv export)\b", re.MULTILINE)
 # pip-compile notes why each entry is there: another package, or an input file or project.
-_VIA_AN_INPUT = re.compile(r"-r \S|\(\S+\.(toml|py|cfg)\)")
+_VIA_AN_INPUT = regex(r"-r \S|\(\S+\.(toml|py|cfg)\)")
 
 
 def read_requirements(content: bytes) -> PythonFile:

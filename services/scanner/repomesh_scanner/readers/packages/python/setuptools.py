@@ -21,14 +21,15 @@ from repomesh_scanner.readers.packages.python.specifiers import (
     PythonFile,
     parse_requirement,
 )
+from repomesh_scanner.regexes import regex
 
 _LISTS = {
     "install_requires": Scope.RUNTIME,
     "setup_requires": Scope.BUILD,
     "tests_require": Scope.TEST,
 }
-_BUILD_TOOL = re.compile(rb"\b(setuptools|distutils|skbuild)\b")
-_REQUIREMENTS_FILE = re.compile(r"(?=.*(requirements|reqs))[\w./-]*[a-z\d]\.(txt|in|pip)")
+_BUILD_TOOL = regex(rb"\b(setuptools|distutils|skbuild)\b")
+_REQUIREMENTS_FILE = regex(r"(?=.*(requirements|reqs))[\w./-]*[a-z\d]\.(txt|in|pip)")
 _MAX_STEPS = 20_000
 
 

@@ -10,17 +10,18 @@ from graphcore.identity.urls import canonical_url
 from graphcore.vocabulary import Scope
 from repomesh_scanner.formats import Malformed
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, archived_url
+from repomesh_scanner.regexes import regex
 
 # Looser than `packaging`, which refuses versions that files in use still hold, such as `>=1.0.*`.
 _NAME = r"(?P<name>[A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+"
 _CLAUSE = r"\s*+(?:[<>]=?|[=!~]==?)\s*+[\w.*+!${}-]++\s*+"
-_BY_NAME = re.compile(
+_BY_NAME = regex(
     rf"{_NAME}\(?(?P<version>(?>{_CLAUSE},?)*+)\)?\s*+(?:;.*)?",
     re.S,
 )
-_BY_ADDRESS = re.compile(rf"(?:{_NAME}@\s*+(?![\w.-]+:[^/]+/))?(?P<address>[^\s;]++)\s*+(?:;.*)?")
-_ARCHIVE = re.compile(r"\.(whl|zip|tar\.\w+|tgz)$")
-_FILE_URL = re.compile(r"^(?:\{root:uri\}/?|(?:git\+)?file:(?://)?(?:/?\$\{\w+\}/)?)")
+_BY_ADDRESS = regex(rf"(?:{_NAME}@\s*+(?![\w.-]+:[^/]+/))?(?P<address>[^\s;]++)\s*+(?:;.*)?")
+_ARCHIVE = regex(r"\.(whl|zip|tar\.\w+|tgz)$")
+_FILE_URL = regex(r"^(?:\{root:uri\}/?|(?:git\+)?file:(?://)?(?:/?\$\{\w+\}/)?)")
 
 
 class Include(Struct, frozen=True, omit_defaults=True):

@@ -1,7 +1,5 @@
 """Bazel's MODULE.bazel, and the repository rules of a WORKSPACE."""
 
-import re
-
 from msgspec.structs import replace
 
 from graphcore.identity.keys import Ecosystem
@@ -20,10 +18,11 @@ from repomesh_scanner.reader import decode_text
 from repomesh_scanner.readers.packages.manifests import manifest_reader, redirected, standalone
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, archived_url, first_url
 from repomesh_scanner.readers.packages.scripts.literals import Literals, computed, first_word
+from repomesh_scanner.regexes import regex
 
 _STARLARK = syntax(HASH_COMMENTS)
-_OVERRIDE = re.compile(r"(git|archive|local_path|single_version)_override")
-_REPOSITORY_RULE = re.compile(r"(new_)?git_repository|http_archive")
+_OVERRIDE = regex(r"(git|archive|local_path|single_version)_override")
+_REPOSITORY_RULE = regex(r"(new_)?git_repository|http_archive")
 _FILES = ("MODULE.bazel", "*.MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel", "WORKSPACE.bzlmod")
 
 

@@ -15,18 +15,17 @@ from repomesh_scanner.readers.packages.manifests import manifest_reader
 from repomesh_scanner.readers.packages.model import Manifest, Requirement, archived_url, first_url
 from repomesh_scanner.readers.packages.properties import expand
 from repomesh_scanner.readers.packages.scripts.literals import computed
+from repomesh_scanner.regexes import regex
 
 _CMAKE = syntax(
     r"#?\[(?P<level>=*)\[(?s:.*?)(?:\](?P=level)\]|\Z)|#[^\n]*+",
     strings=r'"(?>\\(?s:.)|[^"\\])*+"?',
     words=r'(?:\\.|[^\s()#"\\])(?>\\.|[^\s()"\\])*+',
 )
-_WORTH_READING = re.compile(
-    r"(?im)^[ \t]*+(fetchcontent_|externalproject_add|cpm\w+package|project\b)"
-)
-_FETCHES = re.compile(r"fetchcontent_(declare|populate)|externalproject_add|cpm(add|find)package")
+_WORTH_READING = regex(r"(?im)^[ \t]*+(fetchcontent_|externalproject_add|cpm\w+package|project\b)")
+_FETCHES = regex(r"fetchcontent_(declare|populate)|externalproject_add|cpm(add|find)package")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-_CPM_SHORTHAND = re.compile(r"(?:(gh|gl|bb):)?([^#]{1,300}?)(?:@([^#/:@]++))?(?:#(.+))?")
+_CPM_SHORTHAND = regex(r"(?:(gh|gl|bb):)?([^#]{1,300}?)(?:@([^#/:@]++))?(?:#(.+))?")
 _HOSTS = {"gh": "github.com", "gl": "gitlab.com", "bb": "bitbucket.org"}
 _HOST_OPTIONS = {"GITHUB_REPOSITORY": "gh", "GITLAB_REPOSITORY": "gl", "BITBUCKET_REPOSITORY": "bb"}
 

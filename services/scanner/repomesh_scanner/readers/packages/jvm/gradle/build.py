@@ -17,16 +17,15 @@ from repomesh_scanner.readers.packages.jvm.gradle.settings import read_catalog, 
 from repomesh_scanner.readers.packages.jvm.gradle.statements import SUBPROJECTS, Statement, Verb
 from repomesh_scanner.readers.packages.manifests import no_facts
 from repomesh_scanner.readers.packages.properties import expand
+from repomesh_scanner.regexes import regex
 from repomesh_scanner.roles import role_of
 
 BUILD_FILES = ("build.gradle", "build.gradle.kts")
 SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
 # Builds whose only purpose is to hold the plugins and constants of the build around them.
-BUILD_LOGIC = re.compile(
-    r"(?:^|/)(?:buildSrc|build[-_]?(?:logic|support|plugins?|conventions))(?:/|$)"
-)
+BUILD_LOGIC = regex(r"(?:^|/)(?:buildSrc|build[-_]?(?:logic|support|plugins?|conventions))(?:/|$)")
 
-_PLUGIN_SCRIPT = re.compile(r"(?:(.*)/)?src/main/(?:kotlin|groovy)/(.*)\.gradle(?:\.kts)?")
+_PLUGIN_SCRIPT = regex(r"(?:(.*)/)?src/main/(?:kotlin|groovy)/(.*)\.gradle(?:\.kts)?")
 
 
 class Project(Struct, frozen=True):

@@ -13,6 +13,7 @@ from repomesh_scanner.formats.script import (
     split_arguments,
     syntax,
 )
+from repomesh_scanner.regexes import regex
 
 _SLASHY_STRING = r"(?:(?<=[~(,=])|(?<=[~(,=] ))/(?![/*])(?>\\.|[^/\\\n]){1,300}+/"
 GRADLE = syntax(f"{SLASH_COMMENTS}|\\\\\n", f"{QUOTED}|`[^`\n]*+`|{_SLASHY_STRING}")
@@ -22,8 +23,8 @@ REFERENCE = re.compile(r"\$\{([^{}]+)\}")
 # Marks a dependency on a project of the same build.
 PROJECT = "project "
 
-_INTERPOLATED = re.compile(r"\$\{([^{}]{1,400})\}|\$([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)")
-_OWNERS = re.compile(
+_INTERPOLATED = regex(r"\$\{([^{}]{1,400})\}|\$([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)")
+_OWNERS = regex(
     r"^((project|rootProject(?!\.(name|group|version)$)|this|gradle|settings|ext|extra|properties"
     r"|providers|base|layout)\.)+"
 )

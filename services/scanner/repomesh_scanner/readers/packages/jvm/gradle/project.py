@@ -19,10 +19,11 @@ from repomesh_scanner.readers.packages.jvm.gradle.statements import (
 )
 from repomesh_scanner.readers.packages.model import Manifest, Requirement
 from repomesh_scanner.readers.packages.properties import MAX_LENGTH, expand
+from repomesh_scanner.regexes import regex
 
 MAX_STEPS = 2000
 
-_NAME = re.compile(r"[\w.-]+")
+_NAME = regex(r"[\w.-]+")
 _GROUPS = ("groupId", "GROUP", "group")
 # Publishing plugins that live outside the repository take the group from one of these.
 _GROUP_PROPERTIES = ("projectGroup", "projectGroupId", "GROUP_ID", "POM_GROUP_ID", "mavenGroup")

@@ -37,6 +37,7 @@ from repomesh_scanner.readers.packages.jvm.gradle.statements import (
     scope_of,
 )
 from repomesh_scanner.readers.packages.properties import may_keep
+from repomesh_scanner.regexes import regex
 
 MAX_STATEMENTS = 20_000
 
@@ -49,7 +50,7 @@ class _Place(NamedTuple):
     prefix: str = ""
 
 
-_CONTROL = re.compile(
+_CONTROL = regex(
     r"(.*\.)?(if|else|when|try|catch|finally|for|each|forEach|with|run|let|apply|afterEvaluate"
     r"|withId|withType|withPlugin|fun|void|project|)"
 )
@@ -58,7 +59,7 @@ _MODIFIERS |= {"String", "override", "abstract", "open", "else"}
 _NOT_CONFIGURATIONS = {"exclude", "include", "println", "print", "because", "throw", "return"}
 _NOT_CONFIGURATIONS |= {"assert", "apply", "registerTransform", "dependencySet", "case", "entry"}
 _NOT_CONFIGURATIONS |= {"remove", "removeIf", "appendNode", "all", "find", "findAll", "collect"}
-_NOT_COORDINATES = re.compile(
+_NOT_COORDINATES = regex(
     r"files|fileTree|gradle\w+|local\w+|\w*[nN]pm|sourceSets|tasks|configurations"
 )
 _SETTERS = {"group", "version", "groupId", "artifactId", "archivesBaseName", "archivesName", "id"}

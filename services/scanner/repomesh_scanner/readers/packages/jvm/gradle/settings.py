@@ -1,15 +1,14 @@
 """gradle.properties and version catalogs, as the variables that they give to scripts."""
 
-import re
-
 from repomesh_scanner.formats.lines import decode_lines
 from repomesh_scanner.formats.node import Node
 from repomesh_scanner.formats.toml import parse_toml
 from repomesh_scanner.readers.packages.jvm.gradle.expressions import accessor
 from repomesh_scanner.readers.packages.jvm.gradle.statements import Statement, Verb
 from repomesh_scanner.readers.packages.properties import is_coordinate, may_keep
+from repomesh_scanner.regexes import regex
 
-_PROPERTY = re.compile(r"\s*+([\w.-]++)\s*+[=:]?\s*+(.*)")
+_PROPERTY = regex(r"\s*+([\w.-]++)\s*+[=:]?\s*+(.*)")
 
 
 def read_properties(content: bytes) -> list[Statement]:
