@@ -1,7 +1,7 @@
 """The resolver's handlers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -36,6 +36,7 @@ from repomesh_resolver.core.registry import REGISTRY_PATH
 from repomesh_resolver.relink import relink
 from repomesh_resolver.storage import answers, facts, history, staging
 from repomesh_resolver.storage.registry import ref_of, registry_change
+from repomesh_resolver.storage.staging import Staged
 
 _SQL = load_queries(__file__)
 
@@ -44,6 +45,8 @@ _SQL = load_queries(__file__)
 class Resolver:
     pool: Pool
     bus: Bus
+    # By scan, the files that this process has staged. Only the latest scan's are kept.
+    _staged: dict[UUID, dict[str, Staged]] = field(default_factory=dict, init=False)
 
     def subscriptions(self) -> list[Subscription[Any]]:
         return [
@@ -63,7 +66,10 @@ class Resolver:
         for event in events:
             by_scan.setdefault(event.scan_id, []).append(event)
         for scan_id, files in by_scan.items():
-            await staging.stage_files(self.pool, files)
+            staged = await staging.stage_files(self.pool, files)
+            if scan_id not in self._staged:
+                self._staged.clear()
+            self._staged.setdefault(scan_id, {}).update(staged)
             await self._apply_if_whole(scan_id)
 
     async def on_completed(self, event: ScanCompleted) -> None:
@@ -80,12 +86,14 @@ class Resolver:
     async def _settle(self, event: ScanCompleted) -> None:
         """Apply a whole scan or, if its base is gone, drop it and ask for another."""
         scan_id = event.scan_id
+        known = self._staged.pop(scan_id, {})
         async with transaction(self.pool) as connection:
             repo = await _locked_repo(connection, event)
             if repo is None or not await staging.completion_if_whole(connection, scan_id):
                 return
             if repo.state is RepoState.ACTIVE and repo.generation == event.base_generation:
-                await _apply(connection, repo, event)
+                staged = await staging.staged_files(connection, scan_id, known)
+                await _apply(connection, repo, event, staged)
                 return
             await staging.close(connection, scan_id, repo.id, "dropped")
             # Before the commit: a crash in between then repeats the request, and cannot lose it.
@@ -143,8 +151,11 @@ async def _locked_repo(connection: Connection, event: Event) -> Repo | None:
     return await get_repo(connection, event.org_id, event.repo_id)
 
 
-async def _apply(connection: Connection, repo: Repo, event: ScanCompleted) -> None:
-    changes, entries = await staging.staged_files(connection, event.scan_id)
+async def _apply(
+    connection: Connection, repo: Repo, event: ScanCompleted, staged: list[Staged]
+) -> None:
+    changes = [file.change for file in staged]
+    entries = {file.change.path: file.entries for file in staged}
     removed = event.removed_paths
     if event.is_whole:
         sent = {REGISTRY_PATH, *(change.path for change in changes)}

@@ -91,8 +91,8 @@ async def save_state(
     await pool.execute(_SQL["save_state"], scan_id, repo_id, *encode_state(state, before))
 
 
-async def save_memo(pool: Pool, scan_id: UUID, packed: bytes) -> None:
-    await pool.execute(_SQL["save_memo"], scan_id, packed)
+async def save_memo(pool: Pool, scan_id: UUID, packed: Packed) -> None:
+    await pool.execute(_SQL["save_memo"], scan_id, msgspec.msgpack.encode(packed))
 
 
 async def save_stat_cache(pool: Pool, repo_id: UUID, stat_cache: StatCache) -> None:

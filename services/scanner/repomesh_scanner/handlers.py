@@ -91,7 +91,7 @@ class Scanner:
         if base is None:
             return
         repo = base.repo
-        publisher = Publisher(self.pool, self.bus, self.workers, request)
+        publisher = Publisher(self.pool, self.bus, request)
         try:
             if repo.state is RepoState.ACTIVE and not repo.imported_from:
                 # A command's own request dies with it, and is not delivered again.
@@ -137,12 +137,11 @@ class Scanner:
             removed_paths=changes.removed if changes else [],
             files_read=len(files.blobs_read) if files else 0,
         )
-        with self.workers.kept():
-            await self.bus.publish([completed])
-            # Nothing waits for these, so they are stored while the resolver works.
-            if files and changes:
-                await publisher.save_memo(files, changes)
-                await cache.save_readings(self.pool, base.repo.org_id, files.new_readings)
+        await self.bus.publish([completed])
+        # Nothing waits for these, so they are stored while the resolver works.
+        if files and changes:
+            await cache.save_readings(self.pool, base.repo.org_id, files.new_readings)
+            await publisher.save_memo(changes)
         if isinstance(source, FolderSource) and (stat_cache := source.newer_stat_cache()):
             await cache.save_stat_cache(self.pool, base.repo.id, stat_cache)
 

@@ -2,12 +2,9 @@
 
 import asyncio
 from collections.abc import Iterable
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-import msgspec
 from msgspec.structs import asdict
 
 from graphcore.bus import Bus
@@ -15,20 +12,15 @@ from graphcore.events import DependencyDetected, Event, ScanRequested
 from graphcore.facts import FileChange
 from graphcore.store import Pool
 from repomesh_scanner import cache
-from repomesh_scanner.scan.workers import Workers
 
 if TYPE_CHECKING:
-    from repomesh_scanner.linking.tree import Tree
     from repomesh_scanner.scan.changes import Changes
     from repomesh_scanner.scan.files import ScanFiles
 
-# Fewer bytes of records than this are packed sooner than they are handed to a worker.
-MANY_RECORDS = 2**19
-
 
 class Publisher:
-    def __init__(self, pool: Pool, bus: Bus, workers: Workers, request: ScanRequested) -> None:
-        self._pool, self._bus, self._workers = pool, bus, workers
+    def __init__(self, pool: Pool, bus: Bus, request: ScanRequested) -> None:
+        self._pool, self._bus = pool, bus
         self._org_id, self._repo_id = request.org_id, request.repo_id
         # The fields that all of the scan's events have.
         self.scan: dict[str, Any] = request.model_dump(include=set(Event.model_fields))
@@ -59,26 +51,8 @@ class Publisher:
         if events := [DependencyDetected(**self.scan, **asdict(file)) for file in files]:
             await self._bus.publish(events)
 
-    async def save_memo(self, files: "ScanFiles", changes: "Changes") -> None:
+    async def save_memo(self, changes: "Changes") -> None:
         """Unless the state only amends an earlier one."""
-        if changes.tree:
-            packing = await asyncio.to_thread(self._start_packing, files, changes.tree)
-        elif changes.state and not changes.state.memo.amendments:
-            packing = msgspec.msgpack.encode(changes.state.memo.packed)
-        else:
-            return
-        # Without it, the next scan that finds a change links every file.
-        with suppress(BrokenExecutor):
-            packed = packing if isinstance(packing, bytes) else await asyncio.wrap_future(packing)
-            await cache.save_memo(self._pool, self.scan["scanId"], packed)
-
-    def _start_packing(self, files: "ScanFiles", tree: "Tree") -> Future[bytes] | bytes:
-        # Imported here because a scan that finds no change needs no linking.
-        from repomesh_scanner.linking.revision import packed_memo, records_of
-
-        records = records_of(tree)
-        is_small = len(records) < MANY_RECORDS
-        packing = packed_memo(records) if is_small else self._workers.run(packed_memo, records)
-        tree.forget()
-        files.forget_decoded()
-        return packing
+        await asyncio.to_thread(changes.finish)
+        if changes.state and not changes.state.memo.amendments:
+            await cache.save_memo(self._pool, self.scan["scanId"], changes.state.memo.packed)

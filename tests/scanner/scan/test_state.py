@@ -1,4 +1,3 @@
-from repomesh_scanner import publishing
 from repomesh_scanner.linking import memo
 
 MODULES = {f"pkg/m{n}.py": f"from pkg.m0 import f0\n\ndef f{n}():\n    f0()\n" for n in range(40)}
@@ -33,16 +32,6 @@ async def test_an_edit_stores_a_small_patch_until_there_are_too_many(mesh, monke
 
     assert await depths(mesh) == [0]
     assert await mesh.pool.fetchval("select count(*) from memos") == 1
-
-
-async def test_a_memo_that_a_worker_packed_is_amended_by_the_next_scan(mesh, monkeypatch):
-    monkeypatch.setattr(publishing, "MANY_RECORDS", 0)
-    mesh.write("app", MODULES | {"pyproject.toml": '[project]\nname = "pkg"\n'})
-    await mesh.scan()
-
-    await edit(mesh, 1)
-
-    assert await depths(mesh) == [0, 1]
 
 
 async def test_without_its_memo_a_scan_still_finds_what_an_edit_reaches(mesh):

@@ -1,8 +1,8 @@
 """Hold a scan's events until all have come."""
 
 import asyncio
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
 from uuid import UUID
 
 from graphcore.events import DependencyDetected, ScanCompleted
@@ -15,22 +15,29 @@ from graphcore.store.queries import load_queries
 _SQL = load_queries(__file__)
 
 
-async def stage_files(pool: Pool, events: Sequence[DependencyDetected]) -> None:
+class Staged(NamedTuple):
+    change: FileChange
+    # They lack the facts of a file that keeps its stored ones.
+    entries: Entries
+
+
+async def stage_files(pool: Pool, events: Sequence[DependencyDetected]) -> dict[str, Staged]:
     """Stage events of one scan. Repeats, and events of a scan that has ended, change nothing."""
     first = events[0]
     latest = {event.path: event for event in events}
-    rows = map(_row, map(latest.__getitem__, sorted(latest)))
-    columns = await asyncio.to_thread(lambda: list(zip(*rows, strict=True)))
+    hashed = await asyncio.to_thread(lambda: [_hashed(latest[path]) for path in sorted(latest)])
+    rows = ((c.path, c.facts is None, record, *entries) for (c, entries), record in hashed)
     await pool.execute(_SQL["open"], first.scan_id, first.org_id, first.repo_id, None)
-    await pool.execute(_SQL["stage"], first.scan_id, *columns)
+    await pool.execute(_SQL["stage"], first.scan_id, *zip(*rows, strict=True))
+    return {staged.change.path: staged for staged, _ in hashed}
 
 
-def _row(event: DependencyDetected) -> tuple[object, ...]:
-    """It is hashed now, since a long scan sends its files while it still runs."""
+def _hashed(event: DependencyDetected) -> tuple[Staged, bytes]:
+    """With its record. It is hashed now, since a long scan sends its files while it still runs."""
     facts = event.facts or FileFacts()
-    stated = (facts.provides, facts.uses, facts.blind, event.value_hash, event.graph_hash)
-    record = records.encode(Record(event.path, *stated, event.problem, event.stale, event.afresh))
-    return event.path, event.facts is None, record, *records.entries_of(record)
+    about = (event.value_hash, event.graph_hash, event.problem, event.stale, event.afresh)
+    record = records.encode(Record(event.path, facts.provides, facts.uses, facts.blind, *about))
+    return Staged(FileChange(event.path, event.facts, *about), records.entries_of(record)), record
 
 
 async def stage_completion(pool: Pool, event: ScanCompleted) -> None:
@@ -48,17 +55,16 @@ async def completion_if_whole(store: Pool | Connection, scan_id: UUID) -> ScanCo
 
 
 async def staged_files(
-    connection: Connection, scan_id: UUID
-) -> tuple[list[FileChange], dict[str, Entries]]:
-    """All of them, and the entries of those that bring their facts."""
-    changes, entries = [], {}
-    for keeps_facts, record, *own in await connection.fetch(_SQL["staged"], scan_id):
+    connection: Connection, scan_id: UUID, known: Mapping[str, Staged]
+) -> list[Staged]:
+    """`known` has those that need not be loaded, as the caller staged them itself."""
+    found = list(known.values())
+    for keeps_facts, record, *own in await connection.fetch(_SQL["staged"], scan_id, list(known)):
         file = records.decode(record)
         about = (file.value, file.graph, file.problem, file.stale, file.afresh)
-        changes.append(FileChange(file.path, None if keeps_facts else file.facts, *about))
-        if not keeps_facts:
-            entries[file.path] = Entries(*own)
-    return changes, entries
+        change = FileChange(file.path, None if keeps_facts else file.facts, *about)
+        found.append(Staged(change, Entries(*own)))
+    return found
 
 
 async def close(

@@ -20,7 +20,8 @@ from scans
 where id = $1 and status = 'staging' and completion is not null;
 
 -- name: staged
-select keeps_facts, record, files, provides, uses, is_gap from staged_files where scan_id = $1;
+select keeps_facts, record, files, provides, uses, is_gap from staged_files
+where scan_id = $1 and path not in (select unnest($2::text[]));
 
 -- name: close
 with files as (delete from staged_files where scan_id = $1)

@@ -1,6 +1,6 @@
 """What each file's linking looked at, in a form that is consulted and amended without decoding."""
 
-import struct
+from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
@@ -19,11 +19,11 @@ MAX_AMENDED_SHARE = 1 / 4
 key_of = msgspec.msgpack.Encoder().encode
 _decode_key = msgspec.msgpack.Decoder(Node).decode
 _EMPTY = memoryview(b"")
+_NO_NUMBERS = array("I")
 
 
 def _packed(numbers: Iterable[int]) -> memoryview:
-    listed = tuple(numbers)
-    return memoryview(struct.Struct(f"{len(listed)}I").pack(*listed))
+    return memoryview(array("I", numbers).tobytes())
 
 
 class _Column(Struct, array_like=True):
@@ -33,13 +33,8 @@ class _Column(Struct, array_like=True):
     starts: memoryview = _EMPTY
 
     @classmethod
-    def of_bytes(cls, runs: Sequence[bytes]) -> "_Column":
+    def of(cls, runs: "Sequence[bytes] | Sequence[array[int]]") -> "_Column":
         return cls(memoryview(b"".join(runs)), _packed(accumulate(map(len, runs), initial=0)))
-
-    @classmethod
-    def of_numbers(cls, runs: Sequence[Sequence[int]]) -> "_Column":
-        starts = _packed(accumulate(map(len, runs), initial=0))
-        return cls(_packed(chain.from_iterable(runs)), starts)
 
 
 class _Runs:
@@ -63,20 +58,38 @@ class Packed(Struct, array_like=True):
     by_hash: memoryview = _EMPTY
 
 
-def pack(keys: list[bytes], digests: list[bytes], reads: Sequence[Sequence[int]]) -> Packed:
-    readers: list[list[int]] = [[] for _ in keys]
-    for position, own in enumerate(reads):
-        for read in own:
-            readers[read].append(position)
-    hashes = list(map(crc32, keys))
-    return Packed(
-        keys=_Column.of_bytes(keys),
-        digests=_Column.of_bytes(digests),
-        reads=_Column.of_numbers(reads),
-        readers=_Column.of_numbers(readers),
-        hashes=_packed(hashes),
-        by_hash=_packed(sorted(range(len(keys)), key=hashes.__getitem__)),
-    )
+class Packer:
+    """Takes nodes and records as they come, so that little is left to do at the end."""
+
+    def __init__(self) -> None:
+        self._keys: list[bytes] = []
+        self._hashes = array("I")
+        self._digests: list[bytes] = []
+        self._reads: list[array[int]] = []
+        self._readers: list[array[int]] = []
+
+    def add(self, keys: Sequence[bytes]) -> None:
+        self._keys += keys
+        self._hashes.extend(map(crc32, keys))
+        self._digests += [b""] * len(keys)
+        self._reads += [_NO_NUMBERS] * len(keys)
+        self._readers += [_NO_NUMBERS[:] for _ in keys]
+
+    def record(self, position: int, digest: bytes, reads: list[int]) -> None:
+        self._digests[position], self._reads[position] = digest, array("I", reads)
+        for read in reads:
+            self._readers[read].append(position)
+
+    def packed(self) -> Packed:
+        by_hash = sorted(range(len(self._keys)), key=self._hashes.__getitem__)
+        return Packed(
+            keys=_Column.of(self._keys),
+            digests=_Column.of(self._digests),
+            reads=_Column.of(self._reads),
+            readers=_Column.of(self._readers),
+            hashes=_packed(self._hashes),
+            by_hash=_packed(by_hash),
+        )
 
 
 class Amendment(Struct, array_like=True):
@@ -205,5 +218,8 @@ class Memo:
             return StoredMemo(self._stored.packed, amendments)
         kept = [position for position in range(len(self)) if position not in self._dropped]
         moved = {old: new for new, old in enumerate(kept)}.__getitem__
-        reads = [list(map(moved, self.reads(position))) for position in kept]
-        return StoredMemo(pack(list(map(self._key, kept)), list(map(self.digest, kept)), reads))
+        packer = Packer()
+        packer.add(list(map(self._key, kept)))
+        for new, old in enumerate(kept):
+            packer.record(new, self.digest(old), list(map(moved, self.reads(old))))
+        return StoredMemo(packer.packed())

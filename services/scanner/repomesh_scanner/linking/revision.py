@@ -2,14 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterable
-from itertools import repeat
 
 import msgspec
-from msgspec import Raw, Struct
 
 from graphcore.identity.hashes import value_hash
-from repomesh_scanner.linking.memo import Memo, Packed, StoredMemo, pack
-from repomesh_scanner.linking.tree import KEPT, Node, Tree, query_named
+from repomesh_scanner.linking.memo import Memo, Packer, StoredMemo, key_of
+from repomesh_scanner.linking.tree import KEPT, Node, Tree, added_since, query_named
 
 # With a path, the node of a file's facts. The others are kept for the sake of these.
 LINK = "link"
@@ -29,6 +27,9 @@ class Revision:
         # The nodes that did, and whether the value of each node that was asked about differs.
         self._reached: set[int] = set()
         self._verdicts: dict[int, bool] = {}
+        # As far as `catch_up` has come.
+        self._nodes: list[Node] = []
+        self._packer, self._packed_records = Packer(), 0
         self._is_spreading = True
         if len(memo):
             tree.stored, tree.is_stale = self._stored, self._is_stale
@@ -77,11 +78,24 @@ class Revision:
             # Its arguments may mean nothing now. If they do, relinking meets the same failure.
             return True
 
+    def catch_up(self) -> None:
+        """With no earlier memo, pack the tree's new records while the processor has them cached."""
+        if len(self._memo):
+            return
+        tree, nodes, packer = self._tree, self._nodes, self._packer
+        nodes += (met := added_since(tree.positions, len(nodes)))
+        packer.add(list(map(key_of, met)))
+        for at in added_since(tree.reads, self._packed_records):
+            packer.record(at, _digest(nodes[at], tree.values[at]), tree.reads[at])
+        self._packed_records = len(tree.reads)
+
     def memo(self, unlinked: Iterable[str]) -> StoredMemo:
         """With the records of all that was computed, and none for the paths that are gone."""
         memo, tree = self._memo, self._tree
         if not len(memo):
-            return StoredMemo(_packed(records_of(tree)))
+            self.catch_up()
+            return StoredMemo(self._packer.packed())
+
         nodes = list(tree.positions)
         gone = (memo.position((LINK, path)) for path in unlinked)
         doubtful = {position for position in gone if position is not None}
@@ -93,8 +107,8 @@ class Revision:
             places.append(place)
         for position, own in tree.reads.items():
             place, now = places[position], set(map(places.__getitem__, own))
-            earlier, node = set(memo.reads(place)), nodes[position]
-            digest = b"" if node[0] == LINK else _digest(node, tree.values[position])
+            earlier = set(memo.reads(place))
+            digest = _digest(nodes[position], tree.values[position])
             if now != earlier or digest != memo.digest(place):
                 memo.record(place, digest, sorted(now))
                 doubtful |= earlier - now
@@ -102,46 +116,9 @@ class Revision:
         return memo.stored()
 
 
-class _Records(Struct, array_like=True):
-    # By position.
-    keys: list[Raw]
-    values: list[Raw]
-    reads: list[tuple[int, ...]]
-    # The positions of the nodes that have a value, and of those among them that keep it whole.
-    queries: list[int]
-    kept: set[int]
-
-
-def records_of(tree: Tree) -> bytes:
-    """All that a tree has recorded, encoded in one call so that another process can pack it."""
-    nodes = list(tree.positions)
-    queries = [position for position in tree.reads if nodes[position][0] != LINK]
-    values: list[object] = [None] * len(nodes)
-    for position in queries:
-        values[position] = tree.values[position]
-    reads = list(map(tree.reads.get, range(len(nodes)), repeat(())))
-    kept = [position for position in queries if nodes[position][0] in KEPT]
-    return encode_value((nodes, values, reads, queries, kept))
-
-
-def packed_memo(records: bytes) -> bytes:
-    return msgspec.msgpack.encode(_packed(records))
-
-
-def _packed(encoded: bytes) -> Packed:
-    records = msgspec.msgpack.decode(encoded, type=_Records)
-    digests = [b""] * len(records.keys)
-    for position in records.queries:
-        digests[position] = _shortened(bytes(records.values[position]), position in records.kept)
-    return pack(list(map(bytes, records.keys)), digests, records.reads)
-
-
 def _digest(node: Node, value: object) -> bytes:
-    return _shortened(encode_value(value), node[0] in KEPT)
-
-
-def _shortened(encoded: bytes, is_kept: bool) -> bytes:
-    """The digest of a kept query is its whole value, as is one that a hash would not shorten."""
-    if len(encoded) < _DIGEST_BYTES or is_kept:
+    """That of a kept query is its whole value, and so is one that a hash would not shorten."""
+    encoded = b"" if node[0] == LINK else encode_value(value)
+    if len(encoded) < _DIGEST_BYTES or node[0] in KEPT:
         return encoded
     return value_hash(encoded)[:_DIGEST_BYTES]

@@ -217,6 +217,11 @@ def query_named(name: str) -> Callable[..., object]:
     )
 
 
+def added_since(table: dict[T, Any], count: int) -> list[T]:
+    """The keys that were added after the first so many."""
+    return list(islice(reversed(table), len(table) - count))[::-1]
+
+
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0] or ROOT
 

@@ -43,8 +43,8 @@ class Changes:
     removed: list[str]
     # None when the earlier state still holds.
     state: ScanState | None
-    # In place of the state's memo, what it is to be packed from. Nothing published waits for that.
-    tree: Tree | None = None
+    # Gives the state its memo, if that was put off because nothing that is published needs it.
+    finish: Callable[[], None] = lambda: None
 
 
 def is_unchanged(files: ScanFiles) -> bool:
@@ -69,15 +69,19 @@ def find_changes(
     revision = Revision(earlier, tree, _changed_inputs(files, edited))
     stale = {*files.new, *filter(files.listed.get, revision.stale)}
     with Sharing(tree, files, workers, _link, stale) as sharing:
-        relinked = _link_all(tree, files, stale, sharing)
+        relinked = _link_all(tree, files, stale, sharing, revision)
     went = files.came_or_went.intersection(before.listed)
     state = ScanState(reader_version(), files.url, files.listed)
+
+    def finish() -> None:
+        files.forget_decoded()
+        state.memo = revision.memo(went)
+        tree.forget()
+
     if not with_memo and not before.version:
         _note_files(state, files, tree.positions.get, edited)
-        return Changes(*_differing(files, relinked, state), state, tree)
-    files.forget_decoded()
-    state.memo = revision.memo(went)
-    tree.forget()
+        return Changes(*_differing(files, relinked, state), state, finish)
+    finish()
     memo = Memo(state.memo)
     _note_files(state, files, memo.position, edited | relinked.keys())
     # Where even a file's last good reading is gone, those that need it keep the facts they have.
@@ -165,7 +169,7 @@ def _outcome(
 
 
 def _link_all(
-    tree: Tree, files: ScanFiles, paths: Collection[str], sharing: Sharing
+    tree: Tree, files: ScanFiles, paths: Collection[str], sharing: Sharing, revision: Revision
 ) -> dict[str, FileChange | None]:
     """Keep pace with the workers: a test that needs a later file is put off until that is read."""
     queue = sorted((turn_of(path), path) for path in paths)
@@ -182,6 +186,7 @@ def _link_all(
         except NotReadYet as later:
             heappush(queue, (later.turn, path))
             continue
+        revision.catch_up()
         if file and file.value_hash:
             files.digests[path] = _digest(file)
             if not files.before.version and path not in files.problems:

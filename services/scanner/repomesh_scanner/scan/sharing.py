@@ -10,10 +10,9 @@ import pickle
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, suppress
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO, TypeVar
+from typing import BinaryIO
 
 import msgspec
 from msgspec import Raw, Struct
@@ -22,7 +21,7 @@ from graphcore.facts import FileChange
 from graphcore.vocabulary import Role
 from repomesh_scanner.code.languages import is_source
 from repomesh_scanner.linking.revision import LINK, encode_value
-from repomesh_scanner.linking.tree import KEPT, Node, Tree, query_named
+from repomesh_scanner.linking.tree import KEPT, Node, Tree, added_since, query_named
 from repomesh_scanner.roles import role_of
 from repomesh_scanner.scan.cached import CachedReadings, CacheKey
 from repomesh_scanner.scan.files import UNAVAILABLE, ScanFiles
@@ -37,7 +36,6 @@ _PARCEL_SECONDS = 0.03
 _LENGTH_BYTES = 4
 _MANY_READS = 200
 
-K = TypeVar("K")
 Link = Callable[[Tree, ScanFiles, str], FileChange | None]
 
 
@@ -211,24 +209,19 @@ def _parcels(tree: Tree, files: ScanFiles, link: Link, jobs: Iterator[Node]) -> 
         if len(tree.reads) == records or UNAVAILABLE in files.blobs.values():
             tree.forget()
             return
-        nodes += (met := _since(tree.positions, len(nodes)))
+        nodes += (met := added_since(tree.positions, len(nodes)))
         yield _Parcel(
             met,
             [
                 (at, b"" if nodes[at][0] == LINK else encode_value(tree.values[at]), tree.reads[at])
-                for at in _since(tree.reads, records)
+                for at in added_since(tree.reads, records)
             ],
             linked,
             list(files.new_values),
             list(files.new_readings),
-            {path: files.blobs[path] for path in _since(files.blobs, blobs)},
+            {path: files.blobs[path] for path in added_since(files.blobs, blobs)},
             files.problems,
         )
         records, blobs = len(tree.reads), len(files.blobs)
         files.new_values.clear()
         files.new_readings.clear()
-
-
-def _since(table: dict[K, Any], count: int) -> list[K]:
-    """The keys that were added after the first so many."""
-    return list(islice(reversed(table), len(table) - count))[::-1]

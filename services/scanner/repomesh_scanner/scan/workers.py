@@ -11,7 +11,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -46,7 +45,6 @@ class Workers:
         self._latest: Future[Any] | None = None
         self._lock = threading.Lock()
         self._closed = False
-        self._keepers, self._is_dismissal_due = 0, False
         # A worker starts as `python -c`, which would import from the current folder: scanned code.
         os.environ["PYTHONSAFEPATH"] = "1"
         _collect_garbage_rarely()
@@ -104,21 +102,9 @@ class Workers:
     def dismiss(self) -> None:
         """Let the processes end once they are idle. A later scan starts others."""
         with self._lock:
-            self._is_dismissal_due = bool(self._keepers)
-            if self._pool and not self._keepers:
+            if self._pool:
                 self._pool.shutdown(wait=False)
-                self._pool = None
-
-    @contextmanager
-    def kept(self) -> Iterator[None]:
-        """Put off a dismissal."""
-        self._keepers += 1
-        try:
-            yield
-        finally:
-            self._keepers -= 1
-            if self._is_dismissal_due:
-                self.dismiss()
+            self._pool = None
 
     def close(self) -> None:
         with self._lock:
