@@ -15,6 +15,8 @@ from re import _parser
 
 import pytest
 
+from repomesh_scanner.regexes import _Uncompiled
+
 ROOT = Path(__file__).parents[1]
 PACKAGES = [
     path.parent.name for top in ("libs", "services") for path in ROOT.glob(f"{top}/*/*/__init__.py")
@@ -47,7 +49,7 @@ def patterns_of(module):
     """Those that it holds compiled, and each of its literals, which may be one."""
     held = [x for value in vars(module).values() for x in [value, *parts(value)]]
     held += [x for value in held if isinstance(value, list | tuple) for x in value]
-    yield from (value.pattern for value in held if isinstance(value, re.Pattern))
+    yield from (value.pattern for value in held if isinstance(value, re.Pattern | _Uncompiled))
     for node in ast.walk(ast.parse(Path(module.__file__).read_text())):
         if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
             yield node.value

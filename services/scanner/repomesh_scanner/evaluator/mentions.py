@@ -18,8 +18,8 @@ _MAX_JUDGED_WORDS = 300_000
 WORD_BYTES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
 # Whole lines of comment, and Python's docstrings. PHP's annotations stand in comments, and stay.
 _PROSE = re.compile(
-    rb"\n(?:[ \t]*+(?://|/?\*+(?=\s)|# )(?:(?!@[\w\\]+\(|\*/ *\S)[@*]|[^\n@*]++)*+(?![^\n])"
-    rb'|(?<=:\n)[ \t]+r?"""[^"]*+(?:"(?!"")[^"]*+)*+""")'
+    rb"\n(?:[ \t]*+(?://|/?\*+(?=\s)|# )(?>(?!@[\w\\]+\(|\*/ *\S)[@*]|[^\n@*]++)*+(?![^\n])"
+    rb'|(?<=:\n)[ \t]+r?"""[^"]*+(?>"(?!"")[^"]*+)*+""")'
 )
 
 

@@ -52,7 +52,7 @@ _AFTER_A_CONSTANT = re.compile(rb"[\s\[\]]*(?:=(?!=)|\{)")
 _HEADER = re.compile(rb"\b(?:class|interface|record|struct|extends|implements)\b|\}[\s\[\]]*[>,]")
 _BEFORE_A_TYPE_NAME = re.compile(rb"\b(?:class|interface|record|struct) \Z")
 # The rest of a statement, if a brace opens in it.
-_OPENS_A_BODY = re.compile(rb"""(?:[^;{"']|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')*+\{""")
+_OPENS_A_BODY = re.compile(rb"""(?>[^;{"']|"(?>\\.|[^"\\])*+"|'(?>\\.|[^'\\])*+')*+\{""")
 
 
 class _Code:
