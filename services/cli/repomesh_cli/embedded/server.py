@@ -15,6 +15,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
@@ -24,6 +25,7 @@ from graphcore.errors import RepomeshError
 from repomesh_cli.embedded.programs import find_programs
 
 START_SECONDS = 120
+_SYNCS_AT_ONCE = 32
 
 _SETTINGS = {
     "listen_addresses": "",
@@ -104,13 +106,15 @@ class _Server:
         initdb = find_programs(self._programs, None) / "initdb"
         self._hand_over(self._folder)
         shutil.rmtree(self._folder / "new", ignore_errors=True)
-        options = ["-U", "repomesh", "-A", "trust", "-E", "UTF8", "--no-locale"]
+        options = ["-U", "repomesh", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
         try:
             with self._spawn(initdb, "new", options, lock) as process:
                 yield
             if process.returncode:
                 raise self._failure("could not create its store")
+            _sync_tree(self._folder / "new")
             (self._folder / "new").rename(self._data)
+            _sync(self._folder)
         finally:
             shutil.rmtree(self._folder / "new", ignore_errors=True)
 
@@ -218,6 +222,21 @@ class _Server:
     def _failure(self, what: str) -> RepomeshError:
         log = (self._folder / "log").read_text(errors="replace").strip().splitlines()[-5:]
         return RepomeshError("\n".join([f"PostgreSQL in {self._folder} {what}:", *log]))
+
+
+def _sync_tree(root: Path) -> None:
+    """initdb would wait for its thousand files one by one, which takes seconds on busy cores."""
+    paths = [f"{folder}/{name}" for folder, _, names in os.walk(root) for name in (*names, ".")]
+    with ThreadPoolExecutor(_SYNCS_AT_ONCE) as threads:
+        list(threads.map(_sync, paths))
+
+
+def _sync(path: str | Path) -> None:
+    descriptor = _not_through_symlink(str(path), os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _not_through_symlink(path: str, flags: int) -> int:
