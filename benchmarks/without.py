@@ -25,7 +25,7 @@ def main():
         changes.without_docs = lambda file: file
     elif part == "frameworks":
         catalog.READERS = tuple(each for each in catalog.READERS if each.name != "frameworks")
-        workers.load_all_readers = lambda: None
+        workers.load_all_readers = lambda languages: [each.query for each in languages]
     repomesh()
 
 

@@ -53,7 +53,8 @@ async def scan_folders(
         raise RepomeshError("\n".join(["Nothing was scanned.", *skipped[:_MAX_CAUSES]]))
     run = ScanRun(await register(session.pool, org_id, roots, folders))
     run.registered.warnings += skipped
-    repos = run.registered.repos
+    turns = {folder: turn for turn, folder in enumerate(head_start.begun if head_start else ())}
+    repos = sorted(run.registered.repos, key=lambda r: turns.get(r.local_path or b"", len(turns)))
 
     async def observe(event: Event) -> None:
         run.finished[event.repo_id] = isinstance(event, ScanCompleted)

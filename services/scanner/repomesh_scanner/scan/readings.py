@@ -1,12 +1,16 @@
 """Run a reader, and put its result in the form that is cached."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from repomesh_scanner.reader import Reader, T, Unreadable
+
+if TYPE_CHECKING:
+    from repomesh_scanner.code.language import Language
 
 _READ, _READ_ONE_LINE, _UNREADABLE = b"+", b"=", b"-"
 
@@ -35,9 +39,11 @@ def needs_isolation(job: Job) -> bool:
     return reader_named(job[0]).isolated
 
 
-def load_all_readers() -> None:
+def load_all_readers(languages: Iterable["Language"]) -> None:
     for module in ("readers.catalog", "frameworks.triggers"):
         import_module(f"repomesh_scanner.{module}")
+    for language in languages:
+        _ = language.query
 
 
 def load_source_readers() -> dict[str, Reader[Any]]:

@@ -13,7 +13,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from repomesh_scanner.scan.readings import (
     Job,
@@ -22,6 +22,9 @@ from repomesh_scanner.scan.readings import (
     needs_isolation,
     take_readings,
 )
+
+if TYPE_CHECKING:
+    from repomesh_scanner.code.language import Language
 
 CHUNK_BYTES = 256 * 1024
 FEW_JOBS = 16
@@ -88,14 +91,14 @@ class Workers:
         if not self._pool:
             self._submit([])
 
-    def fork(self) -> None:
-        """Start them all as copies of this process, which spares each the loading of the readers.
+    def fork(self, languages: Iterable["Language"]) -> None:
+        """Start them all as copies of this process, which loads the readers and queries for them.
 
         Nothing is done where that is unsafe: off Linux, or beside other threads. Whatever this
         process has open, they have too.
         """
         if sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1:
-            load_all_readers()
+            load_all_readers(languages)
             self._pool = _start_pool(self._count, "fork")
             self._submit([])
 

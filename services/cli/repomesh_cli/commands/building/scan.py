@@ -33,6 +33,8 @@ from repomesh_scanner.sources.discover import require_folder
 
 # Enough repositories to keep the workers busy while the store is created.
 _READ_AHEAD = 8
+# Loaded while the store is created or started.
+_SERVICES = "repomesh_cli.wiring"
 
 
 def scan(
@@ -91,10 +93,10 @@ def _begin(settings: Settings, paths: list[Path], head_start: HeadStart) -> list
     """Find the folders and, while the store is being created if there is none, scan the first."""
     with creating_store(settings.home, settings.postgres_bin) as is_new:
         if is_new:
-            head_start.workers.fork()
             folders = find_folders(paths)
-            for folder in folders[:_READ_AHEAD]:
-                head_start.begin(folder.path, folder.origin or local_url(folder.names[0]))
+            first = folders[:_READ_AHEAD]
+            head_start.begin({f.path: f.origin or local_url(f.names[0]) for f in first})
+            import_module(_SERVICES)
             return folders
     return find_folders(paths)
 
@@ -107,8 +109,7 @@ async def _scan(
     head_start: HeadStart,
 ) -> tuple[ScanRun, GraphStatus, int]:
     """The run, the graph's state after it, and how many events became dead letters."""
-    # This goes on while the store starts.
-    loading = asyncio.get_running_loop().run_in_executor(None, import_module, "repomesh_cli.wiring")
+    loading = asyncio.get_running_loop().run_in_executor(None, import_module, _SERVICES)
     async with open_session(settings) as session:
         await loading
         from repomesh_resolver.housekeeping import Retention, keep_house
