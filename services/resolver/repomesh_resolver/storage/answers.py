@@ -1,7 +1,7 @@
 """Questions, their links and the lookups behind them. Writes need the organisation's lock."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 from uuid import UUID
@@ -88,20 +88,22 @@ async def save(
     connection: Connection, questions: Mapping[UUID, Question], resolved: Mapping[UUID, Resolution]
 ) -> Changed:
     """Store answered questions."""
-    question_rows, link_rows = [], []
+    link_rows = []
     alike = sorted(resolved, key=lambda key: readable(questions[key].key))
     serials = await _save_lookups(connection, [resolved[key].lookups for key in alike])
-    for key, serial in zip(alike, serials, strict=True):
-        answer = resolved[key].answer
-        q = questions[key]
-        asks = (q.via, q.key, q.component, q.scope, q.role, to_text(q.traits))
-        said = (answer.outcome, answer.reason, answer.suggestion)
-        question_rows.append((key, q.repo.id, *asks, *said, serial))
-        for link in answer.links:
-            target = (link.repo_id, link.component, link.key)
-            trust = (*edge_class(q.via, q.scope), link.certainty, link.environments)
-            link_rows.append((key, q.repo.id, *target, *trust, link.name, link.presumed_by))
-    await copy_rows(connection, "questions", question_rows)
+
+    def question_rows() -> Iterator[tuple[object, ...]]:
+        for key, serial in zip(alike, serials, strict=True):
+            answer = resolved[key].answer
+            q = questions[key]
+            asks = (q.via, q.key, q.component, q.scope, q.role, to_text(q.traits))
+            yield key, q.repo.id, *asks, answer.outcome, answer.reason, answer.suggestion, serial
+            for link in answer.links:
+                target = (link.repo_id, link.component, link.key)
+                trust = (*edge_class(q.via, q.scope), link.certainty, link.environments)
+                link_rows.append((key, q.repo.id, *target, *trust, link.name, link.presumed_by))
+
+    await copy_rows(connection, "questions", question_rows())
     await copy_rows(connection, "links", link_rows)
     suggesting = {questions[key].repo.id for key, (said, _) in resolved.items() if said.suggestion}
     return Changed({(row[1], row[2]) for row in link_rows}, suggesting)
@@ -112,16 +114,18 @@ async def _save_lookups(connection: Connection, answers: Sequence[Iterable[Looku
     starts = range(0, len(answers), _BATCH_SIZE)
     batches = await connection.fetch(_SQL["new_batches"], len(starts)) if answers else []
     serials: list[int] = []
-    rows = []
     hashed = cache(lookup_hash)
-    for start, (batch,) in zip(starts, batches, strict=True):
-        askers: dict[Lookup, bytearray] = defaultdict(bytearray)
-        for place, lookups in enumerate(answers[start : start + _BATCH_SIZE]):
-            serials.append(batch + place)
-            for lookup in lookups:
-                askers[lookup].append(place)
-        rows += [(hashed(*lookup), batch, places) for lookup, places in askers.items()]
-    await copy_rows(connection, "batched_lookups", rows)
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for start, (batch,) in zip(starts, batches, strict=True):
+            askers: dict[Lookup, bytearray] = defaultdict(bytearray)
+            for place, lookups in enumerate(answers[start : start + _BATCH_SIZE]):
+                serials.append(batch + place)
+                for lookup in lookups:
+                    askers[lookup].append(place)
+            yield from ((hashed(*lookup), batch, places) for lookup, places in askers.items())
+
+    await copy_rows(connection, "batched_lookups", rows())
     return serials
 
 

@@ -107,14 +107,15 @@ async def _load_provides(
 async def _load_uses(
     connection: Connection, repo: RepoRef, facts: dict[str, FileFacts]
 ) -> dict[UUID, Question]:
-    rows = []
     ids: dict[Question, UUID] = {}
-    for path, file in facts.items():
-        for use in file.uses:
-            question = question_of(repo, use)
-            if question not in ids:
-                ids[question] = id_of(question)
-            shown = (use.symbol, use.version, to_text(use.detail))
-            rows.append((repo.id, path, use.line, ids[question], *shown))
-    await copy_rows(connection, "uses", rows)
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for path, file in facts.items():
+            for use in file.uses:
+                question = question_of(repo, use)
+                if (key := ids.get(question)) is None:
+                    key = ids[question] = id_of(question)
+                yield repo.id, path, use.line, key, use.symbol, use.version, to_text(use.detail)
+
+    await copy_rows(connection, "uses", rows())
     return {key: question for question, key in ids.items()}
