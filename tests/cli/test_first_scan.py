@@ -1,7 +1,12 @@
+import os
+from contextlib import closing
+
 import pytest
 
 from graphcore.settings import Settings
 from repomesh_cli.embedded.server import creating_store, store_folder
+from repomesh_scanner.scan.head_start import HeadStart
+from repomesh_scanner.scan.workers import Workers
 from tests.support.command import Command
 from tests.support.repos import write_repo
 
@@ -37,6 +42,33 @@ def test_a_failure_while_the_store_is_created_leaves_no_half_of_it(tmp_path):
         raise LookupError
 
     assert [path for path in (tmp_path / "postgres").iterdir() if path.is_dir()] == []
+
+
+def test_all_of_a_new_store_is_on_disk_before_it_gets_its_name(tmp_path, monkeypatch):
+    data, synced, fsync = store_folder(tmp_path) / "data", set(), os.fsync
+
+    def noting(descriptor):
+        fsync(descriptor)
+        synced.add((os.fstat(descriptor).st_ino, data.exists()))
+
+    monkeypatch.setattr(os, "fsync", noting)
+    with creating_store(tmp_path):
+        pass
+
+    inside = {(path.stat().st_ino, False) for path in (data, *data.rglob("*"))}
+    assert len(inside) > 100
+    assert synced == inside | {(data.parent.stat().st_ino, True)}
+
+
+def test_a_head_start_begins_with_the_most_code_and_passes_over_what_is_gone(tmp_path):
+    small = write_repo(tmp_path / "a", {"go.mod": "module a\n", "notes.txt": "word " * 999})
+    large = write_repo(tmp_path / "b", GO)
+
+    with closing(HeadStart(Workers(1))) as head_start:
+        head_start.begin(dict.fromkeys((small, tmp_path / "c", large), "host.dev/acme/app"))
+        found = [{f.path for f in b.changes.result().files} for b in head_start.begun.values()]
+
+    assert found == [{"main.go", "pay/pay.go"}, {"go.mod"}]
 
 
 def test_a_tilde_in_the_home_is_the_users_folder(tmp_path, monkeypatch):
