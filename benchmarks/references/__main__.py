@@ -2,7 +2,7 @@
 
 ./run python -m benchmarks.references python benchmarks/labels/packages/pallets.json
 ./run python -m benchmarks.references go benchmarks/labels/packages/charm.json
-./run python -m benchmarks.references sample benchmarks/labels/packages/jackson.json
+./run python -m benchmarks.references sample benchmarks/labels/packages/jackson.json --seed 1
 """
 
 import argparse
@@ -62,11 +62,11 @@ def compare(workspace, language, listed):
             print(f"  {_shown(workspace, reference)}")
 
 
-def sample(workspace):
+def sample(workspace, seed):
     """Print a seeded sample for a reader to judge, each use above its definition."""
     found = scanned(workspace)
     print(f"{len(found)} references")
-    for reference in random.Random(0).sample(sorted(found), min(SAMPLE_SIZE, len(found))):
+    for reference in random.Random(seed).sample(sorted(found), min(SAMPLE_SIZE, len(found))):
         print(_shown(workspace, reference))
         print(f"    {_line(workspace / reference.target_path, found[reference])}")
 
@@ -86,10 +86,11 @@ def main():
     parser.add_argument("labels", type=Path)
     parser.add_argument("--mirrors", type=Path, help="a folder of clones, as OWNER/NAME")
     parser.add_argument("--list", action="store_true", help="list each disagreement")
+    parser.add_argument("--seed", type=int, default=0, help="which sample to draw")
     options = parser.parse_args()
     workspace = lay_out(load_labels(options.labels), options.mirrors)
     if options.oracle == "sample":
-        sample(workspace)
+        sample(workspace, options.seed)
     else:
         compare(workspace, options.oracle, options.list)
 
