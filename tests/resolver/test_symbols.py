@@ -189,6 +189,24 @@ async def test_overloads_and_extension_methods_are_told_apart_across_repositorie
     assert ("app", "sinks", "symbol") in await mesh.edges()
 
 
+@pytest.mark.parametrize("place", ["logs/A.cs", "logs/Z.cs", "sinks/A.cs"])
+async def test_a_method_comes_before_an_extension_method_of_its_name(mesh, place):
+    log = "namespace Logs; public class Log { public void Put(int a) {} }"
+    more = "namespace Logs; public static class More { public static void Put(this Log log) {} }"
+    app = "using Logs; class App { void Run(Log log) { log.Put(1); } }"
+    requires = '<ItemGroup><PackageReference Include="Sinks" /></ItemGroup></Project>'
+    repo, path = place.split("/")
+    mesh.write("logs", {"Logs.csproj": CSPROJ, "Log.cs": log})
+    mesh.write("sinks", {"Sinks.csproj": CSPROJ})
+    mesh.write(repo, {path: more})
+    mesh.write("app", {"App.csproj": CSPROJ.replace("</Project>", requires), "App.cs": app})
+
+    await mesh.scan()
+
+    calls = (await mesh.ask(callees, symbol="App.Run")).calls
+    assert [call.callee.symbol for call in calls] == ["Log.Put(int)"]
+
+
 async def test_an_extension_on_a_third_partys_value_is_possible_and_not_unused(mesh):
     defaults = "public static class Defaults { public static void AddDefaults(this IHost host) {} }"
     requires = '<ItemGroup><PackageReference Include="Kit" /></ItemGroup></Project>'

@@ -43,13 +43,21 @@ def resolve_symbol(question: Question, index: Index) -> Answer:
 
     # All are asked at once, so that their lookups are loaded in one round. Mostly nobody offers
     # any part of any of them, and there is nothing to walk.
-    answers = [
-        _answer(index, consumer, dotted(prefix, rest), *flags)
-        for prefix in (filter(may_be_offered, prefixes) if may_be_offered(*prefixes) else ())
-    ]
+    offered = list(filter(may_be_offered, prefixes)) if may_be_offered(*prefixes) else []
+    if consumer.ecosystem is Ecosystem.NUGET and imported.within:
+        offered = _types_first(index, offered, name.partition(".")[0])
+    answers = [_answer(index, consumer, dotted(prefix, rest), *flags) for prefix in offered]
     if consumer.ecosystem is Ecosystem.NUGET and "." in name and not imported.is_import:
         answers.append(_possible_extension(index, consumer, parent_of(name)[1]))
     return next(filter(None, answers), _EXTERNAL)
+
+
+def _types_first(index: Index, namespaces: list[str], name: str) -> list[str]:
+    """An extension method is also offered under namespaces that lack the type that it extends."""
+    types = {
+        each: index.find(symbol_key(Ecosystem.NUGET, dotted(each, name))) for each in namespaces
+    }
+    return sorted(types, key=lambda each: not types[each])
 
 
 def _ways_in(org_id: UUID, ecosystem: str, prefixes: tuple[str, ...], name: str) -> list[Lookup]:
@@ -157,6 +165,10 @@ class _Search:
         offers = self._index.find(symbol_key(self._ecosystem, import_path))
         if not offers:
             return None
+        if self._ecosystem is Ecosystem.NUGET:
+            # A type's own method comes before an extension method of its name.
+            own = tuple(offer for offer in offers if not _traits(offer).same_as)
+            offers = own or offers
         if self._providers:
             # Past the way in, a path is as its provider sees it.
             entered = {offer.repo for offer in next(iter(self._providers.values()))}
