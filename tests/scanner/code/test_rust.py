@@ -79,3 +79,42 @@ def test_a_function_may_be_exported_under_the_name_of_its_module():
     assert {"a calls src/sleep.rs:sleep", "a references src/sleep.rs:Sleep"} <= edges_of(
         files, "src/lib.rs"
     )
+
+
+MACROS = {
+    "Cargo.toml": '[package]\nname = "checks"',
+    "src/lib.rs": "mod macros; mod pin; pub use pin::*;",
+    "src/pin.rs": "pub fn hold() {}",
+    "src/macros.rs": """
+        #[macro_export]
+        #[doc(hidden)]
+        macro_rules! ready { () => {} }
+        #[macro_export]
+        macro_rules! hold { () => {} }
+        macro_rules! private { () => {} }
+    """,
+}
+
+
+def test_an_exported_macro_is_provided_at_its_crates_root():
+    facts = [p for f in linked(MACROS).values() for p in f.provides if p.via == "symbol"]
+    provided = {fact.key.split("__")[-1]: fact.traits for fact in facts}
+
+    assert provided["checks.ready"].same_as == ("checks.macros.ready",)
+    assert provided.keys().isdisjoint({"checks.hold", "checks.private"})
+
+
+def test_an_exported_macro_is_a_member_of_its_own_crate_only_and_hides_no_function():
+    files = MACROS | {
+        "tests/it.rs": """
+            use checks::{hold, private, ready};
+            fn a() { ready!(); hold(); private!(); }
+        """,
+        "tests/other.rs": "fn b() { crate::ready!(); }",
+    }
+
+    assert edges_of(files, "tests/other.rs") == set()
+    assert {edge for edge in edges_of(files, "tests/it.rs") if " calls " in edge} == {
+        "a calls src/macros.rs:ready",
+        "a calls src/pin.rs:hold",
+    }

@@ -1,6 +1,7 @@
 """What a source file offers to other packages: one key for each way of importing a name."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from graphcore.code.model import FILE, SymbolKind, plain_name
 from graphcore.facts import Detail, Provide
@@ -30,6 +31,7 @@ def provides(names: FileNames) -> tuple[Provide, ...]:
         *exports.module(),
         *exports.symbols(),
         *exports.passed_on(),
+        *exports.added_to_root(),
         *exports.extension_methods(),
     )
 
@@ -128,6 +130,21 @@ class _Exports:
             same_as = self._paths_of([target] if target and target != own else [])
             if same_as and same_as != (import_path,):
                 yield self._provide(import_path, line, Exported(self._package, same_as))
+
+    def added_to_root(self) -> Iterator[Provide]:
+        """Symbols that are imported from the package's root, unless it has another of the name."""
+        tree, language = self._tree, self._language
+        for name, symbol in self._reading.decorated_with(language.root_decorator).items():
+            root = language.file(language.root_of(tree, self._path))
+            own = Target(Is.SYMBOL, language.family, self._path, symbol.unique_name)
+            with suppress(RecursionError):
+                if members.member(tree, root, name) != own:
+                    continue
+                same_as = self._paths_of([own])
+                for import_path in _import_paths(tree, root.place, name):
+                    if same_as != (import_path,):
+                        traits = Exported(self._package, same_as)
+                        yield self._provide(import_path, symbol.line, traits)
 
     def extension_methods(self) -> Iterator[Provide]:
         """Callers reach one as a member of the type that it extends."""

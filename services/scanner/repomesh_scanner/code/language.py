@@ -73,6 +73,8 @@ class Language:
     captures_members_as_names: ClassVar[bool] = True
     # What the name of a decorator's class adds to the name as it is written.
     decorator_suffix: ClassVar[str] = ""
+    # The decorator that makes a symbol a member of its package's root file, wherever it stands.
+    root_decorator: ClassVar[str] = ""
     standard_library: ClassVar[re.Pattern[str]]
     # The dots that may be taken for letters, so that `a.b.c` is read as one name. That spares the
     # parser and the queries a fifth of their work.
@@ -141,6 +143,10 @@ class Language:
     def submodule(self, tree: Tree, module: Target, name: str) -> Target | None:
         """A member of a file or namespace that no symbol defines."""
         return None
+
+    def root_of(self, tree: Tree, path: str) -> str:
+        """The file that gets those of a file's symbols that have the `root_decorator`."""
+        return path
 
     def may_come_from_namespace(self, name: str, is_called: bool) -> bool:
         """Whether an unknown name could be a member of a namespace that a file has opened."""

@@ -7,7 +7,7 @@ from itertools import repeat
 
 from msgspec import Struct
 
-from graphcore.code.model import SITE, EdgeKind, Symbol, SymbolKind, plain_name
+from graphcore.code.model import FILE, SITE, EdgeKind, Symbol, SymbolKind, plain_name
 from graphcore.identity.symbols import dotted
 
 # In place of a step's position: an expression of which nothing is known.
@@ -128,6 +128,16 @@ class Reading(Struct, array_like=True, dict=True):
         for imported in self.imports:
             bindings.setdefault((imported.scope, imported.alias), []).append(imported)
         return bindings
+
+    def decorated_with(self, name: str) -> dict[str, Symbol]:
+        """The symbols that have a decorator of this name, by their last name."""
+        return {
+            self.symbols[owner].name.rpartition(".")[2]: self.symbols[owner]
+            for mention in (self.mentions if name else ())
+            if mention.kind is EdgeKind.USES_DECORATOR and self.steps[mention.step][2] == name
+            for owner, _, _ in mention.sites()
+            if owner != FILE
+        }
 
     def namespace_of(self, position: int) -> str:
         while position >= 0 and self.symbols[position].parent >= 0:

@@ -41,6 +41,7 @@ class Rust(Language):
     module_names = frozenset({"crate", "super", "self"})
     separates_functions = extends_types = True
     shares_namespaces = False
+    root_decorator = "macro_export"
     standard_library = re.compile(r"(std|core|alloc|proc_macro)(\.|\Z)")
 
     def prepare(self, source: bytes) -> bytes:
@@ -85,6 +86,9 @@ class Rust(Language):
             return None
         path = _parent(tree, module.place) if name == "super" else _child(tree, module.place, name)
         return self.file(path) if path else None
+
+    def root_of(self, tree: Tree, path: str) -> str:
+        return _crate_root(tree, path)
 
     def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
         if self.is_standard(name):

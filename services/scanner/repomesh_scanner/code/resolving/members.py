@@ -24,6 +24,7 @@ from repomesh_scanner.code.resolving.namespaces import (
     homes,
     is_declared,
     namespace_key,
+    root_key,
 )
 from repomesh_scanner.linking.tree import Tree, query
 
@@ -56,7 +57,8 @@ def member(
         return language.submodule(tree, target, short_name)
     if home and home.path == place:
         own = None if kind == _SUPER else _own_member(home, name, label)
-        return own or _inherited_member(home, name, label, home.inherited(name))
+        found = own or _inherited_member(home, name, label, home.inherited(name))
+        return found or (None if name else _added_to_root(home, label))
     if kind == _SUPER:
         return _inherited_member(names_of(tree, place), name, label, _inherited(tree, place, name))
     return _member(tree, place, name, label)
@@ -131,7 +133,21 @@ def _own_result(names: "FileNames", name: str) -> Target | None:
 def _member(tree: Tree, path: str, name: str, label: str) -> Target | None:
     names = names_of(tree, path)
     own = _own_member(names, name, label)
-    return own or _inherited_member(names, name, label, _inherited(tree, path, name))
+    found = own or _inherited_member(names, name, label, _inherited(tree, path, name))
+    return found or (None if name else _added_to_root(names, label))
+
+
+def _added_to_root(root: "FileNames", label: str) -> Target | None:
+    """What any file of a package adds to its root file, as Rust's `#[macro_export]` does."""
+    tree, language = root.tree, root.language
+    name, _, want = label.partition("/")
+    if not language.root_decorator or want == AS_TYPE:
+        return None
+    for path in files_with(tree, language.family, root_key(name)):
+        if language.root_of(tree, path) == root.path:
+            symbol = reading_of(tree, path).decorated_with(language.root_decorator)[name]
+            return Target(_SYMBOL, language.family, path, symbol.unique_name)
+    return None
 
 
 def _inherited_member(

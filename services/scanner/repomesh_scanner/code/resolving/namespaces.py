@@ -19,6 +19,11 @@ def extension_key(name: str) -> str:
     return f"extension {name.rpartition('.')[2]}"
 
 
+def root_key(name: str) -> str:
+    """The key of the files that add a symbol of this name to their package's root."""
+    return f"root {name}"
+
+
 def everywhere_key(component: str) -> str:
     return f"everywhere {component}"
 
@@ -109,6 +114,7 @@ def _keys(tree: Tree, path: str) -> list[str]:
     for namespace in {reading.namespace, *reading.namespaces.values()}:
         parts = namespace.split(".")
         keys.update(namespace_key(".".join(parts[: end + 1])) for end in range(len(parts)))
+    keys.update(map(root_key, reading.decorated_with(language.root_decorator)))
     if any(imported.everywhere for imported in reading.imports):
         keys.add(everywhere_key(tree.component_of(path)))
     return sorted(keys)
