@@ -118,3 +118,19 @@ def test_an_exported_macro_is_a_member_of_its_own_crate_only_and_hides_no_functi
         "a calls src/macros.rs:ready",
         "a calls src/pin.rs:hold",
     }
+
+
+def test_a_macro_is_called_inside_the_arguments_of_another():
+    test = """
+        use checks::ready;
+        fn a() { assert_eq!(ready!(1), 1); }
+        fn b() { assert!(x && ready![]); }
+        fn c(ready: u8) { assert!(ready != (1), other::ready!(), ready); }
+    """
+
+    found = edges_of(MACROS | {"tests/it.rs": test}, "tests/it.rs")
+
+    assert {edge for edge in found if edge.endswith(" calls src/macros.rs:ready")} == {
+        "a calls src/macros.rs:ready",
+        "b calls src/macros.rs:ready",
+    }

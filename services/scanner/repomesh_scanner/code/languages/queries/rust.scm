@@ -42,7 +42,7 @@
 (lifetime (identifier) @ignore)
 (label (identifier) @ignore)
 (type_binding name: (_) @ignore)
-; A macro's arguments are bare tokens. Only a type at the start of a path can be told apart there.
+; A macro's arguments are bare tokens. Only a type at the start of a path, or another macro, can be told apart there.
 (token_tree (identifier) @ignore (#match? @ignore "^[a-z_]"))
 (token_tree ["::" "."] . (identifier) @ignore)
 (token_tree_pattern (identifier) @ignore)
@@ -54,6 +54,7 @@
   (field_expression value: (_) @object field: (field_identifier) @member)
   (generic_function function: (field_expression value: (_) @object field: (field_identifier) @member))]) @call
 (call_expression function: [(identifier) (scoped_identifier) (generic_function function: [(identifier) (scoped_identifier)])] @callee) @call
+(token_tree _ @_before . (identifier) @member . "!" . (token_tree) @call (#not-eq? @_before "::"))
 (macro_invocation macro: (_) @callee) @call
 (generic_function function: (_) @inner) @same
 (generic_type_with_turbofish type: (_) @inner) @same
