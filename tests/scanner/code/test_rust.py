@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.code import edges_of, linked
 
 CRATE = {
@@ -134,3 +136,14 @@ def test_a_macro_is_called_inside_the_arguments_of_another():
         "a calls src/macros.rs:ready",
         "b calls src/macros.rs:ready",
     }
+
+
+@pytest.mark.parametrize("subject", ["Client", "&'_ Client", "u8", "a::Client<T>", "(A, B)"])
+def test_an_associated_type_hides_no_import(subject):
+    source = f"""
+        use wire::Response;
+        impl Service for {subject} {{ type Response = Response; }}
+        fn a(response: Response) {{}}
+    """
+
+    assert edges_of({"src/lib.rs": source}, "src/lib.rs") >= {"a references wire.Response"}

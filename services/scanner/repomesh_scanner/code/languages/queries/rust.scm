@@ -36,6 +36,10 @@
 [(block) (closure_expression) (match_arm) (for_expression) (if_expression) (while_expression)] @scope
 (impl_item type: [(reference_type) (array_type) (tuple_type) (unit_type) (primitive_type) (pointer_type) (dynamic_type)
   (function_type) (scoped_type_identifier) (generic_type type: (scoped_type_identifier))]) @scope.detached
+; The associated types of such a block belong to no symbol, and are not the module's.
+(impl_item type: (_) @owner body: (declaration_list (type_item name: (_) @name))
+  (#not-match? @owner "^\\w+(<|$)"))
+(impl_item type: (primitive_type) @owner body: (declaration_list (type_item name: (_) @name)))
 
 [(identifier) (self) (super) (crate)] @reference
 (type_identifier) @reference.type
