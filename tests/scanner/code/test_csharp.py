@@ -101,3 +101,28 @@ def test_a_using_inside_a_namespace_may_be_relative_to_it():
 
     assert edges_of(files, "A.cs") == {"A extends Store.cs:Store"}
     assert edges_of(files, "B.cs") == {"B extends Store.cs:Store"}
+
+
+def test_a_name_with_type_arguments_means_a_generic_type():
+    files = {
+        "Log.cs": "namespace Acme; interface ILog { void Put(); }",
+        "Reply.cs": "namespace Acme; class Reply { }",
+        "ReplyOfT.cs": "namespace Acme; class Reply<T> : Reply { }",
+        "Both.cs": "namespace Acme; class Box { } class Box<T> { } delegate T Make<T>();",
+        "App.cs": """
+            namespace Acme;
+            class App {
+                void A(ILog<App> log) { log.Put(); }
+                void B(Reply<int> reply, Box<int> box, Make<int> make) { }
+                void C(Reply reply) { }
+            }
+        """,
+    }
+
+    assert {edge for edge in edges_of(files, "App.cs") if ".cs:" in edge} == {
+        "App.A references App.cs:App",
+        "App.B references ReplyOfT.cs:Reply",
+        "App.B references Both.cs:Box",
+        "App.B references Both.cs:Make",
+        "App.C references Reply.cs:Reply",
+    }

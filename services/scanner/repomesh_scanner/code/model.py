@@ -22,6 +22,7 @@ ROOT_NAMESPACE = "::"
 
 # A name may end in `/` and one of these, or in `/` and the number of arguments it is called with.
 AS_TYPE = "type"
+AS_GENERIC = "generic"  # a type that has type parameters
 AS_SHADOWED = "shadowed"  # the meaning that it had before the definition that it stands in
 
 TYPE_KINDS = frozenset(SymbolKind) - {SymbolKind.FUNCTION, SymbolKind.VARIABLE}
@@ -102,6 +103,8 @@ class Reading(Struct, array_like=True, dict=True):
     lost_at: int = 0
     # The positions of the methods that a subtype must define.
     abstract: list[int] = []
+    # The position of the symbol that each type parameter belongs to.
+    generic: list[int] = []
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:

@@ -27,7 +27,7 @@ RELATIONS = {
     "decorator.before": EdgeKind.USES_DECORATOR,
 }
 _STRUCTURE = ("namespace", "import", "scope", "scope.detached", "type_parameter")
-_REFERENCES = ("reference", "reference.type", "reference.path")
+_REFERENCES = ("reference", "reference.type", "reference.generic", "reference.path")
 # A call with no `@callee` names its function.
 _EXPRESSIONS = ("access", "callee", "call", "same", "cast")
 SUBJECTS = (

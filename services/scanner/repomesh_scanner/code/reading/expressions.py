@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from graphcore.code.model import FILE, EdgeKind, SymbolKind
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import (
+    AS_GENERIC,
     AS_SHADOWED,
     AS_TYPE,
     NO_CALL,
@@ -35,6 +36,7 @@ _Event = tuple[int, Callable[[Match, Any], Start | None], Match, Any]
 
 _NAME, _MEMBER, _INSTANCE = int(Op.NAME), int(Op.MEMBER), int(Op.INSTANCE)
 _AS_TYPE, _AS_SHADOWED = f"/{AS_TYPE}".encode(), f"/{AS_SHADOWED}".encode()
+_AS_GENERIC = f"/{AS_GENERIC}".encode()
 _SEPARATOR = re.compile(r"::|[.\\]")
 _PATH = re.compile(r"(?:::|\\)?\w++(?>(?:::|[.\\])\w++)*+")
 _REFERENCES = EdgeKind.REFERENCES
@@ -89,11 +91,24 @@ class Expressions:
         unfollowed = (*captures.nodes("ignore"), *captures.nodes("type_parameter"))
         skipped = self._chains.members.union(self._outline.name_ids, (n.id for n in unfollowed))
         types = captures.nodes("reference.type", skipped)
-        skipped.update(node.id for node in types)
+        generics = captures.nodes("reference.generic", skipped)
+        skipped.update(node.id for node in (*types, *generics))
         skipped.update(node.id for node in self._outline.assigned_members)
         names = captures.nodes("reference", skipped) + self._outline.assigned_members
         names.sort(key=attrgetter("start_byte"))
-        return chain(self._names(types, is_type=True), self._names(names, self._events(captures)))
+        return chain(
+            self._generics(generics),
+            self._names(types, is_type=True),
+            self._names(names, self._events(captures)),
+        )
+
+    def _generics(self, nodes: Iterable["Node"]) -> Iterator[Start]:
+        """Types that are given arguments, which no local or type parameter can hide."""
+        for node in nodes:
+            start = node.start_byte
+            if not (scope := self._outline.scope_at(start)).is_muted:
+                label = self._source[start : node.end_byte] + _AS_GENERIC
+                yield node, self._outer_name(start, label, scope), True, b"", scope
 
     def _events(self, captures: Captures) -> list[_Event]:
         """All else that reads or sets locals, in order."""

@@ -115,6 +115,7 @@ class Outline:
                 self._decorators.append(self._open(node))
             elif subject == "type_parameter":
                 self._scope.locals[b"<" + (node.text or b"")] = UNKNOWN
+                self.reading.generic.append(self._scope.container)
             else:
                 scope = self._open(node)
                 scope.is_local = True

@@ -2,7 +2,7 @@
 
 from graphcore.code.model import ANY_OVERLOAD, Symbol, SymbolKind
 from repomesh_scanner.code.language import Language
-from repomesh_scanner.code.model import AS_TYPE, TYPE_KINDS, Is, Reading, Target
+from repomesh_scanner.code.model import AS_GENERIC, AS_TYPE, TYPE_KINDS, Is, Reading, Target
 
 _SYMBOL = Is.SYMBOL
 
@@ -15,6 +15,9 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
     symbols = reading.symbols
     if not want and not symbols[positions[0]].overload:
         return Target(_SYMBOL, language.family, path, name)
+    if want == AS_GENERIC:
+        is_generic = any(symbols[p].kind in TYPE_KINDS and p in reading.generic for p in positions)
+        return Target(_SYMBOL, language.family, path, name) if is_generic else None
     functions = [p for p in positions if _is_named_function(symbols[p])]
     others = [
         symbols[p].kind

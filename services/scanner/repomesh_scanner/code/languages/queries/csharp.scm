@@ -38,7 +38,7 @@
 (method_declaration returns: (identifier) @reference.type)
 (type_argument_list (identifier) @reference.type)
 (base_list (identifier) @reference.type)
-(generic_name (identifier) @reference.type)
+(generic_name (identifier) @reference.generic)
 (attribute name: (identifier) @reference.type)
 (argument name: (_) @ignore)
 (attribute_argument name: (_) @ignore)
