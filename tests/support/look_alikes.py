@@ -46,7 +46,7 @@ _WITH_NO_IMPORT = {
 }
 # Those that a word in any import wakes, as in `./cart_grpc_pb` or `acme.ConsulClient`.
 _BY_ANY_IMPORT = {
-    "javascript": "addService *ControllerMethods create getInstancesByAppId",
+    "javascript": "*Client addService *ControllerMethods create getInstancesByAppId",
     "jvm": "*ImplBase *Client getHealthServices",
     "python": "*Client publish* subscribe* init",
 }

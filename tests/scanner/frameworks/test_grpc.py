@@ -2,7 +2,8 @@
 import pytest
 
 from tests.support.linking import link_repo
-from tests.support.marked import expected, found
+from tests.support.marked import expected, facts_in, found
+from tests.support.services import resolve_repos
 
 SAMPLES = {
     "python": {
@@ -395,3 +396,69 @@ function f(store: Store, httpClient) {{ store.inner.save(); }}
 
     assert not link_repo(files)["a.ts"].blind
     assert link_repo(with_grpc)["a.ts"].blind
+
+
+BANNER = "// GENERATED CODE -- DO NOT EDIT!\n"
+PROTO = {"cart.proto": 'syntax = "proto3";\nservice Cart { rpc GetCart(Id) returns (Items); }'}
+OWN_STUBS = {
+    "grpc-js": 'import { makeGenericClientConstructor } from "@grpc/grpc-js";\n'
+    'export const CartClient = makeGenericClientConstructor(CartService, "shop.Cart");',
+    "grpc-web": 'import * as web from "grpc-web";\nexport class CartClient {\n'
+    "  constructor() { this.base = new web.GrpcWebClientBase({}); }\n  getCart(id) {}\n}",
+    "protobuf-ts": 'import { stackIntercept } from "@protobuf-ts/runtime-rpc";\n'
+    "export class CartClient implements ICartClient {\n  getCart(id) { stackIntercept(id); }\n}",
+    "ts-proto": 'export const protobufPackage = "shop";\nexport class CartClientImpl implements Cart {\n'
+    "  constructor() { this.getCart = this.getCart.bind(this); }\n  getCart(id) {}\n}",
+}  # fmt: skip
+USES = {
+    "by name": 'import { CartClient } from "./gen/cart";\nnew CartClient(address).getCart(1);',
+    "as a namespace": 'import * as pb from "./gen/cart";\nnew pb.CartClient(address).getCart(1);',
+    "required": 'const pb = require("./gen/cart");\nnew pb.CartClient(address).getCart(1);',
+    "passed on": 'import { CartClient } from "./api";\nnew CartClient(address).getCart(1);',
+    "injected": 'import { CartClient } from "./gen/cart";\nclass A { constructor(private carts: CartClient) {} f() { this.carts.getCart(1); } }',
+}
+CALL = [("a.ts", 2, "calls Cart/GetCart")]
+
+
+@pytest.mark.parametrize("banner", ["", BANNER], ids=["read", "skipped"])
+@pytest.mark.parametrize("folder", ["gen", "generated"])
+@pytest.mark.parametrize("stub", OWN_STUBS.values(), ids=OWN_STUBS)
+def test_a_stub_that_the_repository_generates_is_called(stub, folder, banner):
+    name = "CartClientImpl" if "Impl" in stub else "CartClient"
+    use = USES["by name"].replace("CartClient", name).replace("gen/", f"{folder}/")
+
+    assert facts_in({f"{folder}/cart.ts": banner + stub, "a.ts": use}) == CALL
+
+
+@pytest.mark.parametrize(
+    "beside", [{"gen/cart.ts": BANNER + OWN_STUBS["grpc-js"]}, PROTO], ids=["kept", "left out"]
+)
+@pytest.mark.parametrize("use", USES.values(), ids=USES)
+def test_an_own_stub_is_found_however_it_is_imported(use, beside):
+    files = {"a.ts": use, "api.ts": 'export * from "./gen/cart";'} | beside
+
+    assert [fact for fact in facts_in(files) if fact[0] == "a.ts"] == CALL
+
+
+@pytest.mark.parametrize("banner", ["", BANNER], ids=["read", "skipped"])
+def test_an_http_client_that_is_named_as_a_stub_is_none(banner):
+    client = {"gen/cart.ts": banner + "export class CartClient {\n  getCart(id) {}\n}"}
+
+    found = facts_in(client | PROTO | {"a.ts": USES["by name"]})
+
+    assert [fact for fact in found if fact[0] == "a.ts"] == []
+
+
+@pytest.mark.parametrize("use", ["by name", "injected"])
+def test_a_librarys_client_that_is_named_as_an_own_stub_is_none(use):
+    source = USES[use].replace("./gen/cart", "shop-rest").replace("getCart", "list")
+    files = {"a.ts": source, "b.ts": 'import "./gen/cart"'}
+
+    assert [fact for fact in facts_in(files | PROTO) if fact[0] == "a.ts"] == []
+
+
+async def test_a_repository_with_its_own_stub_links_to_the_server():
+    web = {"gen/cart.ts": BANNER + OWN_STUBS["grpc-web"], "a.ts": USES["by name"]}
+    server = {"a.py": "import grpc\nshop_pb2_grpc.add_CartServicer_to_server(Carts(), server)"}
+
+    assert (await resolve_repos({"web": web, "shop": server})).pairs() == {("web", "shop")}

@@ -25,9 +25,11 @@ from repomesh_scanner.frameworks.conditions import (
     is_own_call,
 )
 from repomesh_scanner.frameworks.leads.purposes import is_of_no_service
+from repomesh_scanner.frameworks.rpc.grpc_scripts import service_of_own
 from repomesh_scanner.frameworks.rpc.grpc_sites import (
     GENERATED,
     GRPC,
+    GRPC_OR_OWN,
     NAMED_CLIENT,
     SETTING_UP,
     can_name_a_stub,
@@ -70,6 +72,7 @@ _CHANNEL_ARGUMENT = regex(r"(?i)grpc|credentials\.create|ChannelCredentials|zrpc
 _HOLDS_A_STUB = regex(r"(?i)client|stub|service|svc|rpc")
 _NO_SERVICE = regex(r"(?i)http|rest|web|redis|kafka|mongo|sql|db\Z|cache|s3|\A(g?rpc|api|new)\Z")
 _MADE_FROM_A_DEFINITION = ("createClient", "createPromiseClient", "createCallbackClient")
+_OF_A_STUB = "*Client *client *Stub *stub *Grpc *grpc"
 _DIALS = [
     "insecure_channel",
     "secure_channel",
@@ -132,8 +135,9 @@ def _stubs(match: Match, call: Call, target: Expr) -> Iterator[tuple[str, Text |
         values = evaluator.traced(target)
     addresses: dict[str, set[Text]] = {}
     for value in values:
-        if isinstance(value, Outside) and (service := _service_of(match, value)):
-            addresses.setdefault(service, set()).update(_addresses(match, value))
+        if service := _service_of(match, value):
+            given = _addresses(match, value) if isinstance(value, Outside) else ()
+            addresses.setdefault(service, set()).update(given)
     # A shared dialling function may seem to give a stub every address that it is ever given.
     for service, found in addresses.items():
         yield service, found.pop() if len(found) == 1 else None
@@ -145,9 +149,12 @@ def _may_be_generated(value: Value) -> bool:
 
 
 def _service_of(match: Match, stub: Value) -> str | None:
+    tree, module = match.evaluator.tree, match.scope.module
+    family = module.family
+    if family == "javascript" and (service := service_of_own(tree, module.path, stub)):
+        return service
     if not isinstance(stub, Outside):
         return None
-    family = match.scope.module.family
     if family == "javascript" and (service := _made_at_run_time(match, stub)):
         return service
     if family == "go" and (service := _made_by_a_go_framework(stub)):
@@ -283,8 +290,13 @@ RULES = (
     ),
     rule("go", files_with("ctx Context Background", needs=GRPC), calls_in_file),
     rule(
-        "python javascript jvm csharp rust ruby php",
-        files_with("*Client *client *Stub *stub *Grpc *grpc", needs=GRPC, only_if=may_have_stubs),
+        "python jvm csharp rust ruby php",
+        files_with(_OF_A_STUB, needs=GRPC, only_if=may_have_stubs),
+        calls_in_file,
+    ),
+    rule(
+        "javascript",
+        files_with(f"{_OF_A_STUB} *ClientImpl", needs=GRPC_OR_OWN, only_if=may_have_stubs),
         calls_in_file,
     ),
     rule(

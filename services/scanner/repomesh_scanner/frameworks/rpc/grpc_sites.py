@@ -8,9 +8,11 @@ from repomesh_scanner.code.model import Import, Is
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.evaluator.expressions import NULL, Call, Expr, Literal, Member, Name, name_of
 from repomesh_scanner.evaluator.mentions import code_of, mentions_of
+from repomesh_scanner.frameworks.clues import imports_of
 from repomesh_scanner.frameworks.conditions import component_imports
+from repomesh_scanner.frameworks.rpc.grpc_scripts import own_stubs
 from repomesh_scanner.frameworks.selectors import Match
-from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.linking.tree import Tree, kept_query, query
 from repomesh_scanner.regexes import regex
 
 GRPC = (
@@ -30,6 +32,8 @@ _GIVES_A_STUB = regex(r"(?i)client|stub|service|svc|rpc|new|create|connect|dial|
 _CONTEXT = regex(r"(?i)ctx|cxt|context|\Ac\Z")
 NAMED_CLIENT = regex(r"(?i)_?([a-z]\w+?)_?(?:service|svc)?_?(?:g?rpc_?client|client|g?rpc|stub)")
 GENERATED = r"(?i:grpc|proto|pb\d?\b|rpc\b|\bgen(erated)?\b|connect\b|twirp)"
+# In a script, any import of the repository's own may be that of a stub which is generated there.
+GRPC_OR_OWN = rf"{GRPC}|(?:\.|[@~#]/).*(?:{GENERATED}|Client(?:Impl)?$)"
 _OF_A_SERVICE = regex("Service(Promise)?Client")
 _STUB_WORD = regex(r"(\wStub|GrpcClient)\Z")
 
@@ -46,7 +50,8 @@ def can_name_a_stub(match: Match) -> bool:
 
 @query
 def _scripts_may_make_a_stub(tree: Tree) -> bool:
-    return any(_may_make_a_stub(tree, path) for path in production_sources(tree, "javascript"))
+    paths = production_sources(tree, "javascript")
+    return any(_may_make_a_stub(tree, path) for path in paths) or bool(own_stubs(tree).services)
 
 
 @query
@@ -69,7 +74,17 @@ def _may_make_a_stub(tree: Tree, path: str) -> bool:
 def may_have_stubs(tree: Tree, path: str) -> bool:
     """Many use protocol buffers and no gRPC. Where every stub is called one, that is soon seen."""
     family = language_of(path).family
+    if family == "javascript":
+        return _scripts_use_grpc(tree)
     return family not in ("python", "jvm") or _names_a_stub(tree, family)
+
+
+@kept_query(bool)
+def _scripts_use_grpc(tree: Tree) -> bool:
+    imported = {
+        x for path in production_sources(tree, "javascript") for x in imports_of(tree, path)
+    }
+    return any(map(re.compile(GRPC).match, imported)) or bool(own_stubs(tree).services)
 
 
 @query
