@@ -36,6 +36,19 @@ SENDERS = {
     },
     "a record's factory": java('class A { void f() { out.write(ProducerNote.create("order.paid", 1)); } }'),
     "a producer for analytics": node('analyticsProducer.send({ topic: "order.paid" });'),
+    "a producer for audits": python('audit_producer.send("order.paid")'),
+    "an audit that is published": python('audit.publish("order.paid", 1)'),
+    "an audit that is given a topic": node('audit.send({ topic: "order.paid" });'),
+    "a broker's client for audits": {
+        "app.ts": 'import { Client } from "acme-mq";\nclass A { constructor(private audit: Client) {}\n'
+        'pay() { this.audit.send("order.paid", 1); } }'
+    },
+    "an audit log that publishes": python(
+        'class Audit:\n    def write_event(self, event_type): hub.publish(event_type, 1)\naudit = Audit()\naudit.write_event("order.paid")'
+    ),
+    "an event that is written to an outbox": python('outbox.write_event(event_type="order.paid")'),
+    "an event that is sent": python('hub.send_event("order.paid")'),
+    "a verb after pub-sub": node('pubSubPublish("order.paid", 1);'),
     "a raw command": node('link.raw(["XADD", "order.paid", "*"]);'),
     "a wrapper's caller": python('def tell(what): hub.publish(what, 1)\ndef pay(): tell("order.paid")'),
     "a labelled argument in a publisher": go(
@@ -114,6 +127,18 @@ NEITHER = {
     "a webhook that is verified": node(
         'function take(body) {\n  const event = bank.webhooks.check(body);\n  if (event.type === "order.paid") {}\n}'
     ),
+    "an audit log": python('def pay(): audit.write_event(event_type="order.paid")'),
+    "an audit log that is read": python('audit.read_events("order.paid")'),
+    "an audit log in a publisher": python('def publish_order(): audit.record("order.paid")'),
+    "an audit log's function": python('send_audit_event("order.paid")'),
+    "an audit log's type": java('class A { AuditService it; void f() { it.sendEvent("order.paid"); } }'),
+    "an audit's annotation": java('class Listener { @Audited("order.paid") void f() {} }'),
+    "an event's class in an audit log": python("audit.add(OrderPaidEvent(1))"),
+    "a tag in an audit log": node('function pay() { hub.publish(where(), 1); audit.add({ type: "order.paid" }); }'),
+    "a tag in a log": node('function pay() { hub.publish(where(), 1); logger.info({ event: "order.paid" }); }'),
+    "an event for telemetry": python('telemetry.emit_event("order.paid")'),
+    "an event that is stored": python('def pay(): table.put_event(event_type="order.paid")'),
+    "an option of a pub-sub": node('makePubSub(refs, "order.paid"); // publish'),
     "a group": python('hub.subscribe(topic="carts", group_id="order.paid")'),
     "a state": node('function take(event) {\n  switch (order.status) {\n    case "ORDER_PAID":\n  }\n}'),
     "a domain event": java("class OrderPaid extends DomainEvent {}\nclass A { Object f() { return new OrderPaid(1); } }"),
@@ -403,3 +428,42 @@ def test_channels_past_the_limit_on_a_list_are_a_gap(count, gaps):
     linked = link_repo(python(f"hub.subscribe({topics})"))["app.py"]
 
     assert ["first 40 channels" in spot.reason for spot in linked.blind] == [True] * gaps
+
+
+def package(name, files):
+    files = {"package.json": f'{{"name": "{name}", "main": "index.js"}}'} | files
+    return {f"{name}/{path}": source for path, source in files.items()}
+
+
+ON_REDIS = 'import redis from "redis";\nexport function tell(to) { redis.publish(to, 1); }\n'
+TELLING = 'hub.publish("order.paid", 1);'
+
+
+async def test_a_file_that_is_only_named_for_redis_is_no_client():
+    own = {"redis.js": "export const port = 1", "a.js": f'import "./redis.js";\n{TELLING}'}
+    shared = package("shop-redis", {"index.js": ON_REDIS}) | package(
+        "app", {"a.js": f'import {{ tell }} from "shop-redis";\n{TELLING}'}
+    )
+
+    assert await pairs(own=own, shared=shared, books=KNOWN_RECEIVER) == {("books", "shared/app")}
+
+
+async def test_redis_in_another_package_carries_only_a_bus_that_it_knows():
+    core = package(
+        "core", {"event-bus.js": "export const hub = {}", "a.js": f'import "./event-bus.js";\n{TELLING}'}
+    )  # fmt: skip
+    apart = core | package("adapter", {"index.js": ON_REDIS})
+    joined = core | package("adapter", {"index.js": 'import "../core/event-bus.js";\n' + ON_REDIS})
+
+    assert await pairs(apart=apart, joined=joined, books=KNOWN_RECEIVER) == {
+        ("books", "joined/core")
+    }
+
+
+@pytest.mark.parametrize(
+    ("value", "is_kept"), [("pipe", False), ("inherit", False), ("bills", True)]
+)
+def test_the_mode_of_a_standard_stream_is_no_name(value, is_kept):
+    linked = link_repo(node(f'const input = {{ stream: "{value}" }};\nwriteTo(input.stream);'))
+
+    assert any(fact.key.endswith(value) for fact in linked["app.js"].provides) is is_kept

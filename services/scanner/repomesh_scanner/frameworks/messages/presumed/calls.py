@@ -1,6 +1,7 @@
 """What the words of a call, and of the scopes around it, say about a message's side."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple, TypeGuard
 
 from repomesh_scanner.evaluator import types
@@ -13,13 +14,14 @@ from repomesh_scanner.evaluator.expressions import (
     Literal,
     Member,
     Name,
+    Pair,
     Scope,
     name_of,
 )
 from repomesh_scanner.evaluator.values import OWN, UNTRACED
 from repomesh_scanner.frameworks.messages.buses.event_types import IN_PROCESS
 from repomesh_scanner.frameworks.messages.presumed import words
-from repomesh_scanner.frameworks.messages.presumed.names import looks_labelled
+from repomesh_scanner.frameworks.messages.presumed.names import label_of, looks_labelled
 
 _GLANCE_STEPS = 1000
 _FACTORIES = frozenset({"create", "of", "new", "builder", "newBuilder", "Create", "New"})
@@ -72,7 +74,37 @@ def act_of(evaluator: Evaluator, call: Call) -> Act | None:
         or (verb.is_telling and (name != call.name or words.has_word(receiver, _CONNECTION)))
         or any(_is_a_carrier(kind or receiver, paths) for kind, paths in kinds)
     )
-    return Act(name, verb.is_sender, verb.is_telling or is_carried, is_carried)
+    is_telling = verb.is_telling or is_carried
+    if not is_telling and any(_keeps_a_record(call, x) for x in (receiver, *dict(kinds))):
+        return None
+    return Act(name, verb.is_sender, is_telling, is_carried)
+
+
+def is_for_messages(call: Call, act: Act | None) -> bool:
+    """Whether it is said to send or receive one, as `sendEvent` is and `writeEvent` is not."""
+    receiver = receiver_of(call)
+    if not (act and words.is_about_messages(f"{call.name}.{receiver}")):
+        return False
+    return act.is_telling or not words.stores_events(receiver, call.name)
+
+
+def is_only_recorded(call: Call | None, acts: Mapping[Call, Act | None]) -> bool:
+    """Whether what it is given ends up in an audit log or the like, and goes no further."""
+    if call is None or ((act := acts.get(call)) and act.is_telling):
+        return False
+    return (not act and _keeps_a_record(call, receiver_of(call))) or is_only_recorded(
+        call.within, acts
+    )
+
+
+def _keeps_a_record(call: Call, receiver: str) -> bool:
+    """One that is given a topic, by that name, keeps it on a broker."""
+    if not words.keeps_records(receiver, call.name):
+        return False
+    pairs = (x for each in call.arguments if isinstance(each, Collection) for x in each.items)
+    keys = (x.key.text for x in pairs if isinstance(x, Pair) and isinstance(x.key, Literal))
+    labels = (*call.named, *keys, *map(label_of, call.arguments))
+    return not any(words.has_word(each, "topics?|queues?|exchange|routing") for each in labels)
 
 
 def _paths(evaluator: Evaluator, expr: Expr) -> list[str]:

@@ -22,7 +22,13 @@ from repomesh_scanner.evaluator.expressions import (
 )
 from repomesh_scanner.frameworks.messages.buses.event_types import IN_PROCESS
 from repomesh_scanner.frameworks.messages.presumed import words
-from repomesh_scanner.frameworks.messages.presumed.calls import Act, is_quiet, role_around
+from repomesh_scanner.frameworks.messages.presumed.calls import (
+    Act,
+    is_for_messages,
+    is_only_recorded,
+    is_quiet,
+    role_around,
+)
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
 from repomesh_scanner.regexes import regex
@@ -53,6 +59,7 @@ def events_in(
         (*said, call.scope, call.line)
         for call, act in acts.items()
         for said in _at_call(evaluator, call, act)
+        if (act and act.is_telling) or not is_only_recorded(call.within, acts)
     ]
     found += (
         (name, False, Presumption.SURROUNDINGS, scope, scope.line)
@@ -98,7 +105,7 @@ def _at_call(evaluator: Evaluator, call: Call, act: Act | None) -> Iterator[_Sai
         is_given_a_handler = not act.is_sender and any(isinstance(x, Scope) for x in call.arguments)
         if is_given_a_handler:
             yield named, False, Presumption.CALL
-        elif act.is_telling or words.is_about_messages(holder + call.name):
+        elif act.is_telling or is_for_messages(call, act):
             yield named, act.is_sender, Presumption.SURROUNDINGS
 
 

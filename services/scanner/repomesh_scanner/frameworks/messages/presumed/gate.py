@@ -4,6 +4,8 @@ import re
 
 from graphcore.facts import ROOT
 from repomesh_scanner.code.languages import FAMILIES, language_of, production_sources
+from repomesh_scanner.code.model import Is
+from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.code.resolving.namespaces import declared_namespaces
 from repomesh_scanner.evaluator.mentions import files_mentioning, mentions
 from repomesh_scanner.frameworks.clues import imports_of
@@ -21,6 +23,7 @@ _OF_REDIS = (
     "brpop BLPop BRPop lpush rpush LPush RPush convertAndSend MessageListener opsForStream "
     "StreamAddAsync StreamReadGroupAsync"
 )
+_REDIS = r".*[Rr]edis"
 _REDIS_CALL = regex(rf"""\b({_OF_REDIS.replace(" ", "|")})\s*[(<{{]|["']X(ADD|READ)""")
 _OF_A_CHANNEL = "topic Topic topics TOPIC queue_name queueName QUEUE_NAME routing_key routingKey"
 _OF_AWS = "QueueUrl TopicArn"
@@ -93,7 +96,7 @@ def _talks_to_a_broker(tree: Tree, family: str, component: str) -> bool:
     """A bus of the repository's own may never leave the process, unless a broker is near."""
     if _has_a_client(tree, family, component) or _writes_as_a_client(tree, family, component):
         return True
-    return _any_has_a_client(tree, family) and (
+    return _any_carries_a_bus(tree, family) and (
         component_imports(tree, family, component, OF_A_BROKER)
         or bool(_required_for_a_broker(tree, family, component))
     )
@@ -131,9 +134,14 @@ def _required_for_a_broker(tree: Tree, family: str, component: str) -> set[str]:
 
 
 @query
-def _any_has_a_client(tree: Tree, family: str) -> bool:
-    return any(
-        _has_a_client(tree, family, each) for each in (ROOT, *sorted(tree.component_folders()))
+def _any_carries_a_bus(tree: Tree, family: str) -> bool:
+    """Redis does only in a file that is named for a bus, or imports one."""
+    components = (ROOT, *sorted(tree.component_folders()))
+    return any(_has_a_brokers_client(tree, family, each) for each in components) or any(
+        is_of_a_broker(name)
+        for each in components
+        for path in _messaging_through_redis(tree, family, each)
+        for name in (path, *imports_of(tree, path))
     )
 
 
@@ -145,18 +153,50 @@ def _of_anothers_broker(tree: Tree, family: str) -> str:
     return "(?!{}){}".format("|".join((r"\./", *own)), OF_A_BROKER)
 
 
-@query
 def _has_a_client(tree: Tree, family: str, component: str) -> bool:
+    where = tree, family, component
+    return _has_a_brokers_client(*where) or bool(_messaging_through_redis(*where))
+
+
+@query
+def _has_a_brokers_client(tree: Tree, family: str, component: str) -> bool:
     required = _required_for_a_broker(tree, family, component)
     if required and required - {x.name for x in packages_in(tree, FAMILIES[family].ecosystem)}:
         return True
     if component_imports(tree, family, component, _of_anothers_broker(tree, family)):
         return True
     starts = tree.glob("Program.cs", "Startup.cs") if family == "csharp" else ()
-    if any(tree.component_of(p) == component and tree.parsed(p, _starts_a_bus) for p in starts):
-        return True
-    return component_imports(tree, family, component, r".*[Rr]edis") and any(
-        tree.component_of(path) == component and tree.parsed(path, _sends_through_redis)
-        for word in _OF_REDIS.split()
-        for path in files_mentioning(tree, family, word)
+    return any(tree.component_of(p) == component and tree.parsed(p, _starts_a_bus) for p in starts)
+
+
+@query
+def _messaging_through_redis(tree: Tree, family: str, component: str) -> list[str]:
+    """The component's files that do."""
+    if not _has_redis(tree, family, component):
+        return []
+    paths = {path for word in _OF_REDIS.split() for path in files_mentioning(tree, family, word)}
+    own = (path for path in sorted(paths) if tree.component_of(path) == component)
+    return [path for path in own if tree.parsed(path, _sends_through_redis)]
+
+
+def _has_redis(tree: Tree, family: str, component: str) -> bool:
+    """A file of its own that is named for Redis is no client, if none of them imports one."""
+    if not component_imports(tree, family, component, _REDIS):
+        return False
+    own = (p for p in production_sources(tree, family) if tree.component_of(p) == component)
+    return component_imports(tree, family, component, rf"(?!\./){_REDIS}") or any(
+        _imports_anothers_redis(tree, path) for path in own
+    )
+
+
+@query
+def _imports_anothers_redis(tree: Tree, path: str) -> bool:
+    if not any(re.match(_REDIS, each) for each in imports_of(tree, path)):
+        return False
+    names = FileNames(tree, path)
+    named = (x for x in names.reading.imports if re.match(_REDIS, f"{x.module} {x.name}"))
+    return any(
+        target.kind not in (Is.FILE, Is.SYMBOL)
+        or tree.component_of(target.place) != tree.component_of(path)
+        for target in filter(None, map(names.module, named))
     )

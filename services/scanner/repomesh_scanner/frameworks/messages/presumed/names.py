@@ -48,6 +48,8 @@ _COMMON_WORD = regex(
     r"|direct|fanout|utf|json|earliest|latest|localhost|guest|pubsub|kafka|rabbitmq|redis|amq|\d+"
     "|routing|default|names|consumer|producer|crash|stop|start|startup|shutdown|block|count|mkstream|maxlen|unknown|success|failed|ok"
     "|x(add|read|readgroup|group|ack)|(p?subscribe|publish)|b?[lr](push|pop)"
+    # What a process's streams are set to.
+    "|pipe|inherit|ignore|std(in|out|err)"
 )
 
 

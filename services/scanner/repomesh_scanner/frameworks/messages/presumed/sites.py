@@ -26,8 +26,9 @@ from repomesh_scanner.frameworks.messages.presumed.arguments import (
 )
 from repomesh_scanner.frameworks.messages.presumed.calls import (
     Act,
+    is_for_messages,
+    is_only_recorded,
     is_quiet,
-    receiver_of,
     role_around,
 )
 from repomesh_scanner.frameworks.messages.presumed.names import Named, looks_labelled, names_in
@@ -48,7 +49,7 @@ _STEPS = 1000
 def ends_in(
     evaluator: Evaluator, module: Module, acts: Mapping[Call, Act | None]
 ) -> Iterator[tuple[str, Presumed]]:
-    sites = [*filter(None, (_at_call(evaluator, call, act) for call, act in acts.items()))]
+    sites = [*filter(None, (_at_call(evaluator, call, acts) for call in acts))]
     sites += _at_fields(evaluator, module)
     sites += _at_options(evaluator, module, acts)
     telling = [site for site in sites if site.ground is Presumption.CALL]
@@ -60,16 +61,17 @@ def ends_in(
             yield from _stated(each)
 
 
-def _at_call(evaluator: Evaluator, call: Call, act: Act | None) -> Site | None:
+def _at_call(evaluator: Evaluator, call: Call, acts: Mapping[Call, Act | None]) -> Site | None:
+    act = acts[call]
     given = [*(("", each) for each in call.arguments[:8]), *call.named.items()]
     is_labelled = any(words.names_a_channel(key) or looks_labelled(each) for key, each in given)
     is_namer = words.names_a_channel(call.name) or _binds(call)
-    is_for_messages = act and words.is_about_messages(f"{call.name}.{receiver_of(call)}")
-    if not (is_labelled or is_namer or is_for_messages or (act and act.is_telling)):
+    has_messages = is_for_messages(call, act)
+    if not (is_labelled or is_namer or has_messages or (act and act.is_telling)):
         return None
     # A verb that is no act is of something in the process.
     is_rejected = not act and words.verb_of(call.name) and not words.names_a_channel(call.name)
-    if is_quiet(call) or is_rejected:
+    if is_quiet(call) or is_rejected or is_only_recorded(call, acts):
         return None
     subject = call.annotates.value if call.annotates else None
     scope = subject if isinstance(subject, Scope) else call.scope
@@ -84,12 +86,12 @@ def _at_call(evaluator: Evaluator, call: Call, act: Act | None) -> Site | None:
         chosen = [
             each for each in found if each.is_labelled or literal(each.text) or each.reads_an_event
         ]
-    elif not chosen and (is_namer or is_for_messages):
+    elif not chosen and (is_namer or has_messages):
         is_plain = words.has_word(call.name, "topics?|queues?|exchange")
         chosen = [each._replace(labels=(call.name,)) for each in found[:1] if is_plain]
         chosen = chosen or [each for each in found[:1] if each.is_compound]
     # Pages and caches have such verbs too, and keys such as `user.created`.
-    is_told = is_namer or is_for_messages or any(each.is_called_a_channel for each in chosen)
+    is_told = is_namer or has_messages or any(each.is_called_a_channel for each in chosen)
     side = act.is_sender if act and is_told else None
     return Site(match, chosen, side, Presumption.SURROUNDINGS) if chosen else None
 

@@ -21,7 +21,13 @@ from repomesh_scanner.evaluator.expressions import (
 from repomesh_scanner.evaluator.values import Function
 from repomesh_scanner.frameworks.leads.lines import Lines, depth_of
 from repomesh_scanner.frameworks.messages.presumed import words
-from repomesh_scanner.frameworks.messages.presumed.calls import Act, receiver_of
+from repomesh_scanner.frameworks.messages.presumed.calls import (
+    Act,
+    is_for_messages,
+    is_only_recorded,
+    is_quiet,
+    receiver_of,
+)
 from repomesh_scanner.frameworks.messages.presumed.names import Named, looks_labelled, names_in
 from repomesh_scanner.frameworks.rules import Presumed, symbol_at
 from repomesh_scanner.frameworks.selectors import Match
@@ -75,15 +81,23 @@ def _is_a_constant(name: Named) -> bool:
 def _put_in(
     evaluator: Evaluator, module: Module, acts: Mapping[Call, Act | None]
 ) -> Iterator[_Tagged]:
-    """`type: "order.paid"`, in a function that sends a message."""
+    """`type: "order.paid"`, in a function that sends a message, unless it is only logged."""
     sending = {
         call.scope
         for call, act in acts.items()
-        if act and act.is_sender and (act.is_telling or words.is_about_messages(act.verb))
+        if act and act.is_sender
+        if act.is_telling or (words.is_about_messages(act.verb) and is_for_messages(call, act))
+    }
+    noted = {
+        id(value)
+        for call in acts
+        if call.scope in sending and (is_quiet(call) or is_only_recorded(call, acts))
+        for given in (*call.arguments, *call.named.values())
+        for value in (given, *(pair.value for pair in _pairs_in(given)))
     }
     for key in filter(_TAG.fullmatch, module.maps if sending else ()):
         for pair, scope, line in module.maps[key]:
-            if scope in sending and scope.kind is Kind.FUNCTION:
+            if scope in sending and scope.kind is Kind.FUNCTION and id(pair.value) not in noted:
                 yield pair.value, True, scope, line
 
 

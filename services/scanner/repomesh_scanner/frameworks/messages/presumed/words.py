@@ -102,12 +102,21 @@ _QUIET = regex(
 _ELSEWHERE = regex("mediat[or]+|rxjs|socket|websocket|ws|simp|unsubscribe|purge|mock|admin|span")
 # These have subjects, channels and events of their own.
 _FOR_OUTSIDERS = "mailer|transporter|smtp|slack|analytics|posthog|mixpanel|webhooks?|i18n"
+# These note what has happened, in the words of its message, and tell no service.
+_AUDIT = "audit(s|ed|ing|able|or|log|trail)?"
+_KEEPING_RECORDS = (
+    f"{_AUDIT}|history|journal|trail|timeline|activity|changelog"
+    "|telemetry|statsd|sentry|datadog|newrelic|honeycomb|amplitude"
+)
+_STORING = ("write", "put", "read")
 _DEAD_LETTERS = regex("dlq|dlx|dlt|dead|deadletter")
 
 
 @lru_cache(maxsize=8192)
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(words_of(name))
+    """`PubSub` is one word, and tells no side as `pub` or `sub` does."""
+    found = tuple(words_of(name))
+    return tuple(" ".join(found).replace("pub sub", "pubsub").split()) if "sub" in found else found
 
 
 def _deciding(name: str, known: dict[str, Verb] | dict[str, bool]) -> str:
@@ -216,8 +225,24 @@ def is_quiet(name: str) -> bool:
 
 def is_for_outsiders(receiver: str) -> bool:
     """`mailer` is, and `analyticsProducer` is not."""
-    is_of_messaging = is_carrier(receiver) or role_of(receiver) is not None
-    return has_word(receiver, _FOR_OUTSIDERS) and not is_of_messaging
+    return has_word(receiver, _FOR_OUTSIDERS) and not _is_of_messaging(receiver)
+
+
+@lru_cache(maxsize=8192)
+def keeps_records(receiver: str, method: str) -> bool:
+    """`audit.write` and `write_audit` do. `auditProducer.send` and `audit.toKafka` do not."""
+    is_named_so = has_word(receiver, _KEEPING_RECORDS) or has_word(method, _AUDIT)
+    return is_named_so and not (_is_of_messaging(receiver) or is_carrier(method))
+
+
+def stores_events(receiver: str, method: str) -> bool:
+    """Tables and files are written and read as well, and often hold events."""
+    things = set(filter(_MESSAGE.fullmatch, _words(f"{receiver}.{method}")))
+    return _deciding(method, _VERBS) in _STORING and things <= {"event", "events"}
+
+
+def _is_of_messaging(receiver: str) -> bool:
+    return is_carrier(receiver) or role_of(receiver) is not None
 
 
 def is_for_dead_letters(name: str) -> bool:
