@@ -81,6 +81,7 @@ async def test_a_coordinated_change_passes_and_half_of_one_does_not(mesh):
         (">=1,<2", "1.1.0", "breaking"),
         (">=1,<2", "2.0.0", "upgrade-needed"),
         (">=1", "2.0.0.dev0", "breaking"),
+        (">=1,<2", "1.1.0a1", "breaking"),
         ("==0.9.0", "1.0.0", "upgrade-needed"),
         (" @ git+https://github.com/acme/kit@v1.0.0", "1.0.0", "upgrade-needed"),
         (" @ git+https://github.com/acme/kit@main", "2.0.0", "breaking"),

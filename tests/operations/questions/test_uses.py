@@ -71,6 +71,25 @@ def test_a_git_ref_is_not_a_range(ref, hold, uptake):
     assert (standing.hold, standing.uptake("2.0.0")) == (hold, uptake)
 
 
+@pytest.mark.parametrize(
+    ("ecosystem", "constraint", "newest", "behind"),
+    [
+        ("pypi", ">=0.16.0,<1", "0.16.0+dev", False),
+        ("pypi", ">=0.16.0,<1", "1.0.0+dev", True),
+        ("pypi", ">=1,<3", "2.0a1", False),
+        ("pypi", ">=1,<2", "2.0b1", True),
+        ("pypi", ">=1.0.post1", "1.0.post2", False),
+        ("npm", "^1.0.0", "1.3.0-next.1", False),
+        ("npm", "^1.0.0", "2.0.0-canary.4", True),
+        ("cargo", "0.3", "0.3.5-nightly", False),
+        ("gem", "~> 1.2", "1.3.0.a", False),
+        ("maven", "[1.0,2.0)", "1.5-M1", False),
+    ],
+)
+def test_a_version_with_any_suffix_stands_for_its_release(ecosystem, constraint, newest, behind):
+    assert Standing(Ecosystem(ecosystem), constraint).is_behind(newest) is behind
+
+
 def consumer(constraint, locked=None):
     files = {"package.json": json.dumps({"dependencies": {"money": constraint}})}
     if locked:

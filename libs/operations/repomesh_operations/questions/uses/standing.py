@@ -11,6 +11,7 @@ from repomesh_operations.questions.uses.ranges import admits, compare, pinned_ve
 _RANGES_OF_TAGS = (Ecosystem.SWIFT, Ecosystem.COMPOSER)
 _TAG = re.compile(r"v?\d+(\.\d+)+([-+][\w.]+)?|v\d+")
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
+_NUMBERS = re.compile(r"v?(\d+!)?\d+(\.\d+)*")
 
 
 class Hold(StrEnum):
@@ -88,7 +89,7 @@ class Standing:
         if orders := self._orders(newest):
             return None if None in orders else -1 in orders
         release = release_of(newest)
-        accepted = self.accepts(release)
+        accepted = self.accepts(newest) or self.accepts(release)
         floor = re.search(r"\d+(\.\d+)*", self.constraint or "")
         if accepted is False and floor and not self._is_ref:
             return compare(self.ecosystem, floor[0], release) != 1
@@ -101,5 +102,6 @@ class Standing:
 
 
 def release_of(version: str) -> str:
-    """`2.1.0.dev0` on a provider's main branch stands for the 2.1.0 to come."""
-    return re.sub(r"[-.]?(SNAPSHOT|dev|alpha|beta|rc|pre).*", "", version)
+    """`2.1.0.dev0` on a provider's main branch stands for the 2.1.0 to come, as any suffix does."""
+    numbers = _NUMBERS.match(version)
+    return numbers[0] if numbers else version
