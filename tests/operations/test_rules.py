@@ -76,3 +76,21 @@ def test_the_command_exits_by_what_it_finds(repomesh, tmp_path):
     assert "app/package.json:5" in check("{from: app, to: lib}", exits=1).stdout
     assert "No rule" in check("{from: lib, to: app}", exits=0).stdout
     assert "'misspelt'" in check("{from: lib, to: misspelt}", exits=2).stderr
+
+
+@pytest.mark.parametrize(
+    "rule", ["forbidden: [{from: app, to: lib}]", "allowed: [{from: app, to: []}]"]
+)
+def test_a_pair_breaks_a_rule_once_with_its_first_places_in_words(repomesh, tmp_path, rule):
+    uses = "".join(f"function use{number}() {{ pay() }}\n" for number in range(9))
+    source = f'import {{ pay }} from "lib"\n{uses}'
+    write_repo(tmp_path / "repos/app", npm("app", "lib") | {"index.js": source})
+    write_repo(tmp_path / "repos/lib", npm("lib") | {"index.js": "export function pay() {}\n"})
+    (tmp_path / "rules.yaml").write_text(rule)
+    repomesh("scan", tmp_path / "repos")
+
+    shown = repomesh("rules", tmp_path / "rules.yaml", exits=1).stdout
+
+    assert shown.endswith("\n1 violation.\n")
+    assert "app/package.json:5" in shown and "app/index.js:2" in shown and "and 7 more" in shown
+    assert "lib.pay" in shown and "__shared__" not in shown

@@ -12,7 +12,7 @@ from graphcore.vocabulary import Kind, Status
 from repomesh_operations.graph.edges import ShownEdge
 from repomesh_operations.questions.check.findings import Registry, with_consumers
 from repomesh_operations.questions.check.model import ChangeKind, Consumer, Finding, Severity
-from repomesh_operations.questions.rules.evaluate import Teams, violations
+from repomesh_operations.questions.rules.evaluate import Teams, by_pair, violations
 from repomesh_operations.questions.rules.model import Rules
 
 # Services call each other back and tools build each other. A cycle of code has no release order.
@@ -80,11 +80,7 @@ class Structure:
                 yield self._finding(Severity.VIOLATION, ChangeKind.RULE, change, edges)
 
     def _added_by_pair(self, edges: Sequence[ShownEdge]) -> dict[tuple[str, str], list[ShownEdge]]:
-        pairs: dict[tuple[str, str], list[ShownEdge]] = {}
-        for edge in edges:
-            if edge.id in self.added:
-                pairs.setdefault((edge.from_, edge.to), []).append(edge)
-        return pairs
+        return by_pair(edge for edge in edges if edge.id in self.added)
 
     def _finding(
         self, severity: Severity, kind: ChangeKind, change: str, edges: Sequence[ShownEdge]

@@ -1,6 +1,6 @@
 """Judge edges by the rules. Pure, so that it also serves a graph that is not stored."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 import rustworkx
@@ -21,12 +21,12 @@ def violations(rules: Rules, edges: Sequence[ShownEdge], teams: Teams) -> list[V
     found = [
         Violation(
             rule=f"forbidden[{number}]",
-            message=f"{edge.from_} must not depend on {edge.to}",
+            message=f"{dependent} must not depend on {target}",
             reason=rule.reason,
-            edges=[edge],
+            edges=between,
         )
         for number, rule in enumerate(rules.forbidden)
-        for edge in _covered(rule, edges, teams)
+        for (dependent, target), between in by_pair(_covered(rule, edges, teams)).items()
     ]
     found += _not_allowed(rules.allowed, edges, teams)
     for number, cycle_rule in enumerate(rules.no_cycles):
@@ -40,6 +40,14 @@ def unmatched(rules: Rules, teams: Teams) -> list[str]:
     selectors = {selector for rule in pairs for selector in (*rule.from_, *rule.to)}
     selectors |= {selector for rule in rules.no_cycles for selector in rule.among}
     return sorted(selector for selector in selectors if not _selected([selector], teams))
+
+
+def by_pair(edges: Iterable[ShownEdge]) -> dict[tuple[str, str], list[ShownEdge]]:
+    """A manifest and the code each give an edge, and together they are one dependency."""
+    pairs: dict[tuple[str, str], list[ShownEdge]] = {}
+    for edge in edges:
+        pairs.setdefault((edge.from_, edge.to), []).append(edge)
+    return pairs
 
 
 def _selected(selectors: Sequence[str], teams: Teams) -> set[str]:
@@ -66,12 +74,12 @@ def _not_allowed(
 ) -> Iterator[Violation]:
     settled = {edge.id for rule in rules for edge in _covered(rule, edges, teams)}
     for number, rule in enumerate(rules):
-        for edge in _leaving(rule, edges, teams):
-            if edge.id not in settled:
-                settled.add(edge.id)
-                message = f"{edge.from_} depends on {edge.to}, which no rule allows it"
-                name = f"allowed[{number}]"
-                yield Violation(rule=name, message=message, reason=rule.reason, edges=[edge])
+        refused = [edge for edge in _leaving(rule, edges, teams) if edge.id not in settled]
+        settled.update(edge.id for edge in refused)
+        for (dependent, target), between in by_pair(refused).items():
+            message = f"{dependent} depends on {target}, which no rule allows it"
+            name = f"allowed[{number}]"
+            yield Violation(rule=name, message=message, reason=rule.reason, edges=between)
 
 
 def _cycles(

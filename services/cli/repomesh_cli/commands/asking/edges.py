@@ -49,9 +49,9 @@ def deps(
         print_json(reply)
         return
     say(f"{reply.repo} depends on" + ("" if reply.depends_on else " nothing that is scanned."))
-    table((row for edge in reply.depends_on for row in _rows(edge.to, edge)), indent=2)
+    table((row for edge in reply.depends_on for row in edge_rows(edge.to, edge)), indent=2)
     say(f"{reply.repo} is depended on by" + ("" if reply.depended_on_by else " nothing."))
-    table((row for edge in reply.depended_on_by for row in _rows(edge.from_, edge)), indent=2)
+    table((row for edge in reply.depended_on_by for row in edge_rows(edge.from_, edge)), indent=2)
     warn_of(reply.gaps)
 
 
@@ -64,7 +64,8 @@ def _remark(evidence: Evidence) -> str:
     return f"(presumed by {evidence.resolver})" if evidence.resolver else evidence.version or ""
 
 
-def _rows(neighbour: str, edge: ShownEdge) -> list[tuple[str, ...]]:
+def edge_rows(neighbour: str, edge: ShownEdge) -> list[tuple[str, ...]]:
+    """An edge with its first places, for `table`."""
     what = f"{edge.kind}, {edge.source}" + (
         "" if edge.status is Status.ACTIVE else f", {edge.status}"
     )

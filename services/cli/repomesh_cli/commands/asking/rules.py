@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from graphcore.errors import RepomeshError
-from repomesh_cli.output import AsJson, counted, place, print_json, say, table, warn_of
+from repomesh_cli.commands.asking.edges import edge_rows
+from repomesh_cli.output import AsJson, counted, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions.rules.file import DEFAULT_NAME, parse_rules
 from repomesh_operations.questions.rules.model import Violation
@@ -36,10 +37,5 @@ def rules(
 
 def show_violation(violation: Violation) -> None:
     say(": ".join(filter(None, (violation.rule, violation.message, violation.reason))))
-    rows = []
-    for edge in violation.edges:
-        arrow = f"{edge.from_} -> {edge.to}"
-        places = [(arrow, f"{e.repo}/{place(e.path, e.line)}", e.key) for e in edge.evidence]
-        rows += places or [(arrow, edge.source, "")]
-    table(rows, indent=2)
+    table((row for e in violation.edges for row in edge_rows(f"{e.from_} -> {e.to}", e)), indent=2)
     say()
