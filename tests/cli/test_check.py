@@ -53,6 +53,19 @@ async def test_each_repository_of_a_folder_can_have_its_own_branch(mesh, repomes
     repomesh(*command, "--head", "app=app-rename")
 
 
+async def test_a_plain_folder_is_a_gap_beside_checkouts_and_an_error_alone(mesh, repomesh):
+    await shop(mesh)
+    write_files(mesh.folder / "kit", RENAMED)
+    write_files(mesh.folder / "notes", {"plans/todo.txt": "rename pay"})
+
+    result = repomesh("check", "--base", "main", cwd=mesh.folder, exits=1)
+    assert "export kit.pay is removed" in result.stdout
+    assert "warning: notes: it is a plain folder" in result.stderr
+
+    alone = repomesh("check", "--base", "main", cwd=mesh.folder / "notes", exits=2)
+    assert "notes is a plain folder" in alone.stderr
+
+
 def github_step():
     steps = yaml.safe_load((RECIPES / "github-actions.yml").read_text())["jobs"]["check"]["steps"]
     return next(step["run"] for step in steps if step.get("name") == "Check")

@@ -52,16 +52,16 @@ class Wanted:
 
 
 async def check_folders(asker: Asker, workers: Workers, wanted: Wanted) -> Checked:
-    folders = {found.folder: found for path in wanted.paths for found in discover(_root(path))}
+    folders, left_out = _checkouts(wanted.paths)
     if wanted.repo and len(folders) > 1:
         raise RepomeshError("--repo names one repository, and the paths hold several.")
-    targets = [(found, await _target(asker, found, wanted.repo)) for found in folders.values()]
+    targets = [(found, await _target(asker, found, wanted.repo)) for found in folders]
     names = [target.name for _, target in targets]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise RepomeshError(f"Two of the folders are checkouts of {twice}. Give one.")
     bases, heads = _by_repo(wanted.bases, names), _by_repo(wanted.heads, names)
     for attempt in reversed(range(ATTEMPTS)):
-        repos, gaps, unchanged = [], list[Gap](), list[CoChange]()
+        repos, gaps, unchanged = [], list(left_out), list[CoChange]()
         for found, target in targets:
             revs = bases.get(target.name), heads.get(target.name)
             try:
@@ -77,6 +77,22 @@ async def check_folders(asker: Asker, workers: Workers, wanted: Wanted) -> Check
             if refusal.code != GRAPH_MOVED or not attempt:
                 raise
     return Checked(findings=checked.findings, gaps=[*gaps, *checked.gaps], unchanged=unchanged)
+
+
+def _checkouts(paths: Sequence[Path]) -> tuple[list[Found], list[Gap]]:
+    """The git repositories at the paths, and a gap for each plain folder beside them."""
+    every: dict[Path, Found] = {}
+    for path in paths:
+        inside = {found.folder: found for found in discover(_root(path))}
+        if not any(map(is_git, inside)):
+            raise RepomeshError(
+                f"{path.resolve()} is a plain folder, which has no revisions. Give a git checkout."
+            )
+        every |= inside
+    message = "it is a plain folder, which has no revisions, so its changes are not checked"
+    plain = [found for found in every.values() if not is_git(found.folder)]
+    gaps = [Gap(kind=GapKind.LIMIT, message=message, repo=found.names[0]) for found in plain]
+    return [found for found in every.values() if found not in plain], gaps
 
 
 def _root(path: Path) -> Path:
