@@ -15,7 +15,7 @@ from graphcore.store.queries import load_queries
 from repomesh_operations.access.names import find_team
 from repomesh_operations.core.changes import changing
 from repomesh_operations.core.errors import RefusalError
-from repomesh_operations.core.fields import Name, Nothing, PageRequest
+from repomesh_operations.core.fields import Name, Nothing, PageRequest, pattern_means
 from repomesh_operations.core.operation import Caller, Permission, Runtime, operation
 
 # It holds the repositories that no team was named for.
@@ -24,6 +24,7 @@ DEFAULT_TEAM = "default"
 Handle = Annotated[
     str,
     StringConstraints(max_length=200, pattern=r"^@{0,2}[A-Za-z0-9_][A-Za-z0-9_./-]*$"),
+    pattern_means("a handle, such as @acme/payments"),
     AfterValidator(lambda handle: handle if handle.startswith("@") else f"@{handle}"),
 ]
 

@@ -4,7 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import (
+    BaseModel,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
+from pydantic_core import PydanticCustomError
 
 from graphcore.model import Model
 from repomesh_operations.core.errors import invalid
@@ -12,6 +20,21 @@ from repomesh_operations.core.errors import invalid
 MAX_PAGE = 5000
 
 T = TypeVar("T")
+
+
+def pattern_means(words: str) -> WrapValidator:
+    """Put after a field's pattern, so that a refusal gives these words in its place."""
+
+    def validate(value: object, inner: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return inner(value)
+        except ValidationError as error:
+            if error.errors()[0]["type"] != "string_pattern_mismatch":
+                raise
+            raise PydanticCustomError("wrong_form", "must be {words}", {"words": words}) from None
+
+    return WrapValidator(validate)
+
 
 # One line, and more than dots, which a URL's path cannot carry.
 Name = Annotated[
@@ -22,6 +45,7 @@ Name = Annotated[
         max_length=200,
         pattern=r"^\.*[^.\x00-\x1f\x7f][^\x00-\x1f\x7f]*$",
     ),
+    pattern_means("one line, and more than dots"),
 ]
 Text = Annotated[str, StringConstraints(max_length=2000)]
 

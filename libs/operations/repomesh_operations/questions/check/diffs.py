@@ -1,5 +1,7 @@
 """Check a change that comes as a diff. The scanner applies it to its base commit."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from graphcore.errors import RepomeshError
@@ -8,6 +10,7 @@ from graphcore.store.jobs import JobFailedError
 from graphcore.trials import Diff, ScannedDiff
 from repomesh_operations.agents.sharing import readable
 from repomesh_operations.core.errors import RefusalError, forbidden
+from repomesh_operations.core.fields import pattern_means
 from repomesh_operations.core.jobs import ask_service
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.questions.check.model import WAIVERS_NAME, Checked, CheckRequest
@@ -21,7 +24,11 @@ MAX_BODY = 2 * MAX_DIFF
 
 
 class DiffRequest(TargetRequest):
-    base: str = Field(pattern="^[0-9a-f]{7,64}$", description="A commit that the host has.")
+    base: Annotated[
+        str,
+        Field(pattern="^[0-9a-f]{7,64}$", description="A commit that the host has."),
+        pattern_means("a commit's id, as `git rev-parse` prints it"),
+    ]
     diff: str = Field(min_length=1, max_length=MAX_DIFF, description="A unified diff.")
 
 

@@ -1,6 +1,7 @@
 """Where an organisation's code uses an import path, whoever defines it."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 from pydantic import Field
 
@@ -15,6 +16,7 @@ from graphcore.vocabulary import Role
 from repomesh_operations.code.gaps import code_gaps
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.code.naming import MAX_NAME_LENGTH, files_mentioning
+from repomesh_operations.core.fields import pattern_means
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap
 
@@ -25,7 +27,11 @@ _SQL = load_queries(__file__)
 
 class SymbolUsesRequest(Model):
     # An import path. A module's or a class's takes in all their members.
-    symbol: str = Field(pattern=r"^[^\x00]*\w[^\x00]*$", max_length=MAX_NAME_LENGTH)
+    symbol: Annotated[
+        str,
+        Field(pattern=r"^[^\x00]*\w[^\x00]*$", max_length=MAX_NAME_LENGTH),
+        pattern_means("an import path, such as os.path"),
+    ]
     offset: int = Field(default=0, ge=0)
 
 

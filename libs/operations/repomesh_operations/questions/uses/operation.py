@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from graphcore.store import snapshot
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Role, Scope, Via
 from repomesh_operations.core.errors import RefusalError
+from repomesh_operations.core.fields import pattern_means
 from repomesh_operations.core.operation import Caller, Runtime, operation
 from repomesh_operations.graph.gaps import Gap, gaps_in
 from repomesh_operations.graph.names import unknown
@@ -22,9 +23,17 @@ _SQL = load_queries(__file__)
 
 class UsesRequest(Model):
     # A name, in any ecosystem, or `ecosystem:name`.
-    package: str = Field(min_length=1, max_length=600, pattern=r"^[^\x00]*$")
+    package: Annotated[
+        str,
+        Field(min_length=1, max_length=600, pattern=r"^[^\x00]*$"),
+        pattern_means("text with no NUL character"),
+    ]
     # A version to be released: each consumer then says what it takes to get it.
-    version: str | None = Field(default=None, max_length=100, pattern=r"^v?[0-9][\w.+!-]*$")
+    version: Annotated[
+        str | None,
+        Field(max_length=100, pattern=r"^v?[0-9][\w.+!-]*$"),
+        pattern_means("one version, such as 2.1.0"),
+    ] = None
     offset: int = Field(default=0, ge=0, lt=2**31)
     limit: int = Field(default=5000, ge=1, le=5000)
 
