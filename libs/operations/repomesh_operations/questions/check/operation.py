@@ -9,6 +9,7 @@ from graphcore.store.jobs import JobFailedError
 from graphcore.store.queries import load_queries
 from graphcore.trials import Comparison, Shift, Trial
 from graphcore.vocabulary import Via
+from repomesh_operations.code.gaps import unfollowed_downstream
 from repomesh_operations.code.loading import CodeStore
 from repomesh_operations.contracts.ends import VIAS, load_schemas, stated_shapes
 from repomesh_operations.contracts.schemas import Schemas
@@ -55,7 +56,7 @@ async def check(caller: Caller, request: CheckRequest, runtime: Runtime) -> Chec
         findings = findings_of(effects, registry)
         rules = [each.rules for each in request.repos if each.rules]
         findings += await _structural(connection, caller.org_id, comparison, rules, registry)
-        gaps = await _gaps(connection, caller.org_id, trials, comparison, findings)
+        gaps = await _gaps(code, trials, comparison, findings)
     findings = sorted(
         _after_waivers(findings, request, names),
         key=lambda found: (found.severity.rank, found.repo, found.subject, found.change),
@@ -153,8 +154,7 @@ async def _structural(
 
 
 async def _gaps(
-    connection: Connection,
-    org_id: UUID,
+    code: CodeStore,
     trials: Sequence[Trial],
     comparison: Comparison,
     findings: Sequence[Finding],
@@ -163,7 +163,11 @@ async def _gaps(
     vias = {each.fact.via for each in comparison.gone} | {each.via for each in findings if each.via}
     if not vias and not comparison.is_altered:
         return []
-    return await gaps_in(connection, org_id, about=[t.repo_id for t in trials], vias=vias)
+    changed = [trial.repo_id for trial in trials]
+    gaps = await gaps_in(code.connection, code.org_id, about=changed, vias=vias)
+    if Via.SYMBOL in vias or comparison.is_altered:
+        gaps += await unfollowed_downstream(code, changed)
+    return gaps
 
 
 def _after_waivers(

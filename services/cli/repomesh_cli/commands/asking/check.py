@@ -85,8 +85,9 @@ def check(
         for file in checked.unchanged[:MAX_UNCHANGED]:
             say(f"note: {unchanged_note(file)}")
         say(f"{summary(checked)}.")
-        warn_of([gap for gap in checked.gaps if gap.kind is not GapKind.UNRESOLVED])
-        if unresolved := sum(gap.kind is GapKind.UNRESOLVED for gap in checked.gaps):
+        worded = [gap for gap in checked.gaps if gap.calls or gap.kind is not GapKind.UNRESOLVED]
+        warn_of(worded)
+        if unresolved := len(checked.gaps) - len(worded):
             note(
                 f"warning: {counted(unresolved, 'unresolved use')} may hide a consumer; see --json"
             )
