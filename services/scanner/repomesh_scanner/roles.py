@@ -14,15 +14,16 @@ _FOLDERS = {
     Role.EXAMPLE: "example examples _example _examples sample samples demos tutorials "
     "playground playgrounds",
     Role.DOCS: "doc docs",
-    Role.TEST: "test tests __tests__ spec e2e cypress benches benchmark benchmarks",
+    Role.TEST: "test tests __tests__ spec e2e cypress benches benchmark benchmarks "
+    "test-d dtslint __typetests__",
 }
 _ROLE_OF_FOLDER = {name: role for role, names in _FOLDERS.items() for name in names.split()}
 _TEST_FOLDER = re.compile(
-    r".*[.a-z]Tests?|(?i:(unit|integration|component|functional|e2e)[-_]?tests?)|test-j\w+"
+    r".*[.a-z]Tests?|(?i:(unit|integration|component|functional|e2e|types?)[-_]?tests?)|test-j\w+"
 )
 _TEST_FILE = re.compile(
     r"test_.*\.py|(conftest|tests)\.py|.*_(test|spec)\.(py|go|rb|exs)"
-    r"|.*[.-](test|spec|cy)\.[cm]?[jt]sx?"
+    r"|.*[.-](test|spec|cy|tst|(test|spec)-d)\.[cm]?[jt]sx?"
 )
 # Below one of these the folders spell a package name, such as com/example/docs.
 _PACKAGE_ROOT = re.compile(r"(?:^|/)src/[\w-]+/(?:java|kotlin|scala|groovy)(?=/|$)")
