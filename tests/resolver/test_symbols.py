@@ -207,6 +207,25 @@ async def test_a_method_comes_before_an_extension_method_of_its_name(mesh, place
     assert [call.callee.symbol for call in calls] == ["Log.Put(int)"]
 
 
+async def test_a_name_with_type_arguments_reaches_only_a_generic_type(mesh):
+    logs = """namespace Logs;
+        public interface ILog { void Put(); } public class Box<T> { public void Put() {} }"""
+    app = """using Logs; using Web; class App {
+        ILog<App> other;
+        void Run(ILog log, Box<int> box) { log.Put(); box.Put(); }
+        void Idle() { other.Put(); } }"""
+    mesh.write("logs", {"Logs.csproj": CSPROJ, "Log.cs": logs})
+    mesh.write("app", {"App.csproj": CSPROJ, "App.cs": app})
+    mesh.write("web", {"Web.csproj": CSPROJ, "A.cs": "using Logs; class A { ILog<A> log; }"})
+
+    await mesh.scan()
+
+    assert await mesh.pairs() == {("app", "logs")}
+    for method in ("ILog.Put", "Box.Put"):
+        calls = (await mesh.ask(callers, symbol=method)).calls
+        assert [call.caller.symbol for call in calls] == ["App.Run(ILog,Box<int>)"]
+
+
 async def test_an_extension_on_a_third_partys_value_is_possible_and_not_unused(mesh):
     defaults = "public static class Defaults { public static void AddDefaults(this IHost host) {} }"
     requires = '<ItemGroup><PackageReference Include="Kit" /></ItemGroup></Project>'

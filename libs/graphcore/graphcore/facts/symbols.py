@@ -14,6 +14,8 @@ class Exported(Struct, frozen=True, omit_defaults=True, tag="exported"):
     is_module: bool = False
     # Its module exports it under other names only, and those lead here.
     is_renamed: bool = False
+    # A C# type that has type parameters.
+    is_generic: bool = False
 
 
 class Call(Struct, frozen=True, array_like=True, gc=False):
@@ -39,3 +41,5 @@ class Imported(Struct, frozen=True, omit_defaults=True, tag="imported"):
     within: tuple[str, ...] = ()
     # An import statement needs its module even when the name in it is not found there.
     is_import: bool = False
+    # Its first name is written with type arguments, and so means no plain type.
+    is_generic: bool = False

@@ -102,13 +102,13 @@ class _Edges:
         return unresolved
 
     def _add_calls(self, target: Target, mention: Mention) -> None:
-        key, within = _key_of(self._names.language, target.place, target.name)
+        key, within = _key_of(self._names.language, target.place, target.name, target.is_generic)
         for owner, line, shape in mention.sites() if within is not None else ():
             if shape != NO_CALL:
                 self._calls.setdefault((key, owner), []).append(call_of(shape, line))
 
     def _add_implementers(self, target: Target, mention: Mention) -> None:
-        key, within = _key_of(self._names.language, target.place, target.name)
+        key, within = _key_of(self._names.language, target.place, target.name, target.is_generic)
         for owner, _, _ in mention.sites() if within is not None else ():
             if found := implementer(self._names.reading, owner, mention):
                 self._implementers[key, owner] = found
@@ -154,9 +154,10 @@ class _Edges:
     def _use(self, kind: EdgeKind, target: Target, sites: bytes) -> str:
         """Record the uses of something outside, unless it is built in, and return its key."""
         language, symbols = self._names.language, self._names.reading.symbols
-        key, within = _key_of(language, target.place, target.name)
+        key, within = _key_of(language, target.place, target.name, target.is_generic)
         if within is not None:
-            traits = Imported(within, is_import=kind in (EdgeKind.IMPORTS, EdgeKind.EXPORTS))
+            is_import = kind in (EdgeKind.IMPORTS, EdgeKind.EXPORTS)
+            traits = Imported(within, is_import, target.is_generic)
             for owner, line in SITE.iter_unpack(sites):
                 if (key, owner) not in self.uses or line < self.uses[key, owner].line:
                     symbol = None if owner == FILE else symbols[owner].unique_name
@@ -165,12 +166,17 @@ class _Edges:
 
 
 @lru_cache(maxsize=8192)
-def _key_of(language: Language, place: str, name: str) -> tuple[str, tuple[str, ...] | None]:
+def _key_of(
+    language: Language, place: str, name: str, is_generic: bool
+) -> tuple[str, tuple[str, ...] | None]:
     """An outside target's key, and its candidate namespaces: None if all are standard."""
     if " " not in place:
         path = dotted(place, name)
         return symbol_key(language.ecosystem, path), None if language.is_standard(path) else ()
     mark, within, short = _candidates(language, place)
+    if is_generic:
+        # One file may use both `Name` and `Name<T>`, and each needs a key of its own.
+        mark = anywhere_in((mark,))
     if standard := [each for each in short if language.is_standard(dotted(each, name))]:
         within = tuple(each for each in within if each not in standard)
     return symbol_key(language.ecosystem, dotted(mark, name)), within or None

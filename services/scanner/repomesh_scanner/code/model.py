@@ -182,9 +182,11 @@ class Target(Struct, frozen=True, array_like=True, gc=False):
     language: str
     place: str
     name: str
+    # Outside the repository: whether the first part of `name` is written with type arguments.
+    is_generic: bool = False
 
     def as_kind(self, kind: Is) -> "Target":
-        return Target(kind, self.language, self.place, self.name)
+        return Target(kind, self.language, self.place, self.name, self.is_generic)
 
     @property
     def is_outside(self) -> bool:

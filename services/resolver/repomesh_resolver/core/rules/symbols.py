@@ -45,19 +45,27 @@ def resolve_symbol(question: Question, index: Index) -> Answer:
     # any part of any of them, and there is nothing to walk.
     offered = list(filter(may_be_offered, prefixes)) if may_be_offered(*prefixes) else []
     if consumer.ecosystem is Ecosystem.NUGET and imported.within:
-        offered = _types_first(index, offered, name.partition(".")[0])
+        offered = _types_first(index, offered, name.partition(".")[0], imported.is_generic)
     answers = [_answer(index, consumer, dotted(prefix, rest), *flags) for prefix in offered]
     if consumer.ecosystem is Ecosystem.NUGET and "." in name and not imported.is_import:
         answers.append(_possible_extension(index, consumer, parent_of(name)[1]))
     return next(filter(None, answers), _EXTERNAL)
 
 
-def _types_first(index: Index, namespaces: list[str], name: str) -> list[str]:
-    """An extension method is also offered under namespaces that lack the type that it extends."""
+def _types_first(index: Index, namespaces: list[str], name: str, is_generic: bool) -> list[str]:
+    """The namespaces in which a type is looked for, less those whose type cannot be meant.
+
+    An extension method is also offered under namespaces that lack the type that it extends.
+    """
     types = {
         each: index.find(symbol_key(Ecosystem.NUGET, dotted(each, name))) for each in namespaces
     }
-    return sorted(types, key=lambda each: not types[each])
+    fitting = (
+        each
+        for each, offers in types.items()
+        if not is_generic or not offers or any(_traits(offer).is_generic for offer in offers)
+    )
+    return sorted(fitting, key=lambda each: not types[each])
 
 
 def _ways_in(org_id: UUID, ecosystem: str, prefixes: tuple[str, ...], name: str) -> list[Lookup]:

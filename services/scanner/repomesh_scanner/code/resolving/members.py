@@ -49,7 +49,9 @@ def member(
         if kind == Is.PACKAGE and (found := FAMILIES[family].submodule(tree, target, label)):
             return found
         name = dotted(name, label)
-        return Target(_EXTERNAL, family, place, name) if len(name) <= MAX_OUTSIDE_PATH else None
+        if len(name) > MAX_OUTSIDE_PATH:
+            return None
+        return Target(_EXTERNAL, family, place, name, target.is_generic)
     if kind == _NAMESPACE:
         language, short_name = FAMILIES[family], label.partition("/")[0]
         if language.shares_namespaces and is_declared(tree, family, short_name):
@@ -160,6 +162,12 @@ def _inherited_member(
         return member(tree, bases[0], label)
     if not bases:
         return None
+    reading = names.reading
+    if bases[0].is_generic and any(
+        reading.symbols[p].kind is _VARIABLE for p in reading.named(name)
+    ):
+        # Its type's name stays apart from the namespaces, so that it is still known as generic.
+        return member(tree, bases[0], label)
     if not all(base.is_outside for base in bases):
         bases = lineage(tree, names.language.family, names.path, name)[1:]
     maybe: list[str] = []

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from graphcore.code.model import FILE, SymbolKind
 from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.code.model import (
+    AS_GENERIC,
     AS_SHADOWED,
     AS_TYPE,
     OUTSIDE,
@@ -239,8 +242,11 @@ class FileNames:
         if key not in self._in_modules:
             self._in_modules[key] = self._search_modules(*key)
         found, prefixes = self._in_modules[key]
-        name = label.partition("/")[0]
-        return found or members.one_of(self.language, (*maybe, *prefixes), name)
+        if found:
+            return found
+        name, _, want = label.partition("/")
+        found = members.one_of(self.language, (*maybe, *prefixes), name)
+        return replace(found, is_generic=True) if found and want == AS_GENERIC else found
 
     def _search_modules(self, namespace: str, scopes: tuple[int, ...], label: str) -> _Search:
         tree, language = self.tree, self.language
