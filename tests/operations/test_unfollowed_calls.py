@@ -1,5 +1,6 @@
 from repomesh_operations.code import gaps
 from repomesh_operations.questions.code.calls import callers
+from repomesh_operations.questions.impact.operation import impact
 from tests.support.checks import checked, publish, python
 from tests.support.repos import write_files
 
@@ -31,6 +32,12 @@ async def test_callers_counts_them_in_dependents_with_no_known_call(mesh, monkey
     monkeypatch.setattr(gaps, "MAX_DEPENDENTS_COUNTED", 1)
     reply = await mesh.ask(callers, symbol="kit.Till")
     assert counts(reply) == [("app", 1)] and "1 more of its dependents" in reply.gaps[-1].message
+
+
+async def test_impact_counts_them_where_it_found_nothing(mesh):
+    await tills(mesh)
+
+    assert counts(await mesh.ask(impact, target="kit.Till.open")) == [("app", 1), ("bar", 1)]
 
 
 async def test_a_check_counts_them_only_when_an_export_changes(mesh, repomesh):

@@ -1,12 +1,12 @@
 """What an answer about symbols could not see."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import partial
 from uuid import UUID
 
 from graphcore.store.queries import load_queries
 from graphcore.vocabulary import Via
-from repomesh_operations.code.loading import CodeStore
+from repomesh_operations.code.loading import CodeStore, Place
 from repomesh_operations.graph.gaps import Gap, GapKind, gaps_in
 
 # A count takes loading all of a repository's code.
@@ -19,13 +19,26 @@ async def code_gaps(
     store: CodeStore,
     repos: Collection[UUID],
     vias: Collection[str] | None = (Via.SYMBOL, Via.PACKAGE),
+    of: Iterable[Place] = (),
 ) -> list[Gap]:
-    """The gaps that bear on some repositories, with the count of each one's unresolved calls."""
+    """The gaps that bear on some repositories, with the count of each one's unresolved calls.
+
+    `of` holds the places whose users are sought. Dependents that show no use count too.
+    """
     load = partial(
         gaps_in, store.connection, store.org_id, about=repos, vias=vias, with_skipped=True
     )
     key = code_gaps, frozenset(repos), None if vias is None else frozenset(vias)
-    return [*await store.remembered(key, load), *await _unfollowed(store, repos)]
+    gaps = [*await store.remembered(key, load), *await _unfollowed(store, repos)]
+    if offering := {place.repo for place in of if await _is_exported(store, place)}:
+        gaps += await unfollowed_downstream(store, offering, counted=repos)
+    return gaps
+
+
+async def _is_exported(store: CodeStore, place: Place) -> bool:
+    code = await store.repo(place.repo)
+    symbols = code.symbols_at(place.path, place.name)
+    return any(each.exported for each in symbols) if place.name else place.path in code.files
 
 
 async def unfollowed_downstream(

@@ -7,7 +7,7 @@ from graphcore.model import Model
 from graphcore.store import snapshot
 from graphcore.vocabulary import Role
 from repomesh_operations.code.crossing import Definition, definitions_behind, dependents_of, fitting
-from repomesh_operations.code.gaps import code_gaps, unfollowed_downstream
+from repomesh_operations.code.gaps import code_gaps
 from repomesh_operations.code.loading import CodeStore, Place
 from repomesh_operations.code.naming import find_named
 from repomesh_operations.core.operation import Caller, Runtime, operation
@@ -67,15 +67,8 @@ async def callers(caller: Caller, request: CallsRequest, runtime: Runtime) -> Ca
             for each in found
         ]
         repos = {place.repo for place in (*named.places, *(each.place for each in found))}
-        gaps = await code_gaps(store, repos)
-        offering = {place.repo for place in named.places if await _is_exported(store, place)}
-        gaps += await unfollowed_downstream(store, offering, counted=repos)
+        gaps = await code_gaps(store, repos, of=named.places)
         return Calls(target=named.label, calls=_sorted(calls), gaps=gaps)
-
-
-async def _is_exported(store: CodeStore, place: Place) -> bool:
-    symbols = (await store.repo(place.repo)).symbols_at(place.path, place.name)
-    return not place.name or any(symbol.exported for symbol in symbols)
 
 
 @operation("GET", "/callees")

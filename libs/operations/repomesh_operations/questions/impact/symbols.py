@@ -82,7 +82,8 @@ async def impact_of(
     affected.sort(
         key=lambda a: (a.depth, a.role != Role.PRODUCTION, a.repo, a.path, a.line, a.symbol or "")
     )
-    gaps += await code_gaps(store, {place.repo for place in (*named.places, *hits)}, vias=None)
+    repos = {place.repo for place in (*named.places, *hits)}
+    gaps += await code_gaps(store, repos, vias=None, of=named.places)
     return Impact(target=named.label, affected=affected, gaps=gaps)
 
 
