@@ -259,3 +259,28 @@ async def test_answers_that_share_their_lookups_come_and_go_one_by_one(mesh):
     await mesh.scan("app")
 
     assert await mesh.pool.fetchval("select count(*) from batched_lookups") == 0
+
+
+async def test_a_ruby_module_is_provided_by_its_own_gem_and_not_by_one_that_reopens_it(mesh):
+    def gem(name, **files):
+        spec = f'Gem::Specification.new do |s|\n  s.name = "{name}"\nend'
+        return {f"{name}.gemspec": spec, **{f"lib/{p}.rb": code for p, code in files.items()}}
+
+    mixin = "module Acme\n  module Core\n    module Audit\n      def record(x); end\nend\nend\nend"
+    patch = "module Acme\n  module Core\n    module Audit\n      def extra; end\nend\nend\nend"
+    order = """
+        module Acme
+          class Order
+            include Core::Audit
+            def pay = record(1)
+          end
+        end
+    """
+    mesh.write("core", gem("acme-core", mixins=mixin))
+    mesh.write("patches", gem("patches", patches=patch))
+    mesh.write("orders", gem("acme-orders", order=dedent(order)))
+    await mesh.scan("core", "patches", "orders")
+
+    assert await mesh.edges() == {("orders", "core", "symbol")}
+    calls = (await mesh.ask(callers, symbol="Acme.Core.Audit.record")).calls
+    assert [call.caller.symbol for call in calls] == ["Acme.Order.pay"]

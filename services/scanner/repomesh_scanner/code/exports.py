@@ -101,8 +101,8 @@ class _Exports:
                 import_path = dotted(module, symbol.name)
             has_more = position in reading.values or symbol.kind not in ("function", "variable")
             inherits = self._inherits(symbol.unique_name) if has_more else ()
-            if symbol.kind is SymbolKind.MODULE and self._language.reopens_modules:
-                continue  # any package may open it, so it stands for none of them
+            if symbol.kind is SymbolKind.MODULE and not self._is_home_of(position):
+                continue
             traits = Exported(self._package, inherits=inherits) if inherits else plain
             if (
                 self._language.lists_exports
@@ -165,6 +165,12 @@ class _Exports:
             types = self._paths_of([extended] if extended else [])
             for import_path in (*(dotted(each, name) for each in types), on_any_receiver(name)):
                 yield self._provide(import_path, symbol.line, Exported(self._package, same_as))
+
+    def _is_home_of(self, module: int) -> bool:
+        held = self._reading.members.get(module, ())
+        has_methods = any(symbol.kind is SymbolKind.FUNCTION for symbol in held)
+        name = self._reading.symbols[module].name
+        return self._language.is_home_of(self._tree, self._path, name, has_methods)
 
     def _inherits(self, name: str) -> tuple[str, ...]:
         try:

@@ -164,6 +164,10 @@ class Language:
         """The import paths by which others reach a file's top-level names, the usual one first."""
         return [namespace]
 
+    def is_home_of(self, tree: Tree, path: str, module: str, has_methods: bool) -> bool:
+        """Whether a file that declares a module stands for it, or only reopens it."""
+        return True
+
     def outside(self, import_path: str, kind: Is = Is.EXTERNAL) -> Target:
         return Target(kind, self.family, "", import_path)
 

@@ -36,6 +36,7 @@ CASES = {
         end
     """}, {"calls GET http://a/1/{}", "calls GET http://b/2", "calls POST http://c/3"}),
     "HTTParty": ({"a.rb": "class A\n  include HTTParty\n  base_uri ENV['A_URL']\n  def f\n    self.class.get('/1')\n    cache.get('no')\n  end\nend"}, {"calls GET ${A_URL}/1"}),
+    "a client's middleware": ({"a.rb": "class A < Faraday::Middleware\n  def f\n    Faraday.get('http://a/1')\n    cache.get('http://a/no')\n  end\nend"}, {"calls GET http://a/1"}),
     "a class with a base_uri": ({
         "a.rb": """
             class Shop

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from graphcore.identity.keys import Ecosystem
@@ -13,6 +14,10 @@ from repomesh_scanner.readers.packages.lookup import package_of, packages_in
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
 
 
 class Ruby(Language):
@@ -53,6 +58,13 @@ class Ruby(Language):
 
     def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
         return self.namespace(tree, path, "") if name == ROOT_NAMESPACE else None
+
+    def is_home_of(self, tree: Tree, path: str, module: str, has_methods: bool) -> bool:
+        """The file, or for a module with methods the gem, bears its name or an outer module's."""
+        names = {*accumulate(map(_letters, module.split(".")))}
+        gem = package_of(tree, self.ecosystem, path)
+        homes = [*self.module_paths(tree, path, ""), gem.name if gem and has_methods else ""]
+        return any(_letters(home) in names for home in homes if home)
 
     def module_paths(self, tree: Tree, path: str, namespace: str) -> list[str]:
         gem = package_of(tree, self.ecosystem, path)

@@ -58,7 +58,7 @@ def member(
             return _in_namespace(tree, family, place, name, label)
         return language.submodule(tree, target, short_name)
     if home and home.path == place:
-        own = None if kind == _SUPER else _own_member(home, name, label)
+        own = None if kind == _SUPER else own_member(home, name, label)
         found = own or _inherited_member(home, name, label, home.inherited(name))
         return found or (None if name else _added_to_root(home, label))
     if kind == _SUPER:
@@ -134,7 +134,7 @@ def _own_result(names: "FileNames", name: str) -> Target | None:
 @query
 def _member(tree: Tree, path: str, name: str, label: str) -> Target | None:
     names = names_of(tree, path)
-    own = _own_member(names, name, label)
+    own = own_member(names, name, label)
     found = own or _inherited_member(names, name, label, _inherited(tree, path, name))
     return found or (None if name else _added_to_root(names, label))
 
@@ -178,16 +178,16 @@ def _inherited_member(
             if (found := member(tree, base, label)) and not found.is_outside:
                 return found
         elif base.place == names.path:
-            if found := _own_member(names, base.name, label):
+            if found := own_member(names, base.name, label):
                 return found
-        elif found := _defined(tree, base.place, base.name, label):
+        elif found := defined(tree, base.place, base.name, label):
             return found
     return one_of(names.language, tuple(maybe), label.partition("/")[0])
 
 
 @query
-def _defined(tree: Tree, path: str, name: str, label: str) -> Target | None:
-    return _own_member(names_of(tree, path), name, label)
+def defined(tree: Tree, path: str, name: str, label: str) -> Target | None:
+    return own_member(names_of(tree, path), name, label)
 
 
 @query
@@ -203,7 +203,7 @@ def _in_namespace(tree: Tree, family: str, place: str, namespace: str, label: st
     return language.submodule(tree, Target(Is.NAMESPACE, family, place, namespace), name)
 
 
-def _own_member(home: "FileNames", owner: str, label: str) -> Target | None:
+def own_member(home: "FileNames", owner: str, label: str) -> Target | None:
     """What a symbol, or with no name a file, defines itself."""
     if not owner:
         return _in_file(home, label)
@@ -329,7 +329,7 @@ def _inherited(tree: Tree, path: str, name: str) -> list[Target]:
 
 def _bases_in(names: "FileNames", owner: str) -> Iterable[Target | None]:
     for position in names.reading.positions.get(owner, ()):
-        yield from map(names.step, names.reading.bases.get(position, ()))
+        yield from (names.base(position, step) for step in names.reading.bases.get(position, ()))
         yield from names.stars(position)
 
 

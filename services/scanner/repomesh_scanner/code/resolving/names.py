@@ -21,7 +21,7 @@ from repomesh_scanner.code.model import (
     Reading,
     Target,
 )
-from repomesh_scanner.code.resolving import extensions, members
+from repomesh_scanner.code.resolving import extensions, members, open_classes
 from repomesh_scanner.code.resolving.choice import choose
 from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with, holders_of
 from repomesh_scanner.linking.tree import Tree, query
@@ -100,6 +100,12 @@ class FileNames:
             target = target and self._advance(target, op, label)
         return target
 
+    def base(self, owner: int, step: int) -> Target | None:
+        """The target of a step that names a base of the symbol at a position."""
+        if self.language.reopens_modules:
+            return open_classes.base(self, owner, step)
+        return self.step(step)
+
     def _start(self, op: int, operand: int, label: str) -> Target | None:
         if op == _NAME:
             return self.name(operand, label)
@@ -124,7 +130,7 @@ class FileNames:
         if self.language.module_names and imported.alias != start:
             if child := self.language.submodule(self.tree, self.language.file(self.path), start):
                 return child
-            for position in self._outwards(imported.scope):
+            for position in self.outwards(imported.scope):
                 if found := self.declared(position, f"{start}/{AS_TYPE}"):
                     return found
         if (imported.scope, start) not in self._modules:
@@ -135,7 +141,7 @@ class FileNames:
         if scope == FILE:
             return self.language.locate(self.tree, self.path, "", module)
         symbols = self.reading.symbols
-        around = (symbols[position] for position in self._outwards(scope) if position != FILE)
+        around = (symbols[position] for position in self.outwards(scope) if position != FILE)
         inner = next((symbol.name for symbol in around if symbol.kind is SymbolKind.MODULE), "")
         return self.language.locate(self.tree, self.path, inner, module)
 
@@ -159,8 +165,10 @@ class FileNames:
             return self._locate(scope, label)
         if label == ROOT_NAMESPACE:
             return language.unbound(self.tree, self.path, label)
+        if language.reopens_modules:
+            return open_classes.name(self, scope, label)
         maybe: list[str] = []
-        for position in self._outwards(scope):
+        for position in self.outwards(scope):
             kind = symbols[position].kind if position != FILE else None
             if kind in TYPE_KINDS and language.implicit_receiver:
                 found = members.member(self.tree, self.symbol(position), label, self)
@@ -178,7 +186,7 @@ class FileNames:
                 return None
             if position == scope:
                 label = label.removesuffix(f"/{AS_SHADOWED}")
-        return self._undeclared(scope, label, maybe)
+        return self.undeclared(scope, label, maybe)
 
     def declared(self, scope: int, label: str) -> Target | None:
         """What one scope itself defines or imports under a name."""
@@ -227,16 +235,16 @@ class FileNames:
     def _is_imported(self, scope: int, label: str) -> bool:
         return (scope, label.partition("/")[0]) in self.reading.bindings
 
-    def _outwards(self, scope: int) -> Iterator[int]:
+    def outwards(self, scope: int) -> Iterator[int]:
         while scope != FILE:
             yield scope
             scope = self.reading.symbols[scope].parent
         yield FILE
 
-    def _undeclared(self, scope: int, label: str, maybe: list[str]) -> Target | None:
+    def undeclared(self, scope: int, label: str, maybe: list[str]) -> Target | None:
         """Look in open namespaces and wildcard imports. `maybe` has the outside candidates."""
         if scope not in self._surroundings:
-            inner = tuple(position for position in self._outwards(scope) if self.stars(position))
+            inner = tuple(position for position in self.outwards(scope) if self.stars(position))
             self._surroundings[scope] = self.reading.namespace_of(scope), inner
         key = (*self._surroundings[scope], label)
         if key not in self._in_modules:

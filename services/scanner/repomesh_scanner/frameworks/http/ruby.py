@@ -107,7 +107,11 @@ _ACTION = Selector(_actions)
 _KEYED_PATH = Selector(
     lambda match: [*map(string, list(match.call.named if match.call else ())[:1])]
 )
-_CLIENTS = r"\A(Faraday|HTTParty|RestClient|HTTP|HTTPX|Excon|Typhoeus)\b(?!.*\b(headers|body)\b)"
+# In a class that takes one of these for a base, any unknown name may be a member of it.
+_CLIENTS = (
+    r"\AHTTParty(\.class)?\.\w+\Z|\A(Faraday|RestClient|HTTP|HTTPX|Excon|Typhoeus)\b"
+    r"(?!.*\b(headers|body|Middleware|\w*Error)\b)"
+)
 _ON_CLIENT = {"of": _CLIENTS}
 _BASE = RECEIVER.option("url") | RECEIVER.made_by("new persistent").arg(0).not_objects
 _NET = {"of": r"\ANet\.HTTP\b"}
