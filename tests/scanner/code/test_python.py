@@ -83,6 +83,18 @@ def test_methods_are_found_through_self_super_and_known_receivers():
     assert "Rush.total calls src/shop/models.py:Order.total" in found
 
 
+def test_a_variable_that_holds_a_class_has_its_members():
+    found = edges("""
+        import typing as t
+        from .models import Order
+        def a(kind: type[Order]): kind.save()
+        def b(kind: t.Type[Order] | None): kind.save()
+    """)
+
+    assert {f"{name} calls src/shop/models.py:Base.save" for name in "ab"} <= found
+    assert not [edge for edge in found if "ype.save" in edge]
+
+
 def test_a_class_may_take_the_name_of_its_base():
     found = edges("from .models import Order\nclass Order(Order): ...")
 

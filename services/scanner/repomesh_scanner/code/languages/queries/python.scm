@@ -44,13 +44,13 @@
 (await (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 
-; `Box[T]` is a Box, and `Optional[X]`, `Annotated[X, ...]` and `X | None` are an X.
+; `Box[T]` is a Box. `Optional[X]`, `Annotated[X, ...]`, `type[X]` and `X | None` have X's members.
 (generic_type . (identifier) @inner
-  (#not-match? @inner "(^|[.])(Optional|Annotated|ClassVar|Final|Union|Literal)$")) @same
+  (#not-match? @inner "(^|[.])(Optional|Annotated|[tT]ype|ClassVar|Final|Union|Literal)$")) @same
 (generic_type . (identifier) @_wrapper (type_parameter . (type (_) @inner))
-  (#match? @_wrapper "(^|[.])(Optional|Annotated|ClassVar|Final)$")) @same
+  (#match? @_wrapper "(^|[.])(Optional|Annotated|[tT]ype|ClassVar|Final)$")) @same
 (type (subscript value: (attribute attribute: (_) @_wrapper) . subscript: (_) @inner
-  (#match? @_wrapper "(^|[.])(Optional|Annotated|ClassVar|Final)$")) @same)
+  (#match? @_wrapper "(^|[.])(Optional|Annotated|[tT]ype|ClassVar|Final)$")) @same)
 (type (binary_operator left: (_) @inner right: (none)) @same)
 (union_type (type (_) @inner) (type (none))) @same
 
