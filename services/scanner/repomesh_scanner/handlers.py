@@ -1,8 +1,8 @@
 """The scanner's handler: from `scan.requested` to a scan's events."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
-from contextlib import closing, nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager, closing, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -122,10 +122,12 @@ class Scanner:
             return
         with closing(source):
             listing = begun.files.listing if begun else await _listing(source)
-            files = begun.files if begun else await self._files(source, listing, base)
-            changes = files and await self._examine(files, begun, publisher)
-            sending = publisher.send_rest(files, changes) if files and changes else asyncio.sleep(0)
-            dirty, _ = await asyncio.gather(_is_dirty(source, (files or base.state).blobs), sending)
+            async with _listing_commit(source) as is_dirty:
+                files = begun.files if begun else await self._files(source, listing, base)
+                changes = files and await self._examine(files, begun, publisher)
+                if files and changes:
+                    await publisher.send_rest(files, changes)
+                dirty = await is_dirty((files or base.state).blobs)
         completed = ScanCompleted(
             **publisher.scan,
             base_generation=base.repo.generation,
@@ -193,10 +195,25 @@ async def _listing(source: Source) -> Listing:
     return await listing
 
 
-async def _is_dirty(source: Source, looked_at: Iterable[str]) -> bool:
-    if not isinstance(source, FolderSource):
-        return False
-    return await asyncio.to_thread(source.is_dirty, looked_at, _is_read)
+@asynccontextmanager
+async def _listing_commit(
+    source: Source,
+) -> AsyncIterator[Callable[[Iterable[str]], Awaitable[bool]]]:
+    """Git lists a folder's commit during its scan. Yields whether the two differ in some files."""
+    folder = source if isinstance(source, FolderSource) else None
+    listed = folder and asyncio.ensure_future(asyncio.to_thread(folder.committed))
+
+    async def is_dirty(looked_at: Iterable[str]) -> bool:
+        if not folder or not listed:
+            return False
+        committed = await listed
+        return committed is None or folder.differs_from(committed, looked_at, _is_read)
+
+    try:
+        yield is_dirty
+    finally:
+        if listed:
+            listed.cancel()
 
 
 def _is_read(path: str) -> bool:

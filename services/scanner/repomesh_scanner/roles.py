@@ -17,6 +17,8 @@ _FOLDERS = {
     Role.TEST: "test tests __tests__ spec e2e cypress benches benchmark benchmarks "
     "test-d dtslint __typetests__",
 }
+# Of several in one path, the first holds.
+_ROLES = (*_FOLDERS, Role.PRODUCTION)
 _ROLE_OF_FOLDER = {name: role for role, names in _FOLDERS.items() for name in names.split()}
 _TEST_FOLDER = re.compile(
     r".*[.a-z]Tests?|(?i:(unit|integration|component|functional|e2e|types?)[-_]?tests?)|test-j\w+"
@@ -51,8 +53,11 @@ def _role_of_folder(folder: str) -> Role:
         return Role.FIXTURE
     if root := _PACKAGE_ROOT.search(folder):
         folder = folder[: root.end()]
-    found = {
-        Role.TEST if _TEST_FOLDER.fullmatch(name) else _ROLE_OF_FOLDER.get(name.lower())
-        for name in folder.split("/")
-    }
-    return next((role for role in _FOLDERS if role in found), Role.PRODUCTION)
+    return _ROLES[min(map(_rank_of, folder.split("/")))]
+
+
+@lru_cache(maxsize=8192)
+def _rank_of(name: str) -> int:
+    if _TEST_FOLDER.fullmatch(name):
+        return _ROLES.index(Role.TEST)
+    return _ROLES.index(_ROLE_OF_FOLDER.get(name.lower(), Role.PRODUCTION))

@@ -68,10 +68,12 @@ def find_changes(
     earlier = before.memo if files.has_same_rules else StoredMemo()
     revision = Revision(earlier, tree, _changed_inputs(files, edited))
     stale = {*files.new, *filter(files.listed.get, revision.stale)}
+    is_as_listed = files.has_same_rules and not files.came_or_went
+    vendored = before.vendored if is_as_listed else _vendored_folders(files)
     with Sharing(tree, files, workers, _link, stale) as sharing:
         relinked = _link_all(tree, files, stale, sharing, revision)
     went = files.came_or_went.intersection(before.listed)
-    state = ScanState(reader_version(), files.url, files.listed)
+    state = ScanState(reader_version(), files.url, files.listed, vendored=vendored)
 
     def finish() -> None:
         files.forget_decoded()
@@ -98,8 +100,6 @@ def _differing(
     before = files.before
     # A file that only others read has no facts of its own, but can have a problem.
     relinked |= {p: FileChange(p, FileFacts()) for p in state.problems if not files.listed.get(p)}
-    is_as_listed = files.has_same_rules and not files.came_or_went
-    state.vendored = before.vendored if is_as_listed else _vendored_folders(files)
     relinked |= {folder: FileChange(folder, _VENDORED) for folder in state.vendored}
     not_carried = {*filterfalse(files.listed.get, before.published), *relinked}
     state.published = dict(before.published)
@@ -235,6 +235,7 @@ def _vendored_folders(files: ScanFiles) -> list[str]:
     vendored = {
         above
         for folder in folders
+        if role_of(f"{folder}/") is not Role.PRODUCTION
         for above in folders_above(f"{folder}/")
         if role_of(f"{above}/") is Role.VENDORED
     }

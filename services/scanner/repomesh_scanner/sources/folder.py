@@ -133,11 +133,16 @@ class FolderSource:
         with os.fdopen(descriptor, "rb") as file:
             return file.read(size + 1)
 
-    def is_dirty(self, looked_at: Iterable[str], is_read: Callable[[str], object]) -> bool:
-        """Whether a file that the scan looked at, or would have, differs from the commit's."""
+    def committed(self) -> dict[str, str] | None:
+        """The blob id of each file in the listing's commit, if it has one."""
         if not self._git or not self._commit:
-            return True
-        committed = {path: blob for path, blob, _ in committed_files(self._git, self._commit)}
+            return None
+        return {path: blob for path, blob, _ in committed_files(self._git, self._commit)}
+
+    def differs_from(
+        self, committed: dict[str, str], looked_at: Iterable[str], is_read: Callable[[str], object]
+    ) -> bool:
+        """In a file that the scan looked at, or would have."""
         gone = committed.keys() - self._stamps.keys() - self._sparse.keys()
         hashed = filter(self._hashed.__contains__, looked_at)
         return any(self._hashed[p] != committed.get(p) for p in hashed) or any(map(is_read, gone))
