@@ -56,7 +56,7 @@ class FileNames:
         self._stars: dict[int, list[Target]] = {}
         self._searched: dict[tuple[str, tuple[int, ...]], tuple[list[Target], list[Target]]] = {}
         self._surroundings: dict[int, tuple[str, tuple[int, ...]]] = {}
-        self._in_modules: dict[tuple[str, tuple[int, ...], str], _Search] = {}
+        self._in_modules: dict[tuple[str, tuple[int, ...], str, bool], _Search] = {}
         self._global: _Everywhere | None = None if self.language.has_global_imports else _NO_IMPORTS
 
     def inherited(self, name: str) -> list[Target]:
@@ -90,12 +90,12 @@ class FileNames:
                 targets.append(None)
         return targets
 
-    def step(self, position: int) -> Target | None:
+    def step(self, position: int, is_base: bool = False) -> Target | None:
         steps, chain = self.reading.steps, []
         while _NAME < steps[position][0] < _SYMBOL:
             chain.append(steps[position])
             position = steps[position][1]
-        target = self._start(*steps[position])
+        target = self._start(*steps[position], is_base)
         for op, _, label in reversed(chain):
             target = target and self._advance(target, op, label)
         return target
@@ -104,11 +104,11 @@ class FileNames:
         """The target of a step that names a base of the symbol at a position."""
         if self.language.reopens_modules:
             return open_classes.base(self, owner, step)
-        return self.step(step)
+        return self.step(step, self.language.implicit_receiver)
 
-    def _start(self, op: int, operand: int, label: str) -> Target | None:
+    def _start(self, op: int, operand: int, label: str, is_base: bool = False) -> Target | None:
         if op == _NAME:
-            return self.name(operand, label)
+            return self.name(operand, label, is_base)
         if op == _SYMBOL:
             return self.symbol(operand)
         return self.imported(self.reading.imports[operand])
@@ -158,8 +158,11 @@ class FileNames:
             target = child or (target and members.member(self.tree, target, name))
         return target and members.member(self.tree, target, last) if imported.name else target
 
-    def name(self, scope: int, label: str) -> Target | None:
-        """What a name means inside the symbol at a position."""
+    def name(self, scope: int, label: str, is_base: bool = False) -> Target | None:
+        """What a name means inside the symbol at a position.
+
+        A base's name is not sought in inherited members that may rest on that very base.
+        """
         language, symbols = self.language, self.reading.symbols
         if label in language.module_names:
             return self._locate(scope, label)
@@ -171,7 +174,7 @@ class FileNames:
         for position in self.outwards(scope):
             kind = symbols[position].kind if position != FILE else None
             if kind in TYPE_KINDS and language.implicit_receiver:
-                found = members.member(self.tree, self.symbol(position), label, self)
+                found = self._in_type(position, label, is_base)
                 if found and found.is_outside:
                     maybe += found.place.split(" ")
                     continue
@@ -186,7 +189,14 @@ class FileNames:
                 return None
             if position == scope:
                 label = label.removesuffix(f"/{AS_SHADOWED}")
-        return self.undeclared(scope, label, maybe)
+        return self.undeclared(scope, label, maybe, is_base)
+
+    def _in_type(self, position: int, label: str, is_base: bool) -> Target | None:
+        owner = self.symbol(position)
+        bases = self.inherited(owner.name) if is_base else ()
+        if any(b.place == self.path and b.name.startswith(f"{owner.name}.") for b in bases):
+            return members.own_member(self, owner.name, label)
+        return members.member(self.tree, owner, label, self)
 
     def declared(self, scope: int, label: str) -> Target | None:
         """What one scope itself defines or imports under a name."""
@@ -241,12 +251,14 @@ class FileNames:
             scope = self.reading.symbols[scope].parent
         yield FILE
 
-    def undeclared(self, scope: int, label: str, maybe: list[str]) -> Target | None:
+    def undeclared(
+        self, scope: int, label: str, maybe: list[str], is_base: bool = False
+    ) -> Target | None:
         """Look in open namespaces and wildcard imports. `maybe` has the outside candidates."""
         if scope not in self._surroundings:
             inner = tuple(position for position in self.outwards(scope) if self.stars(position))
             self._surroundings[scope] = self.reading.namespace_of(scope), inner
-        key = (*self._surroundings[scope], label)
+        key = (*self._surroundings[scope], label, is_base)
         if key not in self._in_modules:
             self._in_modules[key] = self._search_modules(*key)
         found, prefixes = self._in_modules[key]
@@ -256,7 +268,9 @@ class FileNames:
         found = members.one_of(self.language, (*maybe, *prefixes), name)
         return replace(found, is_generic=True) if found and want == AS_GENERIC else found
 
-    def _search_modules(self, namespace: str, scopes: tuple[int, ...], label: str) -> _Search:
+    def _search_modules(
+        self, namespace: str, scopes: tuple[int, ...], label: str, is_base: bool
+    ) -> _Search:
         tree, language = self.tree, self.language
         name, _, want = label.partition("/")
         opened, modules = self._modules_around(namespace, scopes)
@@ -272,7 +286,10 @@ class FileNames:
                 if in_namespace:
                     prefixes.append(module.name)
                 continue
-            found = members.member(tree, module, label)
+            if is_base and module.kind == Is.SYMBOL:
+                found = members.defined(tree, module.place, module.name, label)
+            else:
+                found = members.member(tree, module, label)
             if not found or (found.kind == _NAMESPACE and module not in opened):
                 continue
             if found.kind not in OUTSIDE:
