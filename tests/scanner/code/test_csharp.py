@@ -126,3 +126,49 @@ def test_a_name_with_type_arguments_means_a_generic_type():
         "App.B references Both.cs:Make",
         "App.C references Reply.cs:Reply",
     }
+
+
+def test_using_items_of_a_project_and_its_imports_hold_for_its_files_alone():
+    files = {
+        "Directory.Build.props": """
+            <Project><ItemGroup>
+              <Using Include="$(MSBuildProjectName).Clocks;Acme.Old" />
+            </ItemGroup></Project>
+        """,
+        "app/App.csproj": """
+            <Project Sdk="Microsoft.NET.Sdk"><ItemGroup>
+              <Using Remove="Acme.Old" />
+              <Using Include="Acme.Tools.Guard" Static="True" />
+              <Using Include="Acme.Tools.Journal"><Alias>Log</Alias></Using>
+            </ItemGroup></Project>
+        """,
+        "app/Clock.cs": "namespace App.Clocks; class Clock {}",
+        "app/Old.cs": "namespace Acme.Old; class Relic {}",
+        "app/Tools.cs": "namespace Acme.Tools; class Guard { static void Check() {} }"
+        " class Journal {}",
+        "other/Other.csproj": '<Project Sdk="Microsoft.NET.Sdk" />',
+    }
+    job = "class Job { void Run(Clock a, Log b, Relic c) { Check(); } }"
+    files |= {"app/Job.cs": job, "other/Job.cs": job}
+
+    def local_edges(path):
+        return {edge for edge in edges_of(files, path) if ".cs:" in edge}
+
+    assert local_edges("app/Job.cs") == {
+        "Job.Run references app/Clock.cs:Clock",
+        "Job.Run references app/Tools.cs:Journal",
+        "Job.Run calls app/Tools.cs:Guard.Check()",
+    }
+    assert local_edges("other/Job.cs") == {"Job.Run references app/Old.cs:Relic"}
+
+
+def test_a_plain_using_beside_a_global_one_holds_for_its_own_file_alone():
+    files = {
+        "Usings.cs": "global using Acme.Near; using Acme.Far;",
+        "Types.cs": "namespace Acme.Near { class A {} } namespace Acme.Far { class B {} }",
+        "Job.cs": "class Job { void Run(A a, B b) {} }",
+    }
+
+    assert {edge for edge in edges_of(files, "Job.cs") if ".cs:" in edge} == {
+        "Job.Run references Types.cs:A"
+    }

@@ -111,6 +111,10 @@ class Language:
         """The imports in a node that the queries captured as `@import`."""
         raise NotImplementedError
 
+    def project_imports(self, tree: Tree, component: str) -> Iterable[Import]:
+        """Those that a manifest adds to every file."""
+        return ()
+
     def parameters(self, node: "Node") -> list[tuple[str, bool]]:
         """Where there are overloads: each parameter's type, and whether a call may leave it out.
 

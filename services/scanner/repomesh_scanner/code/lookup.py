@@ -13,7 +13,7 @@ from repomesh_scanner.code.languages import language_of, production_sources, rea
 from repomesh_scanner.code.model import Is, Op, Reading, Target
 from repomesh_scanner.code.resolving import members
 from repomesh_scanner.code.resolving.names import FileNames
-from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with
+from repomesh_scanner.code.resolving.namespaces import imported_everywhere
 from repomesh_scanner.linking.tree import Tree, query
 
 _CALLING, _NAME = (EdgeKind.CALLS, EdgeKind.USES_DECORATOR), int(Op.NAME)
@@ -58,8 +58,7 @@ def imported_paths(tree: Tree, path: str) -> list[str]:
     language = language_of(path)
     imports = list(reading_of(tree, path).imports)
     if language.has_global_imports:
-        for other in files_with(tree, language.family, everywhere_key(tree.component_of(path))):
-            imports += [each for each in reading_of(tree, other).imports if each.everywhere]
+        imports += imported_everywhere(tree, language.family, tree.component_of(path))
     return list(dict.fromkeys(dotted(each.module, each.name) for each in imports))
 
 

@@ -8,7 +8,7 @@ from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import RECEIVER_MARK, STAR, Import, Is, Target
-from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.linking.tree import Tree, kept_query
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,16 +44,19 @@ class CSharp(Language):
         words = {child.type for child in node.children}
         alias = text_of(node.child_by_field_name("name"))
         written = text_of([child for child in node.named_children if not child.is_extra][-1])
-        full_name = re.sub(r"global::|<.*|\s", "", written, flags=re.DOTALL)
-        module, _, name = full_name.rpartition(".")
-        if not alias and "static" not in words:
-            module, name = full_name, ""
-        yield Import(module, name, alias or STAR, everywhere="global" in words)
+        imported = _using(written, alias, is_static="static" in words, is_global="global" in words)
+        yield imported
+        module, name = imported.module, imported.name
         # Inside a namespace, a `using` may leave out any start of that namespace.
         parts = _namespace_around(node)
         if not name and module.partition(".")[0] not in ("System", "Microsoft", *parts[:1]):
             for end in range(len(parts), 0, -1):
                 yield Import(".".join([*parts[:end], module]), alias=STAR)
+
+    def project_imports(self, tree: Tree, component: str) -> Iterator[Import]:
+        for written, how in _project_usings(tree, component):
+            is_static = how == "static"
+            yield _using(written, "" if is_static else how, is_static=is_static, is_global=True)
 
     def parameters(self, node: "Node") -> list[tuple[str, bool]]:
         found = []
@@ -91,6 +94,21 @@ class CSharp(Language):
             return self.outside(name, Is.PACKAGE)
         found = (ns for ns, names in _IMPLICIT_NAMES.items() if names.fullmatch(name))
         return self.outside(f"{namespace}.{name}") if (namespace := next(found, None)) else None
+
+
+def _using(written: str, alias: str, *, is_static: bool, is_global: bool) -> Import:
+    full_name = re.sub(r"global::|<.*|\s", "", written, flags=re.DOTALL)
+    module, _, name = full_name.rpartition(".") if alias or is_static else (full_name, "", "")
+    return Import(module, name, alias or STAR, everywhere=is_global)
+
+
+@kept_query(list[tuple[str, str]])
+def _project_usings(tree: Tree, component: str) -> list[tuple[str, str]]:
+    """Kept, so that an edit of a source file loads no manifest and none of their readers."""
+    from repomesh_scanner.readers.packages.nuget import usings_of
+
+    projects = (path for path in tree.files_in(component) if path.endswith(".csproj"))
+    return [each for project in projects for each in usings_of(tree, project)]
 
 
 def _namespace_around(using: "Node") -> list[str]:

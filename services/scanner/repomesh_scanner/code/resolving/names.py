@@ -1,7 +1,6 @@
 """What the steps of one file mean: its names by scope, then its imports and namespaces."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,25 +22,14 @@ from repomesh_scanner.code.model import (
 )
 from repomesh_scanner.code.resolving import extensions, members, open_classes
 from repomesh_scanner.code.resolving.choice import choose
-from repomesh_scanner.code.resolving.namespaces import everywhere_key, files_with, holders_of
-from repomesh_scanner.linking.tree import Tree, query
+from repomesh_scanner.code.resolving.namespaces import holders_of, imported_everywhere
+from repomesh_scanner.linking.tree import Tree
 
 _MEMBER, _CALL, _NAME, _SYMBOL = map(int, (Op.MEMBER, Op.CALL, Op.NAME, Op.SYMBOL))
 _NAMESPACE, _MODULES = Is.NAMESPACE, (Is.NAMESPACE, Is.PACKAGE)
 
 # What a name is, or else the outside places that it may come from.
 _Search = tuple[Target | None, list[str]]
-
-
-class _Everywhere(NamedTuple):
-    """What holds for every file of a component."""
-
-    stars: list[Target]
-    # The files that bind each name.
-    aliases: dict[str, list[str]]
-
-
-_NO_IMPORTS = _Everywhere([], {})
 
 
 class FileNames:
@@ -57,7 +45,7 @@ class FileNames:
         self._searched: dict[tuple[str, tuple[int, ...]], tuple[list[Target], list[Target]]] = {}
         self._surroundings: dict[int, tuple[str, tuple[int, ...]]] = {}
         self._in_modules: dict[tuple[str, tuple[int, ...], str, bool], _Search] = {}
-        self._global: _Everywhere | None = None if self.language.has_global_imports else _NO_IMPORTS
+        self._global: list[Import] | None = None if self.language.has_global_imports else []
 
     def inherited(self, name: str) -> list[Target]:
         """The bases, type or value of a symbol, or with no name what the file passes on."""
@@ -238,7 +226,7 @@ class FileNames:
         if (namespace, scopes) not in self._searched:
             opened = self.language.open_namespaces(self.tree, self.path, namespace)
             starred = [target for position in scopes for target in self.stars(position)]
-            everywhere = self._imported_everywhere().stars
+            everywhere = self._imported_everywhere(STAR)
             self._searched[namespace, scopes] = opened, [*opened, *starred, *everywhere]
         return self._searched[namespace, scopes]
 
@@ -274,9 +262,8 @@ class FileNames:
         tree, language = self.tree, self.language
         name, _, want = label.partition("/")
         opened, modules = self._modules_around(namespace, scopes)
-        for path in self._imported_everywhere().aliases.get(name, ()):
-            if found := FileNames(tree, path).declared(FILE, label):
-                return found, []
+        if language.has_global_imports and (found := next(self._imported_everywhere(name), None)):
+            return found, []
         is_open = language.shares_namespaces and language.has_open_namespaces
         holders = holders_of(tree, language.family, name) if is_open else None
         in_namespace = language.may_come_from_namespace(name, want.isdigit())
@@ -301,20 +288,8 @@ class FileNames:
                     prefixes.append(path.removesuffix(name).removesuffix("."))
         return language.unbound(tree, self.path, name), prefixes
 
-    def _imported_everywhere(self) -> _Everywhere:
+    def _imported_everywhere(self, alias: str) -> Iterator[Target]:
         if self._global is None:
             component = self.tree.component_of(self.path)
-            self._global = _everywhere(self.tree, self.language.family, component)
-        return self._global
-
-
-@query
-def _everywhere(tree: Tree, family: str, component: str) -> _Everywhere:
-    found = _Everywhere([], {})
-    for path in files_with(tree, family, everywhere_key(component)):
-        names = FileNames(tree, path)
-        found.stars.extend(names.stars(FILE))
-        for scope, alias in names.reading.bindings:
-            if scope == FILE:
-                found.aliases.setdefault(alias, []).append(path)
-    return found
+            self._global = imported_everywhere(self.tree, self.language.family, component)
+        return filter(None, (self.imported(each) for each in self._global if each.alias == alias))

@@ -1,11 +1,13 @@
 """Which files hold a name, in languages whose namespaces and types span files."""
 
+from msgspec.structs import replace
+
 from graphcore.code.model import FILE, SymbolKind
 from graphcore.code.walk import parent_of
 from graphcore.identity.symbols import dotted
 from graphcore.vocabulary import Role
-from repomesh_scanner.code.languages import language_of, reading_of, sources_of
-from repomesh_scanner.code.model import RECEIVER_MARK, TYPE_KINDS
+from repomesh_scanner.code.languages import FAMILIES, language_of, reading_of, sources_of
+from repomesh_scanner.code.model import RECEIVER_MARK, TYPE_KINDS, Import
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.roles import role_of
 
@@ -24,7 +26,7 @@ def root_key(name: str) -> str:
     return f"root {name}"
 
 
-def everywhere_key(component: str) -> str:
+def _everywhere_key(component: str) -> str:
     return f"everywhere {component}"
 
 
@@ -32,6 +34,15 @@ def everywhere_key(component: str) -> str:
 def files_with(tree: Tree, family: str, key: str) -> list[str]:
     """The files that declare a full dotted name, or that are filed under one of the keys above."""
     return _index(tree, family).get(key, [])
+
+
+@query
+def imported_everywhere(tree: Tree, family: str, component: str) -> list[Import]:
+    """What holds for every file of a component. With no lines, so that a move relinks nothing."""
+    paths = files_with(tree, family, _everywhere_key(component))
+    written = (each for path in paths for each in reading_of(tree, path).imports if each.everywhere)
+    added = FAMILIES[family].project_imports(tree, component)
+    return [replace(each, line=0) for each in (*written, *added)]
 
 
 @query
@@ -116,5 +127,5 @@ def _keys(tree: Tree, path: str) -> list[str]:
         keys.update(namespace_key(".".join(parts[: end + 1])) for end in range(len(parts)))
     keys.update(map(root_key, reading.decorated_with(language.root_decorator)))
     if any(imported.everywhere for imported in reading.imports):
-        keys.add(everywhere_key(tree.component_of(path)))
+        keys.add(_everywhere_key(tree.component_of(path)))
     return sorted(keys)

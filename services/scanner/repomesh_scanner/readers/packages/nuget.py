@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -54,7 +55,7 @@ def _read_msbuild(content: bytes) -> list[Step]:
     if root.tag != "Project":
         raise Malformed("expected a Project", line_of(root))
     steps = [_sdk(name, None, root) for name in root.get("Sdk", "").split(";") if name]
-    for element in root.iter("PropertyGroup", "Import", "Sdk", *_ITEMS):
+    for element in root.iter("PropertyGroup", "Import", "Sdk", "Using", *_ITEMS):
         if element.tag == "PropertyGroup":
             steps += _properties(element)
         elif element.tag == "Sdk" or element.get("Sdk"):
@@ -62,6 +63,8 @@ def _read_msbuild(content: bytes) -> list[Step]:
             steps.append(_sdk(name, element.get("Version"), element))
         elif element.tag == "Import":
             steps.append(Step("Import", element.get("Project", ""), line_of(element)))
+        elif element.tag == "Using":
+            steps += _usings(element)
         else:
             steps += _items(element)
     return steps
@@ -94,11 +97,22 @@ def _properties(group: Element) -> Iterator[Step]:
         yield Step("Default" if _conditions(element) else "Property", name, line_of(element), value)
 
 
-def _items(element: Element) -> Iterator[Step]:
-    def metadata(name: str) -> str | None:
-        attributes = {str(key).lower(): value for key, value in element.items()}
-        return attributes.get(name.lower()) or text_at(element, name)
+def _metadata(item: Element, name: str) -> str | None:
+    attributes = {str(key).lower(): value for key, value in item.items()}
+    return attributes.get(name.lower()) or text_at(item, name)
 
+
+def _usings(element: Element) -> Iterator[Step]:
+    """The value is the alias, or the keyword `static`."""
+    is_static = (_metadata(element, "Static") or "").lower() == "true"
+    value = "static" if is_static else _metadata(element, "Alias")
+    for kind, attribute in (("Using", "Include"), ("Unusing", "Remove")):
+        for name in filter(None, map(str.strip, element.get(attribute, "").split(";"))):
+            yield Step(kind, name, line_of(element), value)
+
+
+def _items(element: Element) -> Iterator[Step]:
+    metadata = partial(_metadata, element)
     kind, scope = str(element.tag), Scope.RUNTIME
     if kind == "GlobalPackageReference" or (metadata("PrivateAssets") or "").lower() == "all":
         scope = Scope.BUILD
@@ -120,6 +134,7 @@ class _Evaluation:
         self._tree, self._path = tree, path
         self.files: list[str] = []
         self.items: list[tuple[str, Step]] = []
+        self.usings: list[tuple[str, str]] = []
         self.properties = {
             "msbuildprojectname": path.rpartition("/")[2].rpartition(".")[0],
             "msbuildprojectdirectory": f"/{folder_of(path)}",
@@ -158,6 +173,10 @@ class _Evaluation:
             elif step.kind in ("Property", "Default"):
                 if step.kind == "Property" or step.name not in self.properties:
                     self.properties[step.name] = self.expand(step.value or "")
+            elif step.kind == "Using":
+                self.usings.append((self.expand(step.name), step.value or ""))
+            elif step.kind == "Unusing":
+                self.usings = [each for each in self.usings if each[0] != self.expand(step.name)]
             else:
                 self.items.append((file, replace(step, name=self.expand(step.name))))
 
@@ -165,6 +184,11 @@ class _Evaluation:
 @query
 def _package_id(tree: Tree, path: str) -> str | None:
     return _Evaluation(tree, path).known("packageid", "assemblyname", "msbuildprojectname")
+
+
+def usings_of(tree: Tree, project: str) -> list[tuple[str, str]]:
+    """The `Using` items: each name, with its alias or `static`."""
+    return [each for each in _Evaluation(tree, project).usings if "$" not in each[0]]
 
 
 def _resolve(tree: Tree, path: str, reading: list[Step]) -> Manifest:
