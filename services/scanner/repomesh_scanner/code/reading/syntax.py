@@ -8,18 +8,13 @@ from repomesh_scanner.code.model import Op, Reading
 from repomesh_scanner.code.reading.expressions import Expressions
 from repomesh_scanner.code.reading.outline import Outline
 from repomesh_scanner.code.reading.stretches import MAX_DEPTH, is_too_deep, stretches
+from repomesh_scanner.generated import HEADER_BYTES, is_generated
 from repomesh_scanner.reader import decode_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_GENERATED = re.compile(
-    rb"^\W*(?:Code generated .* DO NOT EDIT|@generated\b|<auto-?generated"
-    rb"|(?:Auto-?)?generated (?:by|code)\b.*DO NOT (?:EDIT|MODIFY))",
-    re.IGNORECASE | re.MULTILINE,
-)
 _STRUCTURE = re.compile(rb"""[(){}\[\]"'`\n]""")
-_HEADER_BYTES = 2048
 _MINIFIED_LINE_LENGTH = 500
 _MINIFIED_BYTES = 4096
 
@@ -58,12 +53,11 @@ def _parsed(language: Language, source: bytes) -> "Node":
 
 
 def _reason_to_skip(source: bytes) -> str | None:
-    if b"\0" in source[:_HEADER_BYTES]:
+    if b"\0" in source[:HEADER_BYTES]:
         return "skipped: binary"
     if len(source) > max(_MINIFIED_BYTES, _MINIFIED_LINE_LENGTH * (source.count(b"\n") + 1)):
         return "skipped: minified"
-    header = source[:_HEADER_BYTES]
-    if b"generated" in header.lower() and _GENERATED.search(header):
+    if is_generated(source):
         return "skipped: generated"
     return None
 
