@@ -147,3 +147,44 @@ def test_an_associated_type_hides_no_import(subject):
     """
 
     assert edges_of({"src/lib.rs": source}, "src/lib.rs") >= {"a references wire.Response"}
+
+
+@pytest.mark.parametrize("taken", ["Config", "{Config}", "*"])
+def test_super_in_an_inline_module_is_its_own_file(taken):
+    files = {
+        "src/lib.rs": "mod pool; pub struct Config;",
+        "src/pool.rs": f"struct Config; mod tests {{ use super::{taken}; fn a(c: Config) {{}} }}",
+    }
+
+    edges = edges_of(files, "src/pool.rs")
+
+    assert "tests.a references src/pool.rs:Config" in edges
+    assert not [edge for edge in edges if "src/lib.rs" in edge]
+
+
+def test_a_macro_that_wraps_items_may_start_with_another():
+    code = """
+        cfg_client! {
+            pin::project! {
+                pub struct Client {}
+            }
+        }
+        fn a(c: Client) {}
+    """
+
+    assert "a references src/lib.rs:Client" in edges_of({"src/lib.rs": code}, "src/lib.rs")
+
+
+@pytest.mark.parametrize(
+    ("tokens", "is_meant"),
+    [
+        ("io::Split", False),
+        ("tokio::io::Split<A>: Send", False),
+        ("x = a::b::c::Split::new(), y.z.Split", False),
+        ("a::b, Split::new()", True),
+    ],
+)
+def test_a_name_in_a_macros_arguments_counts_only_at_the_start_of_a_path(tokens, is_meant):
+    edges = edges_of({"src/lib.rs": f"struct Split; fn a() {{ m!({tokens}); }}"}, "src/lib.rs")
+
+    assert ("a references src/lib.rs:Split" in edges) == is_meant

@@ -23,7 +23,7 @@ _PRELUDE = re.compile(
 # A macro such as `cfg_if_client! { pub mod client; }`, as rustfmt lays it out.
 _ITEM_MACRO = re.compile(
     rb"^(?P<indent> *)(?P<open>[\w:]+! \{)[ \t]*\n"
-    rb"\s*(?:#|//|(?:pub|mod|use|impl|fn|struct|enum)\b)",
+    rb"(?=\s*(?:#|//|(?:pub|mod|use|impl|fn|struct|enum|trait|type)\b|[\w:]+! \{))",
     re.MULTILINE,
 )
 

@@ -115,7 +115,8 @@ class FileNames:
 
     def module(self, imported: Import) -> Target | None:
         start = imported.module
-        if self.language.module_names and imported.alias != start:
+        words = self.language.module_names
+        if words and imported.alias != start and start not in words:
             if child := self.language.submodule(self.tree, self.language.file(self.path), start):
                 return child
             for position in self.outwards(imported.scope):
@@ -199,7 +200,7 @@ class FileNames:
                 return defined
         for imported in reading.bindings.get((scope, name), ()):
             # `from . import name` in a package's own file names a submodule.
-            module = self.module(imported) if imported.name == name else None
+            module = self.module(imported) if imported.name == name and scope == FILE else None
             if module and module.place == self.path and module.kind == Is.FILE:
                 found = self.language.submodule(self.tree, module, name)
             else:

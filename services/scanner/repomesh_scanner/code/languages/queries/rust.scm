@@ -48,7 +48,7 @@
 (type_binding name: (_) @ignore)
 ; A macro's arguments are bare tokens. Only a type at the start of a path, or another macro, can be told apart there.
 (token_tree (identifier) @ignore (#match? @ignore "^[a-z_]"))
-(token_tree ["::" "."] . (identifier) @ignore)
+(token_tree _ @_before . (identifier) @ignore (#any-of? @_before "::" "."))
 (token_tree_pattern (identifier) @ignore)
 (token_repetition (identifier) @ignore)
 (scoped_identifier path: (_) @object name: (_) @member) @access
