@@ -48,6 +48,8 @@ class Language:
     hoists: ClassVar[bool] = False
     # Whether a class body is a scope of statements, run in order.
     runs_class_bodies: ClassVar[bool] = False
+    # Whether a field needs a declaration, so that an assignment makes none.
+    declares_fields: ClassVar[bool] = False
     # Whether several files may each declare a part of one type.
     splits_types: ClassVar[bool] = False
     # Whether a type names the interfaces that it implements, and must then define their methods.

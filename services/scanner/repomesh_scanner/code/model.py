@@ -29,7 +29,7 @@ TYPE_KINDS = frozenset(SymbolKind) - {SymbolKind.FUNCTION, SymbolKind.VARIABLE}
 
 
 class Op(IntEnum):
-    NAME = 0  # `label`, looked up from the symbol at `operand`
+    NAME = 0  # `label`, looked up from the symbol at `operand`, or below FILE in an unnamed class
     MEMBER = 1  # the member `label` of the step at `operand`
     CALL = 2  # the result of calling the step at `operand`
     INSTANCE = 3  # a value whose type is the step at `operand`
@@ -105,6 +105,8 @@ class Reading(Struct, array_like=True, dict=True):
     abstract: list[int] = []
     # The position of the symbol that each type parameter belongs to.
     generic: list[int] = []
+    # For each class without a name, where a name is sought next, and the step of its base.
+    unnamed: list[tuple[int, int]] = []
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:

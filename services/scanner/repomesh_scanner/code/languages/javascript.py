@@ -82,6 +82,7 @@ class TypeScript(JavaScript):
     patterns: tuple[str, ...] = ("*.ts", "*.mts", "*.cts")
     grammar_source = "tree_sitter_typescript:language_typescript"
     query_files = ("ecmascript.scm", "typescript.scm")
+    declares_fields = True
     names_interfaces = True
 
 
@@ -90,6 +91,7 @@ class Tsx(JavaScript):
     patterns = ("*.tsx",)
     grammar_source = "tree_sitter_typescript:language_tsx"
     query_files = ("ecmascript.scm", "typescript.scm", "jsx.scm")
+    declares_fields = True
     names_interfaces = True
 
 
@@ -98,6 +100,7 @@ class Component(TypeScript):
 
     name = "component"
     patterns = ("*.vue", "*.svelte")
+    declares_fields = False
 
     def prepare(self, source: bytes) -> bytes:
         # Everything else turns blank, so that lines and bytes stay where they are.

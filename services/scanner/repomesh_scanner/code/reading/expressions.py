@@ -54,6 +54,7 @@ class Expressions:
         self._steps, self._sites, self._step_of = chains.steps, chains.sites, chains.step_of
         self._receivers: dict[tuple[int | str, bytes], int] = {}
         self._declared: set[int] = set()
+        self._unnamed: dict[tuple[int, int], int] = {}
         self._lookup_scopes: dict[int, int] = {}
         special = language.self_names | language.super_names | language.own_type_names
         self._special = {name.encode() for name in special}
@@ -73,6 +74,7 @@ class Expressions:
         """The outline's, with the steps and the mentions."""
         self._reading.steps = self._chains.decoded_steps()
         self._reading.mentions = self._chains.mentions()
+        self._reading.unnamed = list(self._unnamed)
         return self._reading
 
     def _imports(self) -> Iterator[Start]:
@@ -206,8 +208,21 @@ class Expressions:
         scope = self._outline.scope_at(node.start_byte)
         if scope.is_muted or (not self._language.separates_functions and scope.holder_of(name)):
             return None
-        step = (_NAME, self._lookup_scope(scope), name + written_count(match))
-        return self._mention(node, step, scope)
+        position = self._lookup_scope(scope)
+        if self._outline.has_unnamed:
+            position = self._through_unnamed(position, scope)
+        return self._mention(node, (_NAME, position, name + written_count(match)), scope)
+
+    def _through_unnamed(self, position: int, scope: Scope) -> int:
+        """Put the classes without a name that stand around a scope before a symbol."""
+        bases, container = [], scope.container
+        while scope.parent and scope.container == container:
+            if scope.base in self._step_of:
+                bases.append(self._step_of[scope.base])
+            scope = scope.parent
+        for base in reversed(bases):
+            position = FILE - 1 - self._unnamed.setdefault((position, base), len(self._unnamed))
+        return position
 
     def _mention(self, node: "Node", step: tuple[int, int, bytes], scope: Scope) -> Start:
         return node, self._steps.setdefault(step, len(self._steps)), True, b"", scope

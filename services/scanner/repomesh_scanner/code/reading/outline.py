@@ -49,6 +49,8 @@ class Scope(Struct, gc=False):
     header_end: int = 0
     # The name being defined, which keeps its earlier meaning in the header.
     shadows: bytes = b""
+    # For the body of a class without a name, the id of its base's node.
+    base: int = 0
 
     def holder_of(self, name: bytes) -> "Scope | None":
         """The nearest scope that has a local of this name."""
@@ -74,6 +76,7 @@ class Outline:
         self.assigned_members: list[Node] = []
         # The symbols in which a name may mean something else than it does around them.
         self.declaring: set[int] = set()
+        self.has_unnamed = False
         self._scope = Scope(None, len(source) + 1)
         # The scope that holds from each byte on.
         self.starts, self.scopes = [0], [self._scope]
@@ -117,11 +120,16 @@ class Outline:
                 self._scope.locals[b"<" + (node.text or b"")] = UNKNOWN
                 self.reading.generic.append(self._scope.container)
             else:
-                scope = self._open(node)
-                scope.is_local = True
-                if subject == "scope.detached" and not self._is_symbols_own(node):
-                    scope.receiver = None
+                self._enter_block(subject, node, match)
         self._close_until(captures.end)
+
+    def _enter_block(self, subject: str, node: "Node", match: Match) -> None:
+        scope = self._open(node)
+        scope.is_local = True
+        if subject == "scope.detached" and not self._is_symbols_own(node):
+            scope.receiver = None
+            if "declared" in match:
+                scope.base, self.has_unnamed = match["declared"][0].id, True
 
     def _is_symbols_own(self, node: "Node") -> bool:
         """Whether a function expression is the one that the enclosing symbol is defined by."""
@@ -184,7 +192,7 @@ class Outline:
         if kind is not _EXTENSION and "shorthand" not in match:
             self.name_ids.add(name_node.id)
         if subject == "definition.field":
-            if isinstance(scope.receiver, int):
+            if isinstance(scope.receiver, int) and self._is_own(scope.receiver, name, match):
                 position = self._add(kind, node, match, name.decode(), scope.receiver)
                 self.assignments.append((node.end_byte, match, position))
         elif kind is _VARIABLE and scope.is_local:
@@ -204,6 +212,12 @@ class Outline:
             if "declared" in match or "value" in match:
                 self.assignments.append((node.end_byte, match, position))
             self._enter(position, name, node, match)
+
+    def _is_own(self, owner: int, field: bytes, match: Match) -> bool:
+        """Where fields are declared, one that is only assigned is a base's."""
+        if not self._language.declares_fields or "value" not in match:
+            return True
+        return (f"{self.reading.symbols[owner].name}.{field.decode()}", _VARIABLE) in self._known
 
     def _enter(self, position: int, name: bytes, node: "Node", match: Match) -> None:
         kind = self.reading.symbols[position].kind

@@ -20,7 +20,7 @@ from repomesh_scanner.code.model import (
     Reading,
     Target,
 )
-from repomesh_scanner.code.resolving import extensions, members, open_classes
+from repomesh_scanner.code.resolving import extensions, members, open_classes, unnamed
 from repomesh_scanner.code.resolving.choice import choose
 from repomesh_scanner.code.resolving.namespaces import holders_of, imported_everywhere
 from repomesh_scanner.linking.tree import Tree
@@ -153,6 +153,8 @@ class FileNames:
         A base's name is not sought in inherited members that may rest on that very base.
         """
         language, symbols = self.language, self.reading.symbols
+        if scope < FILE:
+            return unnamed.name(self, *self.reading.unnamed[FILE - 1 - scope], label)
         if label in language.module_names:
             return self._locate(scope, label)
         if label == ROOT_NAMESPACE:

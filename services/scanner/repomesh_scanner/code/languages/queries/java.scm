@@ -26,7 +26,7 @@
 (type_parameter (type_identifier) @type_parameter)
 
 [(lambda_expression) (block) (for_statement) (enhanced_for_statement) (catch_clause)] @scope
-(object_creation_expression (class_body) @scope.detached)
+(object_creation_expression type: (_) @declared (class_body) @scope.detached)
 (enum_constant body: (_) @scope)
 
 [(identifier) (this) (super)] @reference

@@ -22,6 +22,7 @@
 [(block) (lambda_literal) (anonymous_function) (for_statement) (catch_block) (when_expression)
  (secondary_constructor) (function_type) (getter) (setter)] @scope
 (object_literal) @scope.detached
+(object_literal (delegation_specifiers (delegation_specifier (_) @declared)) (class_body) @scope.detached)
 
 [(identifier) (this_expression) (super_expression)] @reference
 (user_type) @reference.path
