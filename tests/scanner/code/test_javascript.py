@@ -157,3 +157,20 @@ def test_an_npm_alias_is_followed_to_the_published_name():
     }
 
     assert "file imports @acme/net#Client" in edges_of(files, "a.js")
+
+
+def test_variance_and_generic_signatures_without_semicolons_are_read():
+    files = {
+        "dual.ts": "export const dual = () => 1\nexport interface Base {}",
+        "box.ts": """
+            import { Base, dual } from './dual'
+            export interface Box<in out A, out E = never> extends Base {}
+            export const update: {
+              <A>(f: (a: A) => A): (self: Box<A>) => Box<A>
+              <A>(self: Box<A>, f: (a: A) => A): Box<A>
+            } = dual(2, () => 1)
+        """,
+    }
+
+    assert {"Box extends dual.ts:Base", "update calls dual.ts:dual"} <= edges_of(files, "box.ts")
+    assert linked(files)["box.ts"].blind == ()

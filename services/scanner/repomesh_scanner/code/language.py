@@ -48,6 +48,8 @@ class Language:
     hoists: ClassVar[bool] = False
     # Whether a class body is a scope of statements, run in order.
     runs_class_bodies: ClassVar[bool] = False
+    # Whether a namespace holds only types, so that other top-level names are a script's locals.
+    shares_only_types: ClassVar[bool] = False
     # Whether a field needs a declaration, so that an assignment makes none.
     declares_fields: ClassVar[bool] = False
     # Whether several files may each declare a part of one type.
@@ -103,10 +105,18 @@ class Language:
     def parse(self, source: bytes) -> "tree_sitter.Tree":
         import tree_sitter
 
-        return tree_sitter.Parser(self.grammar).parse(self.prepare(source))
+        parser, source = tree_sitter.Parser(self.grammar), self.prepare(source)
+        parsed = parser.parse(source)
+        if parsed.root_node.has_error and (repaired := self.repair(source)) != source:
+            return parser.parse(repaired)
+        return parsed
 
     def prepare(self, source: bytes) -> bytes:
         """What to parse in a source's place. No byte may move."""
+        return source
+
+    def repair(self, source: bytes) -> bytes:
+        """Likewise, for a source in which the grammar found an error."""
         return source
 
     def imports(self, node: "Node") -> Iterable[Import]:

@@ -27,6 +27,11 @@ _SCRIPT = re.compile(
 )
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
+_VARIANCE = re.compile(rb"([<,]\s*+)(in out|in|out)(?= [A-Z]\w*+(?:\s*+[,>]| extends | = ))")
+_BEFORE_A_SIGNATURE = re.compile(
+    rb"(\n(?<=[\w>)\]}]\n)(?<!=>\n)[ \t]*)[ \t](?=<(?:\n|[^\n]{1,300}?>\())"
+)
+
 
 class JavaScript(Language):
     name = family = "javascript"
@@ -84,6 +89,11 @@ class TypeScript(JavaScript):
     query_files = ("ecmascript.scm", "typescript.scm")
     declares_fields = True
     names_interfaces = True
+
+    def repair(self, source: bytes) -> bytes:
+        """The grammar knows no `in` or `out`, and wants a semicolon before a generic signature."""
+        plain = _VARIANCE.sub(lambda found: found[1] + b" " * len(found[2]), source)
+        return _BEFORE_A_SIGNATURE.sub(rb"\1;", plain)
 
 
 class Tsx(JavaScript):

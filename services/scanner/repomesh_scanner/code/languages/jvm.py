@@ -11,7 +11,6 @@ from repomesh_scanner.code.model import STAR, Import, Is, Target
 from repomesh_scanner.linking.tree import Tree
 
 if TYPE_CHECKING:
-    import tree_sitter
     from tree_sitter import Node
 
 _JAVA_LANG = re.compile(
@@ -93,12 +92,9 @@ class Kotlin(Java):
     separates_functions = False
     joining_dots = None
 
-    def parse(self, source: bytes) -> "tree_sitter.Tree":
+    def repair(self, source: bytes) -> bytes:
         """The grammar wants a line feed or a semicolon after the last member of a class."""
-        parsed = super().parse(source)
-        if not parsed.root_node.has_error:
-            return parsed
-        return super().parse(_BEFORE_A_BRACE.sub(lambda m: b";" if m[1] else m[0], source))
+        return _BEFORE_A_BRACE.sub(lambda m: b";" if m[1] else m[0], source)
 
     def parameters(self, node: "Node") -> list[tuple[str, bool]]:
         found: list[tuple[str, bool]] = []
