@@ -172,3 +172,35 @@ def test_a_plain_using_beside_a_global_one_holds_for_its_own_file_alone():
     assert {edge for edge in edges_of(files, "Job.cs") if ".cs:" in edge} == {
         "Job.Run references Types.cs:A"
     }
+
+
+def test_a_programs_locals_and_a_samples_types_are_not_seen_from_elsewhere():
+    files = {
+        "samples/web/Web.csproj": "<Project />",
+        "samples/web/Limits.cs": "static class Limits { public const int Most = 1; }",
+        "core/Core.csproj": "<Project />",
+        "core/Program.cs": "var value = 1; void Run() {} Run(); Show(value);",
+        "core/Limits.cs": "namespace Acme.Core; static class Limits { public const int Most = 2; }",
+        "core/Job.cs": """
+            using Acme.Core;
+            namespace Acme.Jobs;
+            class Job { int Size { set { Run(); Keep(value, Limits.Most); } } }
+        """,
+    }
+
+    assert {edge for edge in edges_of(files, "core/Job.cs") if ".cs:" in edge} == {
+        "Job.Size references core/Limits.cs:Limits",
+        "Job.Size references core/Limits.cs:Limits.Most",
+    }
+    assert "file references core/Program.cs:value" in edges_of(files, "core/Program.cs")
+
+
+def test_a_patterns_variable_hides_a_field():
+    code = """
+        class Job {
+          int a, b;
+          void Run(object x) { if (x is { } a) Keep(a); var (b, c) = Pair(); Keep(b); }
+        }
+    """
+
+    assert not [edge for edge in edges_of({"Job.cs": code}, "Job.cs") if ".cs:" in edge]

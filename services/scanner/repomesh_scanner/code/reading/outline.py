@@ -265,7 +265,8 @@ class Outline:
         )
         self._describe(symbols[-1], name, node, match)
         self.nodes.append(node)
-        if parent == FILE and self._scope.is_local:
+        is_a_scripts = self._language.shares_only_types and kind not in TYPE_KINDS
+        if parent == FILE and (self._scope.is_local or is_a_scripts):
             symbols[-1].exported = False
             self.reading.hidden.append(position)
         if parent == FILE and self._scope.namespace != self.reading.namespace:

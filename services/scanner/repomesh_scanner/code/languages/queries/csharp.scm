@@ -26,6 +26,8 @@
 (declaration_pattern type: (_) @declared name: (_) @name) @definition.variable
 (declaration_expression type: (_) @declared name: (_) @name) @definition.variable
 (catch_declaration type: (_) @declared name: (_) @name) @definition.variable
+(recursive_pattern name: (identifier) @name @definition.variable)
+(parenthesized_variable_designation name: (identifier) @name @definition.variable)
 (from_clause name: (_) @name @definition.variable)
 (type_parameter name: (_) @type_parameter)
 
