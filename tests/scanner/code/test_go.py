@@ -72,3 +72,22 @@ def test_only_capitalised_names_are_provided():
 
     assert {"Store", "Store.Name", "Store.Get", "New"} <= provided
     assert "base" not in provided
+
+
+def test_an_example_with_a_module_of_its_own_resolves_like_any_package():
+    files = {
+        "go.mod": "module example.com/shop\n",
+        "examples/demo/go.mod": "module example.com/demo\n",
+        "examples/demo/flags.go": "package main\nfunc flags() {}",
+        "examples/demo/log/log.go": "package log\nfunc New() {}",
+        "examples/demo/main.go": """
+            package main
+            import "example.com/demo/log"
+            func main() { flags(); log.New() }
+        """,
+    }
+
+    assert {
+        "main calls examples/demo/flags.go:flags",
+        "main calls examples/demo/log/log.go:New",
+    } <= edges_of(files, "examples/demo/main.go")

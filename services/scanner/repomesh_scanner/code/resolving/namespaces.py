@@ -76,10 +76,14 @@ def declared_namespaces(tree: Tree, family: str) -> list[str]:
 def homes(tree: Tree, family: str, component: str, full_name: str) -> list[str]:
     """The files that define a name for a component: its own, else the one other that has it."""
     paths = files_with(tree, family, full_name)
-    if len(paths) < 2 and ("." in full_name or not paths):
+    if len(paths) < 2 and not (paths and _is_in_the_root(full_name)):
         return paths
     own, for_others = _homes_by_component(tree, family, full_name)
     return own.get(component, for_others)
+
+
+def _is_in_the_root(full_name: str) -> bool:
+    return not parent_of(full_name)[0]
 
 
 @query
@@ -97,7 +101,7 @@ def _homes_by_component(
     grouped: dict[str, list[str]] = {}
     for path in everywhere:
         grouped.setdefault(tree.component_of(path), []).append(path)
-    if "." not in full_name:
+    if _is_in_the_root(full_name):
         # Every file sees the root namespace, but no other project is built with a sample.
         everywhere = [path for path in everywhere if role_of(path) is not Role.EXAMPLE]
     return {component: best(paths) for component, paths in grouped.items()}, best(everywhere)
