@@ -204,3 +204,33 @@ def test_a_patterns_variable_hides_a_field():
     """
 
     assert not [edge for edge in edges_of({"Job.cs": code}, "Job.cs") if ".cs:" in edge]
+
+
+def test_a_name_without_type_arguments_means_no_generic_type():
+    files = {
+        "Reply.cs": "namespace Acme; class Reply { public static void Make() {} public int Code; }",
+        "ReplyOfT.cs": """
+            namespace Acme;
+            class Reply<T> : Reply { void Run() { Reply.Make(); Keep(Code); } }
+        """,
+        "Job.cs": "namespace Acme; class Job<T> { }",
+        "Both.cs": "namespace Acme; class Box<T> { } class Box { }",
+        "Jobs.cs": "namespace Acme; static class Jobs { static void Go(this Job<int> job) { } }",
+        "App.cs": """
+            using Others;
+            namespace Acme;
+            class App { void A(Job job, Box box) { } void B(Job<int> job) { job.Go(); } }
+        """,
+    }
+
+    assert {edge for edge in edges_of(files, "ReplyOfT.cs") if ".cs:" in edge} == {
+        "Reply extends Reply.cs:Reply",
+        "Reply.Run references Reply.cs:Reply",
+        "Reply.Run calls Reply.cs:Reply.Make()",
+        "Reply.Run references Reply.cs:Reply.Code",
+    }
+    assert {edge for edge in edges_of(files, "App.cs") if ".cs:" in edge} == {
+        "App.A references Both.cs:Box",
+        "App.B references Job.cs:Job",
+        "App.B calls Jobs.cs:Jobs.Go(this:Job<int>)",
+    }

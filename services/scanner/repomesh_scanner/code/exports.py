@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from graphcore.code.model import FILE, SymbolKind, plain_name
 from graphcore.facts import Detail, Provide
 from graphcore.facts.symbols import Exported
-from graphcore.identity.keys import Ecosystem, package_key
+from graphcore.identity.keys import package_key
 from graphcore.identity.symbols import dotted, on_any_receiver, symbol_key
 from graphcore.vocabulary import Via
 from repomesh_scanner.code.interfaces import abstract_members
@@ -77,7 +77,7 @@ class _Exports:
         reading = self._reading
         owners: dict[int, str] = {}
         abstract = abstract_members(reading)
-        generic = set(reading.generic if self._language.ecosystem is Ecosystem.NUGET else ())
+        generic = set(reading.generic if self._language.tells_generics_apart else ())
         for position, symbol in enumerate(reading.symbols):
             if not symbol.exported:
                 continue

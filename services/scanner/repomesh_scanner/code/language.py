@@ -50,6 +50,8 @@ class Language:
     runs_class_bodies: ClassVar[bool] = False
     # Whether a namespace holds only types, so that other top-level names are a script's locals.
     shares_only_types: ClassVar[bool] = False
+    # Whether `Name` and `Name<T>` are two types.
+    tells_generics_apart: ClassVar[bool] = False
     # Whether a field needs a declaration, so that an assignment makes none.
     declares_fields: ClassVar[bool] = False
     # Whether several files may each declare a part of one type.

@@ -105,6 +105,8 @@ class Reading(Struct, array_like=True, dict=True):
     abstract: list[int] = []
     # The position of the symbol that each type parameter belongs to.
     generic: list[int] = []
+    # The types that are declared again, perhaps with other type parameters.
+    redeclared: list[int] = []
     # For each class without a name, where a name is sought next, and the step of its base.
     unnamed: list[tuple[int, int]] = []
 

@@ -36,7 +36,7 @@ class CSharp(Language):
     names_interfaces = True
     super_names = frozenset({"base"})
     implicit_receiver = overloads = splits_types = has_global_imports = True
-    has_extension_methods = shares_only_types = True
+    has_extension_methods = shares_only_types = tells_generics_apart = True
     decorator_suffix = "Attribute"
     standard_library = re.compile(r"System(\.|\Z)")
 

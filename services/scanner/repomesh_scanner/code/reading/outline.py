@@ -255,6 +255,8 @@ class Outline:
         if earlier != position:
             if kind is not _VARIABLE:
                 symbols[earlier].end_line = node.end_point[0] + 1
+            if kind in TYPE_KINDS:
+                self.reading.redeclared.append(earlier)
             if kind is _FUNCTION and self._is_stub(self.nodes[earlier]):
                 # What follows a function's typed overloads takes all their calls.
                 self._sign(symbols[earlier], node, match)

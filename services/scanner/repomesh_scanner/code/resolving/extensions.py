@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from graphcore.code.model import Symbol
-from repomesh_scanner.code.model import AS_TYPE, RECEIVER_MARK, Is, Target
+from repomesh_scanner.code.model import AS_GENERIC, AS_TYPE, RECEIVER_MARK, Is, Target
 from repomesh_scanner.code.resolving import members
 from repomesh_scanner.code.resolving.namespaces import extension_key, files_with
 from repomesh_scanner.linking.tree import Tree, query
@@ -12,13 +12,15 @@ from repomesh_scanner.linking.tree import Tree, query
 if TYPE_CHECKING:
     from repomesh_scanner.code.resolving.names import FileNames
 
-_RECEIVER = re.compile(rf"\({RECEIVER_MARK}(\w+)[,)<?]")
+_RECEIVER = re.compile(rf"\({RECEIVER_MARK}(\w+)([,)<?])")
 
 
 def receiver_of(names: "FileNames", symbol: Symbol) -> Target | None:
     """The type that a symbol extends, if it is an extension method."""
-    written = _RECEIVER.match(symbol.overload)
-    return names.name(symbol.parent, f"{written[1]}/{AS_TYPE}") if written else None
+    if not (written := _RECEIVER.match(symbol.overload)):
+        return None
+    want = AS_GENERIC if written[2] == "<" else AS_TYPE
+    return names.name(symbol.parent, f"{written[1]}/{want}")
 
 
 def extension_method(names: "FileNames", receiver: Target, label: str) -> Target | None:

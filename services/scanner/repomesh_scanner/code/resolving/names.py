@@ -21,7 +21,7 @@ from repomesh_scanner.code.model import (
     Target,
 )
 from repomesh_scanner.code.resolving import extensions, members, open_classes, unnamed
-from repomesh_scanner.code.resolving.choice import choose
+from repomesh_scanner.code.resolving.choice import choose, needs_type_arguments
 from repomesh_scanner.code.resolving.namespaces import holders_of, imported_everywhere
 from repomesh_scanner.linking.tree import Tree
 
@@ -196,6 +196,8 @@ class FileNames:
         qualified = name if scope == FILE else f"{reading.symbols[scope].name}.{name}"
         defined = None
         if want != AS_SHADOWED and qualified in reading.positions:
+            if not want and needs_type_arguments(self.language, reading, qualified):
+                return None
             defined = choose(self.language, self.path, reading, qualified, want)
             # A variable beside an import of its name is only the fallback for a failed import.
             if defined and reading.symbols[reading.positions[qualified][0]].kind != "variable":
