@@ -159,7 +159,8 @@ def test_an_npm_alias_is_followed_to_the_published_name():
     assert "file imports @acme/net#Client" in edges_of(files, "a.js")
 
 
-def test_variance_and_generic_signatures_without_semicolons_are_read():
+@pytest.mark.parametrize("line_end", ["\n", "  \n", "\r\n", "\n\n"])
+def test_variance_and_generic_signatures_without_semicolons_are_read(line_end):
     files = {
         "dual.ts": "export const dual = () => 1\nexport interface Base {}",
         "box.ts": """
@@ -169,7 +170,7 @@ def test_variance_and_generic_signatures_without_semicolons_are_read():
               <A>(f: (a: A) => A): (self: Box<A>) => Box<A>
               <A>(self: Box<A>, f: (a: A) => A): Box<A>
             } = dual(2, () => 1)
-        """,
+        """.replace("\n", line_end),
     }
 
     assert {"Box extends dual.ts:Base", "update calls dual.ts:dual"} <= edges_of(files, "box.ts")

@@ -29,7 +29,7 @@ _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 _VARIANCE = re.compile(rb"([<,]\s*+)(in out|in|out)(?= [A-Z]\w*+(?:\s*+[,>]| extends | = ))")
 _BEFORE_A_SIGNATURE = re.compile(
-    rb"(\n(?<=[\w>)\]}]\n)(?<!=>\n)[ \t]*)[ \t](?=<(?:\n|[^\n]{1,300}?>\())"
+    rb"([\w>)\]}](?<!=>)[ \t]*+\n\s*)[ \t](?=<(?:[ \t]*+\n|[^\n]{1,300}?>\())"
 )
 
 
