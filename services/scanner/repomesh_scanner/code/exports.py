@@ -13,7 +13,7 @@ from graphcore.identity.symbols import dotted, on_any_receiver, symbol_key
 from graphcore.vocabulary import Via
 from repomesh_scanner.code.interfaces import abstract_members
 from repomesh_scanner.code.languages import language_of, reading_of
-from repomesh_scanner.code.model import RECEIVER_MARK, STAR, TYPE_KINDS, Is, Target
+from repomesh_scanner.code.model import RECEIVER_MARK, STAR, Is, Target
 from repomesh_scanner.code.resolving import extensions, members
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.linking.tree import Tree, query
@@ -77,7 +77,7 @@ class _Exports:
         reading = self._reading
         owners: dict[int, str] = {}
         abstract = abstract_members(reading)
-        generic = set(reading.generic if self._language.tells_generics_apart else ())
+        generic = reading.generic_types if self._language.tells_generics_apart else ()
         for position, symbol in enumerate(reading.symbols):
             if not symbol.exported:
                 continue
@@ -109,7 +109,7 @@ class _Exports:
                 and symbol.name.partition(".")[0] not in reading.exports
             ):
                 traits = Exported(self._package, inherits=inherits, is_renamed=True)
-            if position in generic and symbol.kind in TYPE_KINDS:
+            if position in generic:
                 traits = replace(traits, is_generic=True)
             detail = Detail(signature=symbol.signature, abstract=abstract.get(position, ()))
             yield self._provide(import_path, symbol.line, traits, symbol.unique_name, detail)

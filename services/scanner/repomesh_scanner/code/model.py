@@ -111,6 +111,10 @@ class Reading(Struct, array_like=True, dict=True):
     unnamed: list[tuple[int, int]] = []
 
     @cached_property
+    def generic_types(self) -> set[int]:
+        return {p for p in self.generic if p != FILE and self.symbols[p].kind in TYPE_KINDS}
+
+    @cached_property
     def positions(self) -> dict[str, list[int]]:
         positions: dict[str, list[int]] = {}
         for position, symbol in enumerate(self.symbols):

@@ -16,7 +16,7 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
     if not want and not symbols[positions[0]].overload:
         return Target(_SYMBOL, language.family, path, name)
     if want == AS_GENERIC:
-        is_generic = any(_is_generic_type(reading, p) for p in positions)
+        is_generic = any(p in reading.generic_types for p in positions)
         return Target(_SYMBOL, language.family, path, name) if is_generic else None
     functions = [p for p in positions if _is_named_function(symbols[p])]
     others = [
@@ -45,13 +45,8 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
 def needs_type_arguments(language: Language, reading: Reading, name: str) -> bool:
     """Whether the bare name means none of a file's symbols of that name."""
     return language.tells_generics_apart and all(
-        _is_generic_type(reading, p) and p not in reading.redeclared
-        for p in reading.positions[name]
+        p in reading.generic_types and p not in reading.redeclared for p in reading.positions[name]
     )
-
-
-def _is_generic_type(reading: Reading, position: int) -> bool:
-    return reading.symbols[position].kind in TYPE_KINDS and position in reading.generic
 
 
 def _is_named_function(symbol: Symbol) -> bool:

@@ -76,7 +76,7 @@ def declared_namespaces(tree: Tree, family: str) -> list[str]:
 def homes(tree: Tree, family: str, component: str, full_name: str) -> list[str]:
     """The files that define a name for a component: its own, else the one other that has it."""
     paths = files_with(tree, family, full_name)
-    if len(paths) < 2 and not (paths and _is_in_the_root(full_name)):
+    if not paths or (len(paths) == 1 and not _is_in_the_root(full_name)):
         return paths
     own, for_others = _homes_by_component(tree, family, full_name)
     return own.get(component, for_others)
