@@ -58,7 +58,7 @@ class Python(Language):
 
     def is_exported(self, name: str, modifiers: str, in_interface: bool) -> bool:
         # A leading underscore does not stop sibling projects from importing a name.
-        return name != "__all__" and (not name.startswith("__") or name.endswith("__"))
+        return name[:2] != "__" or (name.endswith("__") and name != "__all__")
 
     def is_standard(self, import_path: str) -> bool:
         return import_path.partition(".")[0] in _STANDARD

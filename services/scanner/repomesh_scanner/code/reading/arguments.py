@@ -20,7 +20,8 @@ _SPREADS = frozenset(
     {"list_splat", "dictionary_splat", "spread_element", "variadic_argument", "splat_argument"}
     | {"hash_splat_argument", "forward_argument", "variadic_unpacking", "spread_expression"}
 )
-_MAY_BE_NAMED = _SPREADS | {"argument", "value_argument", "keyword_argument", "pair"}
+_NAMED = frozenset({"keyword_argument"})
+_MAY_BE_NAMED = _SPREADS | _NAMED | {"argument", "value_argument", "pair"}
 _NO_ARGUMENTS = frozenset({"block_argument", "comment", "line_comment", "block_comment"})
 
 
@@ -40,9 +41,9 @@ class Shapes:
         grammar = language.grammar
         kinds = [(at, grammar.node_kind_for_id(at)) for at in range(grammar.node_kind_count)]
         self._field = grammar.field_id_for_name("arguments") or 0
-        self._lists, self._spreads, self._no_arguments, self._not_plain = (
+        self._lists, self._spreads, self._named, self._no_arguments, self._not_plain = (
             frozenset(at for at, kind in kinds if kind in names)
-            for names in (_LISTS, _SPREADS, _NO_ARGUMENTS, _MAY_BE_NAMED | _NO_ARGUMENTS)
+            for names in (_LISTS, _SPREADS, _NAMED, _NO_ARGUMENTS, _MAY_BE_NAMED | _NO_ARGUMENTS)
         )
 
     def of(self, match: Match, source: bytes) -> Shape:
@@ -59,10 +60,12 @@ class Shapes:
         elif listed.kind_id not in self._lists:
             return 1 if listed.type == "generator_expression" else NO_CALL
         names, not_plain = "", self._not_plain
-        for argument in listed.named_children:
-            if argument.kind_id not in not_plain:
+        for argument in listed.named_children if listed.named_child_count else ():
+            if (kind := argument.kind_id) not in not_plain:
                 count += 1
-            elif argument.kind_id not in self._no_arguments:
+            elif kind in self._named and (word := argument.child(0)):
+                names += "," + source[word.start_byte : word.end_byte].decode()
+            elif kind not in self._no_arguments:
                 if name := self._name_of(argument, source):
                     names += f",{name}"
                 else:

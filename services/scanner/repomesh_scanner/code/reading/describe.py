@@ -13,6 +13,7 @@ _MAX_COMMENT_BYTES = 4000
 
 _COMMENT_STARTS = (b"//", b"/*", b"*", b"# ", b"##")
 _ATTRIBUTE_STARTS = (b"@", b"#[", b"[")
+_FIRST_BYTES = bytes(start[0] for start in _COMMENT_STARTS + _ATTRIBUTE_STARTS)
 _FLAT = rb""""(?>[^"\\]|\\.)*+"|[^"()\[\]]"""
 _NESTED = rb"(?>%s|[(\[](?>%s)*+[)\]])*+" % (_FLAT, _FLAT)
 _ARGUMENTS = rb"(?>%s|[(\[]%s[)\]])*+" % (_FLAT, _NESTED)
@@ -39,7 +40,7 @@ _HASH, _SLASH = b"#/"
 
 
 def without_attributes(modifiers: bytes) -> bytes:
-    return _ATTRIBUTES.sub(b"", modifiers) if modifiers.startswith(_ATTRIBUTE_STARTS) else modifiers
+    return _ATTRIBUTES.sub(b"", modifiers) if modifiers and modifiers[0] in b"@#[" else modifiers
 
 
 def signature(header: bytes, limit: int) -> str:
@@ -60,7 +61,7 @@ def doc_string(literal: bytes) -> str:
 
 def comment_above(lines: list[bytes], row: int) -> str:
     """The doc comment that ends just above a row, or above the attributes there."""
-    if not row or not lines[row - 1]:
+    if not row or not (above := lines[row - 1].lstrip()) or above[0] not in _FIRST_BYTES:
         return ""
     while row and lines[row - 1].lstrip().startswith(_ATTRIBUTE_STARTS):
         row -= 1

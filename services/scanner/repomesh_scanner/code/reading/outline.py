@@ -142,8 +142,9 @@ class Outline:
 
     def _open(self, node: "Node") -> Scope:
         outer = self._scope
-        inherited = (outer.owner, outer.container, outer.receiver, outer.namespace, outer.is_local)
-        scope = self._scope = Scope(outer, node.end_byte, *inherited)
+        end, owner, container = node.end_byte, outer.owner, outer.container
+        scope = Scope(outer, end, owner, container, outer.receiver, outer.namespace, outer.is_local)
+        self._scope = scope
         self.starts.append(node.start_byte)
         self.scopes.append(scope)
         return scope
