@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import pydantic_core
 import typer
 
 from graphcore.identity.wording import key_in_words
-from repomesh_operations.graph.gaps import Gap, GapKind
+
+if TYPE_CHECKING:
+    from repomesh_operations.graph.gaps import Gap
 
 MAX_GAPS_SHOWN = 10
 
@@ -79,9 +81,12 @@ def counted(number: int, singular: str, plural: str = "") -> str:
 
 
 def warn_of(
-    gaps: Sequence[Gap], most: int | None = MAX_GAPS_SHOWN, listed_by: str = "repomesh status"
+    gaps: Sequence["Gap"], most: int | None = MAX_GAPS_SHOWN, listed_by: str = "repomesh status"
 ) -> None:
     """With no `most`, every gap in full. Otherwise the nearest, and the rest in short."""
+    # Imported here so that a first scan can begin its store before the driver is loaded.
+    from repomesh_operations.graph.gaps import GapKind
+
     if most is None:
         _list_gaps(gaps)
         return
@@ -104,7 +109,7 @@ def warn_of(
         _list_gaps(far)
 
 
-def _list_gaps(gaps: Sequence[Gap]) -> None:
+def _list_gaps(gaps: Sequence["Gap"]) -> None:
     for gap in gaps:
         where = "/".join(filter(None, (gap.repo, place(gap.path, gap.line))))
         candidates = f" ({', '.join(gap.candidates)})" if gap.candidates else ""

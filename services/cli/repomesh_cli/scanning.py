@@ -53,6 +53,7 @@ async def scan_folders(
         raise RepomeshError("\n".join(["Nothing was scanned.", *skipped[:_MAX_CAUSES]]))
     run = ScanRun(await register(session.pool, org_id, roots, folders))
     run.registered.warnings += skipped
+    is_new_store = bool(head_start and head_start.begun)
     turns = {folder: turn for turn, folder in enumerate(head_start.begun if head_start else ())}
     repos = sorted(run.registered.repos, key=lambda r: turns.get(r.local_path or b"", len(turns)))
 
@@ -63,6 +64,9 @@ async def scan_folders(
         if head_start and len(run.finished) == len(repos):
             # The resolver's turn is when the database needs the most memory.
             head_start.workers.dismiss()
+            if is_new_store:
+                # It also leaves a core idle, on which most of the server's stop can be done.
+                await session.pool.execute("checkpoint")
 
     on_progress(0, len(repos))
     observers = [Subscription[Event](kind, each(observe)) for kind in (ScanCompleted, ScanFailed)]

@@ -144,6 +144,8 @@ class Scanner:
         if files and changes:
             await cache.save_readings(self.pool, base.repo.org_id, files.new_readings)
             await publisher.save_memo(changes)
+            if not (begun and begun.is_last):
+                await asyncio.to_thread(changes.forget)
         if isinstance(source, FolderSource) and (stat_cache := source.newer_stat_cache()):
             await cache.save_stat_cache(self.pool, base.repo.id, stat_cache)
 

@@ -45,6 +45,8 @@ class Changes:
     state: ScanState | None
     # Gives the state its memo, if that was put off because nothing that is published needs it.
     finish: Callable[[], None] = lambda: None
+    # Then frees what linking worked out.
+    forget: Callable[[], None] = lambda: None
 
 
 def is_unchanged(files: ScanFiles) -> bool:
@@ -76,14 +78,17 @@ def find_changes(
     state = ScanState(reader_version(), files.url, files.listed, vendored=vendored)
 
     def finish() -> None:
-        files.forget_decoded()
         state.memo = revision.memo(went)
+
+    def forget() -> None:
+        files.forget_decoded()
         tree.forget()
 
     if not with_memo and not before.version:
         _note_files(state, files, tree.positions.get, edited)
-        return Changes(*_differing(files, relinked, state), state, finish)
+        return Changes(*_differing(files, relinked, state), state, finish, forget)
     finish()
+    forget()
     memo = Memo(state.memo)
     _note_files(state, files, memo.position, edited | relinked.keys())
     # Where even a file's last good reading is gone, those that need it keep the facts they have.

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 class Begun(NamedTuple):
     files: "ScanFiles"
     changes: "Future[Changes]"
+    # The command usually ends after the last, so freeing its memory would only delay that.
+    is_last: bool
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,14 @@ class HeadStart:
         languages = Counter(language_of(path) for sizes in code.values() for path in sizes)
         self.workers.fork([language for language, files in languages.items() if files > 1])
         # The largest first, so that the last, which is resolved with a core idle, is soon done.
-        for folder in sorted(code, key=lambda folder: -sum(code[folder].values())):
+        order = sorted(code, key=lambda folder: -sum(code[folder].values()))
+        for folder in order:
             source, listing = listed[folder]
             with suppress(SourceError):
                 files = ScanFiles(source, urls[folder], ScanState(), CachedReadings(), listing)
                 files.start_reading(self.workers)
                 changes = self._linking.submit(examined, files, self.workers)
-                self.begun[bytes(folder)] = Begun(files, changes)
+                self.begun[bytes(folder)] = Begun(files, changes, folder == order[-1])
 
     def close(self) -> None:
         self._linking.shutdown(wait=False, cancel_futures=True)

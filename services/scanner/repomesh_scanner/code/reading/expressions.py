@@ -58,6 +58,7 @@ class Expressions:
         self._lookup_scopes: dict[int, int] = {}
         special = language.self_names | language.super_names | language.own_type_names
         self._special = {name.encode() for name in special}
+        self._never_outer = {name.encode() for name in language.self_names - language.module_names}
 
     def add(self, captures: Captures) -> None:
         """Take in the stretch of the file that the outline just has."""
@@ -169,6 +170,8 @@ class Expressions:
             while holder is not None and key not in holder.locals:
                 holder = holder.parent
             if holder is None:
+                if name in self._never_outer:
+                    continue
                 step = self._outer_name(start, name + _AS_TYPE if is_type else name, scope)
                 yield node, step, True, members, scope
             elif (step := holder.locals[key]) != UNKNOWN:

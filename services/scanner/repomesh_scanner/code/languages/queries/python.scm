@@ -21,7 +21,7 @@
 (list_pattern (identifier) @name @definition.variable)
 (list_splat_pattern (identifier) @name @definition.variable)
 (dictionary_splat_pattern (identifier) @name @definition.variable)
-(parameters (identifier) @name @definition.variable)
+(parameters (identifier) @name @definition.variable (#not-eq? @name "self"))
 (lambda_parameters (identifier) @name @definition.variable)
 (default_parameter name: (identifier) @name) @definition.variable
 (typed_parameter . (identifier) @name type: (type (_) @declared)) @definition.variable
