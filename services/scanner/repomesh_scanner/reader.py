@@ -60,4 +60,4 @@ class Reader(Generic[T]):
 def decode_text(content: bytes) -> str:
     """Plain text with `\\n` line ends, as UTF-8 unless a byte order mark says otherwise."""
     text: str = webencodings.decode(content, "utf-8")[0]
-    return text.replace("\r\n" if "\n" in text else "\r", "\n")
+    return text.replace("\r\n" if "\n" in text else "\r", "\n") if "\r" in text else text

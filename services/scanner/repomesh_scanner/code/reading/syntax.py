@@ -55,7 +55,8 @@ def _parsed(language: Language, source: bytes) -> "Node":
 def _reason_to_skip(source: bytes) -> str | None:
     if b"\0" in source[:HEADER_BYTES]:
         return "skipped: binary"
-    if len(source) > max(_MINIFIED_BYTES, _MINIFIED_LINE_LENGTH * (source.count(b"\n") + 1)):
+    enough = len(source) // _MINIFIED_LINE_LENGTH
+    if len(source) > _MINIFIED_BYTES and len(source.split(b"\n", enough)) <= enough:
         return "skipped: minified"
     if is_generated(source):
         return "skipped: generated"
