@@ -226,6 +226,30 @@ async def test_a_name_with_type_arguments_reaches_only_a_generic_type(mesh):
         assert [call.caller.symbol for call in calls] == ["App.Run(ILog,Box<int>)"]
 
 
+async def test_a_name_without_type_arguments_reaches_no_type_that_needs_them(mesh):
+    logs = {
+        "Box.cs": "namespace Logs; public class Box<T> { public void Put() {} }",
+        "Bag.cs": "namespace Logs; public class Bag<T> { } public class Bag { }",
+        "Tin.cs": "namespace Logs; public class Tin { }",
+        "TinOfT.cs": "namespace Logs; public class Tin<T> { }",
+    }
+    mesh.write("logs", {"Logs.csproj": CSPROJ, **logs})
+    bodies = {
+        "box": "{ void Run(Box box) { box.Put(); } }",
+        "bag": "{ Bag bag; }",
+        "tin": "{ Tin tin; }",
+        "heir": ": Box<int> { void Run() { Put(); } }",
+    }
+    for name, body in bodies.items():
+        mesh.write(name, {"A.csproj": CSPROJ, "A.cs": f"using Logs; using Web; class A {body}"})
+
+    await mesh.scan()
+
+    assert await mesh.pairs() == {("bag", "logs"), ("tin", "logs"), ("heir", "logs")}
+    calls = (await mesh.ask(callers, symbol="Box.Put")).calls
+    assert [call.caller.repo for call in calls] == ["heir"]
+
+
 async def test_an_extension_on_a_third_partys_value_is_possible_and_not_unused(mesh):
     defaults = "public static class Defaults { public static void AddDefaults(this IHost host) {} }"
     requires = '<ItemGroup><PackageReference Include="Kit" /></ItemGroup></Project>'

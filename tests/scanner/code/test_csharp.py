@@ -234,3 +234,12 @@ def test_a_name_without_type_arguments_means_no_generic_type():
         "App.B references Job.cs:Job",
         "App.B calls Jobs.cs:Jobs.Go(this:Job<int>)",
     }
+
+
+def test_an_alias_holds_beside_a_generic_type_of_its_name():
+    files = {
+        "Answer.cs": "namespace Lib; class Answer { public static void Make() {} }",
+        "Reply.cs": "using Reply = Lib.Answer; class Reply<T> { void Run() { Reply.Make(); } }",
+    }
+
+    assert "Reply.Run calls Answer.cs:Answer.Make()" in edges_of(files, "Reply.cs")

@@ -160,10 +160,11 @@ def test_an_npm_alias_is_followed_to_the_published_name():
 
 
 @pytest.mark.parametrize("line_end", ["\n", "  \n", "\r\n", "\n\n"])
-def test_variance_and_generic_signatures_without_semicolons_are_read(line_end):
+@pytest.mark.parametrize("path", ["box.ts", "box.tsx"])
+def test_variance_and_generic_signatures_without_semicolons_are_read(path, line_end):
     files = {
         "dual.ts": "export const dual = () => 1\nexport interface Base {}",
-        "box.ts": """
+        path: """
             import { Base, dual } from './dual'
             export interface Box<in out A, out E = never> extends Base {}
             export const update: {
@@ -173,5 +174,5 @@ def test_variance_and_generic_signatures_without_semicolons_are_read(line_end):
         """.replace("\n", line_end),
     }
 
-    assert {"Box extends dual.ts:Base", "update calls dual.ts:dual"} <= edges_of(files, "box.ts")
-    assert linked(files)["box.ts"].blind == ()
+    assert {"Box extends dual.ts:Base", "update calls dual.ts:dual"} <= edges_of(files, path)
+    assert linked(files)[path].blind == ()

@@ -233,3 +233,9 @@ def test_a_dotted_generic_type_means_what_a_bare_one_does():
         "b calls src/shop/models.py:Base.save",
         "c calls src/shop/models.py:Order.total",
     } <= found
+
+
+def test_self_outside_a_class_is_no_name_of_a_wildcard_import():
+    code = "from tools import *\ndef patched(self):\n    self.save()\n    helper()\n"
+
+    assert edges(code) == {"file imports tools", "patched calls tools.helper"}

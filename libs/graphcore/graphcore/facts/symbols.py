@@ -14,8 +14,9 @@ class Exported(Struct, frozen=True, omit_defaults=True, tag="exported"):
     is_module: bool = False
     # Its module exports it under other names only, and those lead here.
     is_renamed: bool = False
-    # A C# type that has type parameters.
+    # A C# type that has type parameters, and whether its file has none without of the same name.
     is_generic: bool = False
+    needs_arguments: bool = False
 
 
 class Call(Struct, frozen=True, array_like=True, gc=False):

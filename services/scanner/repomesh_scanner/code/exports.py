@@ -15,6 +15,7 @@ from repomesh_scanner.code.interfaces import abstract_members
 from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.code.model import RECEIVER_MARK, STAR, Is, Target
 from repomesh_scanner.code.resolving import extensions, members
+from repomesh_scanner.code.resolving.choice import needs_type_arguments
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.linking.tree import Tree, query
 from repomesh_scanner.readers.packages.lookup import package_of
@@ -110,7 +111,8 @@ class _Exports:
             ):
                 traits = Exported(self._package, inherits=inherits, is_renamed=True)
             if position in generic:
-                traits = replace(traits, is_generic=True)
+                needs_arguments = needs_type_arguments(self._language, reading, symbol.name)
+                traits = replace(traits, is_generic=True, needs_arguments=needs_arguments)
             detail = Detail(signature=symbol.signature, abstract=abstract.get(position, ()))
             yield self._provide(import_path, symbol.line, traits, symbol.unique_name, detail)
 

@@ -60,11 +60,11 @@ def _types_first(index: Index, namespaces: list[str], name: str, is_generic: boo
     types = {
         each: index.find(symbol_key(Ecosystem.NUGET, dotted(each, name))) for each in namespaces
     }
-    fitting = (
-        each
-        for each, offers in types.items()
-        if not is_generic or not offers or any(_traits(offer).is_generic for offer in offers)
-    )
+
+    def fits(offer: Offer) -> bool:
+        return _traits(offer).is_generic if is_generic else not _traits(offer).needs_arguments
+
+    fitting = (each for each, offers in types.items() if not offers or any(map(fits, offers)))
     return sorted(fitting, key=lambda each: not types[each])
 
 

@@ -86,7 +86,7 @@ class TypeScript(JavaScript):
     name = "typescript"
     patterns: tuple[str, ...] = ("*.ts", "*.mts", "*.cts")
     grammar_source = "tree_sitter_typescript:language_typescript"
-    query_files = ("ecmascript.scm", "typescript.scm")
+    query_files: tuple[str, ...] = ("ecmascript.scm", "typescript.scm")
     declares_fields = True
     names_interfaces = True
 
@@ -96,13 +96,11 @@ class TypeScript(JavaScript):
         return _BEFORE_A_SIGNATURE.sub(rb"\1;", plain)
 
 
-class Tsx(JavaScript):
+class Tsx(TypeScript):
     name = "tsx"
     patterns = ("*.tsx",)
     grammar_source = "tree_sitter_typescript:language_tsx"
     query_files = ("ecmascript.scm", "typescript.scm", "jsx.scm")
-    declares_fields = True
-    names_interfaces = True
 
 
 class Component(TypeScript):

@@ -195,9 +195,8 @@ class FileNames:
         reading = self.reading
         qualified = name if scope == FILE else f"{reading.symbols[scope].name}.{name}"
         defined = None
-        if want != AS_SHADOWED and qualified in reading.positions:
-            if not want and needs_type_arguments(self.language, reading, qualified):
-                return None
+        is_defined = want != AS_SHADOWED and qualified in reading.positions
+        if is_defined and (want or not needs_type_arguments(self.language, reading, qualified)):
             defined = choose(self.language, self.path, reading, qualified, want)
             # A variable beside an import of its name is only the fallback for a failed import.
             if defined and reading.symbols[reading.positions[qualified][0]].kind != "variable":
