@@ -73,3 +73,15 @@ def test_a_symbol_has_its_signature_and_first_sentence():
     store = code_of(STORE, "lib/Store.java").symbols[0]
 
     assert (store.signature, store.doc) == ("public class Store", "Keeps things.")
+
+
+def test_this_is_no_member_of_a_base_from_outside():
+    found = edges("""
+        import org.other.Base;
+        class App extends Base {
+            Object a() { return new Runnable() { Object b() { use(this); return App.this; } }; }
+        }
+    """)
+
+    assert "App extends org.other.Base" in found
+    assert not [edge for edge in found if edge.endswith("this")]
