@@ -34,7 +34,8 @@ class Reach(Struct, frozen=True, omit_defaults=True):
     approximate: bool = False
     # Empty for a link to a host or a repository that is not known to have what is asked for.
     provides: tuple[Provided, ...] = ()
-    # What else serves the use: a class's constructors, or the registration of an RPC's service.
+    # What else serves the use: a class's constructors, the overloads that a method's type inherits,
+    # or the registration of an RPC's service.
     companions: tuple[Provided, ...] = ()
 
 

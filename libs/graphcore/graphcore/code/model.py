@@ -103,7 +103,7 @@ class Edge(Struct, array_like=True, gc=False):
     # Outside: the key of the shared symbol.
     name: str
     packed_sites: bytes
-    # For a call of something outside that may have overloads: the number of its arguments.
+    # For a call in a language that has overloads: the number of its arguments.
     arguments: int | None = None
 
     def sites(self) -> Iterator[tuple[int, int]]:

@@ -49,15 +49,16 @@ async def dependents_of(store: CodeStore, targets: Collection[Place]) -> list[De
     for repo_id in sorted({target.repo for target in targets}):
         code = await store.repo(repo_id)
         own = sorted(target for target in targets if target.repo == repo_id)
-        for target in own:
-            found += _inside(code, target)
-        seen = set()
-        for row in await _consumers(store, repo_id, own):
+        ways_in = {target: _ways_in(code, target) for target in own}
+        for target, places in ways_in.items():
+            found += _inside(code, target, places)
+        seen, wanted = set(), set(own)
+        entries = sorted({place for places in ways_in.values() for place in places})
+        for row in await _consumers(store, repo_id, entries):
             for dependent in await _across(store, repo_id, row):
-                if dependent not in seen:
+                if dependent.target in wanted and dependent not in seen:
                     seen.add(dependent)
                     found.append(dependent)
-        wanted = set(own)
         for end in (await services.ends(repo_id)).provided:
             if end.place in wanted:
                 found += (service_dependent(end, *user) for user in await services.users_of(end))
@@ -90,12 +91,24 @@ def service_dependent(end: End, user: End, link: ServiceLink | None) -> Dependen
     )
 
 
-def _inside(code: RepoCode, target: Place) -> Iterator[Dependent]:
-    for path, edge in code.edges_to(target.path, target.name):
+def _ways_in(code: RepoCode, target: Place) -> list[Place]:
+    """A place, and the overloads of subtypes that stand before it."""
+    is_method = target.name.endswith(")")
+    fronts = code.overloads.fronts(target.path, target.name) if is_method else ()
+    return [target, *(Place(code.id, *each) for each in fronts)]
+
+
+def _inside(code: RepoCode, target: Place, ways_in: list[Place]) -> Iterator[Dependent]:
+    edges = {id(e): (path, e) for way in ways_in for path, e in code.edges_to(way.path, way.name)}
+    for path, edge in edges.values():
+        is_one_of_several = False
+        if (edge.path, edge.name) != target[1:] or edge.arguments is not None:
+            if target not in (meant := code.meant_by(edge)):
+                continue
+            is_one_of_several = len(meant) > 1
         role, confidence = code.files[path].role, edge.resolver.confidence
         for owner, line in edge.sites():
             place = Place(code.id, path, code.name_of(path, owner))
-            is_one_of_several = edge.name != target.name
             yield Dependent(
                 place,
                 line,
@@ -125,29 +138,33 @@ async def _across(store: CodeStore, provider: UUID, row: asyncpg.Record) -> list
     if use.via != Via.SYMBOL:
         return [use]
     # A stored use holds only the first line in its symbol. The edges hold all.
-    code, found = await store.repo(place.repo), []
+    code = await store.repo(place.repo)
+    found: list[Dependent] = []
     rivals = [Definition(Place(provider, *each), row["key"], False) for each in row["rivals"]]
     for edge in code.edges_outside(place.path, row["asked_key"]):
         meant = [each.place for each in await fitting(store, rivals, edge)]
-        for owner, line in edge.sites() if use.target in meant else ():
+        possible = use.possible or (edge.kind is EdgeKind.CALLS and len(meant) > 1)
+        how = use._replace(
+            relation=edge.kind, confidence=edge.resolver.confidence, possible=possible
+        )
+        for owner, line in edge.sites():
             if code.name_of(place.path, owner) == place.name:
-                found.append(
-                    use._replace(
-                        line=line,
-                        relation=edge.kind,
-                        confidence=edge.resolver.confidence,
-                        possible=use.possible or (edge.kind is EdgeKind.CALLS and len(meant) > 1),
-                    )
-                )
+                found += (how._replace(target=target, line=line) for target in meant)
     return found
 
 
 async def fitting(store: CodeStore, definitions: list[Definition], edge: Edge) -> list[Definition]:
-    """Of the definitions that share a key, those that an edge can mean by how it uses it."""
-    if len(definitions) < 2:
+    """Of a key's definitions and the overloads beside them, those that an edge can mean."""
+    offered = dict.fromkeys(definitions)
+    for each in definitions if edge.arguments is not None else ():
+        repo, path, name = each.place
+        for at, symbol in (await store.repo(repo)).overloads.inherited(path, name):
+            if symbol.exported:
+                offered[each._replace(place=Place(repo, at, symbol.unique_name))] = None
+    if len(offered) < 2:
         return definitions
     found = []
-    for each in definitions:
+    for each in offered:
         symbols = (await store.repo(each.place.repo)).symbols_at(each.place.path, each.place.name)
         if any(
             (symbol.kind is SymbolKind.FUNCTION) == (edge.kind is EdgeKind.CALLS)

@@ -11,6 +11,7 @@ from graphcore.code.nodes import node_id
 from graphcore.facts import ROOT
 from graphcore.store import Connection, file_values
 from graphcore.store.queries import load_queries
+from repomesh_operations.code.overloads import Overloads
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.memory import Memory, current_memory
 from repomesh_operations.core.operation import Runtime
@@ -45,6 +46,14 @@ class RepoCode:
         """The symbols that an edge's target stands for."""
         file = self.files.get(path)
         return [file.symbols[position] for position in file.answering.get(name, ())] if file else []
+
+    def meant_by(self, edge: Edge) -> list[Place]:
+        """The symbols that an edge inside the repository may reach."""
+        found = [(edge.path, symbol) for symbol in self.symbols_at(edge.path, edge.name)]
+        if edge.arguments is not None:
+            offered = (*found, *self.overloads.inherited(edge.path, edge.name))
+            found = [each for each in offered if each[1].takes(edge.arguments)] or found
+        return [Place(self.id, path, symbol.unique_name) for path, symbol in found]
 
     def position_of(self, path: str, name: str) -> int:
         """The position of the symbol with a unique name, else `FILE`."""
@@ -81,6 +90,10 @@ class RepoCode:
         while path and path not in self.components:
             path = path.rpartition("/")[0]
         return path or ROOT
+
+    @cached_property
+    def overloads(self) -> Overloads:
+        return Overloads(self.files)
 
     @cached_property
     def _incoming(self) -> dict[tuple[str, str], list[tuple[str, Edge]]]:

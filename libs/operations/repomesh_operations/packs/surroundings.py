@@ -39,13 +39,13 @@ def callees_of(code: RepoCode, place: Place) -> list[Place]:
     """In its own repository, in the order of the calls."""
     inside = _within(code, place)
     calls = sorted(
-        (line, Place(code.id, edge.path, target.unique_name))
+        (line, target)
         for edge in (code.files[place.path].edges if place.path in code.files else ())
         if edge.kind is EdgeKind.CALLS
         for owner, line in edge.sites()
         if owner in inside
-        for target in code.symbols_at(edge.path, edge.name)
-        if edge.path != place.path or code.position_of(edge.path, edge.name) not in inside
+        for target in code.meant_by(edge)
+        if target.path != place.path or code.position_of(target.path, target.name) not in inside
     )
     return list(dict.fromkeys(callee for _, callee in calls))
 

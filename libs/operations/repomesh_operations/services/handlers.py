@@ -72,9 +72,10 @@ def _called(code: RepoCode, span: Span) -> Iterator[Place]:
         may_run = edge.path and edge.name and edge.kind in (EdgeKind.CALLS, EdgeKind.REFERENCES)
         if may_run and any(owner == own and line in span.lines for owner, line in edge.sites()):
             # Naming or constructing a class runs none of its methods.
-            for symbol in code.symbols_at(edge.path, edge.name):
-                if symbol.kind in (SymbolKind.FUNCTION, SymbolKind.VARIABLE):
-                    yield Place(code.id, edge.path, symbol.unique_name)
+            for place in code.meant_by(edge):
+                kinds = {symbol.kind for symbol in code.symbols_at(place.path, place.name)}
+                if kinds & {SymbolKind.FUNCTION, SymbolKind.VARIABLE}:
+                    yield place
 
 
 def _implementations(code: RepoCode, place: Place) -> Iterator[Place]:

@@ -21,6 +21,7 @@ from repomesh_resolver.storage import answers
 from repomesh_resolver.storage.facts import id_of, question_of
 from repomesh_resolver.storage.offers import load_offers
 from repomesh_resolver.trial import stored
+from repomesh_resolver.trial.overloads import fronts_of
 from repomesh_resolver.trial.reaches import class_of_constructor, first_base, reaches_of
 from repomesh_resolver.trial.states import State, States, load_states
 from repomesh_resolver.trial.stored import EdgeKey, Keyed, Used
@@ -102,6 +103,8 @@ class _Comparer:
             )
         came = {(each.repo_id, each.fact.key) for each in self.came}
         changed = self.altered | await self._classes_built_by(self.altered | came)
+        gone = {(each.repo_id, each.fact.key) for each in self.gone}
+        changed |= await fronts_of(self.connection, self.altered | came | gone)
         routed = {each.repo_id for each in self.gone if each.fact.via is Via.HTTP}
         described = {key for p in base.provided if (key := p.describes)} - {
             p.describes for p in head.provided

@@ -10,6 +10,7 @@ from graphcore.store import Connection
 from graphcore.trials import Provided, Reach
 from graphcore.vocabulary import Certainty, Via
 from repomesh_resolver.core.model import Link
+from repomesh_resolver.trial.overloads import inherited_by
 from repomesh_resolver.trial.states import State
 from repomesh_resolver.trial.stored import Keyed
 
@@ -22,7 +23,8 @@ async def reaches_of(
     wanted = {(link.repo_id, key) for via, link in links for key in (link.key, *_beside(via, link))}
     found = await state.provides_of(connection, wanted)
     symbols = {(link.repo_id, link.key) for via, link in links if via is Via.SYMBOL}
-    constructors = await _constructors(connection, state, symbols)
+    companions = await inherited_by(connection, state, symbols)
+    companions |= await _constructors(connection, state, symbols)
 
     def at(via: Via, link: Link, keys: Iterable[str]) -> tuple[Provided, ...]:
         return tuple(
@@ -39,9 +41,7 @@ async def reaches_of(
             *(link.repo_id, link.component, link.key, _certainty(link), link.environments),
             approximate=link.approximate,
             provides=at(via, link, [link.key]),
-            companions=constructors.get(
-                (link.repo_id, link.key), at(via, link, _beside(via, link))
-            ),
+            companions=companions.get((link.repo_id, link.key), at(via, link, _beside(via, link))),
         )
         for via, link in links
     }

@@ -56,7 +56,7 @@ def link(tree: Tree, path: str, reading: Reading) -> Linked:
 
 class _Edges:
     def __init__(self, names: FileNames) -> None:
-        self._names = names
+        self._names, self._has_overloads = names, names.language.overloads
         self.edges: dict[tuple[EdgeKind, Resolver, str, str, int | None], Edge] = {}
         # One use for each key and enclosing symbol. The edges hold every line.
         self.uses: dict[tuple[str, int], Use] = {}
@@ -142,8 +142,8 @@ class _Edges:
         path, name, arguments = target.place, target.name, None
         if target.kind in OUTSIDE:
             path, name = "", self._use(kind, target, sites)
-            if self._names.language.overloads and (count := label.partition("/")[2]).isdigit():
-                arguments = int(count)
+        if self._has_overloads and (count := label.partition("/")[2]).isdigit():
+            arguments = int(count)
         if edge := self.edges.get((kind, resolver, path, name, arguments)):
             edge.packed_sites += sites
         else:

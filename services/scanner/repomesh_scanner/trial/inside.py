@@ -8,6 +8,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from graphcore.code.model import FILE, EdgeKind, Symbol, SymbolKind, plain_name
+from graphcore.code.overloads import Method, inherited_overloads
 from graphcore.facts import Detail, Provide, Use
 from graphcore.facts.symbols import Call, Exported
 from graphcore.identity.symbols import constructor_keys, dotted, spoken, symbol_key
@@ -136,9 +137,32 @@ def _reach(repo_id: UUID, tree: Tree, target: Target | None) -> Reach | None:
     provides = provided(name) if name else (Provided(repo_id, path, whole),)
     if not provides:
         return None
-    return Reach(
-        repo_id, component, key, provides=provides, companions=provided(*_constructors(path, name))
+    companions = provided(*_constructors(path, name)) or tuple(
+        Provided(repo_id, at, _provide(key, tree.component_of(at), symbol))
+        for at, symbol in _inherited_overloads(tree, target)
     )
+    return Reach(repo_id, component, key, provides=provides, companions=companions)
+
+
+def _inherited_overloads(tree: Tree, method: Target) -> list[tuple[str, Symbol]]:
+    owner, _, name = plain_name(method.name).rpartition(".")
+    if not (owner and method.name.endswith(")") and language_of(method.place).overloads):
+        return []
+
+    def level(holder: Target) -> tuple[str, list[Method[tuple[str, Symbol]]]]:
+        reading = reading_of(tree, holder.place)
+        header = " ".join(reading.symbols[p].signature for p in reading.named(holder.name))
+        named = (reading.symbols[p] for p in reading.positions.get(f"{holder.name}.{name}", ()))
+        return header, [
+            Method((holder.place, s), s.unique_name, s.signature) for s in named if s.arity
+        ]
+
+    try:
+        types = members.lineage(tree, method.language, method.place, owner)
+    except RecursionError:
+        return []
+    levels = (level(each) for each in types if each.kind == Is.SYMBOL)
+    return list(inherited_overloads(levels, method.language == "csharp"))
 
 
 def _provide(key: str, component: str, symbol: Symbol) -> Provide:

@@ -92,8 +92,8 @@ async def calls_from(store: CodeStore, place: Place) -> list[Call]:
         sites = [site for site in edge.sites() if site[0] in inside and edge.kind in RUNS]
         reached = await fitting(store, linked.get((place.path, edge.name), []), edge)
         if sites and edge.path:
-            names = [symbol.unique_name for symbol in code.symbols_at(edge.path, edge.name)]
-            reached = [Definition(Place(code.id, edge.path, n), "", False) for n in names or [""]]
+            places = code.meant_by(edge) or [Place(code.id, edge.path)]
+            reached = [Definition(each, "", False) for each in places]
         ends = [await _end(store, each.place) for each in reached if sites]
         ends = ends or [
             End(node=virtual_node_id(edge.name), symbol=known_part(split_symbol_key(edge.name)[1]))

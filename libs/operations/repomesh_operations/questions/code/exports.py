@@ -1,5 +1,7 @@
 """What a repository exports, and which of it no other repository uses."""
 
+from collections import defaultdict
+
 from graphcore.code.model import plain_name
 from graphcore.code.walk import parent_of
 from graphcore.facts.codec import detail
@@ -48,12 +50,19 @@ async def exports(caller: Caller, request: ExportsRequest, runtime: Runtime) -> 
     async with snapshot(runtime.pool) as connection:
         repo = await find_repo(connection, caller.org_id, request.repo)
         rows = await connection.fetch(_SQL["exports"], repo.id)
-        gaps = await code_gaps(CodeStore(runtime, connection, caller.org_id), [repo.id])
+        store = CodeStore(runtime, connection, caller.org_id)
+        gaps = await code_gaps(store, [repo.id])
+        # Who calls a method may mean an overload that its type inherits.
+        through_heirs = defaultdict(set)
+        for row in (each for each in rows if each["users"] and each["symbol"].endswith(")")):
+            overloads = (await store.repo(repo.id)).overloads
+            for path, symbol in overloads.inherited(row["path"], row["symbol"]):
+                through_heirs[path, symbol.unique_name].update(row["users"])
     users: dict[str, set[str]] = {split_symbol_key(row["key"])[1]: set() for row in rows}
     for row in rows:
         import_path = split_symbol_key(row["key"])[1]
         while import_path in users:
-            users[import_path].update(row["users"])
+            users[import_path].update(row["users"], through_heirs[row["path"], row["symbol"]])
             import_path = parent_of(import_path)[0]
     found = []
     for row in rows:

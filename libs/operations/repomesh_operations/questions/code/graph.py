@@ -174,8 +174,8 @@ class _Graph:
 
     async def _targets(self, edge: Edge, definitions: list[Definition]) -> list[str]:
         if edge.path:
-            names = [symbol.unique_name for symbol in self._code.symbols_at(edge.path, edge.name)]
-            return [await self._node(Place(self._code.id, edge.path, n)) for n in names or [""]]
+            places = self._code.meant_by(edge) or [Place(self._code.id, edge.path)]
+            return [await self._node(place) for place in places]
         if not (definitions := await fitting(self._store, definitions, edge)):
             return [self._virtual_node(edge.name, NodeKind.EXTERNAL)]
         shared = [self._virtual_node(each.key, NodeKind.SHARED_SYMBOL) for each in definitions]
