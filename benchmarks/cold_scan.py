@@ -127,7 +127,7 @@ def compare(folder, knowing, rounds):
         counts = re.findall(r"Nodes: (\d+), Edges: (\d+)", theirs[0].output)
         nodes, edges = (sum(map(int, column)) for column in zip(*counts, strict=True))
         ratio = report("knowing", theirs, f"; {nodes:,} nodes, {edges:,} edges")[0] / wall
-        print(f"  repomesh is {ratio:.1f} times as fast")
+        print(f"  repomesh is {ratio:.2f} times as fast")
 
 
 def weigh_parts(folder, rounds):
