@@ -1,3 +1,5 @@
+import pytest
+
 from graphcore.identity.symbols import readable
 from tests.support.code import edges_of, linked
 
@@ -243,3 +245,82 @@ def test_an_alias_holds_beside_a_generic_type_of_its_name():
     }
 
     assert "Reply.Run calls Answer.cs:Answer.Make()" in edges_of(files, "Reply.cs")
+
+
+REPLIES = {
+    "Reply.cs": "namespace Acme; class Reply { public static void Make() {} }",
+    "R.cs": "namespace Acme; class Reply<T> { public static void Make() {} }",
+}
+
+
+@pytest.mark.parametrize(
+    ("code", "path"),
+    [
+        ("class App { void Run() { Acme.Reply.Make(); } }", "Reply.cs"),
+        ("class App { void Run() { Acme.Reply<int>.Make(); } }", "R.cs"),
+        ("class App { void Run(Acme.Reply reply) { } }", "Reply.cs"),
+        ("class App { void Run(Acme.Reply<int> reply) { } }", "R.cs"),
+        ("class App { void Run() { new Acme.Reply<int>(); } }", "R.cs"),
+        ("class App : Acme.Reply<int> { }", "R.cs"),
+        ("using Acme; class App { void Run() { Reply.Make(); } }", "Reply.cs"),
+        ("using A = Acme.Reply; class App { void Run() { A.Make(); } }", "Reply.cs"),
+        ("using A = Acme.Reply<int>; class App { void Run() { A.Make(); } }", "R.cs"),
+        ("using static Acme.Reply; class App { void Run() { Make(); } }", "Reply.cs"),
+        ("using static Acme.Reply<int>; class App { void Run() { Make(); } }", "R.cs"),
+    ],
+)
+def test_type_arguments_choose_the_type_however_it_is_reached(code, path):
+    edges = edges_of({**REPLIES, "App.cs": code}, "App.cs")
+
+    assert {edge.split()[2].partition(":")[0] for edge in edges if ".cs:" in edge} == {path}
+
+
+def test_a_method_that_is_passed_with_type_arguments_is_referenced():
+    files = {
+        "Jobs.cs": "class Jobs { public static void Run<T>() {} }",
+        "App.cs": "class App { void Start() { Keep(Jobs.Run<int>); } }",
+    }
+
+    assert "App.Start references Jobs.cs:Jobs.Run()" in edges_of(files, "App.cs")
+
+
+def test_a_property_that_is_named_as_its_type_leaves_the_types_static_members_in_reach():
+    files = {
+        "Color.cs": """
+            enum Shade { Dark }
+            class Color {
+              public static readonly Color Red;
+              public int Hue;
+              public static Color Parse(string text) => Red;
+            }
+            static class Colors { public static void Show(this Color color) {} }
+        """,
+        "Pen.cs": """
+            class Pen {
+              Color Color { get; set; }
+              Shade Shade;
+              void Constant() { Keep(Color.Red, Shade.Dark); }
+              void Called() { Color.Parse(""); }
+              void Own() { Keep(Color.Hue); }
+              void Extended() { Color.Show(); }
+              void Both() { Color = Color.Red; }
+            }
+        """,
+    }
+
+    edges = edges_of(files, "Pen.cs")
+
+    def meant(method):
+        named = {edge.split()[2] for edge in edges if edge.startswith(f"Pen.{method} ")}
+        return named & {"Color.cs:Color", "Color.cs:Shade", "Pen.cs:Pen.Color", "Pen.cs:Pen.Shade"}
+
+    assert meant("Constant") == {"Color.cs:Color", "Color.cs:Shade"}
+    assert meant("Called") == {"Color.cs:Color"}
+    assert meant("Own") == meant("Extended") == {"Pen.cs:Pen.Color"}
+    assert meant("Both") == {"Color.cs:Color", "Pen.cs:Pen.Color"}
+
+
+def test_a_finalizers_name_is_no_use():
+    code = "using Others; class Job<T> { ~Job() { Close(); } void Close() {} }"
+
+    assert edges_of({"Job.cs": code}, "Job.cs") == {"Job calls Job.cs:Job.Close()"}

@@ -52,6 +52,8 @@ class Language:
     shares_only_types: ClassVar[bool] = False
     # Whether `Name` and `Name<T>` are two types.
     tells_generics_apart: ClassVar[bool] = False
+    # Whether a property that is named as its type leaves that type's static members in reach.
+    has_namesakes: ClassVar[bool] = False
     # Whether a field needs a declaration, so that an assignment makes none.
     declares_fields: ClassVar[bool] = False
     # Whether several files may each declare a part of one type.

@@ -1,5 +1,6 @@
 """State a source file's resolved names as edges, and those that leave the repository as uses."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -15,7 +16,7 @@ from repomesh_scanner.code.interfaces import implementer
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import NO_CALL, OUTSIDE, Import, Is, Mention, Op, Reading, Target
 from repomesh_scanner.code.reading.arguments import call_of
-from repomesh_scanner.code.resolving import members
+from repomesh_scanner.code.resolving import members, namesakes
 from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.linking.tree import Tree
 from repomesh_scanner.reader import Linked
@@ -79,8 +80,14 @@ class _Edges:
         through_value: list[bool] = []
         for op, operand, _ in steps:
             through_value.append(through_value[operand] if op == _MEMBER else op in _GIVE_VALUES)
-        for mention in names.reading.mentions:
-            target, kind = targets[mention.step], mention.kind
+        mentions = names.reading.mentions
+        found: Iterable[tuple[Mention, Target | None]] = (
+            namesakes.told_apart(names, targets)
+            if names.language.has_namesakes
+            else zip(mentions, [targets[each.step] for each in mentions], strict=True)
+        )
+        for mention, target in found:
+            kind = mention.kind
             if target is None:
                 unresolved += len(mention.packed_sites) // SITE.size if kind is _CALLS else 0
                 continue

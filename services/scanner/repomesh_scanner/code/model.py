@@ -57,6 +57,8 @@ class Import(Struct, array_like=True, gc=False):
     scope: int = -1
     # Whether it holds for every file of the package, as C#'s `global using` does.
     everywhere: bool = False
+    # Whether the name is written with type arguments, where that makes it another type.
+    is_generic: bool = False
 
 
 class Mention(Struct, array_like=True, gc=False):

@@ -36,7 +36,7 @@ class CSharp(Language):
     names_interfaces = True
     super_names = frozenset({"base"})
     implicit_receiver = overloads = splits_types = has_global_imports = True
-    has_extension_methods = shares_only_types = tells_generics_apart = True
+    has_extension_methods = shares_only_types = tells_generics_apart = has_namesakes = True
     decorator_suffix = "Attribute"
     standard_library = re.compile(r"System(\.|\Z)")
 
@@ -99,7 +99,7 @@ class CSharp(Language):
 def _using(written: str, alias: str, *, is_static: bool, is_global: bool) -> Import:
     full_name = re.sub(r"global::|<.*|\s", "", written, flags=re.DOTALL)
     module, _, name = full_name.rpartition(".") if alias or is_static else (full_name, "", "")
-    return Import(module, name, alias or STAR, everywhere=is_global)
+    return Import(module, name, alias or STAR, everywhere=is_global, is_generic="<" in written)
 
 
 @kept_query(list[tuple[str, str]])

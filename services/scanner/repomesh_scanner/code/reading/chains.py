@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphcore.code.model import SITE, EdgeKind
 from repomesh_scanner.code.language import Language
-from repomesh_scanner.code.model import NO_CALL, Mention, Op, Step
+from repomesh_scanner.code.model import AS_GENERIC, NO_CALL, Mention, Op, Step
 from repomesh_scanner.code.reading.arguments import Shape, shapes_in, written_count
 from repomesh_scanner.code.reading.captures import Captures, Match, ids_of
 from repomesh_scanner.code.reading.outline import Outline, Scope
@@ -28,6 +28,7 @@ _Link = tuple[int, int, Match, "_Link | None"]
 
 _MEMBER, _CALL, _INSTANCE, _SAME = int(Op.MEMBER), int(Op.CALL), int(Op.INSTANCE), -1
 _REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
+_AS_GENERIC = f"/{AS_GENERIC}".encode()
 
 
 class Chains:
@@ -118,6 +119,8 @@ class Chains:
                     members = source[start : name.end_byte]
                     if "call" in match:
                         members += written_count(match)
+                    elif "generic" in match:
+                        members += _AS_GENERIC
                     for label in members.split(b"."):
                         if site and site[1] is _REFERENCES:
                             site[1] = None

@@ -103,6 +103,9 @@ class FileNames:
 
     def _advance(self, target: Target, op: int, label: str) -> Target | None:
         if op == _MEMBER:
+            if self.language.tells_generics_apart and target.kind != _NAMESPACE:
+                # Here `Name<T>` may be a method too.
+                label = label.removesuffix(f"/{AS_GENERIC}")
             found = members.member(self.tree, target, label, self)
             if self.language.has_extension_methods and (not found or found.is_outside):
                 return extensions.extension_method(self, target, label) or found
@@ -136,6 +139,7 @@ class FileNames:
 
     def imported(self, imported: Import, suffix: str = "") -> Target | None:
         target = self.module(imported)
+        suffix = f"/{AS_GENERIC}" if imported.is_generic else suffix
         *outer, last = (imported.name + suffix).split(".")
         for name in outer:
             # In Rust a module may export a function under the name of the submodule that holds it.

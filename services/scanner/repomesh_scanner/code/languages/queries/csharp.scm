@@ -45,12 +45,13 @@
 (argument name: (_) @ignore)
 (attribute_argument name: (_) @ignore)
 (tuple_element name: (_) @ignore)
+(destructor_declaration name: (_) @ignore)
 (type_parameter_constraints_clause . (identifier) @ignore)
 (initializer_expression (assignment_expression left: (identifier) @ignore))
 (anonymous_object_creation_expression (identifier) @ignore . "=")
 
-(member_access_expression expression: _ @object name: [(identifier) @member (generic_name (identifier) @member)]) @access
-(qualified_name qualifier: (_) @object name: [(identifier) @member (generic_name (identifier) @member)]) @access
+(member_access_expression expression: _ @object name: [(identifier) @member (generic_name (identifier) @member) @generic]) @access
+(qualified_name qualifier: (_) @object name: [(identifier) @member (generic_name (identifier) @member) @generic]) @access
 (conditional_access_expression condition: (_) @object (member_binding_expression name: (identifier) @member)) @access
 (invocation_expression function: [(identifier) @member (generic_name (identifier) @member)] arguments: (_) @arguments) @call
 (invocation_expression
