@@ -1,5 +1,8 @@
+from unittest.mock import patch
+
 import pytest
 
+from repomesh_scanner.code.resolving.names import FileNames
 from repomesh_scanner.linking.facts import link_file
 from repomesh_scanner.linking.tree import EXISTS, Tree
 from repomesh_scanner.readers.catalog import readers_for
@@ -239,3 +242,21 @@ def test_self_outside_a_class_is_no_name_of_a_wildcard_import():
     code = "from tools import *\ndef patched(self):\n    self.save()\n    helper()\n"
 
     assert edges(code) == {"file imports tools", "patched calls tools.helper"}
+
+
+def test_a_value_that_needs_itself_is_given_up_at_once():
+    code = """
+        class Job:
+            def start(self):
+                self.kind = self.kind()
+                self.kind.run()
+                self.stop()
+
+            def stop(self): ...
+    """
+
+    with patch.object(FileNames, "step", autospec=True, side_effect=FileNames.step) as step:
+        edges = edges_of({"job.py": code}, "job.py")
+
+    assert "Job.start calls job.py:Job.stop" in edges
+    assert 0 < step.call_count < 20

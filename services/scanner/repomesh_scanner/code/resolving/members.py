@@ -107,14 +107,6 @@ def names_of(tree: Tree, path: str) -> "FileNames":
     return _file_names.FileNames(tree, path)
 
 
-def _value(names: "FileNames", positions: list[int]) -> Target | None:
-    """A variable's value, a function's result or what a type is an alias of."""
-    for position in positions:
-        if position in names.reading.values:
-            return names.step(names.reading.values[position])
-    return None
-
-
 @query
 def _result(tree: Tree, path: str, name: str) -> Target | None:
     return _own_result(names_of(tree, path), name)
@@ -124,10 +116,10 @@ def _own_result(names: "FileNames", name: str) -> Target | None:
     positions = names.reading.named(name)
     kinds = [names.reading.symbols[position].kind for position in positions]
     if _FUNCTION in kinds:
-        return _value(names, positions)
+        return names.value(positions)
     if _VARIABLE not in kinds:
         return Target(Is.INSTANCE, names.language.family, names.path, name)
-    value = _value(names, positions)
+    value = names.value(positions)
     return value and result(names.tree, value)
 
 
@@ -320,7 +312,7 @@ def inherited(names: "FileNames", name: str) -> list[Target]:
                 )
         if SymbolKind.MODULE in kinds and names.language.reopens_modules:
             found.append(names.language.outside(name))
-        found.append(_value(names, positions))
+        found.append(names.value(positions))
     return [t.as_kind(_SYMBOL) if t.kind == Is.INSTANCE else t for t in found if t]
 
 

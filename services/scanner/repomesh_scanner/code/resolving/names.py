@@ -41,6 +41,7 @@ class FileNames:
         self._modules: dict[tuple[int, str], Target | None] = {}
         self._inherited: dict[str, list[Target]] = {}
         self._inheriting: set[str] = set()
+        self._valuing: set[int] = set()
         self._stars: dict[int, list[Target]] = {}
         self._searched: dict[tuple[str, tuple[int, ...]], tuple[list[Target], list[Target]]] = {}
         self._surroundings: dict[int, tuple[str, tuple[int, ...]]] = {}
@@ -58,6 +59,19 @@ class FileNames:
             finally:
                 self._inheriting.discard(name)
         return self._inherited[name]
+
+    def value(self, positions: list[int]) -> Target | None:
+        """A variable's value, a function's result or what a type is an alias of."""
+        for position in positions:
+            if position in self.reading.values:
+                if position in self._valuing:
+                    raise RecursionError("a value needs itself, as in `self.a = self.a()`")
+                self._valuing.add(position)
+                try:
+                    return self.step(self.reading.values[position])
+                finally:
+                    self._valuing.discard(position)
+        return None
 
     def symbol(self, position: int) -> Target:
         name = self.reading.symbols[position].unique_name
