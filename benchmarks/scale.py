@@ -255,7 +255,7 @@ def measure(repos, options):
     with tempfile.TemporaryDirectory(prefix="organisation-") as name, empty_store() as repomesh:
         generate(folder := Path(name), repos)
         onboard(repomesh, folder, repos)
-        asyncio.run(changes(Settings(home=repomesh.env["REPOMESH_HOME"]), folder, repos))
+        asyncio.run(changes(Settings(home=Path(repomesh.env["REPOMESH_HOME"])), folder, repos))
         commands(repomesh, folder, repos)
         with serving(repomesh) as server:
             reads(server, folder, repos)

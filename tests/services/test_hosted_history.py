@@ -142,7 +142,7 @@ async def test_history_from_a_plain_git_server_leaves_no_mirror(mesh, owner):
         await org.onboard(f"{owner.url}/lib.git")
 
         assert names((await org.ask(who, target="lib:package.json")).authors) == [("test", 1)]
-        assert list((org.runtime.hosts.settings.home / "mirrors").iterdir()) == []
+        assert list((org.runtime.hosts.home / "mirrors").iterdir()) == []
 
 
 @only_github

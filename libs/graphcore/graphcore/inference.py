@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, HttpUrl, SecretStr
 from pydantic_settings import SettingsConfigDict
 
-from graphcore.settings import FromEnvironment
+from graphcore.environment import FromEnvironment
 
 # A run that has not ended by then has failed, and frees its repository.
 LEASE_SECONDS = 900

@@ -1,37 +1,48 @@
-"""Settings that every process shares, read from `REPOMESH_*` variables."""
+"""Settings that every process shares, read from `REPOMESH_*` variables.
+
+They do without pydantic, so that a new store is begun before that is loaded.
+"""
 
 import os
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from pydantic import Field, SecretStr, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from graphcore.errors import RepomeshError
 
 
-def _default_home() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "repomesh"
+def _text(name: str) -> str | None:
+    return os.environ.get(f"REPOMESH_{name}") or None
 
 
-class FromEnvironment(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="REPOMESH_", env_ignore_empty=True, hide_input_in_errors=True
-    )
+def _path(name: str) -> Path | None:
+    """No shell stands between an agent's settings file and this process."""
+    return Path(text).expanduser() if (text := _text(name)) else None
 
 
-class Settings(FromEnvironment):
-    home: Path = Field(default_factory=_default_home)
-    database_url: SecretStr | None = None
-    bus_url: SecretStr | None = None
+def _home() -> Path:
+    data = os.environ.get("XDG_DATA_HOME")
+    return _path("HOME") or (Path(data) if data else Path.home() / ".local/share") / "repomesh"
+
+
+def _workers() -> int | None:
+    if not (text := _text("WORKERS")):
+        return None
+    if not text.strip().isdecimal() or not int(text):
+        raise RepomeshError("REPOMESH_WORKERS must be a whole number, 1 or more.")
+    return int(text)
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path = field(default_factory=_home)
+    database_url: str | None = field(default_factory=partial(_text, "DATABASE_URL"), repr=False)
+    bus_url: str | None = field(default_factory=partial(_text, "BUS_URL"), repr=False)
     # The folder of the PostgreSQL programs that the embedded store runs. Found by itself if unset.
-    postgres_bin: Path | None = None
+    postgres_bin: Path | None = field(default_factory=partial(_path, "POSTGRES_BIN"))
     # The organisation that local commands act in.
-    organisation: str = "default"
+    organisation: str = field(default_factory=lambda: _text("ORGANISATION") or "default")
     # A server that questions and decisions go to instead of the store, and the token for it.
-    url: str | None = None
-    token: SecretStr | None = None
-    workers: int | None = Field(default=None, ge=1)
-
-    @field_validator("home")
-    @classmethod
-    def _expanded(cls, home: Path) -> Path:
-        """No shell stands between an agent's settings file and this process."""
-        return home.expanduser()
+    url: str | None = field(default_factory=partial(_text, "URL"), repr=False)
+    token: str | None = field(default_factory=partial(_text, "TOKEN"), repr=False)
+    workers: int | None = field(default_factory=_workers)

@@ -7,7 +7,7 @@ import socket
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from graphcore.settings import FromEnvironment
+from graphcore.environment import FromEnvironment
 from repomesh_api.errors import response_of
 from repomesh_operations.core.errors import RefusalError
 

@@ -7,8 +7,8 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 from throttled import MemoryStore, Throttled, per_sec
 
+from graphcore.environment import FromEnvironment
 from graphcore.identity.hashes import token_hash
-from graphcore.settings import FromEnvironment
 from repomesh_api.errors import response_of
 from repomesh_operations.core.errors import RefusalError
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
-import pydantic_core
 import typer
 
 from graphcore.identity.wording import key_in_words
@@ -38,6 +37,8 @@ def note(text: str) -> None:
 
 
 def print_json(value: object) -> None:
+    import pydantic_core  # slow to load
+
     sys.stdout.buffer.write(pydantic_core.to_json(value, indent=2) + b"\n")
 
 

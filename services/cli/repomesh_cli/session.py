@@ -29,7 +29,7 @@ Paged = TypeVar("Paged", bound=PageRequest)
 @contextmanager
 def database_url(settings: Settings) -> Iterator[str]:
     if settings.database_url:
-        yield settings.database_url.get_secret_value()
+        yield settings.database_url
     else:
         with embedded_postgres(settings.home, settings.postgres_bin) as url:
             yield url
@@ -103,7 +103,7 @@ def open_asker() -> AbstractAsyncContextManager[Asker]:
         raise RepomeshError("REPOMESH_URL is set, so REPOMESH_TOKEN must hold a token for it.")
     from repomesh_operations.client import Client
 
-    return Client(settings.url, settings.token.get_secret_value(), timeout=REMOTE_SECONDS)
+    return Client(settings.url, settings.token, timeout=REMOTE_SECONDS)
 
 
 def result_of(work: Awaitable[T]) -> T:

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from pydantic import Field
 
+from graphcore.environment import FromEnvironment
 from graphcore.serving.background import repeating
-from graphcore.settings import FromEnvironment
 from graphcore.store import Pool, transaction
 from graphcore.store.locks import lock_organisation, lock_repo, mark_changed
 from graphcore.store.owed import owe_scans

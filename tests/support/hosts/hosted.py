@@ -70,7 +70,7 @@ async def hosted(mesh, **configs):
 
     observers = [Subscription(kind, each(record)) for kind in (ScanRequested, RepoChanged)]
     async with (
-        aclosing(Hosts(HostSettings(hosts=configs, home=mesh.folder.parent / "home"))) as hosts,
+        aclosing(Hosts(HostSettings(hosts=configs), mesh.folder.parent / "home")) as hosts,
         local_services(mesh.pool, mesh.session.settings, observers, hosts=hosts) as bus,
     ):
         yield Hosted(mesh, hosts, bus, published)

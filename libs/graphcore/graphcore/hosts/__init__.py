@@ -3,11 +3,13 @@
 import importlib
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import UUID
 
 from graphcore.hosts.model import HostError
 from graphcore.serving.shared import MemoryState, RedisState, SharedState
+from graphcore.settings import Settings
 from graphcore.store import Connection, Pool
 from graphcore.store.repos import organisation_name
 
@@ -35,8 +37,10 @@ class Place:
 class Hosts:
     """Nothing is read or loaded until a host is wanted, since most commands want none."""
 
-    def __init__(self, settings: "HostSettings | None" = None) -> None:
+    def __init__(self, settings: "HostSettings | None" = None, home: Path | None = None) -> None:
         self._clients: dict[str, HostClient] = {}
+        # Where mirrors are kept.
+        self.home = home or Settings().home
         if settings:
             self.settings = settings
 

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, SecretStr, model_validator
 from pydantic_settings import NoDecode, SettingsConfigDict
 
+from graphcore.environment import FromEnvironment
 from graphcore.identity.urls import canonical_url
-from graphcore.settings import Settings
 
 
 def _as_list(value: object) -> object:
@@ -80,7 +80,7 @@ class HostConfig(BaseModel):
         return path if f"{path}/".startswith(owners or "") else None
 
 
-class HostSettings(Settings):
+class HostSettings(FromEnvironment):
     model_config = SettingsConfigDict(env_nested_delimiter="__")
 
     hosts: dict[str, HostConfig] = {}

@@ -8,10 +8,10 @@ from uuid import uuid4
 from pydantic import field_validator
 from pydantic_settings import SettingsConfigDict
 
+from graphcore.environment import FromEnvironment
 from graphcore.events import ScanRequested
 from graphcore.hosts.model import HostError
 from graphcore.logs import correlated, get_logger
-from graphcore.settings import FromEnvironment
 from graphcore.store import is_outage, transaction
 from graphcore.store.queries import load_queries
 from repomesh_operations.core.operation import Caller, Runtime

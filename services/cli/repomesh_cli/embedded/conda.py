@@ -1,6 +1,5 @@
 """Fetch a program from conda-forge, once, into a cache that all homes share."""
 
-import asyncio
 import fcntl
 import os
 import shutil
@@ -25,6 +24,8 @@ def installed(name: str) -> list[Path]:
 
 def fetch(name: str, *specs: str) -> Path:
     """Install packages under a name of the cache, unless they are there. Returns their `bin`."""
+    import asyncio  # slow to load
+
     prefix = cache_folder() / name
     umask = os.umask(0o022)
     try:

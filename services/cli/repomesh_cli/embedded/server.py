@@ -228,15 +228,16 @@ def _sync_tree(root: Path) -> None:
     """initdb would wait for its thousand files one by one, which takes seconds on busy cores."""
     paths = [f"{folder}/{name}" for folder, _, names in os.walk(root) for name in (*names, ".")]
     with ThreadPoolExecutor(_SYNCS_AT_ONCE) as threads:
-        list(threads.map(_sync, paths))
+        list(threads.map(lambda at: _sync(*paths[at::_SYNCS_AT_ONCE]), range(_SYNCS_AT_ONCE)))
 
 
-def _sync(path: str | Path) -> None:
-    descriptor = _not_through_symlink(str(path), os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _sync(*paths: str | Path) -> None:
+    for path in paths:
+        descriptor = _not_through_symlink(str(path), os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _not_through_symlink(path: str, flags: int) -> int:

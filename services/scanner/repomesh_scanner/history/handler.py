@@ -66,7 +66,7 @@ def _from_git(
     if place and place.config.kind == "git":
         from repomesh_scanner.sources.hosted.mirror import Mirror
 
-        with closing(Mirror(hosts.settings.home, repo, place)) as mirror:
+        with closing(Mirror(hosts.home, repo, place)) as mirror:
             # The oldest commit that is read needs its parent, to show what it changed.
             mirror.fetch(head, depth=MAX_COMMITS + 1)
             return read_git(mirror.git, head, known)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from graphcore.errors import RepomeshError
@@ -39,6 +40,11 @@ def contents_of(source: Source, paths: Iterable[str]) -> dict[str, bytes]:
         with suppress(KeyError):
             found[path] = source.content(path)
     return found
+
+
+def require_folder(path: Path) -> None:
+    if not path.is_dir():
+        raise RepomeshError(f"{path} is not a folder. Give a repository or a folder of them.")
 
 
 def shown_path(raw: bytes) -> str:

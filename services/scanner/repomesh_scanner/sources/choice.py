@@ -51,7 +51,7 @@ async def _open_hosted(
 
     source: ApiSource | PlainGitSource
     if place.config.kind == "git":
-        source = PlainGitSource(pool, repo.id, Mirror(hosts.settings.home, repo, place))
+        source = PlainGitSource(pool, repo.id, Mirror(hosts.home, repo, place))
     else:
         source = ApiSource(pool, repo.id, hosts.client(place.host), place.path)
     try:

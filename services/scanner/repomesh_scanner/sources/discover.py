@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphcore.errors import RepomeshError
 from repomesh_scanner.patterns import matcher
-from repomesh_scanner.sources import SourceError, shown_path
+from repomesh_scanner.sources import SourceError, require_folder, shown_path
 from repomesh_scanner.sources.git import Git, is_git
 from repomesh_scanner.sources.walk import NEVER_SOURCE
 
@@ -29,11 +28,6 @@ def discover(path: Path) -> list[Found]:
     """A repository itself, or each repository in a folder, through any group folders."""
     require_folder(path)
     return [_describe(folder) for folder in _repos(path.resolve(), 0)]
-
-
-def require_folder(path: Path) -> None:
-    if not path.is_dir():
-        raise RepomeshError(f"{path} is not a folder. Give a repository or a folder of them.")
 
 
 def is_empty(folder: Path) -> bool:

@@ -8,8 +8,8 @@ from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLS
 from pydantic import Field, FilePath, SecretStr
 from pydantic_settings import SettingsConfigDict
 
+from graphcore.environment import FromEnvironment
 from graphcore.errors import RepomeshError
-from graphcore.settings import FromEnvironment
 
 _MECHANISMS = {"PLAIN": SASLPlaintext, "SCRAM-SHA-256": SASLScram256, "SCRAM-SHA-512": SASLScram512}
 _URL = re.compile(r"(?:(?P<scheme>kafkas?)://)?(?P<servers>[\w.:,\[\]-]+)/?")

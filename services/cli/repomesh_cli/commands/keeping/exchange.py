@@ -64,7 +64,7 @@ def sync(
     settings = Settings(url=None)
     if not settings.token:
         raise RepomeshError("Set REPOMESH_TOKEN to a token of that server.")
-    client = Client(url, settings.token.get_secret_value(), timeout=REMOTE_SECONDS)
+    client = Client(url, settings.token, timeout=REMOTE_SECONDS)
     server = without_credentials(url).rstrip("/")
 
     async def run() -> syncing.Synced:

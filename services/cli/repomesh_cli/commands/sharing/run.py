@@ -17,11 +17,11 @@ from graphcore.bus.kafka.broker import KafkaBus, open_kafka
 from graphcore.bus.kafka.settings import BusSettings
 from graphcore.errors import RepomeshError
 from graphcore.hosts import Hosts
-from graphcore.hosts.settings import HostSettings
 from graphcore.logs import get_logger, log_libraries_as_json
 from graphcore.serving.background import repeating
 from graphcore.serving.health import health_routes
 from graphcore.serving.metrics import observed
+from graphcore.settings import Settings
 from graphcore.store import Pool, open_store
 from repomesh_api.server import bind, serving, url_of
 from repomesh_cli.session import database_url
@@ -52,8 +52,7 @@ def run(
     Each serves /healthz, /readyz and /metrics; the api's /metrics needs an operator's token.
     Run as many of each as you like.
     """
-    settings, bus_settings = HostSettings(), BusSettings()
-    hosts = Hosts(settings)
+    settings, hosts, bus_settings = Settings(), Hosts(), BusSettings()
     _ = hosts.shared, bus_settings.security()  # Bad settings fail before anything starts.
     log_libraries_as_json()
     with _listen(service, host, port) as listener, database_url(settings) as url:
@@ -114,8 +113,8 @@ async def _start_worker(
         from repomesh_scanner.scan.workers import Workers
         from repomesh_scanner.sources.hosted.mirror import pruning_mirrors
 
-        await stack.enter_async_context(pruning_mirrors(hosts.settings.home))
-        workers = stack.enter_context(closing(Workers(hosts.settings.workers)))
+        await stack.enter_async_context(pruning_mirrors(hosts.home))
+        workers = stack.enter_context(closing(Workers(Settings().workers)))
         return Scanner(pool, bus, workers, hosts, True, SCANS_AT_ONCE).subscriptions()
     if service is Service.INFERRER:
         from repomesh_inferrer.handlers import Inferrer
