@@ -1,7 +1,7 @@
 """What each file's linking looked at, in a form that is consulted and amended without decoding."""
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 from itertools import accumulate, chain
@@ -19,76 +19,88 @@ MAX_AMENDED_SHARE = 1 / 4
 key_of = msgspec.msgpack.Encoder().encode
 _decode_key = msgspec.msgpack.Decoder(Node).decode
 _EMPTY = memoryview(b"")
-_NO_NUMBERS = array("I")
-
-
-def _packed(numbers: Iterable[int]) -> memoryview:
-    return memoryview(array("I", numbers).tobytes())
 
 
 class _Column(Struct, array_like=True):
-    """A run of bytes or of numbers for each node, and where each run starts."""
+    """Runs of bytes or of numbers, and where each run starts."""
 
     items: memoryview = _EMPTY
     starts: memoryview = _EMPTY
-
-    @classmethod
-    def of(cls, runs: "Sequence[bytes] | Sequence[array[int]]") -> "_Column":
-        return cls(memoryview(b"".join(runs)), _packed(accumulate(map(len, runs), initial=0)))
 
 
 class _Runs:
     def __init__(self, column: _Column, *, of_numbers: bool = False) -> None:
         self._items = column.items.cast("I") if of_numbers else column.items
-        self._starts = column.starts.cast("I")
+        self.starts = column.starts.cast("I")
 
-    def __getitem__(self, position: int) -> memoryview:
-        return self._items[self._starts[position] : self._starts[position + 1]]
+    def __getitem__(self, number: int) -> memoryview:
+        return self._items[self.starts[number] : self.starts[number + 1]]
 
 
 class Packed(Struct, array_like=True):
-    """By position: a node, its value's digest, the nodes that it read, and those that read it."""
+    """Each part only grows while it is made. The first record and the first read stand for none."""
 
+    # By position: a node, the number of its record, and the last read of it.
     keys: _Column = msgspec.field(default_factory=_Column)
+    records: memoryview = _EMPTY
+    last_reads: memoryview = _EMPTY
+    # By record: a node's position, its value's digest, and the positions that it read.
+    owners: memoryview = _EMPTY
     digests: _Column = msgspec.field(default_factory=_Column)
     reads: _Column = msgspec.field(default_factory=_Column)
-    readers: _Column = msgspec.field(default_factory=_Column)
+    # By read: the one before it of the same node.
+    earlier_reads: memoryview = _EMPTY
     # The hash of each key, and the positions in the order of those.
     hashes: memoryview = _EMPTY
     by_hash: memoryview = _EMPTY
+
+
+def _bytes_of(numbers: "array[int]") -> memoryview:
+    return memoryview(numbers).cast("B")
 
 
 class Packer:
     """Takes nodes and records as they come, so that little is left to do at the end."""
 
     def __init__(self) -> None:
-        self._keys: list[bytes] = []
-        self._hashes = array("I")
-        self._digests: list[bytes] = []
-        self._reads: list[array[int]] = []
-        self._readers: list[array[int]] = []
+        self._keys, self._key_starts = bytearray(), array("I", [0])
+        self._digests, self._digest_starts = bytearray(), array("I", [0, 0])
+        self._reads, self._read_starts = array("I", [0]), array("I", [1, 1])
+        self._owners, self._earlier_reads = array("I", [0]), array("I", [0])
+        self._hashes, self._records, self._last_reads = array("I"), array("I"), array("I")
 
     def add(self, keys: Sequence[bytes]) -> None:
-        self._keys += keys
+        self._keys += b"".join(keys)
+        self._key_starts.extend(accumulate(map(len, keys), initial=self._key_starts.pop()))
         self._hashes.extend(map(crc32, keys))
-        self._digests += [b""] * len(keys)
-        self._reads += [_NO_NUMBERS] * len(keys)
-        self._readers += [_NO_NUMBERS[:] for _ in keys]
+        self._records += (none := array("I", [0]) * len(keys))
+        self._last_reads += none
 
     def record(self, position: int, digest: bytes, reads: list[int]) -> None:
-        self._digests[position], self._reads[position] = digest, array("I", reads)
-        for read in reads:
-            self._readers[read].append(position)
+        self._records[position] = len(self._owners)
+        self._owners.append(position)
+        self._digests += digest
+        self._digest_starts.append(len(self._digests))
+        last, earlier = self._last_reads, self._earlier_reads
+        for number, read in enumerate(reads, len(earlier)):
+            earlier.append(last[read])
+            last[read] = number
+        self._reads.fromlist(reads)
+        self._read_starts.append(len(earlier))
 
     def packed(self) -> Packed:
-        by_hash = sorted(range(len(self._keys)), key=self._hashes.__getitem__)
+        """It shares their memory, so nothing more can be added."""
+        by_hash = sorted(range(len(self._hashes)), key=self._hashes.__getitem__)
         return Packed(
-            keys=_Column.of(self._keys),
-            digests=_Column.of(self._digests),
-            reads=_Column.of(self._reads),
-            readers=_Column.of(self._readers),
-            hashes=_packed(self._hashes),
-            by_hash=_packed(by_hash),
+            keys=_Column(memoryview(self._keys), _bytes_of(self._key_starts)),
+            records=_bytes_of(self._records),
+            last_reads=_bytes_of(self._last_reads),
+            owners=_bytes_of(self._owners),
+            digests=_Column(memoryview(self._digests), _bytes_of(self._digest_starts)),
+            reads=_Column(_bytes_of(self._reads), _bytes_of(self._read_starts)),
+            earlier_reads=_bytes_of(self._earlier_reads),
+            hashes=_bytes_of(self._hashes),
+            by_hash=_bytes_of(array("I", by_hash)),
         )
 
 
@@ -114,7 +126,9 @@ class Memo:
         self._stored = stored
         self._keys, self._digests = _Runs(packed.keys), _Runs(packed.digests)
         self._reads = _Runs(packed.reads, of_numbers=True)
-        self._readers = _Runs(packed.readers, of_numbers=True)
+        self._record_at, self._owners = packed.records.cast("I"), packed.owners.cast("I")
+        self._last_reads = packed.last_reads.cast("I")
+        self._earlier_reads = packed.earlier_reads.cast("I")
         self._hashes, self._by_hash = packed.hashes.cast("I"), packed.by_hash.cast("I")
         self._packed_count = len(self._hashes)
         self._added: list[bytes] = []
@@ -158,15 +172,19 @@ class Memo:
 
     def digest(self, position: int) -> bytes:
         record = self._records.get(position)
-        return record[0] if record else bytes(self._digests[position])
+        return record[0] if record else bytes(self._digests[self._record_at[position]])
 
     def reads(self, position: int) -> Sequence[int]:
         record = self._records.get(position)
-        return record[1] if record else self._reads[position]
+        return record[1] if record else self._reads[self._record_at[position]]
 
     def readers(self, position: int) -> Iterable[int]:
-        if position < self._packed_count:
-            yield from (each for each in self._readers[position] if each not in self._records)
+        read = self._last_reads[position] if position < self._packed_count else 0
+        while read:
+            reader = self._owners[bisect_right(self._reads.starts, read) - 1]
+            if reader not in self._records:
+                yield reader
+            read = self._earlier_reads[read]
         yield from self._amended_readers.get(position, ())
 
     def readers_of(self, inputs: Set[Node]) -> set[Node]:
