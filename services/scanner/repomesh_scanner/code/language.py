@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, ClassVar
 
 from graphcore.identity.keys import Ecosystem
+from repomesh_scanner.code.capture import keyed
 from repomesh_scanner.code.model import Import, Is, Target
 from repomesh_scanner.linking.tree import Tree
 
@@ -98,7 +99,7 @@ class Language:
     @cached_property
     def query_source(self) -> str:
         folder = files("repomesh_scanner.code.languages") / "queries"
-        return "\n".join((folder / name).read_text("ascii") for name in self.query_files)
+        return keyed("\n".join((folder / name).read_text("ascii") for name in self.query_files))
 
     @cached_property
     def query(self) -> "tree_sitter.Query":

@@ -4,6 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from graphcore.facts.symbols import Call
+from repomesh_scanner.code import capture
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import NO_CALL
 from repomesh_scanner.code.reading.captures import Match
@@ -27,8 +28,8 @@ _NO_ARGUMENTS = frozenset({"block_argument", "comment", "line_comment", "block_c
 
 def written_count(match: Match) -> bytes:
     """What a call that names its function adds to that name: the number of its arguments."""
-    count = len(match.get("argument", ()))
-    for listed in match.get("arguments", ()):
+    count = len(match.get(capture.ARGUMENT, ()))
+    for listed in match.get(capture.ARGUMENTS, ()):
         for child in listed.named_children:
             count += not child.is_extra
     return b"/%d" % count
@@ -47,10 +48,10 @@ class Shapes:
         )
 
     def of(self, match: Match, source: bytes) -> Shape:
-        call = match["call"][0]
+        call = match[capture.CALL][0]
         listed = call.child_by_field_id(self._field)
         # Kotlin's last argument may follow the list.
-        count = len(match["argument"]) if "argument" in match else 0
+        count = len(match[capture.ARGUMENT]) if capture.ARGUMENT in match else 0
         if listed is None:
             if call.type.startswith(("jsx", "macro")):
                 return NO_CALL

@@ -1,13 +1,11 @@
-"""The matches of a language's queries, sorted by what they say.
-
-The capture names are shared by all languages and listed in docs/code-graph.md.
-"""
+"""The matches of a language's queries, sorted by what they say."""
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from graphcore.code.model import EdgeKind, SymbolKind
+from repomesh_scanner.code import capture
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -16,30 +14,47 @@ Match = dict[str, list["Node"]]
 
 # Captures of which a pattern has one, to say what the pattern is about.
 DEFINITIONS = {
-    **{f"definition.{kind}": kind for kind in SymbolKind if kind is not SymbolKind.VARIABLE},
-    "definition.field": SymbolKind.VARIABLE,
-    "definition.variable": SymbolKind.VARIABLE,
+    capture.DEFINITION_CLASS: SymbolKind.CLASS,
+    capture.DEFINITION_INTERFACE: SymbolKind.INTERFACE,
+    capture.DEFINITION_ENUM: SymbolKind.ENUM,
+    capture.DEFINITION_TYPE: SymbolKind.TYPE,
+    capture.DEFINITION_MODULE: SymbolKind.MODULE,
+    capture.DEFINITION_EXTENSION: SymbolKind.EXTENSION,
+    capture.DEFINITION_FUNCTION: SymbolKind.FUNCTION,
+    capture.DEFINITION_FIELD: SymbolKind.VARIABLE,
+    capture.DEFINITION_VARIABLE: SymbolKind.VARIABLE,
 }
 RELATIONS = {
-    "extends": EdgeKind.EXTENDS,
-    "implements": EdgeKind.IMPLEMENTS,
-    "decorator": EdgeKind.USES_DECORATOR,
-    "decorator.before": EdgeKind.USES_DECORATOR,
+    capture.EXTENDS: EdgeKind.EXTENDS,
+    capture.IMPLEMENTS: EdgeKind.IMPLEMENTS,
+    capture.DECORATOR: EdgeKind.USES_DECORATOR,
+    capture.DECORATOR_BEFORE: EdgeKind.USES_DECORATOR,
 }
-_STRUCTURE = ("namespace", "import", "scope", "scope.detached", "type_parameter")
-_REFERENCES = ("reference", "reference.type", "reference.generic", "reference.path")
+_STRUCTURE = (
+    capture.NAMESPACE,
+    capture.IMPORT,
+    capture.SCOPE,
+    capture.SCOPE_DETACHED,
+    capture.TYPE_PARAMETER,
+)
+_REFERENCES = (
+    capture.REFERENCE,
+    capture.REFERENCE_TYPE,
+    capture.REFERENCE_GENERIC,
+    capture.REFERENCE_PATH,
+)
 # A call with no `@callee` names its function.
-_EXPRESSIONS = ("access", "callee", "call", "same", "cast")
+_EXPRESSIONS = (capture.ACCESS, capture.CALLEE, capture.CALL, capture.SAME, capture.CAST)
 SUBJECTS = (
     *DEFINITIONS,
     *RELATIONS,
     *_STRUCTURE,
     *_REFERENCES,
     *_EXPRESSIONS,
-    "assignment",
-    "export",
-    "ignore",
-    "name",
+    capture.ASSIGNMENT,
+    capture.EXPORT,
+    capture.IGNORE,
+    capture.NAME,
 )
 
 
@@ -63,14 +78,14 @@ class Captures:
         merged: dict[int, tuple[str, Match]] = {}
         for subject in DEFINITIONS:
             for match in self.by_subject[subject]:
-                first = merged.setdefault(match["name"][0].id, (subject, match))[1]
+                first = merged.setdefault(match[capture.NAME][0].id, (subject, match))[1]
                 if first is not match:
                     first.update(match | first)
-        for match in self.by_subject["name"]:
-            if found := merged.get(match["name"][0].id):
+        for match in self.by_subject[capture.NAME]:
+            if found := merged.get(match[capture.NAME][0].id):
                 found[1].update(match | found[1])
         return list(merged.values())
 
 
-def ids_of(matches: Iterable[Match], capture: str) -> list[int]:
-    return [match[capture][0].id for match in matches]
+def ids_of(matches: Iterable[Match], key: str) -> list[int]:
+    return [match[key][0].id for match in matches]

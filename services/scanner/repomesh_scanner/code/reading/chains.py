@@ -9,6 +9,7 @@ from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any
 
 from graphcore.code.model import SITE, EdgeKind
+from repomesh_scanner.code import capture
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import AS_GENERIC, NO_CALL, Mention, Op, Step
 from repomesh_scanner.code.reading.arguments import Shape, shapes_in, written_count
@@ -50,19 +51,24 @@ class Chains:
     def begin(self, captures: Captures) -> None:
         found = captures.by_subject
         # A call that names its function stands for the access in it. Its first match counts.
-        named = {m["member"][0].id: m for m in reversed(found["call"])}
-        accesses = found["access"]
+        named = {m[capture.MEMBER][0].id: m for m in reversed(found[capture.CALL])}
+        accesses = found[capture.ACCESS]
         if named:
-            accesses = [match for match in accesses if match["member"][0].id not in named]
+            accesses = [match for match in accesses if match[capture.MEMBER][0].id not in named]
         # The ids of the names of members, which are no references of their own.
-        self.members = {*named, *ids_of(accesses, "member")} if self._has_overlap else set()
-        self.bare_calls = [match for match in named.values() if "object" not in match]
-        self._calls = self._link(_CALL, found["callee"], "callee", "call")
-        self._calls += self._link(_CALL, named.values(), "member", "call")
-        self._link(_MEMBER, [m for m in named.values() if "object" in m], "object", "member")
-        self._link(_MEMBER, accesses, "object", "access")
-        self._link(_SAME, found["same"], "inner", "same")
-        self._link(_INSTANCE, found["cast"], "inner", "cast")
+        self.members = {*named, *ids_of(accesses, capture.MEMBER)} if self._has_overlap else set()
+        self.bare_calls = [match for match in named.values() if capture.OBJECT not in match]
+        self._calls = self._link(_CALL, found[capture.CALLEE], capture.CALLEE, capture.CALL)
+        self._calls += self._link(_CALL, named.values(), capture.MEMBER, capture.CALL)
+        self._link(
+            _MEMBER,
+            [m for m in named.values() if capture.OBJECT in m],
+            capture.OBJECT,
+            capture.MEMBER,
+        )
+        self._link(_MEMBER, accesses, capture.OBJECT, capture.ACCESS)
+        self._link(_SAME, found[capture.SAME], capture.INNER, capture.SAME)
+        self._link(_INSTANCE, found[capture.CAST], capture.INNER, capture.CAST)
 
     def _link(self, op: int, matches: Collection[Match], operand: str, result: str) -> list[int]:
         """Returns the ids of the results."""
@@ -112,14 +118,14 @@ class Chains:
                     link, site = None, site_of.get(key)
                     continue
                 if op == _MEMBER:
-                    name = match["member"][0]
+                    name = match[capture.MEMBER][0]
                     start = name.start_byte
                     if start >= scope.end:
                         scope = self._outline.scope_at(start)
                     members = source[start : name.end_byte]
-                    if "call" in match:
+                    if capture.CALL in match:
                         members += written_count(match)
-                    elif "generic" in match:
+                    elif capture.GENERIC in match:
                         members += _AS_GENERIC
                     for label in members.split(b"."):
                         if site and site[1] is _REFERENCES:

@@ -36,11 +36,11 @@ _SENTENCE_END = re.compile(
     r"[.!?\n](?:(?<!\n)(?=\s)|(?<=\n)(?=\s*(?:\n|@\w|<(?:param|returns|remarks))))"
 )
 # `in` finds a number among bytes much sooner than it finds bytes.
-_HASH, _SLASH = b"#/"
+_HASH, _SLASH, _LINE_FEED = b"#/\n"
 
 
 def without_attributes(modifiers: bytes) -> bytes:
-    return _ATTRIBUTES.sub(b"", modifiers) if modifiers and modifiers[0] in b"@#[" else modifiers
+    return _ATTRIBUTES.sub(b"", modifiers) if modifiers[0] in b"@#[" else modifiers
 
 
 def signature(header: bytes, limit: int) -> str:
@@ -59,22 +59,25 @@ def doc_string(literal: bytes) -> str:
     return _first_sentence(text[:-3] + text[-3:].rstrip("\"'"))
 
 
-def comment_above(lines: list[bytes], row: int) -> str:
-    """The doc comment that ends just above a row, or above the attributes there."""
-    if not row or not (above := lines[row - 1].lstrip()) or above[0] not in _FIRST_BYTES:
-        return ""
-    while row and lines[row - 1].lstrip().startswith(_ATTRIBUTE_STARTS):
-        row -= 1
-    start, limit = row, max(row - _MAX_COMMENT_LINES, 0)
-    while start > limit and lines[start - 1].lstrip().startswith(_COMMENT_STARTS):
-        start -= 1
-        if lines[start].lstrip().startswith(b"/*"):
+def comment_above(source: bytes, byte: int) -> str:
+    """The doc comment that ends just above a byte's line, or above the attributes there."""
+    lines: list[bytes] = []
+    line_start = source.rfind(_LINE_FEED, 0, byte) + 1
+    while line_start and len(lines) < _MAX_COMMENT_LINES:
+        end = line_start - 1
+        line_start = source.rfind(_LINE_FEED, 0, end) + 1
+        line = source[line_start:end]
+        if not (bare := line.lstrip()) or bare[0] not in _FIRST_BYTES:
             break
-    if start == row:
+        if bare.startswith(_COMMENT_STARTS):
+            lines.append(line)
+            if bare.startswith(b"/*"):
+                break
+        elif lines or not bare.startswith(_ATTRIBUTE_STARTS):
+            break
+    if not lines:
         return ""
-    text = _MARKERS.sub(
-        "", b"\n".join(lines[start:row])[:_MAX_COMMENT_BYTES].decode(errors="ignore")
-    )
+    text = _MARKERS.sub("", b"\n".join(lines[::-1])[:_MAX_COMMENT_BYTES].decode(errors="ignore"))
     return _first_sentence(_LINKS.sub(r"\1\2", text))
 
 

@@ -11,6 +11,7 @@ from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
 from graphcore.code.model import FILE, EdgeKind, SymbolKind
+from repomesh_scanner.code import capture
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import (
     AS_GENERIC,
@@ -91,13 +92,13 @@ class Expressions:
 
     def _all_names(self, captures: Captures) -> Iterator[Start]:
         """Types, then all other names in source order, with locals as they are there."""
-        unfollowed = (*captures.nodes("ignore"), *captures.nodes("type_parameter"))
+        unfollowed = (*captures.nodes(capture.IGNORE), *captures.nodes(capture.TYPE_PARAMETER))
         skipped = self._chains.members.union(self._outline.name_ids, (n.id for n in unfollowed))
-        types = captures.nodes("reference.type", skipped)
-        generics = captures.nodes("reference.generic", skipped)
+        types = captures.nodes(capture.REFERENCE_TYPE, skipped)
+        generics = captures.nodes(capture.REFERENCE_GENERIC, skipped)
         skipped.update(node.id for node in (*types, *generics))
         skipped.update(node.id for node in self._outline.assigned_members)
-        names = captures.nodes("reference", skipped) + self._outline.assigned_members
+        names = captures.nodes(capture.REFERENCE, skipped) + self._outline.assigned_members
         names.sort(key=attrgetter("start_byte"))
         return chain(
             self._generics(generics),
@@ -117,18 +118,25 @@ class Expressions:
         """All else that reads or sets locals, in order."""
         found = captures.by_subject
         events: list[_Event] = [
-            *((m["member"][0].end_byte, self._bare_call, m, None) for m in self._chains.bare_calls),
             *(
-                (m["reference.path"][0].end_byte, self._path, m, None)
-                for m in found["reference.path"]
+                (m[capture.MEMBER][0].end_byte, self._bare_call, m, None)
+                for m in self._chains.bare_calls
             ),
-            *((m["assignment"][0].end_byte, self._reassign, m, None) for m in found["assignment"]),
+            *(
+                (m[capture.REFERENCE_PATH][0].end_byte, self._path, m, None)
+                for m in found[capture.REFERENCE_PATH]
+            ),
+            *(
+                (m[capture.ASSIGNMENT][0].end_byte, self._reassign, m, None)
+                for m in found[capture.ASSIGNMENT]
+            ),
         ]
         assign_symbol, assign_local = self._assign_symbol, self._assign_local
         for end, match, into in self._outline.assignments:
             # A name gets its value once all of its declaration has been followed.
-            if parts := match.get("value") or match.get("declared"):
-                end = max(end, parts[-1].end_byte)
+            parts = match.get(capture.VALUE) or match.get(capture.DECLARED)
+            if parts and (last := parts[-1].end_byte) > end:
+                end = last
             events.append((end, assign_symbol if type(into) is int else assign_local, match, into))
         events.sort(key=itemgetter(0))
         return events
@@ -190,7 +198,7 @@ class Expressions:
 
     def _path(self, match: Match, _: None) -> Start | None:
         """A qualified name that the grammar does not split, or that stands in a string."""
-        node = match["reference.path"][0]
+        node = match[capture.REFERENCE_PATH][0]
         written = text_of(node).partition("<")[0]
         scope = self._outline.scope_at(node.start_byte)
         if scope.is_muted or not _PATH.fullmatch(written):
@@ -206,7 +214,7 @@ class Expressions:
 
     def _bare_call(self, match: Match, _: None) -> Start | None:
         """A call whose pattern names the function, which is then chosen by its arguments."""
-        node = match["member"][0]
+        node = match[capture.MEMBER][0]
         name = self._source[node.start_byte : node.end_byte]
         scope = self._outline.scope_at(node.start_byte)
         if scope.is_muted or (not self._language.separates_functions and scope.holder_of(name)):
@@ -267,29 +275,34 @@ class Expressions:
 
     def _value(self, match: Match) -> int:
         step_of = self._step_of
-        if "declared" in match and (step := step_of.get(match["declared"][0].id)) is not None:
+        if (
+            capture.DECLARED in match
+            and (step := step_of.get(match[capture.DECLARED][0].id)) is not None
+        ):
             self._declared.add(instance := self._chains.step(_INSTANCE, step))
             return instance
-        return step_of.get(match["value"][0].id, UNKNOWN) if "value" in match else UNKNOWN
+        return (
+            step_of.get(match[capture.VALUE][0].id, UNKNOWN) if capture.VALUE in match else UNKNOWN
+        )
 
     def _assign_local(self, match: Match, scope: Scope) -> None:
-        name = match["name"][0]
+        name = match[capture.NAME][0]
         scope.locals[self._source[name.start_byte : name.end_byte]] = self._value(match)
 
     def _reassign(self, match: Match, _: None) -> None:
         """A new value for a local of any enclosing scope. One with a declared type keeps that."""
-        target = match["target"][0]
+        target = match[capture.TARGET][0]
         name = self._source[target.start_byte : target.end_byte]
-        scope = self._outline.scope_at(match["assignment"][0].start_byte).holder_of(name)
+        scope = self._outline.scope_at(match[capture.ASSIGNMENT][0].start_byte).holder_of(name)
         if scope and scope.locals[name] not in self._declared:
             scope.locals[name] = self._value(match)
 
     def _assign_symbol(self, match: Match, position: int) -> None:
         if (step := self._value(match)) != UNKNOWN:
             self._reading.values.setdefault(position, step)
-        if "definition.field" in match and "shorthand" in match:
+        if capture.DEFINITION_FIELD in match and capture.SHORTHAND in match:
             # A parameter that also declares a field.
-            start = match["definition.field"][0].start_byte
+            start = match[capture.DEFINITION_FIELD][0].start_byte
             self._assign_local(match, self._outline.scope_at(start))
 
     def _relate(self, captures: Captures) -> None:
@@ -313,15 +326,15 @@ class Expressions:
                         site[1] = _REFERENCES
 
     def _export(self, captures: Captures) -> None:
-        for match in captures.by_subject["export"]:
-            node = match["export"][0]
+        for match in captures.by_subject[capture.EXPORT]:
+            node = match[capture.EXPORT][0]
             scope = self._outline.scope_at(node.start_byte)
             if scope.is_muted:
                 continue
-            if "value" in match and match["value"][0].id in self._step_of:
-                step = self._step_of[match["value"][0].id]
+            if capture.VALUE in match and match[capture.VALUE][0].id in self._step_of:
+                step = self._step_of[match[capture.VALUE][0].id]
             else:
-                local = match["local"][0] if "local" in match else node
+                local = match[capture.LOCAL][0] if capture.LOCAL in match else node
                 step = self._chains.step(_NAME, FILE, text_of(local).strip("\"'").encode())
-            name = "default" if "default" in match else text_of(node).strip("\"'")
+            name = "default" if capture.DEFAULT in match else text_of(node).strip("\"'")
             self._reading.exports.setdefault(name, step)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from graphcore.code.model import FILE, Symbol, SymbolKind
 from graphcore.identity.symbols import dotted, spoken
+from repomesh_scanner.code import capture
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import TYPE_KINDS, UNKNOWN, Reading
 from repomesh_scanner.code.reading import describe, wire
@@ -23,12 +24,12 @@ _ANY_NUMBER = 99
 DOT = ord(".")
 # Among nodes of one span, the order from outside in.
 _RANKS = {
-    "namespace": 0,
-    "import": 1,
-    "decorator.before": 1,
-    "scope": 3,
-    "scope.detached": 3,
-    "type_parameter": 4,
+    capture.NAMESPACE: 0,
+    capture.IMPORT: 1,
+    capture.DECORATOR_BEFORE: 1,
+    capture.SCOPE: 3,
+    capture.SCOPE_DETACHED: 3,
+    capture.TYPE_PARAMETER: 4,
 }
 
 
@@ -62,8 +63,8 @@ class Scope(Struct, gc=False):
 
 class Outline:
     def __init__(self, language: Language, source: bytes) -> None:
-        self._language, self.source, self._lines = language, source, source.split(b"\n")
-        self.reading = Reading(line_count=len(self._lines) - source.endswith(b"\n"))
+        self._language, self.source = language, source
+        self.reading = Reading(line_count=source.count(b"\n") + 1 - source.endswith(b"\n"))
         # Parallel to the symbols.
         self.nodes: list[Node] = []
         # These four are of the latest stretch.
@@ -110,13 +111,13 @@ class Outline:
                 continue
             if subject in DEFINITIONS:
                 self._define(subject, node, match)
-            elif subject == "import":
+            elif subject == capture.IMPORT:
                 self._import(node)
-            elif subject == "namespace":
+            elif subject == capture.NAMESPACE:
                 self._enter_namespace(node, match)
-            elif subject == "decorator.before":
+            elif subject == capture.DECORATOR_BEFORE:
                 self._decorators.append(self._open(node))
-            elif subject == "type_parameter":
+            elif subject == capture.TYPE_PARAMETER:
                 self._scope.locals[b"<" + (node.text or b"")] = UNKNOWN
                 self.reading.generic.append(self._scope.container)
             else:
@@ -126,10 +127,10 @@ class Outline:
     def _enter_block(self, subject: str, node: "Node", match: Match) -> None:
         scope = self._open(node)
         scope.is_local = True
-        if subject == "scope.detached" and not self._is_symbols_own(node):
+        if subject == capture.SCOPE_DETACHED and not self._is_symbols_own(node):
             scope.receiver = None
-            if "declared" in match:
-                scope.base, self.has_unnamed = match["declared"][0].id, True
+            if capture.DECLARED in match:
+                scope.base, self.has_unnamed = match[capture.DECLARED][0].id, True
 
     def _is_symbols_own(self, node: "Node") -> bool:
         """Whether a function expression is the one that the enclosing symbol is defined by."""
@@ -158,16 +159,16 @@ class Outline:
         self._scope = scope
 
     def _enter_namespace(self, node: "Node", match: Match) -> None:
-        name = spoken("".join(text_of(match["name"][0]).split()))
-        self.name_ids.add(match["name"][0].id)
-        if "body" in match:
+        name = spoken("".join(text_of(match[capture.NAME][0]).split()))
+        self.name_ids.add(match[capture.NAME][0].id)
+        if capture.BODY in match:
             scope = self._open(node)
             scope.namespace = dotted(scope.namespace, name)
         else:
             scope = self._scope
             scope.namespace = name
         self.reading.namespace = self.reading.namespace or scope.namespace
-        self._open(match["name"][0]).is_muted = True
+        self._open(match[capture.NAME][0]).is_muted = True
 
     def _import(self, node: "Node") -> None:
         imports, scope = self.reading.imports, self._scope
@@ -185,14 +186,14 @@ class Outline:
             self._open(node).is_muted = True
 
     def _define(self, subject: str, node: "Node", match: Match) -> None:
-        kind, scope, name_node = DEFINITIONS[subject], self._scope, match["name"][0]
+        kind, scope, name_node = DEFINITIONS[subject], self._scope, match[capture.NAME][0]
         name = self.source[name_node.start_byte : name_node.end_byte]
         if DOT in name and self._language.joining_dots:
             self.assigned_members.append(name_node)
             return
-        if kind is not _EXTENSION and "shorthand" not in match:
+        if kind is not _EXTENSION and capture.SHORTHAND not in match:
             self.name_ids.add(name_node.id)
-        if subject == "definition.field":
+        if subject == capture.DEFINITION_FIELD:
             if isinstance(scope.receiver, int) and self._is_own(scope.receiver, name, match):
                 position = self._add(kind, node, match, name.decode(), scope.receiver)
                 self.assignments.append((node.end_byte, match, position))
@@ -200,23 +201,28 @@ class Outline:
             repeated = name in scope.locals
             if self._language.hoists:
                 scope.locals[name] = UNKNOWN
-            if not self._language.hoists or "value" in match or "declared" in match or repeated:
+            if (
+                not self._language.hoists
+                or capture.VALUE in match
+                or capture.DECLARED in match
+                or repeated
+            ):
                 self.assignments.append((node.end_byte, match, scope))
         elif scope.is_local and (
-            "owner" in match or (scope.receiver is None and "parameters" in match)
+            capture.OWNER in match or (scope.receiver is None and capture.PARAMETERS in match)
         ):
             # A member of an anonymous object.
             self._open(node).receiver = None
         elif name:
             plain = name.decode().strip("\"'`:").replace("::", ".")
             position = self._add(kind, node, match, plain, scope.container)
-            if "declared" in match or "value" in match:
+            if capture.DECLARED in match or capture.VALUE in match:
                 self.assignments.append((node.end_byte, match, position))
             self._enter(position, name, node, match)
 
     def _is_own(self, owner: int, field: bytes, match: Match) -> bool:
         """Where fields are declared, one that is only assigned is a base's."""
-        if not self._language.declares_fields or "value" not in match:
+        if not self._language.declares_fields or capture.VALUE not in match:
             return True
         return (f"{self.reading.symbols[owner].name}.{field.decode()}", _VARIABLE) in self._known
 
@@ -231,10 +237,12 @@ class Outline:
             scope.receiver = name.decode()
         elif kind in TYPE_KINDS:
             scope.receiver = position
-        elif "owner" in match:
-            scope.receiver = text_of(match["owner"][0])
+        elif capture.OWNER in match:
+            scope.receiver = text_of(match[capture.OWNER][0])
         if kind is not _FUNCTION:
-            scope.header_end = match["body"][0].start_byte if "body" in match else scope.end
+            scope.header_end = (
+                match[capture.BODY][0].start_byte if capture.BODY in match else scope.end
+            )
             scope.shadows = name if self._language.runs_class_bodies else b""
         while self._decorators:
             self._decorators.pop().owner = position
@@ -242,7 +250,7 @@ class Outline:
     def _add(self, kind: SymbolKind, node: "Node", match: Match, name: str, parent: int) -> int:
         """Add a symbol, or return the earlier one if this only declares or assigns it again."""
         symbols = self.reading.symbols
-        qualified = f"{text_of(match['owner'][0])}.{name}" if "owner" in match else name
+        qualified = f"{text_of(match[capture.OWNER][0])}.{name}" if capture.OWNER in match else name
         if parent != FILE:
             qualified = f"{symbols[parent].name}.{qualified}"
         overload, arity, position = "", None, len(symbols)
@@ -251,7 +259,9 @@ class Outline:
         elif kind is _FUNCTION and self._language.separates_functions and parent != FILE:
             overload = "()"
         elif kind is _EXTENSION:
-            overload = f"(impl {text_of(match['trait'][0])})" if "trait" in match else "(impl)"
+            overload = (
+                f"(impl {text_of(match[capture.TRAIT][0])})" if capture.TRAIT in match else "(impl)"
+            )
         earlier = self._known.setdefault((qualified + overload, kind), position)
         if earlier != position:
             if kind is not _VARIABLE:
@@ -262,18 +272,19 @@ class Outline:
                 # What follows a function's typed overloads takes all their calls.
                 self._sign(symbols[earlier], node, match)
             return earlier
-        line, end_line = match["name"][0].start_point[0] + 1, node.end_point[0] + 1
-        symbols.append(
-            Symbol(qualified, kind, line, end_line, parent, overload=overload, arity=arity)
-        )
-        self._describe(symbols[-1], name, node, match)
+        line, end_line = match[capture.NAME][0].start_point[0] + 1, node.end_point[0] + 1
+        symbol = Symbol(qualified, kind, line, end_line, parent)
+        symbol.overload, symbol.arity = overload, arity
+        symbols.append(symbol)
+        self._describe(symbol, name, node, match)
         self.nodes.append(node)
-        is_a_scripts = self._language.shares_only_types and kind not in TYPE_KINDS
-        if parent == FILE and (self._scope.is_local or is_a_scripts):
-            symbols[-1].exported = False
-            self.reading.hidden.append(position)
-        if parent == FILE and self._scope.namespace != self.reading.namespace:
-            self.reading.namespaces[position] = self._scope.namespace
+        if parent == FILE:
+            is_a_scripts = self._language.shares_only_types and kind not in TYPE_KINDS
+            if self._scope.is_local or is_a_scripts:
+                symbol.exported = False
+                self.reading.hidden.append(position)
+            if self._scope.namespace != self.reading.namespace:
+                self.reading.namespaces[position] = self._scope.namespace
         return position
 
     @staticmethod
@@ -283,29 +294,30 @@ class Outline:
 
     def _sign(self, symbol: Symbol, node: "Node", match: Match) -> bytes:
         """Set a symbol's signature, and return the modifiers before its name."""
-        whole = match["declaration"][0] if "declaration" in match else node
-        name_start = match["name"][0].start_byte
-        start = min(whole.start_byte, name_start)
-        rest = match.get("body") or (symbol.kind is _VARIABLE and match.get("value"))
-        end = max(rest[0].start_byte if rest else node.end_byte, match["name"][0].end_byte)
-        modifiers = describe.without_attributes(self.source[start:name_start])
-        is_function = symbol.kind is _FUNCTION
-        limit = describe.MAX_FUNCTION_SIGNATURE if is_function else describe.MAX_SIGNATURE
-        symbol.signature = describe.signature(modifiers + self.source[name_start:end], limit)
+        whole = match[capture.DECLARATION][0] if capture.DECLARATION in match else node
+        name, kind, source = match[capture.NAME][0], symbol.kind, self.source
+        start, name_end = name.start_byte, name.end_byte
+        rest = match.get(capture.BODY) or (kind is _VARIABLE and match.get(capture.VALUE))
+        end = rest[0].start_byte if rest else node.end_byte
+        if modifiers := source[whole.start_byte : start]:
+            modifiers = describe.without_attributes(modifiers)
+        limit = describe.MAX_FUNCTION_SIGNATURE if kind is _FUNCTION else describe.MAX_SIGNATURE
+        header = modifiers + source[start : end if end > name_end else name_end]
+        symbol.signature = describe.signature(header, limit)
         return modifiers
 
     def _describe(self, symbol: Symbol, name: str, node: "Node", match: Match) -> None:
-        whole = match["declaration"][0] if "declaration" in match else node
+        whole = match[capture.DECLARATION][0] if capture.DECLARATION in match else node
         modifiers = self._sign(symbol, node, match)
-        if "doc" in match:
-            symbol.doc = describe.doc_string(match["doc"][0].text or b"")
+        if capture.DOC in match:
+            symbol.doc = describe.doc_string(match[capture.DOC][0].text or b"")
         else:
-            symbol.doc = describe.comment_above(self._lines, whole.start_point[0])
+            symbol.doc = describe.comment_above(self.source, whole.start_byte)
         parent = self.reading.symbols[symbol.parent] if symbol.parent != FILE else None
         is_member = parent is not None and parent.kind in TYPE_KINDS
         family = self._language.family
-        if parent and symbol.kind is _FUNCTION and "body" not in match:
-            is_optional = self.source.startswith(b"?", match["name"][0].end_byte)
+        if capture.BODY not in match and symbol.kind is _FUNCTION and parent:
+            is_optional = self.source.startswith(b"?", match[capture.NAME][0].end_byte)
             is_left = parent.kind is SymbolKind.INTERFACE or b"abstract" in modifiers.split()
             if is_left and not is_optional and self._language.names_interfaces:
                 self.reading.abstract.append(len(self.reading.symbols) - 1)
@@ -321,7 +333,9 @@ class Outline:
 
     def _overload(self, match: Match) -> tuple[str, tuple[int, int]]:
         parameters = (
-            self._language.parameters(match["parameters"][0]) if "parameters" in match else []
+            self._language.parameters(match[capture.PARAMETERS][0])
+            if capture.PARAMETERS in match
+            else []
         )
         required = sum(not optional for _, optional in parameters)
         is_variadic = any(written.endswith("...") for written, _ in parameters)

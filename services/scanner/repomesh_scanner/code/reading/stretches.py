@@ -107,7 +107,7 @@ def _subjects(language: Language) -> list[str]:
         source = language.query_source[
             query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)
         ]
-        named = re.findall(r"@([\w.]+)", re.sub(r"(?m)^;.*", "", source))
+        named = re.findall(r"@([\w.]+)", source)
         return next(subject for subject in SUBJECTS if subject in named)
 
     return [subject_of(pattern) for pattern in range(query.pattern_count)]
