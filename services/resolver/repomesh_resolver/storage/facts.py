@@ -43,7 +43,9 @@ async def replace_files(
     asked_before = {row[0] for row in await connection.fetch(_SQL["drop_uses"], repo.id, paths)}
     offered = await _load_provides(connection, repo.id, facts)
     asked = await _load_uses(connection, repo, facts)
-    return Difference({filing[0] for filing in offered_before ^ offered}, asked, asked_before)
+    # A first scan's are many, and need not be compared.
+    differing = offered_before.symmetric_difference(offered) if offered_before else offered
+    return Difference({filing[0] for filing in differing}, asked, asked_before)
 
 
 def question_of(repo: RepoRef, use: Use) -> Question:
@@ -83,9 +85,9 @@ async def _replace_file_rows(
 
 async def _load_provides(
     connection: Connection, repo_id: UUID, facts: dict[str, FileFacts]
-) -> set[_Filing]:
+) -> list[_Filing]:
     buckets = []
-    filings: set[_Filing] = set()
+    filings: list[_Filing] = []
 
     def rows() -> Iterator[tuple[object, ...]]:
         for path, file in facts.items():
@@ -94,10 +96,10 @@ async def _load_provides(
                 traits, detail = to_text(fact.traits), to_text(fact.detail)
                 shown = (fact.symbol, fact.version, traits, detail)
                 yield repo_id, path, fact.line, via, key, component, *shown
-                filings.add((key, via, key, component, traits))
+                filings.append((key, via, key, component, traits))
                 for bucket in fact.buckets:
                     buckets.append((bucket, repo_id, path, via, key, component, traits))
-                    filings.add((bucket, via, key, component, traits))
+                    filings.append((bucket, via, key, component, traits))
 
     await copy_rows(connection, "provides", rows())
     await copy_rows(connection, "buckets", buckets)

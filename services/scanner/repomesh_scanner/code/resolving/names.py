@@ -42,6 +42,7 @@ class FileNames:
         self._inherited: dict[str, list[Target]] = {}
         self._inheriting: set[str] = set()
         self._valuing: set[int] = set()
+        self._top_names: dict[str, Target | None] = {}
         self._stars: dict[int, list[Target]] = {}
         self._searched: dict[tuple[str, tuple[int, ...]], tuple[list[Target], list[Target]]] = {}
         self._surroundings: dict[int, tuple[str, tuple[int, ...]]] = {}
@@ -78,12 +79,16 @@ class FileNames:
         return Target(Is.SYMBOL, self.language.family, self.path, name)
 
     def all_steps(self) -> list[Target | None]:
-        """The target of every step, in one pass."""
+        """The target of every step in one pass, but for results that nothing is built on."""
         targets: list[Target | None] = []
-        for op, operand, label in self.reading.steps:
+        steps = self.reading.steps
+        built_on = {operand for op, operand, _ in steps if _NAME < op < _SYMBOL}
+        for op, operand, label in steps:
             try:
                 if op == _NAME or op >= _SYMBOL:
                     targets.append(self._start(op, operand, label))
+                elif op == _CALL and len(targets) not in built_on:
+                    targets.append(None)
                 else:
                     before = targets[operand]
                     targets.append(before and self._advance(before, op, label))
@@ -191,7 +196,9 @@ class FileNames:
                 is_visible = position == scope and language.runs_class_bodies
                 found = self.declared(position, label) if is_visible else None
             else:
-                found = self.declared(position, label)
+                found = (
+                    self._at_the_top(label) if position == FILE else self.declared(position, label)
+                )
             if found:
                 return found
             if self._is_imported(position, label):
@@ -199,6 +206,12 @@ class FileNames:
             if position == scope:
                 label = label.removesuffix(f"/{AS_SHADOWED}")
         return self.undeclared(scope, label, maybe, is_base)
+
+    def _at_the_top(self, label: str) -> Target | None:
+        """Every class of a file asks for the same few."""
+        if label not in self._top_names:
+            self._top_names[label] = self.declared(FILE, label)
+        return self._top_names[label]
 
     def _in_type(self, position: int, label: str, is_base: bool) -> Target | None:
         owner = self.symbol(position)
