@@ -6,6 +6,7 @@ import importlib
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
 from graphcore.errors import RepomeshError
@@ -144,7 +145,10 @@ def build(wanted: str | None) -> "typer.Typer":
 
 def main() -> None:
     """Exit 0, 1 for a finding, or 2 for an error."""
-    _start_and_end_quickly()
+    _start_quickly()
+    # Registered first, so that it runs after all others.
+    status: list[object] = []
+    atexit.register(_end_quickly, status)
     # A polite kill then unwinds like Ctrl-C, and stops the embedded server. A shell starts
     # background jobs with SIGINT ignored, which would make them deaf to that kill.
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -153,6 +157,9 @@ def main() -> None:
             signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         build(next((word for word in sys.argv[1:] if word != "--"), None))()
+    except SystemExit as ending:
+        status.append(ending.code or 0)
+        raise
     except RepomeshError as error:
         _fail(str(error))
     except BrokenPipeError:
@@ -168,12 +175,22 @@ def main() -> None:
         sys.exit(2)
 
 
-def _start_and_end_quickly() -> None:
-    # Imports make many objects and no garbage, and an ending process need not look for any.
+def _start_quickly() -> None:
+    # Imports make many objects and no garbage.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     # Or else pydantic reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+
+
+def _end_quickly(status: list[object]) -> None:
+    """An ending process need not take its modules apart, nor look for garbage."""
+    gc.freeze()
+    if status and isinstance(status[0], int):
+        # If they cannot be written, Python's own ending says so.
+        with suppress(OSError, ValueError, AttributeError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status[0])
 
 
 def _fail(message: str) -> NoReturn:

@@ -55,8 +55,7 @@ async def _scan(
     loading = asyncio.get_running_loop().run_in_executor(None, import_module, "repomesh_cli.wiring")
     async with open_session(settings) as session:
         await loading
-        from repomesh_resolver.housekeeping import Retention, keep_house
-
+        is_new_store = bool(head_start.begun)
         before = await dead_letter_count(session.pool, session.caller.org_id)
         with _progress() as on_progress:
             run = await scan_folders(session, paths, rev, on_progress, folders, head_start)
@@ -68,7 +67,9 @@ async def _scan(
             )
             after = after.model_copy(update={"gaps": gaps})
         # A shared store has services, with their own retention, to do this.
-        if not settings.database_url:
+        if not settings.database_url and not is_new_store:
+            from repomesh_resolver.housekeeping import Retention, keep_house
+
             await keep_house(session.pool, Retention())
     return Outcome(run, after, max(0, after.dead_letters - before))
 
