@@ -20,8 +20,8 @@ def late_problems(monkeypatch):
     problems, were_sent = {}, threading.Event()
     send, note_files = Publisher.send_so_far, changes._note_files
 
-    async def send_so_far(publisher, files):
-        await send(publisher, files)
+    async def send_so_far(publisher, files, held):
+        await send(publisher, files, held)
         if len(publisher._sent) == 2:
             were_sent.set()
 

@@ -70,7 +70,9 @@ async def scan_folders(
 
     on_progress(0, len(repos))
     observers = [Subscription[Event](kind, each(observe)) for kind in (ScanCompleted, ScanFailed)]
-    services = local_services(session.pool, session.settings, observers, head_start=head_start)
+    services = local_services(
+        session.pool, session.settings, observers, head_start=head_start, infers=False
+    )
     async with services as bus:
         await bus.publish(await unannounced_changes(session.pool))
         await bus.publish([ScanRequested(org_id=org_id, repo_id=r.id, rev=rev) for r in repos])

@@ -9,7 +9,6 @@ from graphcore.bus.local import LocalBus
 from graphcore.hosts import Hosts
 from graphcore.settings import Settings
 from graphcore.store import Pool
-from repomesh_inferrer.handlers import Inferrer
 from repomesh_resolver.handlers import Resolver
 from repomesh_scanner.handlers import Scanner
 from repomesh_scanner.scan.head_start import HeadStart
@@ -28,6 +27,7 @@ async def local_services(
     hosts: Hosts | None = None,
     head_start: HeadStart | None = None,
     is_server: bool = False,
+    infers: bool = True,
 ) -> AsyncIterator[LocalBus]:
     bus = LocalBus(pool, patience)
     own_hosts = Hosts()
@@ -36,8 +36,12 @@ async def local_services(
         services = (
             Scanner(pool, bus, workers, hosts or own_hosts, is_server, begun=head_start.begun),
             Resolver(pool, bus),
-            Inferrer(pool, bus),
         )
         subscriptions = [each for service in services for each in service.subscriptions()]
+        if infers:
+            # Imported here because a scan, which asks no model, should not wait for it.
+            from repomesh_inferrer.handlers import Inferrer
+
+            subscriptions += Inferrer(pool, bus).subscriptions()
         async with aclosing(own_hosts), bus.serving([*subscriptions, *observers]):
             yield bus

@@ -68,8 +68,10 @@ async def load_readings(pool: Pool, org_id: UUID, blobs: Collection[str]) -> dic
     return {(blob, reader): value for blob, reader, value in rows}
 
 
-async def save_readings(pool: Pool, org_id: UUID, new: deque[tuple[CacheKey, bytes]]) -> None:
-    for batch in _batches(new):
+async def save_readings(
+    pool: Pool, org_id: UUID, new: deque[tuple[CacheKey, bytes]], held: int = 0
+) -> None:
+    for batch in _batches(new, held):
         columns = zip(*((*key, reading) for key, reading in batch), strict=True)
         await pool.execute(_SQL["save_readings"], org_id, reader_version(), *columns)
 
@@ -79,10 +81,13 @@ async def save_values(pool: Pool, repo_id: UUID, new: deque[tuple[bytes, bytes]]
         await file_values.save(pool, repo_id, *zip(*batch, strict=True))
 
 
-def _batches(rows: deque[T]) -> Iterator[list[T]]:
-    """Empty a queue. Each batch is sorted, so that two scans that share rows cannot deadlock."""
-    while rows:
-        yield sorted(rows.popleft() for _ in range(min(len(rows), _BATCH)))
+def _batches(rows: deque[T], held: int = 0) -> Iterator[list[T]]:
+    """Empty a queue but for its newest `held`.
+
+    Each batch is sorted, so that two scans that share rows cannot deadlock.
+    """
+    while len(rows) > held:
+        yield sorted(rows.popleft() for _ in range(min(len(rows) - held, _BATCH)))
 
 
 async def save_state(

@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from repomesh_scanner.scan.files import ScanFiles
 
 _STORING_SECONDS = 0.15
+# A command's last scan leaves so many readings to be stored on the core that the resolver spares.
+_READINGS_HELD = 1500
 
 
 @dataclass(frozen=True)
@@ -182,9 +184,10 @@ class Scanner:
             examining = asyncio.wrap_future(begun.changes)
         else:
             examining = asyncio.ensure_future(asyncio.to_thread(examined, files, self.workers))
+        held = _READINGS_HELD if begun and begun.is_last else 0
         try:
             while not (await asyncio.wait([examining], timeout=_STORING_SECONDS))[0]:
-                await publisher.send_so_far(files)
+                await publisher.send_so_far(files, held)
             return examining.result()
         finally:
             examining.cancel()

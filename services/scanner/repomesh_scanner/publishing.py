@@ -27,13 +27,13 @@ class Publisher:
         self.scan["scanId"] = uuid4()
         self._sent: dict[str, FileChange] = {}
 
-    async def send_so_far(self, files: "ScanFiles") -> None:
+    async def send_so_far(self, files: "ScanFiles", readings_held: int) -> None:
         """While another thread goes on with the scan."""
         ready = [files.new_files.popleft() for _ in range(len(files.new_files))]
         self._sent.update((file.path, file) for file in ready)
         await self._send(ready)
         await cache.save_values(self._pool, self._repo_id, files.new_values)
-        await cache.save_readings(self._pool, self._org_id, files.new_readings)
+        await cache.save_readings(self._pool, self._org_id, files.new_readings, readings_held)
 
     async def send_rest(self, files: "ScanFiles", changes: "Changes") -> None:
         """The resolver only stages them, so what they refer to can be stored meanwhile."""
