@@ -11,7 +11,7 @@ MAX_DOC = 200
 _MAX_COMMENT_LINES = 80
 _MAX_COMMENT_BYTES = 4000
 
-_COMMENT_STARTS = (b"//", b"/*", b"*", b"# ", b"##")
+_COMMENT_STARTS = (b"//", b"/*", b"*", b"# ", "#\N{NO-BREAK SPACE}".encode(), b"##")
 _ATTRIBUTE_STARTS = (b"@", b"#[", b"[")
 _FIRST_BYTES = bytes(start[0] for start in _COMMENT_STARTS + _ATTRIBUTE_STARTS)
 _FLAT = rb""""(?>[^"\\]|\\.)*+"|[^"()\[\]]"""
@@ -47,7 +47,7 @@ def signature(header: bytes, limit: int) -> str:
     header = header[: limit * 4]
     if _HASH in header or _SLASH in header:
         header = _COMMENTS.sub(rb"\1", header)
-    text = b" ".join(header.split()).decode(errors="ignore")
+    text = " ".join(header.decode(errors="ignore").split())
     if '"' in text or "'" in text or "`" in text:
         text = redacted(text)
     return text.replace("( ", "(").replace(", )", ")").removesuffix("=>").rstrip(" :={;")[:limit]

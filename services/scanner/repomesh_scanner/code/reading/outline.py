@@ -309,11 +309,11 @@ class Outline:
     def _describe(self, symbol: Symbol, name: str, node: "Node", match: Match) -> None:
         whole = match[capture.DECLARATION][0] if capture.DECLARATION in match else node
         modifiers = self._sign(symbol, node, match)
+        parent = self.reading.symbols[symbol.parent] if symbol.parent != FILE else None
         if capture.DOC in match:
             symbol.doc = describe.doc_string(match[capture.DOC][0].text or b"")
-        else:
+        elif parent is None or parent.line != symbol.line:
             symbol.doc = describe.comment_above(self.source, whole.start_byte)
-        parent = self.reading.symbols[symbol.parent] if symbol.parent != FILE else None
         is_member = parent is not None and parent.kind in TYPE_KINDS
         family = self._language.family
         if capture.BODY not in match and symbol.kind is _FUNCTION and parent:
