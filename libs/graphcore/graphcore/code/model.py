@@ -42,6 +42,9 @@ class EdgeKind(StrEnum):
     MEMBER_OF = "member_of"
 
 
+INHERITS = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
+
+
 class Resolver(StrEnum):
     """How an edge's target was found."""
 

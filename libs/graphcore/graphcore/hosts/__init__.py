@@ -39,10 +39,15 @@ class Hosts:
 
     def __init__(self, settings: "HostSettings | None" = None, home: Path | None = None) -> None:
         self._clients: dict[str, HostClient] = {}
-        # Where mirrors are kept.
-        self.home = home or Settings().home
         if settings:
             self.settings = settings
+        if home:
+            self.home = home
+
+    @cached_property
+    def home(self) -> Path:
+        """Where mirrors are kept."""
+        return Settings().home
 
     @cached_property
     def settings(self) -> "HostSettings":

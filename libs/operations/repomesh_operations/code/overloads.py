@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from graphcore.code.model import FILE, EdgeKind, FileCode, Symbol, plain_name
+from graphcore.code.model import FILE, INHERITS, FileCode, Symbol, plain_name
 from graphcore.code.overloads import Method, beyond, inherited_overloads
 
 # A file's path and a name in it.
 Named = tuple[str, str]
-
-_INHERITS = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 
 
 class Overloads:
@@ -29,7 +27,7 @@ class Overloads:
             if symbol.arity:
                 owner, _, name = symbol.name.rpartition(".")
                 self._methods[path, owner].setdefault(name, []).append(symbol)
-        for edge in (each for each in file.edges if each.kind in _INHERITS and each.path):
+        for edge in (each for each in file.edges if each.kind in INHERITS and each.path):
             for position in {position for position, _ in edge.sites()} - {FILE}:
                 heir, base = (path, file.symbols[position].name), (edge.path, edge.name)
                 self._bases[heir].append(base)

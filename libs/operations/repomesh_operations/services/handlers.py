@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphcore.code.model import EdgeKind, SymbolKind, plain_name
+from graphcore.code.model import INHERITS, EdgeKind, SymbolKind, plain_name
 from graphcore.facts.services import Channel
 from graphcore.vocabulary import Via
 from repomesh_operations.code.loading import Place, RepoCode
@@ -11,7 +11,6 @@ from repomesh_operations.services.ends import End, RepoEnds
 
 MAX_FUNCTIONS = 2000
 
-_INHERITS = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 _LAST_LINE = 2**31
 
 
@@ -82,7 +81,7 @@ def _implementations(code: RepoCode, place: Place) -> Iterator[Place]:
     """A call to an interface's method runs that of a class which implements it."""
     owner, _, method = plain_name(place.name).rpartition(".")
     for path, edge in code.edges_to(place.path, owner) if owner else ():
-        for position, _ in edge.sites() if edge.kind in _INHERITS else ():
+        for position, _ in edge.sites() if edge.kind in INHERITS else ():
             name = f"{code.name_of(path, position)}.{method}"
             yield from (
                 Place(code.id, path, s.unique_name)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from graphcore.code.model import FILE, SITE, Edge, EdgeKind, FileCode, Resolver
+from graphcore.code.model import FILE, INHERITS, SITE, Edge, EdgeKind, FileCode, Resolver
 from graphcore.facts import Blind, Detail, Use
 from graphcore.facts.symbols import Call, Implementer, Imported
 from graphcore.identity.symbols import anywhere_in, dotted, symbol_key
@@ -25,7 +25,6 @@ from repomesh_scanner.roles import role_of
 # Looking a member up on its enum costs as much as the rest of an edge.
 _MEMBER, _GIVE_VALUES = int(Op.MEMBER), {Op.CALL, Op.INSTANCE, Op.SUPER}
 _CALLS, _REFERENCES = EdgeKind.CALLS, EdgeKind.REFERENCES
-_INHERITS = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 _SCOPE, _IMPORT, _RECEIVER = Resolver.SCOPE, Resolver.IMPORT, Resolver.RECEIVER
 _FILE, _PACKAGE, _NAMESPACE = Is.FILE, Is.PACKAGE, Is.NAMESPACE
 
@@ -104,7 +103,7 @@ class _Edges:
             )
             if mention.shapes and target.kind in OUTSIDE:
                 self._add_calls(target, mention)
-            if kind in _INHERITS and target.kind in OUTSIDE and names.language.names_interfaces:
+            if kind in INHERITS and target.kind in OUTSIDE and names.language.names_interfaces:
                 self._add_implementers(target, mention)
         return unresolved
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from graphcore.code.model import EdgeKind, SymbolKind, plain_name
+from graphcore.code.model import INHERITS, EdgeKind, SymbolKind, plain_name
 from graphcore.facts.services import Route
 from graphcore.identity.services import spoken
 from graphcore.vocabulary import Role, Scope
@@ -22,7 +22,6 @@ MAX_AFFECTED = 5000
 
 OVERRIDES = "overrides"
 _CONSTRUCTORS = ("__init__", "__new__", "constructor", "__construct", "initialize")
-_INHERITS = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 
 
 class _Way(NamedTuple):
@@ -162,7 +161,7 @@ async def _overrides(store: CodeStore, changed: Collection[Place]) -> list[Depen
     found: list[Dependent] = []
     frontier = list(members_of)
     while frontier:
-        subtypes = [d for d in await dependents_of(store, frontier) if d.relation in _INHERITS]
+        subtypes = [d for d in await dependents_of(store, frontier) if d.relation in INHERITS]
         frontier = []
         for subtype in subtypes:
             members = members_of[subtype.target]

@@ -29,7 +29,7 @@ _Link = tuple[int, int, Match, "_Link | None"]
 
 _MEMBER, _CALL, _INSTANCE, _SAME = int(Op.MEMBER), int(Op.CALL), int(Op.INSTANCE), -1
 _REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
-_AS_GENERIC = f"/{AS_GENERIC}".encode()
+GENERIC_MARK = f"/{AS_GENERIC}".encode()
 
 
 class Chains:
@@ -126,7 +126,7 @@ class Chains:
                     if capture.CALL in match:
                         members += written_count(match)
                     elif capture.GENERIC in match:
-                        members += _AS_GENERIC
+                        members += GENERIC_MARK
                     for label in members.split(b"."):
                         if site and site[1] is _REFERENCES:
                             site[1] = None

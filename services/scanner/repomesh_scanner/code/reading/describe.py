@@ -40,7 +40,7 @@ _HASH, _SLASH, _LINE_FEED = b"#/\n"
 
 
 def without_attributes(modifiers: bytes) -> bytes:
-    return _ATTRIBUTES.sub(b"", modifiers) if modifiers[0] in b"@#[" else modifiers
+    return _ATTRIBUTES.sub(b"", modifiers) if modifiers and modifiers[0] in b"@#[" else modifiers
 
 
 def signature(header: bytes, limit: int) -> str:

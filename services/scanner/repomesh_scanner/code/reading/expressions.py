@@ -14,7 +14,6 @@ from graphcore.code.model import FILE, EdgeKind, SymbolKind
 from repomesh_scanner.code import capture
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import (
-    AS_GENERIC,
     AS_SHADOWED,
     AS_TYPE,
     NO_CALL,
@@ -26,7 +25,7 @@ from repomesh_scanner.code.model import (
 )
 from repomesh_scanner.code.reading.arguments import written_count
 from repomesh_scanner.code.reading.captures import RELATIONS, Captures, Match
-from repomesh_scanner.code.reading.chains import Chains, Start
+from repomesh_scanner.code.reading.chains import GENERIC_MARK, Chains, Start
 from repomesh_scanner.code.reading.outline import Outline, Scope
 
 if TYPE_CHECKING:
@@ -37,7 +36,6 @@ _Event = tuple[int, Callable[[Match, Any], Start | None], Match, Any]
 
 _NAME, _MEMBER, _INSTANCE = int(Op.NAME), int(Op.MEMBER), int(Op.INSTANCE)
 _AS_TYPE, _AS_SHADOWED = f"/{AS_TYPE}".encode(), f"/{AS_SHADOWED}".encode()
-_AS_GENERIC = f"/{AS_GENERIC}".encode()
 _SEPARATOR = re.compile(r"::|[.\\]")
 _PATH = re.compile(r"(?:::|\\)?\w++(?>(?:::|[.\\])\w++)*+")
 _REFERENCES = EdgeKind.REFERENCES
@@ -111,7 +109,7 @@ class Expressions:
         for node in nodes:
             start = node.start_byte
             if not (scope := self._outline.scope_at(start)).is_muted:
-                label = self._source[start : node.end_byte] + _AS_GENERIC
+                label = self._source[start : node.end_byte] + GENERIC_MARK
                 yield node, self._outer_name(start, label, scope), True, b"", scope
 
     def _events(self, captures: Captures) -> list[_Event]:
@@ -134,9 +132,8 @@ class Expressions:
         assign_symbol, assign_local = self._assign_symbol, self._assign_local
         for end, match, into in self._outline.assignments:
             # A name gets its value once all of its declaration has been followed.
-            parts = match.get(capture.VALUE) or match.get(capture.DECLARED)
-            if parts and (last := parts[-1].end_byte) > end:
-                end = last
+            if parts := match.get(capture.VALUE) or match.get(capture.DECLARED):
+                end = max(end, parts[-1].end_byte)
             events.append((end, assign_symbol if type(into) is int else assign_local, match, into))
         events.sort(key=itemgetter(0))
         return events

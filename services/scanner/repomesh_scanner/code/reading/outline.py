@@ -273,8 +273,7 @@ class Outline:
                 self._sign(symbols[earlier], node, match)
             return earlier
         line, end_line = match[capture.NAME][0].start_point[0] + 1, node.end_point[0] + 1
-        symbol = Symbol(qualified, kind, line, end_line, parent)
-        symbol.overload, symbol.arity = overload, arity
+        symbol = Symbol(qualified, kind, line, end_line, parent, overload=overload, arity=arity)
         symbols.append(symbol)
         self._describe(symbol, name, node, match)
         self.nodes.append(node)
@@ -295,15 +294,13 @@ class Outline:
     def _sign(self, symbol: Symbol, node: "Node", match: Match) -> bytes:
         """Set a symbol's signature, and return the modifiers before its name."""
         whole = match[capture.DECLARATION][0] if capture.DECLARATION in match else node
-        name, kind, source = match[capture.NAME][0], symbol.kind, self.source
-        start, name_end = name.start_byte, name.end_byte
+        name, kind = match[capture.NAME][0], symbol.kind
+        start = name.start_byte
         rest = match.get(capture.BODY) or (kind is _VARIABLE and match.get(capture.VALUE))
-        end = rest[0].start_byte if rest else node.end_byte
-        if modifiers := source[whole.start_byte : start]:
-            modifiers = describe.without_attributes(modifiers)
+        end = max(rest[0].start_byte if rest else node.end_byte, name.end_byte)
+        modifiers = describe.without_attributes(self.source[whole.start_byte : start])
         limit = describe.MAX_FUNCTION_SIGNATURE if kind is _FUNCTION else describe.MAX_SIGNATURE
-        header = modifiers + source[start : end if end > name_end else name_end]
-        symbol.signature = describe.signature(header, limit)
+        symbol.signature = describe.signature(modifiers + self.source[start:end], limit)
         return modifiers
 
     def _describe(self, symbol: Symbol, name: str, node: "Node", match: Match) -> None:

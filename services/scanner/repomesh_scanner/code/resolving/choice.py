@@ -42,6 +42,14 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
     return Target(_SYMBOL, language.family, path, name + overload)
 
 
+def choose_as_written(
+    language: Language, path: str, reading: Reading, name: str, want: str
+) -> Target | None:
+    """Where type arguments would show in `want`, so that a name with none means no generic type."""
+    found = choose(language, path, reading, name, want)
+    return found if found and (want or not needs_type_arguments(language, reading, name)) else None
+
+
 def needs_type_arguments(language: Language, reading: Reading, name: str) -> bool:
     """Whether the bare name means none of a file's symbols of that name."""
     return language.tells_generics_apart and all(

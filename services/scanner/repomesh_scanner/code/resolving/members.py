@@ -17,7 +17,7 @@ from repomesh_scanner.code.model import AS_TYPE, OUTSIDE, STAR, TYPE_KINDS, Is, 
 
 # Names lead to members, and members to the names of other files.
 from repomesh_scanner.code.resolving import names as _file_names
-from repomesh_scanner.code.resolving.choice import choose, needs_type_arguments
+from repomesh_scanner.code.resolving.choice import choose, choose_as_written
 from repomesh_scanner.code.resolving.namespaces import (
     extension_key,
     files_with,
@@ -188,9 +188,7 @@ def _in_namespace(tree: Tree, family: str, place: str, namespace: str, label: st
     name, _, want = label.partition("/")
     full_name = dotted(namespace, name)
     for path in homes(tree, family, place, full_name):
-        reading = reading_of(tree, path)
-        found = choose(language_of(path), path, reading, name, want)
-        if found and (want or not needs_type_arguments(language, reading, name)):
+        if found := choose_as_written(language_of(path), path, reading_of(tree, path), name, want):
             return found
     if files_with(tree, family, namespace_key(full_name)):
         return Target(Is.NAMESPACE, family, place, full_name)

@@ -21,7 +21,7 @@ from repomesh_scanner.code.model import (
     Target,
 )
 from repomesh_scanner.code.resolving import extensions, members, open_classes, unnamed
-from repomesh_scanner.code.resolving.choice import choose, needs_type_arguments
+from repomesh_scanner.code.resolving.choice import choose_as_written
 from repomesh_scanner.code.resolving.namespaces import holders_of, imported_everywhere
 from repomesh_scanner.linking.tree import Tree
 
@@ -226,9 +226,8 @@ class FileNames:
         reading = self.reading
         qualified = name if scope == FILE else f"{reading.symbols[scope].name}.{name}"
         defined = None
-        is_defined = want != AS_SHADOWED and qualified in reading.positions
-        if is_defined and (want or not needs_type_arguments(self.language, reading, qualified)):
-            defined = choose(self.language, self.path, reading, qualified, want)
+        if want != AS_SHADOWED and qualified in reading.positions:
+            defined = choose_as_written(self.language, self.path, reading, qualified, want)
             # A variable beside an import of its name is only the fallback for a failed import.
             if defined and reading.symbols[reading.positions[qualified][0]].kind != "variable":
                 return defined

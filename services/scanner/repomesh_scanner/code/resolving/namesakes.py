@@ -21,21 +21,22 @@ def told_apart(
         target = targets[mention.step]
         op, _, label = names.reading.steps[mention.step]
         is_member = target and target.kind == Is.SYMBOL and target.name.endswith(f".{label}")
+        namesake = None
         if mention.kind is None and op == Op.NAME and target and is_member:
-            yield from _split(names, targets, mention, target)
+            with suppress(RecursionError):
+                namesake = _type_of_its_name(names.tree, target.place, target.name)
+        if namesake:
+            yield from _split(names, targets, mention, namesake)
         else:
             yield mention, target
 
 
 def _split(
-    names: FileNames, targets: Sequence[Target | None], mention: Mention, member: Target
-) -> Iterator[tuple[Mention, Target]]:
-    namesake = None
-    with suppress(RecursionError):
-        namesake = _type_of_its_name(names.tree, member.place, member.name)
+    names: FileNames, targets: Sequence[Target | None], mention: Mention, namesake: Target
+) -> Iterator[tuple[Mention, Target | None]]:
     static: set[tuple[int, int]] = set()
     other: set[tuple[int, int]] = set()
-    for each in names.reading.mentions if namesake else ():
+    for each in names.reading.mentions:
         if names.reading.steps[each.step][:2] == (Op.MEMBER, mention.step):
             found = targets[each.step]
             is_known = found and found.kind == Is.SYMBOL
@@ -43,10 +44,10 @@ def _split(
             (static if is_static else other).update(SITE.iter_unpack(each.packed_sites))
     sites = list(SITE.iter_unpack(mention.packed_sites))
     for target, kept in (
-        (member, [site for site in sites if site in other or site not in static]),
+        (targets[mention.step], [site for site in sites if site in other or site not in static]),
         (namesake, [site for site in sites if site in static]),
     ):
-        if target and kept:
+        if kept:
             yield replace(mention, packed_sites=b"".join(SITE.pack(*each) for each in kept)), target
 
 
