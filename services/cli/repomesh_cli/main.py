@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from graphcore.errors import RepomeshError
@@ -156,7 +157,7 @@ def main() -> None:
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
-        build(next((word for word in sys.argv[1:] if word != "--"), None))()
+        _run(sys.argv[1:])
     except SystemExit as ending:
         status.append(ending.code or 0)
         raise
@@ -173,6 +174,24 @@ def main() -> None:
             _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(2)
+
+
+def _run(words: list[str]) -> NoReturn:
+    """A scan with no options needs no parser, and so begins its store a parser's load sooner."""
+    if len(words) > 1 and words[0] == "scan" and all(map(_is_plain_path, words[1:])):
+        from repomesh_cli.commands.building.scan_start import start
+
+        try:
+            start(list(map(Path, words[1:])))
+        except KeyboardInterrupt:
+            sys.exit(128 + signal.SIGINT)
+    else:
+        build(next((word for word in words if word != "--"), None))()
+    sys.exit(0)
+
+
+def _is_plain_path(word: str) -> bool:
+    return not word.startswith("-") and os.access(word, os.R_OK)
 
 
 def _start_quickly() -> None:

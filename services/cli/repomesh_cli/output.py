@@ -3,9 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, TypeVar
-
-import typer
+from typing import TYPE_CHECKING, TypeVar
 
 from graphcore.identity.wording import key_in_words
 
@@ -15,10 +13,6 @@ if TYPE_CHECKING:
 MAX_GAPS_SHOWN = 10
 
 T = TypeVar("T")
-AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
-Environment = Annotated[
-    str | None, typer.Option("--env", help="Only the service links that hold in this environment.")
-]
 
 
 def printable(text: str) -> str:

@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, note, print_json, say, table
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import note, print_json, say, table
 from repomesh_cli.session import Session, open_asker
 from repomesh_operations.agents.checkout import CheckoutPlan, Upstream, checkout_plan
 from repomesh_operations.agents.copies import beside, fetch, place_copies

@@ -1,6 +1,7 @@
 """`repomesh neighbours`."""
 
-from repomesh_cli.output import AsJson, print_json, say, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import print_json, say, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.agents import neighbours as asking
 from repomesh_operations.agents.prompt import prompt_block

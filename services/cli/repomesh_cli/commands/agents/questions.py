@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, counted, place, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.agents import overview as overviews
 from repomesh_operations.agents import symbols

@@ -11,7 +11,8 @@ import typer
 from graphcore.errors import RepomeshError
 from graphcore.settings import Settings
 from repomesh_cli.checking import Wanted, check_folders
-from repomesh_cli.output import AsJson, counted, note, place, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, note, place, print_json, say, table, warn_of
 from repomesh_cli.session import open_asker
 from repomesh_operations.graph.gaps import GapKind
 from repomesh_operations.questions.check.model import Checked, Finding, Severity

@@ -7,7 +7,8 @@ import typer
 
 from graphcore.identity.symbols import spoken
 from graphcore.vocabulary import Role
-from repomesh_cli.output import AsJson, counted, note, place, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, note, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions.code import audit as auditing
 from repomesh_operations.questions.code import calls

@@ -6,7 +6,8 @@ import typer
 
 from graphcore.identity.wording import key_in_words
 from graphcore.vocabulary import Kind, Status
-from repomesh_cli.output import AsJson, Environment, place, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson, Environment
+from repomesh_cli.output import place, print_json, say, table, warn_of
 from repomesh_cli.session import ask, ask_pages
 from repomesh_operations.graph.edges import Evidence, ShownEdge
 from repomesh_operations.questions import edges as questions

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson
+from repomesh_cli.commands.options import AsJson
 from repomesh_cli.session import ask
 from repomesh_operations.questions.export import operation
 from repomesh_operations.questions.export.operation import ExportRequest, Format

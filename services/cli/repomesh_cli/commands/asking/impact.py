@@ -6,7 +6,8 @@ import typer
 
 from graphcore.vocabulary import Role, Scope
 from repomesh_cli.commands.asking.owners import show_notified
-from repomesh_cli.output import AsJson, Environment, counted, place, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson, Environment
+from repomesh_cli.output import counted, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.graph.components import label
 from repomesh_operations.questions.impact import operation

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions.order import operation
 

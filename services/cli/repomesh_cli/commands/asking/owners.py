@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, note, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import note, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.graph.owners import Notified
 from repomesh_operations.questions import owners as operation

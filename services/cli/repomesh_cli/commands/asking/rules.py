@@ -7,7 +7,8 @@ import typer
 
 from graphcore.errors import RepomeshError
 from repomesh_cli.commands.asking.edges import edge_rows
-from repomesh_cli.output import AsJson, counted, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions.rules.file import DEFAULT_NAME, parse_rules
 from repomesh_operations.questions.rules.model import Violation

@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from repomesh_cli.output import AsJson, Environment, place, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson, Environment
+from repomesh_cli.output import place, print_json, say, table, warn_of
 from repomesh_cli.session import ask, ask_pages
 from repomesh_operations.core.fields import PageRequest
 from repomesh_operations.core.operation import Operation

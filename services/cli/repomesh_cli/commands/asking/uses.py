@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from repomesh_cli.commands.asking.code import show_symbol_uses
-from repomesh_cli.output import AsJson, note, place, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import note, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.questions.code.references import SymbolUses, SymbolUsesRequest, symbol_uses

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, counted, note, print_json, report, say, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, note, print_json, report, say, warn_of
 from repomesh_cli.session import ask, open_asker
 from repomesh_operations.graph.gaps import Gap
 from repomesh_operations.hosting.onboard import (

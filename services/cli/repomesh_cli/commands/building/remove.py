@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, print_json, say
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import print_json, say
 from repomesh_cli.session import ask
 from repomesh_operations.registry.repos import remove_repo
 from repomesh_operations.registry.shown import RepoRequest

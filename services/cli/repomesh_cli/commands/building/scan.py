@@ -1,25 +1,12 @@
-"""`repomesh scan`. It imports little at first, so that a new store is begun early."""
+"""`repomesh scan`."""
 
-import time
-from contextlib import ExitStack, closing, nullcontext
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from graphcore.identity.urls import local_url
-from graphcore.settings import Settings
-from repomesh_cli.embedded.server import creating_store
-from repomesh_cli.output import AsJson
-from repomesh_scanner.sources import require_folder
-
-if TYPE_CHECKING:
-    from repomesh_operations.registry.local import Folder
-    from repomesh_scanner.scan.head_start import HeadStart
-
-# Enough repositories to keep the workers busy while the store is created.
-_READ_AHEAD = 8
+from repomesh_cli.commands.building.scan_start import start
+from repomesh_cli.commands.options import AsJson
 
 
 def scan(
@@ -33,29 +20,4 @@ def scan(
 
     A checkout is read as it stands, with uncommitted changes and without ignored files.
     """
-    started = time.monotonic()
-    for path in paths:
-        require_folder(path)
-    settings = Settings()
-    creating = creating_store(settings.home, settings.postgres_bin)
-    with ExitStack() as stack:
-        with nullcontext(False) if settings.database_url or rev else creating as is_new:
-            from repomesh_scanner.scan.head_start import HeadStart
-            from repomesh_scanner.scan.workers import Workers
-
-            head_start = stack.enter_context(closing(HeadStart(Workers(settings.workers))))
-            folders = _begin(paths, head_start) if is_new else None
-        from repomesh_cli.commands.building import scan_run
-
-        outcome = scan_run.run(settings, paths, folders, rev, head_start)
-    scan_run.report(outcome, as_json, time.monotonic() - started)
-
-
-def _begin(paths: list[Path], head_start: "HeadStart") -> "list[Folder]":
-    """Find the folders, and scan the first while the store is being created."""
-    from repomesh_cli.scanning import find_folders
-
-    folders = find_folders(paths)
-    head_start.begin({f.path: f.origin or local_url(f.names[0]) for f in folders[:_READ_AHEAD]})
-    import_module("repomesh_cli.wiring")
-    return folders
+    start(paths, rev, as_json)

@@ -4,8 +4,9 @@ from graphcore.identity.urls import without_credentials
 from graphcore.model import RepoState
 from graphcore.settings import Settings
 from graphcore.vocabulary import Status
+from repomesh_cli.commands.options import AsJson
 from repomesh_cli.embedded.server import store_folder
-from repomesh_cli.output import AsJson, counted, print_json, say, table, warn_of
+from repomesh_cli.output import counted, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.questions import status as question
 

@@ -9,8 +9,9 @@ import typer
 from graphcore.errors import RepomeshError
 from graphcore.identity.urls import without_credentials
 from graphcore.settings import Settings
+from repomesh_cli.commands.options import AsJson
 from repomesh_cli.files import read_limited, replacing
-from repomesh_cli.output import AsJson, note, report
+from repomesh_cli.output import note, report
 from repomesh_cli.session import REMOTE_SECONDS, ask, open_session
 from repomesh_cli.wiring import local_services
 from repomesh_operations.client import Client

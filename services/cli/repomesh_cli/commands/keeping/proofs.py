@@ -6,7 +6,8 @@ import typer
 
 from graphcore.errors import RepomeshError
 from graphcore.vocabulary import Via
-from repomesh_cli.output import AsJson, note, print_json, table
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import note, print_json, table
 from repomesh_cli.session import ask
 from repomesh_operations.core.errors import RefusalError
 from repomesh_operations.core.fields import Nothing

@@ -9,7 +9,8 @@ import typer
 
 from graphcore.identity.wording import key_in_words
 from graphcore.store.snapshots import Snapshot
-from repomesh_cli.output import AsJson, moment, note, place, print_json, say, table, warn_of
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import moment, note, place, print_json, say, table, warn_of
 from repomesh_cli.session import ask
 from repomesh_operations.snapshots import history
 from repomesh_operations.snapshots.steps import FactChange

@@ -9,7 +9,8 @@ import typer
 
 from graphcore.settings import Settings
 from repomesh_cli import backups
-from repomesh_cli.output import AsJson, counted, print_json, report, say, table
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, print_json, report, say, table
 from repomesh_cli.session import ask, database_url, open_session
 from repomesh_operations.snapshots import fsck as check
 from repomesh_operations.snapshots.retention import drop_old

@@ -9,8 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from graphcore.errors import RepomeshError
 from graphcore.snapshots.proofs import Proof, Root
+from repomesh_cli.commands.options import AsJson
 from repomesh_cli.files import read_limited
-from repomesh_cli.output import AsJson, note, print_json, say
+from repomesh_cli.output import note, print_json, say
 from repomesh_resolver.integrity import verify as verifier
 from repomesh_scanner.reader import decode_text
 

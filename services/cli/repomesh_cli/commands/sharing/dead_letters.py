@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, counted, note, print_json, report, say, table
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, note, print_json, report, say, table
 from repomesh_cli.session import ask, ask_all
 from repomesh_operations.core.fields import PageRequest
 from repomesh_operations.dead_letters import (

@@ -8,7 +8,8 @@ import typer
 from graphcore.errors import RepomeshError
 from graphcore.trust import is_claim
 from graphcore.vocabulary import Kind, Source, Status
-from repomesh_cli.output import AsJson, counted, moment, note, report, report_list
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, moment, note, report, report_list
 from repomesh_cli.session import ask, ask_all
 from repomesh_operations.core.fields import MAX_PAGE, PageRequest
 from repomesh_operations.decisions import edges, inference, records

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from repomesh_cli.commands.building.remove import remove
-from repomesh_cli.output import AsJson, counted, report, report_list
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import counted, report, report_list
 from repomesh_cli.session import ask, ask_all
 from repomesh_operations.core.fields import Nothing
 from repomesh_operations.registry import repos, scans, shown

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from repomesh_cli.output import AsJson, note, report, report_list
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import note, report, report_list
 from repomesh_cli.session import ask, ask_all
 from repomesh_operations.access import callers, members, organisations, teams
 from repomesh_operations.core.fields import Nothing, PageRequest

@@ -6,7 +6,8 @@ from uuid import UUID
 
 import typer
 
-from repomesh_cli.output import AsJson, moment, report, report_list
+from repomesh_cli.commands.options import AsJson
+from repomesh_cli.output import moment, report, report_list
 from repomesh_cli.session import ask, ask_all
 from repomesh_operations.access import tokens
 from repomesh_operations.core.fields import PageRequest
