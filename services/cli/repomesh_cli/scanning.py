@@ -64,9 +64,6 @@ async def scan_folders(
         if head_start and len(run.finished) == len(repos):
             # The resolver's turn is when the database needs the most memory.
             head_start.workers.dismiss()
-            if is_new_store:
-                # It also leaves a core idle, on which most of the server's stop can be done.
-                await session.pool.execute("checkpoint")
 
     on_progress(0, len(repos))
     observers = [Subscription[Event](kind, each(observe)) for kind in (ScanCompleted, ScanFailed)]
@@ -76,6 +73,10 @@ async def scan_folders(
     async with services as bus:
         await bus.publish(await unannounced_changes(session.pool))
         await bus.publish([ScanRequested(org_id=org_id, repo_id=r.id, rev=rev) for r in repos])
+        if is_new_store:
+            await bus.drain(ScanRequested)
+            # The resolver leaves a core idle, on which most of the server's stop can be done.
+            await session.pool.execute("checkpoint")
         await bus.drain()
     return run
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
@@ -18,20 +19,21 @@ class LocalBus:
         self._pool = pool
         self._patience = patience
         self._queues: dict[str, list[Mailbox[Event]]] = {}
-        self._pending = 0
-        self._idle = asyncio.Event()
-        self._idle.set()
+        # By topic, the deliveries that are waiting or under way.
+        self._pending: Counter[str] = Counter()
+        self._handled = asyncio.Event()
 
     async def publish(self, events: Sequence[Event]) -> None:
         for event in events:
             for queue in self._queues.get(event.topic, ()):
-                self._pending += 1
-                self._idle.clear()
+                self._pending[event.topic] += 1
                 queue.put(event.repo_id, event, event.correlation_id)
 
-    async def drain(self) -> None:
-        """Wait until every event, and every event that it led to, has been handled."""
-        await self._idle.wait()
+    async def drain(self, kind: type[Event] | None = None) -> None:
+        """Wait until the events of a kind are handled, or else all, with all that they led to."""
+        while self._pending[kind.topic] if kind else self._pending.total():
+            self._handled.clear()
+            await self._handled.wait()
 
     @asynccontextmanager
     async def serving(self, subscriptions: Iterable[Subscription[Any]]) -> AsyncIterator[None]:
@@ -53,6 +55,5 @@ class LocalBus:
         while True:
             async with queue.take(subscription.batch_size) as batch:
                 await deliver(self._pool, subscription, batch, self._patience)
-            self._pending -= len(batch)
-            if not self._pending:
-                self._idle.set()
+            self._pending[subscription.event.topic] -= len(batch)
+            self._handled.set()
