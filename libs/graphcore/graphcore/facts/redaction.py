@@ -48,7 +48,8 @@ def redacted(text: str) -> str:
     if "://" in text:
         text = _URL.sub(_redacted_url, text)
     text = without_tokens(text, HIDDEN)
-    if _HINT.search(lowered := text.lower()):
+    # No statement is without one of these, and most prose is.
+    if ('"' in text or "'" in text or "=" in text) and _HINT.search(lowered := text.lower()):
         lines = zip(text.split("\n"), map(_HINT.search, lowered.split("\n")), strict=True)
         text = "\n".join([_cleared(line, _STATEMENTS) if hint else line for line, hint in lines])
     return _cleared(text, _UNNAMED) if "@tcp(" in text or "auth=(" in text else text

@@ -16,6 +16,8 @@ _KNOWN = re.compile(
 )
 # The characters of hexadecimal, base32 and both kinds of base64, unless they are a 64-bit number.
 _RUN = re.compile(r"(?<![\w+/-])(?!-?0x\w{1,24}\b)[\w+/-]{20,}", re.ASCII)
+# These find out whether there is one several times sooner.
+_RUN_BYTES, _SHORTEST_RUN = re.sub(rb"[\w+/-]", b"w", bytes(range(256))), b"w" * 20
 _HEXADECIMAL = re.compile(
     r"(?i)(?<![a-z\d])(?:(?:0x)?(?=\d*+[a-f])[\da-f]{32,}"
     r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?![a-z\d])"
@@ -34,22 +36,24 @@ def without_known_tokens(text: str, stand_in: str) -> str:
 
 def without_tokens(text: str, stand_in: str) -> str:
     """Also without what only looks random, which takes in hashes and generated ids."""
+    if "PRIVATE KEY-----" in text:
+        text = _PRIVATE_KEY.sub(lambda body: _BASE64.sub(stand_in, body[0]), text)
+    if _SHORTEST_RUN not in text.encode("ascii", "replace").translate(_RUN_BYTES):
+        return text
+    return _RUN.sub(lambda run: _cleared(run[0], stand_in), text)
 
+
+def _cleared(run: str, stand_in: str) -> str:
     def if_varied(found: re.Match[str]) -> str:
         return stand_in if len(set(found[0])) >= _MIN_DISTINCT else found[0]
 
     def if_random(found: re.Match[str]) -> str:
         return stand_in if _is_random(found[0]) else found[0]
 
-    def cleared(found: re.Match[str]) -> str:
-        if _is_random(run := found[0]):
-            return stand_in
-        run = _HEXADECIMAL.sub(if_varied, without_known_tokens(run, stand_in))
-        return _UNBROKEN.sub(if_random, run)
-
-    if "PRIVATE KEY-----" in text:
-        text = _PRIVATE_KEY.sub(lambda body: _BASE64.sub(stand_in, body[0]), text)
-    return _RUN.sub(cleared, text)
+    if _is_random(run):
+        return stand_in
+    run = _HEXADECIMAL.sub(if_varied, without_known_tokens(run, stand_in))
+    return _UNBROKEN.sub(if_random, run)
 
 
 def _is_random(run: str) -> bool:
