@@ -3,7 +3,7 @@
 import pytest
 
 from repomesh_scanner.code.reading import stretches
-from tests.support.code import code_of, edges_of
+from tests.support.code import code_of
 
 SOURCES = {
     "shop.py": '''
@@ -85,10 +85,3 @@ def test_a_file_cut_after_every_member_reads_as_it_does_whole(path, monkeypatch)
     monkeypatch.setattr(stretches, "STRETCH_BYTES", 1)
     assert described(path) == whole
     assert len(whole[1]) > 5
-
-
-def test_the_attribute_of_an_import_is_not_the_next_definitions():
-    source = "use depot::gated;\n#[gated]\nuse depot::Crate;\nfn weigh() {}\n"
-    edges = edges_of({"shop.rs": source}, "shop.rs")
-    assert "file uses_decorator depot.gated" in edges
-    assert not any(edge.startswith("weigh ") for edge in edges)

@@ -23,7 +23,7 @@ _SPREADS = frozenset(
 )
 _NAMED = frozenset({"keyword_argument"})
 _MAY_BE_NAMED = _SPREADS | _NAMED | {"argument", "value_argument", "pair"}
-_NO_ARGUMENTS = frozenset({"block_argument", "comment", "line_comment", "block_comment"})
+_NO_ARGUMENTS = frozenset({"block_argument"})
 
 
 def written_count(match: Match) -> bytes:
@@ -63,7 +63,8 @@ class Shapes:
         names, not_plain = "", self._not_plain
         for argument in listed.named_children if listed.named_child_count else ():
             if (kind := argument.kind_id) not in not_plain:
-                count += 1
+                # A comment is extra, and so is a backslash that ends a line.
+                count += not argument.is_extra
             elif kind in self._named and (word := argument.child(0)):
                 names += "," + source[word.start_byte : word.end_byte].decode()
             elif kind not in self._no_arguments:

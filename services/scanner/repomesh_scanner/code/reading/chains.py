@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from graphcore.code.model import SITE, EdgeKind
 from repomesh_scanner.code import capture
 from repomesh_scanner.code.language import Language
-from repomesh_scanner.code.model import AS_GENERIC, NO_CALL, Mention, Op, Step
+from repomesh_scanner.code.model import AS_GENERIC, NO_CALL, UNKNOWN, Mention, Op, Step
 from repomesh_scanner.code.reading.arguments import Shape, shapes_in, written_count
 from repomesh_scanner.code.reading.captures import Captures, Match, ids_of
 from repomesh_scanner.code.reading.outline import Outline, Scope
@@ -19,7 +19,7 @@ from repomesh_scanner.code.reading.outline import Outline, Scope
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# [step, kind, owner, line, shape]. What encloses a name tells how it is used, and so the kind.
+# [step, kind, packed owner and line, shape]. What encloses a name tells how it is used: its kind.
 Site = list[Any]
 # A node, the step of its first name, whether that name is a mention, the dotted members that are
 # joined to it, and its scope.
@@ -29,7 +29,13 @@ _Link = tuple[int, int, Match, "_Link | None"]
 
 _MEMBER, _CALL, _INSTANCE, _SAME = int(Op.MEMBER), int(Op.CALL), int(Op.INSTANCE), -1
 _REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
+# Less a step, it stands for the result of calling that. Most results are never asked for.
+_RESULT = UNKNOWN - 1
 GENERIC_MARK = f"/{AS_GENERIC}".encode()
+
+
+def _by_kind() -> dict[EdgeKind | None, dict[int, list[Any]]]:
+    return defaultdict(lambda: defaultdict(list))
 
 
 class Chains:
@@ -39,12 +45,13 @@ class Chains:
         # Labels stay bytes until the end, since most come many times.
         self.steps: dict[tuple[int, int, bytes], int] = {}
         self._listed_steps: list[tuple[int, int, bytes]] = []
-        self._packed: dict[tuple[int, EdgeKind | None], list[bytes]] = defaultdict(list)
-        self._shapes: dict[tuple[int, EdgeKind | None], list[Shape]] = defaultdict(list)
+        # Of the settled sites, by kind and step.
+        self._places: dict[EdgeKind | None, dict[int, list[bytes]]] = _by_kind()
+        self._shapes: dict[EdgeKind | None, dict[int, list[Shape]]] = _by_kind()
         # The rest is of one stretch of the file.
         self.sites: list[Site] = []
         # By node id: its step and, if nothing is built on it, its site.
-        self.step_of: dict[int, int] = {}
+        self._step_of: dict[int, int] = {}
         self.site_of: dict[int, Site | None] = {}
         self._above: dict[int, _Link] = {}
 
@@ -83,6 +90,10 @@ class Chains:
     def step(self, op: int, operand: int, label: bytes = b"") -> int:
         return self.steps.setdefault((op, operand, label), len(self.steps))
 
+    def step_of(self, node_id: int) -> int:
+        step = self._step_of.get(node_id, UNKNOWN)
+        return step if step > _RESULT else self.step(_CALL, _RESULT - step)
+
     def step_at(self, position: int) -> tuple[int, int, bytes]:
         if position >= len(self._listed_steps):
             self._listed_steps += islice(self.steps, len(self._listed_steps), None)
@@ -91,22 +102,22 @@ class Chains:
     def follow(self, starts: Iterable[Start]) -> None:  # noqa: C901 - calls would cost a third
         """Each start is followed to its end before the next is taken."""
         above, source, shape_of = self._above, self._outline.source, self._shape_of
-        steps, sites, step_of, site_of = self.steps, self.sites, self.step_of, self.site_of
+        steps, sites, step_of, site_of = self.steps, self.sites, self._step_of, self.site_of
+        pack, passed = SITE.pack, self._places[None]
         forks: list[tuple[_Link, int, Site | None]] = []
         for node, step, is_mention, members, scope in starts:
             site: Site | None = None
+            link = above.get(key := node.id)
             if is_mention or members:
-                line = node.start_point[0] + 1
-                if is_mention:
-                    sites.append(site := [step, _REFERENCES, scope.owner, line, NO_CALL])
+                place = pack(scope.owner, node.start_point[0] + 1)
                 if members:
                     for label in members.split(b"."):
-                        if site:
-                            site[1] = None
+                        if is_mention:
+                            passed[step].append(place)
                         step = steps.setdefault((_MEMBER, step, label), len(steps))
-                        sites.append(site := [step, _REFERENCES, scope.owner, line, NO_CALL])
-            step_of[key := node.id] = step
-            link = above.get(key)
+                        is_mention = True
+                sites.append(site := [step, _REFERENCES, place, NO_CALL])
+            step_of[key] = step
             while link or forks:
                 if not link:
                     site_of[key] = site
@@ -131,12 +142,16 @@ class Chains:
                         if site and site[1] is _REFERENCES:
                             site[1] = None
                         step = steps.setdefault((op, step, label), len(steps))
-                        site = [step, _REFERENCES, scope.owner, name.start_point[0] + 1, NO_CALL]
+                        place = pack(scope.owner, name.start_point[0] + 1)
+                        site = [step, _REFERENCES, place, NO_CALL]
                         sites.append(site)
                 elif op == _CALL:
                     # In `f(x)(y)` the second call is not of `f`.
                     if site and site[1] is not _CALLS:
-                        site[1], site[4] = _CALLS, shape_of(match, source)
+                        site[1], site[3] = _CALLS, shape_of(match, source)
+                    if key not in above:
+                        step_of[key], link = _RESULT - step, None
+                        continue
                     step = steps.setdefault((op, step, b""), len(steps))
                 elif op == _INSTANCE:
                     step, site = self.step(op, step), None
@@ -145,21 +160,24 @@ class Chains:
             site_of[key] = site
 
     def unresolved_calls(self) -> int:
-        return len(self._calls) - sum(map(self.step_of.__contains__, self._calls))
+        return len(self._calls) - sum(map(self._step_of.__contains__, self._calls))
 
     def decoded_steps(self) -> list[Step]:
         return [(op, operand, label.decode()) for op, operand, label in self.steps]
 
     def settle(self) -> None:
         """End a stretch: its sites no longer change."""
-        packed, shapes, pack = self._packed, self._shapes, SITE.pack
-        for step, kind, owner, line, shape in self.sites:
-            packed[key := (step, kind)].append(pack(owner, line))
+        places, shapes = self._places, self._shapes
+        for step, kind, place, shape in self.sites:
+            places[kind][step].append(place)
             if kind is not _REFERENCES and kind is not None:
-                shapes[key].append(shape)
-        for held in (self.sites, self.step_of, self.site_of, self._above):
+                shapes[kind][step].append(shape)
+        for held in (self.sites, self._step_of, self.site_of, self._above):
             held.clear()
 
     def mentions(self) -> list[Mention]:
-        shapes = self._shapes
-        return [Mention(*key, b"".join(sites), shapes[key]) for key, sites in self._packed.items()]
+        mentions: list[Mention] = []
+        for kind, places in self._places.items():
+            shapes = map(self._shapes[kind].get, places, repeat(list[Shape]()))
+            mentions += map(Mention, places, repeat(kind), map(b"".join, places.values()), shapes)
+        return mentions

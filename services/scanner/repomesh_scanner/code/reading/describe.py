@@ -1,8 +1,12 @@
 """A definition's signature and the first sentence of its doc comment."""
 
 import re
+from typing import TYPE_CHECKING
 
 from graphcore.facts.redaction import redacted
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 MAX_SIGNATURE = 400
 # A function's is compared parameter by parameter, so it is kept whole.
@@ -11,6 +15,7 @@ MAX_DOC = 200
 _MAX_COMMENT_LINES = 80
 _MAX_COMMENT_BYTES = 4000
 
+_DECORATORS = ("decorator", "attribute_item")
 _COMMENT_STARTS = (b"//", b"/*", b"*", b"# ", "#\N{NO-BREAK SPACE}".encode(), b"##")
 _ATTRIBUTE_STARTS = (b"@", b"#[", b"[")
 _FIRST_BYTES = bytes(start[0] for start in _COMMENT_STARTS + _ATTRIBUTE_STARTS)
@@ -37,6 +42,13 @@ _SENTENCE_END = re.compile(
 )
 # `in` finds a number among bytes much sooner than it finds bytes.
 _HASH, _SLASH, _LINE_FEED = b"#/\n"
+
+
+def start_with_decorators(node: "Node") -> int:
+    """Where a definition starts, with the decorators and comments that stand before it."""
+    while (before := node.prev_named_sibling) and (before.type in _DECORATORS or before.is_extra):
+        node = before
+    return node.start_byte
 
 
 def without_attributes(modifiers: bytes) -> bytes:

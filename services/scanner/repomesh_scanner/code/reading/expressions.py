@@ -10,7 +10,7 @@ from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
-from graphcore.code.model import FILE, EdgeKind, SymbolKind
+from graphcore.code.model import FILE, SITE, EdgeKind, SymbolKind
 from repomesh_scanner.code import capture
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import (
@@ -225,8 +225,8 @@ class Expressions:
         """Put the classes without a name that stand around a scope before a symbol."""
         bases, container = [], scope.container
         while scope.parent and scope.container == container:
-            if scope.base in self._step_of:
-                bases.append(self._step_of[scope.base])
+            if (base := self._step_of(scope.base)) != UNKNOWN:
+                bases.append(base)
             scope = scope.parent
         for base in reversed(bases):
             position = FILE - 1 - self._unnamed.setdefault((position, base), len(self._unnamed))
@@ -271,16 +271,11 @@ class Expressions:
         return step
 
     def _value(self, match: Match) -> int:
-        step_of = self._step_of
-        if (
-            capture.DECLARED in match
-            and (step := step_of.get(match[capture.DECLARED][0].id)) is not None
-        ):
+        declared, value = match.get(capture.DECLARED), match.get(capture.VALUE)
+        if declared and (step := self._step_of(declared[0].id)) != UNKNOWN:
             self._declared.add(instance := self._chains.step(_INSTANCE, step))
             return instance
-        return (
-            step_of.get(match[capture.VALUE][0].id, UNKNOWN) if capture.VALUE in match else UNKNOWN
-        )
+        return self._step_of(value[0].id) if value else UNKNOWN
 
     def _assign_local(self, match: Match, scope: Scope) -> None:
         name = match[capture.NAME][0]
@@ -310,15 +305,16 @@ class Expressions:
                     continue
                 site[1] = kind
                 if kind is EdgeKind.USES_DECORATOR and self._language.calls_decorators:
-                    site[4] = 1 if site[4] == NO_CALL else site[4]
+                    site[3] = 1 if site[3] == NO_CALL else site[3]
                 if kind is EdgeKind.USES_DECORATOR and suffix:
                     op, operand, label = chains.step_at(site[0])
                     name = label.partition(b"/")[0].removesuffix(suffix) + suffix
                     site[0] = chains.step(op, operand, name)
                 elif kind is not EdgeKind.USES_DECORATOR:
-                    site[2] = self._outline.scope_at(node.start_byte).container
-                    if site[2] != FILE and self._reading.symbols[site[2]].kind in TYPE_KINDS:
-                        self._reading.bases.setdefault(site[2], []).append(site[0])
+                    heir = self._outline.scope_at(node.start_byte).container
+                    site[2] = SITE.pack(heir, SITE.unpack(site[2])[1])
+                    if heir != FILE and self._reading.symbols[heir].kind in TYPE_KINDS:
+                        self._reading.bases.setdefault(heir, []).append(site[0])
                     else:
                         site[1] = _REFERENCES
 
@@ -328,9 +324,8 @@ class Expressions:
             scope = self._outline.scope_at(node.start_byte)
             if scope.is_muted:
                 continue
-            if capture.VALUE in match and match[capture.VALUE][0].id in self._step_of:
-                step = self._step_of[match[capture.VALUE][0].id]
-            else:
+            step = self._step_of(match[capture.VALUE][0].id) if capture.VALUE in match else UNKNOWN
+            if step == UNKNOWN:
                 local = match[capture.LOCAL][0] if capture.LOCAL in match else node
                 step = self._chains.step(_NAME, FILE, text_of(local).strip("\"'").encode())
             name = "default" if capture.DEFAULT in match else text_of(node).strip("\"'")

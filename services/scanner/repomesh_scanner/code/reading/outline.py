@@ -1,5 +1,6 @@
 """A file's nested scopes, and the symbols, variables and imports that each declares."""
 
+import re
 from bisect import bisect_right
 from operator import itemgetter
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ _VARIABLE, _FUNCTION, _EXTENSION = SymbolKind.VARIABLE, SymbolKind.FUNCTION, Sym
 _OPEN_KINDS = (SymbolKind.INTERFACE, SymbolKind.ENUM)
 _ANY_NUMBER = 99
 DOT = ord(".")
+_BLANK = re.compile(rb"\s*+")
 # Among nodes of one span, the order from outside in.
 _RANKS = {
     capture.NAMESPACE: 0,
@@ -62,9 +64,9 @@ class Scope(Struct, gc=False):
 
 
 class Outline:
-    def __init__(self, language: Language, source: bytes) -> None:
+    def __init__(self, language: Language, source: bytes, root: "Node") -> None:
         self._language, self.source = language, source
-        self.reading = Reading(line_count=source.count(b"\n") + 1 - source.endswith(b"\n"))
+        self.reading = Reading(line_count=root.end_point[0] + 1 - source.endswith(b"\n"))
         # Parallel to the symbols.
         self.nodes: list[Node] = []
         # These four are of the latest stretch.
@@ -92,7 +94,6 @@ class Outline:
         """Take in the next stretch of the file."""
         self.assignments, self.import_nodes, self.name_ids = [], [], set()
         self.assigned_members = []
-        self._decorators.clear()
         found = captures.definitions()
         found += [(subject, match) for subject in _RANKS for match in captures.by_subject[subject]]
         events = []
@@ -173,8 +174,6 @@ class Outline:
     def _import(self, node: "Node") -> None:
         imports, scope = self.reading.imports, self._scope
         first = len(imports)
-        # Those before an import are its own.
-        self._decorators.clear()
         for imported in self._language.imports(node):
             imported.scope = scope.container
             imported.line = imported.line or node.start_point[0] + 1
@@ -244,8 +243,19 @@ class Outline:
                 match[capture.BODY][0].start_byte if capture.BODY in match else scope.end
             )
             scope.shadows = name if self._language.runs_class_bodies else b""
-        while self._decorators:
-            self._decorators.pop().owner = position
+        if self._decorators:
+            self._decorate(position, node)
+
+    def _decorate(self, position: int, node: "Node") -> None:
+        """Those of a statement, or of anything else that is no symbol, stay with what holds it."""
+        start = self._decorators[0].end
+        # The text mostly tells, and much sooner than the tree.
+        if not _BLANK.fullmatch(self.source, start, node.start_byte):
+            start = describe.start_with_decorators(node)
+        for scope in self._decorators:
+            if scope.end >= start:
+                scope.owner = position
+        self._decorators.clear()
 
     def _add(self, kind: SymbolKind, node: "Node", match: Match, name: str, parent: int) -> int:
         """Add a symbol, or return the earlier one if this only declares or assigns it again."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # Queries slow down with the square of the depth, and people write nothing this deep.
 MAX_DEPTH = 600
-STRETCH_BYTES = 5120
+STRETCH_BYTES = 32768
 
 # What holds a body of members that share no local variable, in any of the grammars.
 _HOLDERS = frozenset(

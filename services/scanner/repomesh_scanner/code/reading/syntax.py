@@ -24,7 +24,7 @@ def read(language: Language, content: bytes) -> Reading:
     if reason := _reason_to_skip(source):
         return Reading(skipped=reason)
     root = _parsed(language, source)
-    outline = Outline(language, source)
+    outline = Outline(language, source, root)
     expressions = Expressions(language, outline)
     for captures in stretches(language, root):
         outline.add(captures)

@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from graphcore.code.model import Symbol, SymbolKind
+from repomesh_scanner.code.reading.describe import start_with_decorators
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -99,7 +100,6 @@ _MARKS = {
 }
 # What a definition must hold for any mark to be looked for.
 _MAY_HAVE = re.compile(rb"[@\[=`]|required")
-_BEFORE = ("decorator", "attribute_item")
 _SCHEMA = re.compile(
     rb"(?:z|zod|[Jj]oi|[Yy]up)\s*\.|\w*[sS]chema\s*\.\s*(?:extend|merge|pick|omit|partial|strict)\("
 )
@@ -139,10 +139,8 @@ def marks(
 
 
 def _before(node: "Node", source: bytes) -> bytes:
-    first = node
-    while (before := first.prev_named_sibling) and (before.type in _BEFORE or before.is_extra):
-        first = before
-    return re.sub(rb"(?m)^[ \t]*(//|# |/?\*).*", b"", source[first.start_byte : node.start_byte])
+    start = start_with_decorators(node)
+    return re.sub(rb"(?m)^[ \t]*(//|# |/?\*).*", b"", source[start : node.start_byte])
 
 
 def _head(symbol: Symbol, node: "Node", source: bytes) -> bytes:
