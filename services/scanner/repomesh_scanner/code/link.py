@@ -56,7 +56,7 @@ def link(tree: Tree, path: str, reading: Reading) -> Linked:
 
 class _Edges:
     def __init__(self, names: FileNames) -> None:
-        self._names, self._has_overloads = names, names.language.overloads
+        self._names = names
         self.edges: dict[tuple[EdgeKind, Resolver, str, str, int | None], Edge] = {}
         # One use for each key and enclosing symbol. The edges hold every line.
         self.uses: dict[tuple[str, int], Use] = {}
@@ -75,7 +75,7 @@ class _Edges:
     def add_mentions(self) -> int:
         """Add the edges of all names and calls, and return the number of calls left unresolved."""
         names, steps, unresolved = self._names, self._names.reading.steps, 0
-        targets = names.all_steps()
+        targets, has_overloads = names.all_steps(), names.language.overloads
         through_value: list[bool] = []
         for op, operand, _ in steps:
             through_value.append(through_value[operand] if op == _MEMBER else op in _GIVE_VALUES)
@@ -98,9 +98,8 @@ class _Edges:
                 resolver = _RECEIVER
             else:
                 resolver = _SCOPE if target.place == names.path else _IMPORT
-            self._add(
-                kind or _REFERENCES, resolver, target, mention.packed_sites, steps[mention.step][2]
-            )
+            label = steps[mention.step][2] if has_overloads else ""
+            self._add(kind or _REFERENCES, resolver, target, mention.packed_sites, label)
             if mention.shapes and target.kind in OUTSIDE:
                 self._add_calls(target, mention)
             if kind in INHERITS and target.kind in OUTSIDE and names.language.names_interfaces:
@@ -148,7 +147,7 @@ class _Edges:
         path, name, arguments = target.place, target.name, None
         if target.kind in OUTSIDE:
             path, name = "", self._use(kind, target, sites)
-        if self._has_overloads and (count := label.partition("/")[2]).isdigit():
+        if label and (count := label.partition("/")[2]).isdigit():
             arguments = int(count)
         if edge := self.edges.get((kind, resolver, path, name, arguments)):
             edge.packed_sites += sites

@@ -61,6 +61,8 @@ def _in_role(use: Use, role: Role) -> Use:
 
 
 def _storable(tree: Tree, path: str, facts: list[Fact], blind: list[Blind]) -> tuple[Fact, ...]:
+    if not facts:
+        return ()
     package = tree.component_of(path)
     kept: dict[Fact, None] = {}
     any_nul = holds_nul(encode(facts))

@@ -85,7 +85,9 @@ class FileNames:
         built_on = {operand for op, operand, _ in steps if _NAME < op < _SYMBOL}
         for op, operand, label in steps:
             try:
-                if op == _NAME or op >= _SYMBOL:
+                if op == _NAME:
+                    targets.append(self.name(operand, label))
+                elif op >= _SYMBOL:
                     targets.append(self._start(op, operand, label))
                 elif op == _CALL and len(targets) not in built_on:
                     targets.append(None)
@@ -158,17 +160,15 @@ class FileNames:
 
     def imported(self, imported: Import, suffix: str = "") -> Target | None:
         target = self.module(imported)
-        suffix = f"/{AS_GENERIC}" if imported.is_generic else suffix
-        *outer, last = (imported.name + suffix).split(".")
-        for name in outer:
+        if not (target and imported.name):
+            return target
+        last = imported.name + (f"/{AS_GENERIC}" if imported.is_generic else suffix)
+        while target and "." in last:
+            name, _, last = last.partition(".")
             # In Rust a module may export a function under the name of the submodule that holds it.
-            child = (
-                target
-                and self.language.module_names
-                and self.language.submodule(self.tree, target, name)
-            )
-            target = child or (target and members.member(self.tree, target, name))
-        return target and members.member(self.tree, target, last) if imported.name else target
+            child = self.language.module_names and self.language.submodule(self.tree, target, name)
+            target = child or members.member(self.tree, target, name)
+        return target and members.member(self.tree, target, last)
 
     def name(self, scope: int, label: str, is_base: bool = False) -> Target | None:
         """What a name means inside the symbol at a position.
@@ -185,7 +185,7 @@ class FileNames:
         if language.reopens_modules:
             return open_classes.name(self, scope, label)
         maybe: list[str] = []
-        for position in self.outwards(scope):
+        for position in (FILE,) if scope == FILE else self.outwards(scope):
             kind = symbols[position].kind if position != FILE else None
             if kind in TYPE_KINDS and language.implicit_receiver:
                 found = self._in_type(position, label, is_base)
