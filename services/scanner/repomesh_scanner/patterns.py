@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from repomesh_scanner.regexes import regex
+
 _ENDING = re.compile(r"\*?[^*]*")
 
 
@@ -18,14 +20,19 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     if not others:
         return lambda path: f"/{path}".endswith(endings)
     names = re.compile("|".join(_regex(posixpath.basename(p)) for p in others))
-    whole = rf"(?:^|/)(?:{'|'.join(map(_regex, others))})\Z"
+    whole = regex(rf"/(?:{'|'.join(map(_regex, others))})\Z")
 
     def matches(path: str) -> bool:
-        return f"/{path}".endswith(endings) or bool(
-            names.fullmatch(path, path.rfind("/") + 1) and re.search(whole, path)
+        return (path := f"/{path}").endswith(endings) or bool(
+            names.fullmatch(path, path.rfind("/") + 1) and whole.search(path)
         )
 
     return matches
+
+
+def extension_of(path: str) -> str:
+    """Of a path or a pattern. A name without a dot is its own."""
+    return path.rpartition("/")[2].rpartition(".")[2]
 
 
 def _regex(pattern: str) -> str:

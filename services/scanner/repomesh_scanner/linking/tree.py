@@ -9,14 +9,14 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 import msgspec
 
 from graphcore.facts import ROOT, folders_around
 from repomesh_scanner.linking.deployables import deployable_folders
-from repomesh_scanner.patterns import matcher
+from repomesh_scanner.patterns import extension_of, matcher
 from repomesh_scanner.reader import Reader
 
 T = TypeVar("T")
@@ -241,15 +241,28 @@ def folders_above(path: str) -> Iterator[str]:
 
 @kept_query(tuple[str, ...])
 def _glob(tree: Tree, *patterns: str) -> tuple[str, ...]:
-    return tuple(filter(matcher(patterns), tree._listing()))
+    extensions = set(map(extension_of, patterns))
+    if "*" in "".join(extensions):
+        return tuple(filter(matcher(patterns), tree._listing()))
+    paths = chain.from_iterable(_by_extension(tree).get(each, ()) for each in extensions)
+    return tuple(sorted(filter(matcher(patterns), paths)))
+
+
+@query
+def _by_extension(tree: Tree) -> dict[str, list[str]]:
+    return _grouped(tree._listing(), extension_of)
 
 
 @query
 def _folders(tree: Tree) -> dict[str, list[str]]:
-    folders: dict[str, list[str]] = {}
-    for path in tree._listing():
-        folders.setdefault(folder_of(path), []).append(path)
-    return folders
+    return _grouped(tree._listing(), folder_of)
+
+
+def _grouped(paths: Sequence[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for path in paths:
+        groups.setdefault(key(path), []).append(path)
+    return groups
 
 
 @kept_query(tuple[str, ...])

@@ -8,7 +8,7 @@ from graphcore.vocabulary import Role
 from repomesh_scanner.code import languages
 from repomesh_scanner.frameworks import readers as frameworks
 from repomesh_scanner.frameworks.leads import readers as leads
-from repomesh_scanner.patterns import matcher
+from repomesh_scanner.patterns import extension_of, matcher
 from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers import infra, schemas
 from repomesh_scanner.readers.deploy import readers as deploy
@@ -36,7 +36,7 @@ _Test = Callable[[str], bool]
 def readers_for(path: str) -> tuple[Reader[Any], ...]:
     """Fixtures, which are often malformed on purpose, and vendored copies are not read."""
     name = path.rpartition("/")[2]
-    usual, is_special, tests = _candidates(_extension(name), "." in name)
+    usual, is_special, tests = _candidates(extension_of(name), "." in name)
     found = [reader for reader, test in tests if test(path)] if is_special(path) else usual
     if not found or (role := role_of(path)) in (Role.FIXTURE, Role.VENDORED):
         return ()
@@ -66,10 +66,6 @@ def _by_extension() -> dict[str, list[tuple[Reader[Any], str]]]:
     found: dict[str, list[tuple[Reader[Any], str]]] = {}
     for reader in READERS:
         for pattern in reader.patterns:
-            extension = _extension(pattern)
+            extension = extension_of(pattern)
             found.setdefault("*" if "*" in extension else extension, []).append((reader, pattern))
     return found
-
-
-def _extension(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[2]
