@@ -65,7 +65,7 @@ async def check_folders(asker: Asker, workers: Workers, wanted: Wanted) -> Check
         for found, target in targets:
             revs = bases.get(target.name), heads.get(target.name)
             try:
-                repo, left = await _scan(asker, workers, found.folder, target, *revs, gaps)
+                repo, left = await _scan(asker, workers, found.path, target, *revs, gaps)
             except (SourceError, UnreadableChangeError) as error:
                 raise RepomeshError(f"{target.name}: {error}") from None
             unchanged += left
@@ -83,14 +83,14 @@ def _checkouts(paths: Sequence[Path]) -> tuple[list[Found], list[Gap]]:
     """The git repositories at the paths, and a gap for each plain folder beside them."""
     every: dict[Path, Found] = {}
     for path in paths:
-        inside = {found.folder: found for found in discover(_root(path))}
+        inside = {found.path: found for found in discover(_root(path))}
         if not any(map(is_git, inside)):
             raise RepomeshError(
                 f"{path.resolve()} is a plain folder, which has no revisions. Give a git checkout."
             )
         every |= inside
     message = "it is a plain folder, which has no revisions, so its changes are not checked"
-    plain = [found for found in every.values() if not is_git(found.folder)]
+    plain = [found for found in every.values() if not is_git(found.path)]
     gaps = [Gap(kind=GapKind.LIMIT, message=message, repo=found.names[0]) for found in plain]
     return [found for found in every.values() if found not in plain], gaps
 
@@ -98,14 +98,14 @@ def _checkouts(paths: Sequence[Path]) -> tuple[list[Found], list[Gap]]:
 def _root(path: Path) -> Path:
     """The checkout that a folder is in, unless it is a folder of checkouts."""
     folder = path.resolve()
-    if folder.is_dir() and not any(is_git(found.folder) for found in discover(folder)):
+    if folder.is_dir() and not any(is_git(found.path) for found in discover(folder)):
         return next(filter(is_git, folder.parents), path)
     return path
 
 
 async def _target(asker: Asker, found: Found, name: str | None) -> Target:
     if isinstance(asker, Session) and not name and not found.origin:
-        name = await repo_in_folder(asker.pool, asker.caller.org_id, found.folder)
+        name = await repo_in_folder(asker.pool, asker.caller.org_id, found.path)
     reference = name or found.origin or local_url(found.names[0])
     return await asker.ask(check_target, TargetRequest(repo=reference))
 

@@ -14,7 +14,7 @@ from repomesh_cli.session import Session
 from repomesh_operations.registry.local import Folder, Registered, register, repo_in_folder
 from repomesh_scanner.scan.head_start import HeadStart
 from repomesh_scanner.sources import SourceError
-from repomesh_scanner.sources.discover import discover, is_empty
+from repomesh_scanner.sources.discover import Found, find_folders, is_empty
 from repomesh_scanner.trial.revisions import require_revision
 
 _MAX_CAUSES = 5
@@ -28,16 +28,12 @@ class ScanRun:
     finished: dict[UUID, bool] = field(default_factory=dict)
 
 
-def find_folders(paths: Sequence[Path]) -> list[Folder]:
-    return [Folder(f.folder, f.names, f.origin) for path in paths for f in discover(path)]
-
-
 async def scan_folders(
     session: Session,
     paths: Sequence[Path],
     rev: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
-    folders: Sequence[Folder] | None = None,
+    folders: Sequence[Found] | None = None,
     head_start: HeadStart | None = None,
     must_find: bool = True,
 ) -> ScanRun:
@@ -51,7 +47,8 @@ async def scan_folders(
     folders, skipped = await _scannable(session, folders, rev)
     if skipped and not folders and must_find:
         raise RepomeshError("\n".join(["Nothing was scanned.", *skipped[:_MAX_CAUSES]]))
-    run = ScanRun(await register(session.pool, org_id, roots, folders))
+    listed = [Folder(each.path, each.names, each.origin) for each in folders]
+    run = ScanRun(await register(session.pool, org_id, roots, listed))
     run.registered.warnings += skipped
     is_new_store = bool(head_start and head_start.begun)
     turns = {folder: turn for turn, folder in enumerate(head_start.begun if head_start else ())}
@@ -82,8 +79,8 @@ async def scan_folders(
 
 
 async def _scannable(
-    session: Session, folders: Sequence[Folder], rev: str | None
-) -> tuple[list[Folder], list[str]]:
+    session: Session, folders: Sequence[Found], rev: str | None
+) -> tuple[list[Found], list[str]]:
     """The folders that have something to scan, and why each of the others is skipped."""
     kept, skipped = [], []
     for folder in folders:

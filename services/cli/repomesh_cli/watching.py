@@ -11,9 +11,9 @@ import watchfiles
 from graphcore.errors import RepomeshError
 from graphcore.logs import get_logger
 from repomesh_cli.output import counted, note
-from repomesh_cli.scanning import find_folders, scan_folders
+from repomesh_cli.scanning import scan_folders
 from repomesh_cli.session import Session
-from repomesh_operations.registry.local import Folder
+from repomesh_scanner.sources.discover import Found, find_folders
 from repomesh_scanner.sources.walk import NEVER_SOURCE
 
 RETRY_SECONDS = 3
@@ -46,7 +46,7 @@ class _Watcher:
         self._roots = roots
         self._home = session.settings.home.resolve()
         # The folders that repositories are read from.
-        self._folders: dict[Path, Folder] = {}
+        self._folders: dict[Path, Found] = {}
         self._changed: set[Path] = set()
         self._woken = asyncio.Event()
 
@@ -106,7 +106,7 @@ class _Watcher:
             ]
         await self._scan(folders)
 
-    async def _scan(self, folders: list[Folder]) -> None:
+    async def _scan(self, folders: list[Found]) -> None:
         run = await scan_folders(self._session, self._roots, folders=folders, must_find=False)
         for warning in run.registered.warnings:
             note(f"warning: {warning}")

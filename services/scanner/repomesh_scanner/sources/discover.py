@@ -1,7 +1,7 @@
 """Find the repositories at or below a path."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +18,7 @@ _PROJECT_FOLDERS = {"src", ".github"}
 
 @dataclass(frozen=True)
 class Found:
-    folder: Path
+    path: Path
     # Names to give it, best first: its folder's, then that behind more and more of its parents'.
     names: tuple[str, ...]
     origin: str | None
@@ -28,6 +28,10 @@ def discover(path: Path) -> list[Found]:
     """A repository itself, or each repository in a folder, through any group folders."""
     require_folder(path)
     return [_describe(folder) for folder in _repos(path.resolve(), 0)]
+
+
+def find_folders(paths: Iterable[Path]) -> list[Found]:
+    return [found for path in paths for found in discover(path)]
 
 
 def is_empty(folder: Path) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from graphcore.errors import RepomeshError
 from graphcore.settings import Settings
 from repomesh_cli.output import counted, note, print_json, say, table, warn_of
-from repomesh_cli.scanning import ScanRun, find_folders, scan_folders
+from repomesh_cli.scanning import ScanRun, scan_folders
 from repomesh_cli.session import open_session, result_of
 from repomesh_operations.graph.gaps import MAX_GAPS_OF_A_KIND, GapKind, gaps_in
 from repomesh_operations.questions.status import (
@@ -21,8 +21,8 @@ from repomesh_operations.questions.status import (
     dead_letter_count,
     status,
 )
-from repomesh_operations.registry.local import Folder
 from repomesh_scanner.scan.head_start import HeadStart
+from repomesh_scanner.sources.discover import Found, find_folders
 
 
 class Outcome(NamedTuple):
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 def run(
     settings: Settings,
     paths: list[Path],
-    folders: list[Folder] | None,
+    folders: list[Found] | None,
     rev: str | None,
     head_start: HeadStart,
 ) -> Outcome:
@@ -47,7 +47,7 @@ def run(
 async def _scan(
     settings: Settings,
     paths: list[Path],
-    folders: list[Folder],
+    folders: list[Found],
     rev: str | None,
     head_start: HeadStart,
 ) -> Outcome:

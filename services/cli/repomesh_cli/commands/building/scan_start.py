@@ -12,8 +12,8 @@ from repomesh_cli.embedded.server import creating_store
 from repomesh_scanner.sources import require_folder
 
 if TYPE_CHECKING:
-    from repomesh_operations.registry.local import Folder
     from repomesh_scanner.scan.head_start import HeadStart
+    from repomesh_scanner.sources.discover import Found
 
 # Enough repositories to keep the workers busy while the store is created.
 _READ_AHEAD = 8
@@ -38,9 +38,9 @@ def start(paths: list[Path], rev: str | None = None, as_json: bool = False) -> N
     scan_run.report(outcome, as_json, time.monotonic() - started)
 
 
-def _begin(paths: list[Path], head_start: "HeadStart") -> "list[Folder]":
+def _begin(paths: list[Path], head_start: "HeadStart") -> "list[Found]":
     """Find the folders, and scan the first while the store is being created."""
-    from repomesh_cli.scanning import find_folders
+    from repomesh_scanner.sources.discover import find_folders
 
     folders = find_folders(paths)
     head_start.begin({f.path: f.origin or local_url(f.names[0]) for f in folders[:_READ_AHEAD]})
