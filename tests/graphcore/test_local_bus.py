@@ -1,8 +1,9 @@
+import asyncio
 from uuid import uuid4
 
 from graphcore.bus import Subscription
 from graphcore.bus.local import LocalBus
-from graphcore.events import ScanRequested
+from graphcore.events import RepoChanged, ScanRequested
 
 
 def requests(*revs):
@@ -28,6 +29,26 @@ async def test_a_poison_event_is_kept_and_spares_its_batch(pool):
 
     assert await run(pool, handler, requests("a", "poison", "b")) == ["poison"]
     assert handled == {"a", "b"}
+
+
+async def test_one_kind_can_be_drained_while_what_it_led_to_is_under_way(pool):
+    bus, released, handled = LocalBus(pool), asyncio.Event(), []
+
+    async def scan(events):
+        await bus.publish([RepoChanged(org_id=uuid4(), repo_id=uuid4())])
+        handled.append("request")
+
+    async def resolve(events):
+        await released.wait()
+        handled.append("change")
+
+    async with bus.serving([Subscription(ScanRequested, scan), Subscription(RepoChanged, resolve)]):
+        await bus.publish(requests("a"))
+        await bus.drain(ScanRequested)
+        assert handled == ["request"]
+        released.set()
+        await bus.drain()
+        assert handled == ["request", "change"]
 
 
 async def test_an_outage_is_waited_out(pool):
