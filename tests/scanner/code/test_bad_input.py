@@ -64,6 +64,19 @@ def test_how_a_file_is_saved_changes_nothing(saved):
     assert linked({"a.py": saved}) == linked({"a.py": SOURCE})
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "user", "using"),
+    [
+        ("Till.CS", "public class Till {}", "Shop.cs", "class Shop { Till till; }"),
+        ("Till.PHP", "<?php class Till {}", "Shop.php", "<?php new Till();"),
+        ("till.JS", "exports.Till = class {};", "shop.js", "new (require('./till.JS').Till)();"),
+    ],
+)
+def test_an_extension_in_upper_case_is_read_where_the_language_takes_it(name, source, user, using):
+    found = edges_of({name: source, user: using}, user)
+    assert any(edge.endswith(f" {name}:Till") for edge in found)
+
+
 async def test_evidence_in_code_with_bare_carriage_returns_is_on_the_one_line_that_git_sees(mesh):
     code = '// a\rimport {pay} from "lib";\rexport function buy() {\r  pay();\r}\r'
     mesh.write("lib", npm("lib") | {"index.js": "// a\rexport function pay() {}\r"})

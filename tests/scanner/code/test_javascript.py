@@ -51,6 +51,8 @@ def test_barrels_aliases_and_defaults_reach_the_definition():
         ("module.exports = () => {}", "import x from './a'; x()", "exports"),
         ("exports.run = function () {}", "const { run: go } = require('./a'); go()", "run"),
         ("function run() {}; module.exports = { run }", "const x = require('./a').run; x()", "run"),
+        ("exports.A = class { run() {} }", "const { A } = require('./a'); new A().run()", "A.run"),
+        ("module.exports = { A: class { run() {} } }", "new (require('./a').A)().run()", "A.run"),
         ("module.exports = { run() {} }", "import x from './a'; x.run()", "run"),
         ("export default () => {}", "import x from './a'; x()", "default"),
         ("export default class A {}", "import x from './a'; new x()", "A"),

@@ -30,7 +30,7 @@ _IMPLICIT_NAMES = {namespace: re.compile(names) for namespace, names in _IMPLICI
 class CSharp(Language):
     name = family = "csharp"
     ecosystem = Ecosystem.NUGET
-    patterns = ("*.cs",)
+    patterns = ("*.cs", "*.CS", "*.Cs")
     grammar_source = "tree_sitter_c_sharp:language"
     query_files = ("csharp.scm",)
     names_interfaces = True

@@ -36,7 +36,7 @@ _BEFORE_A_SIGNATURE = re.compile(
 class JavaScript(Language):
     name = family = "javascript"
     ecosystem = Ecosystem.NPM
-    patterns: tuple[str, ...] = ("*.js", "*.jsx", "*.mjs", "*.cjs")
+    patterns: tuple[str, ...] = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.JS")
     grammar_source = "tree_sitter_javascript:language"
     query_files: tuple[str, ...] = ("ecmascript.scm", "javascript.scm", "jsx.scm")
     hoists = lists_exports = True

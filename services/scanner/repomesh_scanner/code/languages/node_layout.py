@@ -16,7 +16,7 @@ from repomesh_scanner.reader import Reader
 from repomesh_scanner.readers.packages.lookup import package_of, packages_in
 
 _EXTENSIONS = ("ts", "tsx", "js", "jsx", "mts", "cts", "mjs", "cjs", "d.ts")
-_EXTENSION = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?\Z")
+_EXTENSION = re.compile(r"(?:\.d)?\.(?:[cm]?[jt]sx?|JS)\Z")
 _BUILT = re.compile(r"(?:(?:dist|build|out|lib|esm?|cjs|types|umd|commonjs)(?:-\w+)?(?:/|\Z))+")
 _PACKAGE = re.compile(r"((?:@[\w.-]+/)?\w[\w.:-]*)(/.*)?")
 

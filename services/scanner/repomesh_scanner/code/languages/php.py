@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Php(Language):
     name = family = "php"
     ecosystem = Ecosystem.COMPOSER
-    patterns = ("*.php",)
+    patterns = ("*.php", "*.PHP")
     grammar_source = "tree_sitter_php:language_php"
     query_files = ("php.scm",)
     self_names = frozenset({"$this"})

@@ -89,6 +89,11 @@
 (assignment_expression left: (member_expression) @_exports
   right: (object (pair key: (property_identifier) @name value: [(string) (template_string) (number) (object) (array) (binary_expression)] @value) @definition.variable)
   (#eq? @_exports "module.exports"))
+(assignment_expression left: (member_expression) @_exports
+  right: (object (pair key: (property_identifier) @name value: (class body: (_) @body)) @definition.class)
+  (#eq? @_exports "module.exports"))
+(assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
+  right: (class !name body: (_) @body) (#any-of? @_exports "exports" "module.exports")) @definition.class
 (assignment_expression left: (member_expression object: (_) @_exports property: (_) @export) right: (_) @value
   (#any-of? @_exports "exports" "module.exports"))
 (assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
