@@ -30,6 +30,17 @@ def test_a_scan_that_creates_its_store_finds_what_any_other_does(tmp_path):
     assert first.json("roots") == later.json("roots")
 
 
+def test_a_scan_with_no_options_does_without_the_parser_and_finds_the_same(tmp_path):
+    folder = write_repo(tmp_path / "app", GO)
+    plain, parsed = (
+        Command(REPOMESH_HOME=tmp_path / name, PYTHONPROFILEIMPORTTIME=1) for name in "ab"
+    )
+
+    assert " typer\n" not in plain("scan", folder).stderr
+    assert " typer\n" in parsed("scan", "--", folder).stderr
+    assert plain.json("roots") == parsed.json("roots")
+
+
 def test_a_first_scan_of_no_folder_makes_no_home(tmp_path):
     refusal = Command(REPOMESH_HOME=tmp_path / "home")("scan", tmp_path / "typo", exits=2)
 
