@@ -178,3 +178,20 @@ def test_variance_and_generic_signatures_without_semicolons_are_read(path, line_
 
     assert {"Box extends dual.ts:Base", "update calls dual.ts:dual"} <= edges_of(files, path)
     assert linked(files)[path].blind == ()
+
+
+def test_commonjs_exports_a_class_under_another_name_and_generators():
+    files = {
+        "a.js": """
+            exports.Pen = class Quill { draw() {} };
+            exports.lines = function* () {};
+            const pages = function* () {};
+            exports.pages = pages;
+        """,
+        "b.js": """
+            const { Pen, lines, pages } = require('./a');
+            new Pen().draw(); lines(); pages();
+        """,
+    }
+    called = {edge.split()[-1] for edge in edges_of(files, "b.js") if " calls " in edge}
+    assert called == {"a.js:Quill", "a.js:Quill.draw", "a.js:lines", "a.js:pages"}

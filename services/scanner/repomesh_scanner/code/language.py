@@ -45,6 +45,8 @@ class Language:
     overloads: ClassVar[bool] = False
     # Whether `name()` means a function even where a variable of that name is in scope.
     separates_functions: ClassVar[bool] = False
+    # Whether a type parameter leaves a value of its name in reach.
+    separates_types: ClassVar[bool] = False
     # Whether a local variable hides outer names in all its scope, not only after its declaration.
     hoists: ClassVar[bool] = False
     # Whether a class body is a scope of statements, run in order.
@@ -137,6 +139,10 @@ class Language:
 
         The type of one that takes any number of arguments ends in `...`.
         """
+        raise NotImplementedError
+
+    def block_name(self, node: "Node") -> str:
+        """The type that a `@definition.extension` is for: a dotted path, or any other in `<>`."""
         raise NotImplementedError
 
     def is_exported(self, name: str, modifiers: str, in_interface: bool) -> bool:

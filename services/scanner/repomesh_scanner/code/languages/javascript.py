@@ -39,7 +39,7 @@ class JavaScript(Language):
     patterns: tuple[str, ...] = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.JS")
     grammar_source = "tree_sitter_javascript:language"
     query_files: tuple[str, ...] = ("ecmascript.scm", "javascript.scm", "jsx.scm")
-    hoists = lists_exports = True
+    hoists = lists_exports = separates_types = True
     shares_namespaces = False
     standard_library = re.compile(
         r"globalThis#|(assert|async_hooks|buffer|child_process|cluster|console|crypto|dgram|dns"

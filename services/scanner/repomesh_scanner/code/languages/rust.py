@@ -20,6 +20,10 @@ _PRELUDE = re.compile(
     r"|Fn(Mut|Once)?|drop|vec|format|write(ln)?|e?print(ln)?|panic|todo|unreachable|unimplemented"
     r"|matches|(debug_)?assert(_eq|_ne)?|derive|cfg(_attr)?|test|allow|inline|doc|must_use"
 )
+_PATH = re.compile(r"(?:::)?[\w#]++(?:::[\w#]++)*+")
+# Module paths and lifetimes, and the characters that separate the parts of a symbol's name.
+_NO_PART_OF_A_NAME = re.compile(r"\b\w++::|'\w++|[./:]")
+_BRACKETS = str.maketrans("()", "<>")
 # A macro such as `cfg_if_client! { pub mod client; }`, as rustfmt lays it out.
 _ITEM_MACRO = re.compile(
     rb"^(?P<indent> *)(?P<open>[\w:]+! \{)[ \t]*\n"
@@ -66,6 +70,22 @@ class Rust(Language):
         elif argument := node.child_by_field_name("argument"):
             for parts, alias, line in _use_tree(argument):
                 yield Import(parts[0], ".".join(parts[1:]), alias, alias * is_public, line)
+
+    def block_name(self, node: "Node") -> str:
+        written = node.child_by_field_name("type")
+        if written and written.type == "generic_type":
+            written = written.child_by_field_name("type")
+        name = text_of(written)
+        is_path = written and written.type != "primitive_type" and _PATH.fullmatch(name)
+        parameters = node.child_by_field_name("type_parameters")
+        if is_path and not any(
+            text_of(each.child_by_field_name("name")) == name
+            for each in (parameters.named_children if parameters else ())
+        ):
+            return name.removeprefix("::").replace("::", ".")
+        name = _NO_PART_OF_A_NAME.sub(" ", name).translate(_BRACKETS)
+        name = re.sub(r"\B | \B", "", " ".join(name.split()))
+        return name if written and written.type in ("tuple_type", "unit_type") else f"<{name}>"
 
     def is_exported(self, name: str, modifiers: str, in_interface: bool) -> bool:
         return in_interface or not {"pub", "macro_rules!"}.isdisjoint(modifiers.split())

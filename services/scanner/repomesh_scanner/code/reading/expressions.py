@@ -57,7 +57,8 @@ class Expressions:
         self._lookup_scopes: dict[int, int] = {}
         special = language.self_names | language.super_names | language.own_type_names
         self._special = {name.encode() for name in special}
-        self._never_outer = {name.encode() for name in language.self_names - language.module_names}
+        self._special_types = {name.encode() for name in special - language.module_names}
+        self._never_outer = {name.encode() for name in language.self_names}
 
     def add(self, captures: Captures) -> None:
         """Take in the stretch of the file that the outline just has."""
@@ -138,7 +139,7 @@ class Expressions:
         events.sort(key=itemgetter(0))
         return events
 
-    def _names(
+    def _names(  # noqa: C901 - calls would slow the hottest loop
         self,
         nodes: Iterable["Node"],
         events: Sequence[_Event] = (),
@@ -146,7 +147,8 @@ class Expressions:
         written: bytes = b"",
     ) -> Iterator[Start]:
         """The nodes that stand for something known. Events take place in between."""
-        source, starts, scopes, special = self._source, self._starts, self._scopes, self._special
+        source, starts, scopes = self._source, self._starts, self._scopes
+        special = self._special_types if is_type else self._special
         pending: list[_Event] = [(len(source) + 1, _do_nothing, {}, None), *reversed(events)]
         due, receivers = pending[-1][0], self._receivers
         # The bytes in which `scope` holds.
@@ -174,8 +176,10 @@ class Expressions:
             holder: Scope | None = scope
             while holder is not None and key not in holder.locals:
                 holder = holder.parent
+            if holder is not None and start < holder.locals_start:
+                holder = holder.holder_in_header(key)
             if holder is None:
-                if name in self._never_outer:
+                if name in self._never_outer and name in special:
                     continue
                 step = self._outer_name(start, name + _AS_TYPE if is_type else name, scope)
                 yield node, step, True, members, scope
@@ -216,10 +220,12 @@ class Expressions:
         scope = self._outline.scope_at(node.start_byte)
         if scope.is_muted or (not self._language.separates_functions and scope.holder_of(name)):
             return None
-        position = self._lookup_scope(scope)
+        position, label = self._lookup_scope(scope), name + written_count(match)
         if self._outline.has_unnamed:
+            if scope.holder_of(label):
+                return None
             position = self._through_unnamed(position, scope)
-        return self._mention(node, (_NAME, position, name + written_count(match)), scope)
+        return self._mention(node, (_NAME, position, label), scope)
 
     def _through_unnamed(self, position: int, scope: Scope) -> int:
         """Put the classes without a name that stand around a scope before a symbol."""
@@ -262,7 +268,10 @@ class Expressions:
         if isinstance(receiver, int):
             step = chains.step(Op.SYMBOL, receiver)
         else:
-            step = chains.step(_NAME, self._lookup_scope(scope), receiver.encode())
+            first, *rest = receiver.encode().split(b".")
+            step = chains.step(_NAME, self._lookup_scope(scope), first)
+            for member in rest:
+                step = chains.step(_MEMBER, step, member)
         if name.decode() not in self._language.own_type_names:
             is_super = name.decode() in self._language.super_names
             step = chains.step(Op.SUPER if is_super else _INSTANCE, step)

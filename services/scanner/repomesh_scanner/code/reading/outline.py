@@ -41,7 +41,7 @@ class Scope(Struct, gc=False):
     # The symbol that edges from here start at, and the one that definitions here belong to.
     owner: int = FILE
     container: int = FILE
-    # The type that `this` is: a symbol's position, a name to look up, or nothing.
+    # The type that `this` is: a symbol's position, a path to look up, or nothing.
     receiver: int | str | None = None
     namespace: str = ""
     is_local: bool = False
@@ -54,6 +54,10 @@ class Scope(Struct, gc=False):
     shadows: bytes = b""
     # For the body of a class without a name, the id of its base's node.
     base: int = 0
+    # Whether this has a `this` of its own, which is no symbol.
+    is_detached: bool = False
+    # Until this byte, as in a default or an annotation, a function's locals hide nothing.
+    locals_start: int = 0
 
     def holder_of(self, name: bytes) -> "Scope | None":
         """The nearest scope that has a local of this name."""
@@ -61,6 +65,12 @@ class Scope(Struct, gc=False):
         while scope and name not in scope.locals:
             scope = scope.parent
         return scope
+
+    def holder_in_header(self, name: bytes) -> "Scope | None":
+        """Of a function's own locals, only the type parameters hold in its header."""
+        if b"<" + name.removeprefix(b"<") in self.locals:
+            return self
+        return self.parent and self.parent.holder_of(name)
 
 
 class Outline:
@@ -119,19 +129,24 @@ class Outline:
             elif subject == capture.DECORATOR_BEFORE:
                 self._decorators.append(self._open(node))
             elif subject == capture.TYPE_PARAMETER:
-                self._scope.locals[b"<" + (node.text or b"")] = UNKNOWN
-                self.reading.generic.append(self._scope.container)
+                self._hide_type(node.text or b"")
             else:
                 self._enter_block(subject, node, match)
         self._close_until(captures.end)
+
+    def _hide_type(self, name: bytes) -> None:
+        self._scope.locals[b"<" + name] = UNKNOWN
+        if not self._language.separates_types:
+            self._scope.locals[name] = UNKNOWN
+        self.reading.generic.append(self._scope.container)
 
     def _enter_block(self, subject: str, node: "Node", match: Match) -> None:
         scope = self._open(node)
         scope.is_local = True
         if subject == capture.SCOPE_DETACHED and not self._is_symbols_own(node):
-            scope.receiver = None
+            scope.receiver, scope.is_detached, self.has_unnamed = None, True, True
             if capture.DECLARED in match:
-                scope.base, self.has_unnamed = match[capture.DECLARED][0].id, True
+                scope.base = match[capture.DECLARED][0].id
 
     def _is_symbols_own(self, node: "Node") -> bool:
         """Whether a function expression is the one that the enclosing symbol is defined by."""
@@ -190,7 +205,9 @@ class Outline:
         if DOT in name and self._language.joining_dots:
             self.assigned_members.append(name_node)
             return
-        if kind is not _EXTENSION and capture.SHORTHAND not in match:
+        if kind is _EXTENSION:
+            name = self._language.block_name(node).encode()
+        elif capture.SHORTHAND not in match:
             self.name_ids.add(name_node.id)
         if subject == capture.DEFINITION_FIELD:
             if isinstance(scope.receiver, int) and self._is_own(scope.receiver, name, match):
@@ -208,16 +225,23 @@ class Outline:
             ):
                 self.assignments.append((node.end_byte, match, scope))
         elif scope.is_local and (
-            capture.OWNER in match or (scope.receiver is None and capture.PARAMETERS in match)
+            capture.OWNER in match or (scope.is_detached and capture.PARAMETERS in match)
         ):
-            # A member of an anonymous object.
-            self._open(node).receiver = None
+            self._enter_unnamed_member(name, node, match)
         elif name:
             plain = name.decode().strip("\"'`:").replace("::", ".")
             position = self._add(kind, node, match, plain, scope.container)
             if capture.DECLARED in match or capture.VALUE in match:
                 self.assignments.append((node.end_byte, match, position))
             self._enter(position, name, node, match)
+
+    def _enter_unnamed_member(self, name: bytes, node: "Node", match: Match) -> None:
+        """A method of an object without a name is no symbol, but takes the calls that fit it."""
+        if self._language.overloads:
+            fewest, most = self._overload(match)[1]
+            fitting = (b"%s/%d" % (name, count) for count in range(fewest, most + 1))
+            self._scope.locals.update(dict.fromkeys(fitting, UNKNOWN))
+        self._open(node).receiver = None
 
     def _is_own(self, owner: int, field: bytes, match: Match) -> bool:
         """Where fields are declared, one that is only assigned is a base's."""
@@ -233,7 +257,7 @@ class Outline:
         if kind is not _VARIABLE:
             scope.container, scope.is_local = position, kind is _FUNCTION
         if kind is _EXTENSION:
-            scope.receiver = name.decode()
+            scope.receiver = None if name.startswith(b"<") else name.decode()
         elif kind in TYPE_KINDS:
             scope.receiver = position
         elif capture.OWNER in match:
@@ -243,6 +267,8 @@ class Outline:
                 match[capture.BODY][0].start_byte if capture.BODY in match else scope.end
             )
             scope.shadows = name if self._language.runs_class_bodies else b""
+        elif self._language.runs_class_bodies:
+            scope.locals_start = match[capture.BODY][0].start_byte
         if self._decorators:
             self._decorate(position, node)
 

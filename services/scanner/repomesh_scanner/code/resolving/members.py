@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from graphcore.code.model import FILE, SymbolKind, plain_name
+from graphcore.code.model import FILE, Symbol, SymbolKind, plain_name
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.languages import FAMILIES, language_of, reading_of
@@ -271,17 +271,26 @@ def extended_types(tree: Tree, path: str, short_name: str) -> list[tuple[str, Ta
     for symbol in names.reading.symbols:
         is_block = symbol.kind is SymbolKind.EXTENSION
         is_named = is_block and symbol.name.rpartition(".")[2] == short_name
-        if is_named and (extended := names.name(symbol.parent, f"{short_name}/{AS_TYPE}")):
+        if is_named and (extended := _extended_by(names, symbol)):
             found.append((symbol.name, extended))
+    return found
+
+
+def _extended_by(names: "FileNames", block: Symbol) -> Target | None:
+    around = "" if block.parent == FILE else f"{names.reading.symbols[block.parent].name}."
+    first, *rest = f"{block.name.removeprefix(around)}/{AS_TYPE}".split(".")
+    found = names.name(block.parent, first)
+    for label in rest:
+        found = found and member(names.tree, found, label, names)
     return found
 
 
 def whole_of(names: "FileNames", position: int) -> Target | None:
     """The type that a symbol is a separately declared part of, if it can be one."""
     symbol = names.reading.symbols[position]
-    owner, _, name = symbol.name.rpartition(".")
+    owner = symbol.name.rpartition(".")[0]
     if symbol.kind is SymbolKind.EXTENSION:
-        return names.name(symbol.parent, f"{name}/{AS_TYPE}")
+        return _extended_by(names, symbol)
     if symbol.kind is SymbolKind.FUNCTION and symbol.parent == FILE and owner:
         return names.name(FILE, f"{owner}/{AS_TYPE}")
     if symbol.kind in TYPE_KINDS and "partial" in symbol.signature.split():

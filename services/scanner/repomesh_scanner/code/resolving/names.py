@@ -178,8 +178,8 @@ class FileNames:
         language, symbols = self.language, self.reading.symbols
         if scope < FILE:
             return unnamed.name(self, *self.reading.unnamed[FILE - 1 - scope], label)
-        if label in language.module_names:
-            return self._locate(scope, label)
+        if language.module_names and (word := label.partition("/")[0]) in language.module_names:
+            return self._locate(scope, word)
         if label == ROOT_NAMESPACE:
             return language.unbound(self.tree, self.path, label)
         if language.reopens_modules:

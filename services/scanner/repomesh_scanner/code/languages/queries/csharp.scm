@@ -28,11 +28,15 @@
 (catch_declaration type: (_) @declared name: (_) @name) @definition.variable
 (recursive_pattern name: (identifier) @name @definition.variable)
 (parenthesized_variable_designation name: (identifier) @name @definition.variable)
-(from_clause name: (_) @name @definition.variable)
+(list_pattern name: (identifier) @name @definition.variable)
+[(from_clause name: (_) @name @definition.variable) (let_clause name: (_) @name @definition.variable)
+ (join_clause name: (_) @name @definition.variable) (join_into_clause name: (_) @name @definition.variable)
+ (query_expression name: (_) @name @definition.variable)]
 (type_parameter name: (_) @type_parameter)
 
 [(lambda_expression) (anonymous_method_expression) (block) (for_statement) (foreach_statement) (catch_clause)
- (arrow_expression_clause) (operator_declaration) (conversion_operator_declaration) (indexer_declaration)] @scope
+ (arrow_expression_clause) (operator_declaration) (conversion_operator_declaration) (indexer_declaration)
+ (query_expression) (switch_expression_arm)] @scope
 (delegate_declaration parameters: (_) @scope)
 
 [(identifier) "this" "base"] @reference
@@ -49,10 +53,20 @@
 (type_parameter_constraints_clause . (identifier) @ignore)
 (initializer_expression (assignment_expression left: (identifier) @ignore))
 (anonymous_object_creation_expression (identifier) @ignore . "=")
+(subpattern . [(identifier) @ignore (member_access_expression expression: [(identifier) @ignore (_ expression: (identifier) @ignore)])])
+(labeled_statement . (identifier) @ignore)
+((goto_statement (identifier) @ignore) @_jump (#not-match? @_jump "^goto\\s+case\\s"))
 
 (member_access_expression expression: _ @object name: [(identifier) @member (generic_name (identifier) @member) @generic]) @access
 (qualified_name qualifier: (_) @object name: [(identifier) @member (generic_name (identifier) @member) @generic]) @access
 (conditional_access_expression condition: (_) @object (member_binding_expression name: (identifier) @member)) @access
+(object_creation_expression type: (_) @object initializer: (_ (assignment_expression left: (identifier) @member @access)))
+(variable_declaration type: (_) @object (variable_declarator (implicit_object_creation_expression
+  (initializer_expression (assignment_expression left: (identifier) @member @access)))))
+(with_expression . (_) @object (with_initializer . (identifier) @member @access))
+(recursive_pattern type: (_) @object (property_pattern_clause (subpattern . (identifier) @member @access)))
+(is_pattern_expression expression: (_) @object
+  pattern: (recursive_pattern !type (property_pattern_clause (subpattern . (identifier) @member @access))))
 (invocation_expression function: [(identifier) @member (generic_name (identifier) @member)] arguments: (_) @arguments) @call
 (invocation_expression
   function: (member_access_expression expression: _ @object name: [(identifier) @member (generic_name (identifier) @member)])

@@ -6,20 +6,20 @@
 (generator_function_declaration name: (_) @name body: (_) @body) @definition.function
 (class_body (method_definition name: [(property_identifier) (private_property_identifier)] @name body: (_) @body) @definition.function)
 (variable_declarator name: (identifier) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition.function
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @definition.function
 (export_statement "default" @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @definition.function)
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)] @definition.function)
 
 ; Members given to a top-level object, function or prototype.
 (program (expression_statement (assignment_expression
   left: (member_expression
     object: [(identifier) @owner (member_expression object: (identifier) @owner property: (_) @_prototype)]
     property: (_) @name)
-  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
   (#not-match? @owner "^(exports|module)$") (#eq? @_prototype "prototype")) @definition.function))
 (variable_declarator name: (identifier) @owner value: (object [
   (method_definition name: (property_identifier) @name body: (_) @body)
-  (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
+  (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)])
 ] @definition.function))
 (assignment_expression left: (member_expression object: (this) property: (_) @name @shorthand) right: (_) @value) @definition.field
 
@@ -35,8 +35,16 @@
 (catch_clause parameter: (identifier) @name @definition.variable)
 (for_in_statement left: (identifier) @name @definition.variable)
 (assignment_expression left: (identifier) @target right: (_) @value) @assignment
-(function_expression name: (identifier) @ignore)
+[(function_expression name: (identifier) @ignore) (generator_function name: (identifier) @ignore)]
 (class name: (_) @ignore)
+; Inside a function expression, its name means itself. Outside, that may be something else.
+[(arguments [(function_expression name: (_) @name @definition.variable) (class name: (_) @name @definition.variable)])
+ (return_statement [(function_expression name: (_) @name @definition.variable) (class name: (_) @name @definition.variable)])
+ (parenthesized_expression (function_expression name: (_) @name @definition.variable))
+ (pair value: (function_expression name: (_) @name @definition.variable))]
+(variable_declarator name: (_) @_outer value: (function_expression name: (_) @name @definition.variable) (#not-eq? @_outer @name))
+(assignment_expression left: (member_expression object: (_) @_owner) right: (function_expression name: (_) @name @definition.variable)
+  (#not-match? @_owner "^(exports|module)"))
 
 [(arrow_function) (catch_clause) (for_statement) (for_in_statement)] @scope
 (if_statement consequence: (statement_block) @scope)
@@ -67,12 +75,14 @@
 ; CommonJS
 (assignment_expression left: (member_expression property: (_) @export @default) @_exports right: [
   (identifier) @value (member_expression) @value (call_expression) @value (new_expression) @value
-  (function_expression name: (_)? @local) (arrow_function) (class name: (_)? @local)
+  (function_expression name: (_)? @local) (generator_function name: (_)? @local) (arrow_function) (class name: (_)? @local)
 ] (#eq? @_exports "module.exports"))
 (assignment_expression left: (member_expression) @_exports
-  right: (function_expression name: (_) @name body: (_) @body) @definition.function (#eq? @_exports "module.exports"))
+  right: [(function_expression name: (_) @name body: (_) @body) (generator_function name: (_) @name body: (_) @body)] @definition.function
+  (#eq? @_exports "module.exports"))
 (assignment_expression left: (member_expression property: (_) @name) @_exports
-  right: [(function_expression !name body: (_) @body) (arrow_function body: (_) @body)] (#eq? @_exports "module.exports")) @definition.function
+  right: [(function_expression !name body: (_) @body) (generator_function !name body: (_) @body) (arrow_function body: (_) @body)]
+  (#eq? @_exports "module.exports")) @definition.function
 (assignment_expression left: (member_expression property: (_) @name) @_exports
   right: (class !name body: (_) @body) (#eq? @_exports "module.exports")) @definition.class
 (variable_declarator name: (identifier) @export @default
@@ -84,7 +94,7 @@
 ]) (#eq? @_exports "module.exports"))
 (assignment_expression left: (member_expression) @_exports right: (object [
   (method_definition name: (property_identifier) @name body: (_) @body)
-  (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
+  (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)])
 ] @definition.function) (#eq? @_exports "module.exports"))
 (assignment_expression left: (member_expression) @_exports
   right: (object (pair key: (property_identifier) @name value: [(string) (template_string) (number) (object) (array) (binary_expression)] @value) @definition.variable)
@@ -94,10 +104,10 @@
   (#eq? @_exports "module.exports"))
 (assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
   right: (class !name body: (_) @body) (#any-of? @_exports "exports" "module.exports")) @definition.class
-(assignment_expression left: (member_expression object: (_) @_exports property: (_) @export) right: (_) @value
+(assignment_expression left: (member_expression object: (_) @_exports property: (_) @export) right: [(class name: (_) @local) (_)] @value
   (#any-of? @_exports "exports" "module.exports"))
 (assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
-  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
   (#any-of? @_exports "exports" "module.exports")) @definition.function
 (assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
   right: [(string) (template_string) (number) (object) (array) (binary_expression)] @value

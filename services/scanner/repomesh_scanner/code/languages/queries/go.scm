@@ -35,10 +35,14 @@
 (receive_statement left: (expression_list (identifier) @name) ":=") @definition.variable
 (type_switch_statement alias: (expression_list (identifier) @name) value: (_) @definition.variable)
 (type_parameter_declaration name: (_) @type_parameter)
+(method_declaration receiver: (parameter_list (parameter_declaration type: [
+  (generic_type type_arguments: (_ (type_elem (_) @type_parameter)))
+  (pointer_type (generic_type type_arguments: (_ (type_elem (_) @type_parameter))))])))
 
 [(func_literal) (function_type) (if_statement) (for_statement) (expression_switch_statement)
  (type_switch_statement) (expression_case) (type_case) (default_case) (communication_case)] @scope
 (if_statement consequence: (block) @scope)
+(statement_list (block) @scope)
 (slice_type element: (struct_type) @scope)
 (map_type value: (struct_type) @scope)
 (composite_literal type: (struct_type) @scope)

@@ -21,18 +21,19 @@
 (catch_formal_parameter (catch_type . (_) @declared) name: (_) @name) @definition.variable
 (instanceof_expression right: (_) @declared name: (_) @name @definition.variable)
 (type_pattern (_) @declared (identifier) @name) @definition.variable
+(record_pattern_component (_) @declared (identifier) @name) @definition.variable
 (lambda_expression parameters: (identifier) @name @definition.variable)
 (inferred_parameters (identifier) @name @definition.variable)
 (type_parameter (type_identifier) @type_parameter)
 
-[(lambda_expression) (block) (for_statement) (enhanced_for_statement) (catch_clause)] @scope
+[(lambda_expression) (block) (for_statement) (enhanced_for_statement) (catch_clause) (switch_rule)] @scope
 (object_creation_expression type: (_) @declared (class_body) @scope.detached)
 (enum_constant body: (_) @scope)
 
 [(identifier) (this) (super)] @reference
 (type_identifier) @reference.type
 ((type_identifier) @ignore (#eq? @ignore "var"))
-(element_value_pair key: (_) @ignore)
+(compact_constructor_declaration name: (_) @ignore)
 (labeled_statement . (identifier) @ignore)
 (break_statement (identifier) @ignore)
 (continue_statement (identifier) @ignore)
@@ -40,16 +41,18 @@
 (field_access object: (_) @object field: (identifier) @member) @access
 (scoped_type_identifier . (_) @object (type_identifier) @member .) @access
 (scoped_identifier scope: (_) @object name: (_) @member) @access
+(annotation name: (_) @object arguments: (_ (element_value_pair key: (_) @member @access)))
 (method_reference . (_) @object (identifier) @member .) @access
 (method_invocation object: (_) @object name: (_) @member arguments: (_) @arguments) @call
 (method_invocation !object name: (_) @member arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @callee) @call
 (generic_type . (_) @inner) @same
+(annotation name: (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 (cast_expression type: (_) @inner) @cast
 
 (superclass (_) @extends)
 (extends_interfaces (type_list (_) @extends))
 (super_interfaces (type_list (_) @implements))
-(annotation name: (_) @decorator)
+(annotation) @decorator
 (marker_annotation name: (_) @decorator)

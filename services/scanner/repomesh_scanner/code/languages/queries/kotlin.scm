@@ -17,6 +17,7 @@
 (variable_declaration . (identifier) @name [(user_type) (nullable_type)]? @declared) @definition.variable
 (parameter . (identifier) @name [(user_type) (nullable_type)]? @declared) @definition.variable
 (catch_block (identifier) @name @definition.variable . (user_type) @declared)
+(setter (identifier) @name @definition.variable)
 (type_parameter (identifier) @type_parameter)
 
 [(block) (lambda_literal) (anonymous_function) (for_statement) (catch_block) (when_expression)
@@ -28,6 +29,8 @@
 (user_type) @reference.path
 (user_type (identifier) @ignore)
 (infix_expression . (_) . (identifier) @ignore)
+(return_expression label: (_) @ignore)
+(labeled_expression (label) @_jump (identifier) @ignore (#any-of? @_jump "break@" "continue@"))
 (value_argument (identifier) @ignore . "=")
 ((identifier) @ignore (#match? @ignore "^(it|true|false|null)$"))
 (navigation_expression . (_) @object (identifier) @member .) @access

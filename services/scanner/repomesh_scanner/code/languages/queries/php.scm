@@ -15,6 +15,9 @@
 (property_promotion_parameter type: (_)? @declared name: (variable_name) @name) @definition.variable
 (simple_parameter type: (_)? @declared name: (_) @name) @definition.variable
 (assignment_expression left: (variable_name) @name right: (_) @value) @definition.variable
+(foreach_statement "as" . [(variable_name) @name @definition.variable (pair (variable_name) @name @definition.variable)
+  (by_ref (variable_name) @name @definition.variable)])
+(list_literal (variable_name) @name @definition.variable)
 (catch_clause type: (type_list . (_) @declared) name: (_) @name @definition.variable)
 
 [(anonymous_function) (arrow_function)] @scope

@@ -2,7 +2,7 @@
 (function_definition name: (_) @name return_type: (type (_) @declared)? ":" @body) @definition.function
 (function_definition name: (_) @name body: (block . (expression_statement (string) @doc)))
 (class_definition name: (_) @name body: (block . (expression_statement (string) @doc)))
-(type_alias_statement left: (type (identifier) @name) right: (type (_) @declared)) @definition.type
+(type_alias_statement left: (type [(identifier) @name (generic_type . (identifier) @name)]) right: (type (_) @declared)) @definition.type
 
 (assignment left: (identifier) @name type: (type (_) @declared)? right: (_)? @value) @definition.variable
 (assignment
@@ -26,6 +26,15 @@
 (default_parameter name: (identifier) @name) @definition.variable
 (typed_parameter . (identifier) @name type: (type (_) @declared)) @definition.variable
 (typed_default_parameter name: (identifier) @name type: (type (_) @declared)) @definition.variable
+; In a pattern, a lone name binds. One with a dot is a value.
+[(case_pattern (dotted_name . (identifier) @name @definition.variable .))
+ (keyword_pattern (dotted_name . (identifier) @name @definition.variable .))
+ (union_pattern (dotted_name . (identifier) @name @definition.variable .))
+ (case_pattern (as_pattern (identifier) @name @definition.variable))
+ (splat_pattern (identifier) @name @definition.variable)]
+[(function_definition name: (_) . (type_parameter (type [(identifier) @type_parameter (constrained_type . (type (_) @type_parameter)) (splat_type (_) @type_parameter)])))
+ (class_definition name: (_) . (type_parameter (type [(identifier) @type_parameter (constrained_type . (type (_) @type_parameter)) (splat_type (_) @type_parameter)])))
+ (type_alias_statement left: (type (generic_type (type_parameter (type [(identifier) @type_parameter (constrained_type . (type (_) @type_parameter)) (splat_type (_) @type_parameter)])))))]
 
 [(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 [(import_statement) (import_from_statement) (future_import_statement)] @import
@@ -35,7 +44,9 @@
 (primary_expression/identifier) @reference
 (generic_type . (identifier) @reference)
 (augmented_assignment left: (identifier) @reference)
-(case_pattern (_ (dotted_name . (identifier) @reference)))
+(class_pattern . (dotted_name . (identifier) @reference .))
+(dotted_name . (identifier) @reference . (identifier))
+(dotted_name (identifier) @object . (identifier) @member @access)
 (type (string (string_content) @reference.path))
 (type (string (string_content) @inner) @same)
 (attribute . (_) @object attribute: (identifier) @member) @access

@@ -11,7 +11,20 @@
 (operator_assignment left: (identifier) @name right: (_) @value) @definition.variable
 (method_parameters [(identifier) @name @definition.variable (_ name: (identifier) @name) @definition.variable])
 (block_parameters [(identifier) @name @definition.variable (_ name: (identifier) @name) @definition.variable])
-(lambda_parameters (identifier) @name @definition.variable)
+(lambda_parameters [(identifier) @name @definition.variable (_ name: (identifier) @name) @definition.variable])
+(destructured_parameter (identifier) @name @definition.variable)
+(rest_assignment (identifier) @name @definition.variable)
+(destructured_left_assignment (identifier) @name @definition.variable)
+(for pattern: (identifier) @name @definition.variable)
+[(in_clause pattern: (identifier) @name @definition.variable)
+ (match_pattern pattern: (identifier) @name @definition.variable)
+ (test_pattern pattern: (identifier) @name @definition.variable)
+ (array_pattern [(identifier) @name @definition.variable (splat_parameter name: (_) @name @definition.variable)])
+ (find_pattern [(identifier) @name @definition.variable (splat_parameter name: (_) @name @definition.variable)])
+ (hash_pattern (hash_splat_parameter name: (_) @name @definition.variable))
+ (keyword_pattern value: (identifier) @name @definition.variable)
+ (keyword_pattern key: (_) @name @definition.variable !value)
+ (as_pattern name: (_) @name @definition.variable)]
 (left_assignment_list (identifier) @name @definition.variable)
 (exception_variable (identifier) @name @definition.variable)
 

@@ -7,7 +7,7 @@
 (type_item name: (_) @name type: (_) @declared) @definition.type
 (associated_type name: (_) @name) @definition.type
 (mod_item name: (_) @name body: (_) @body) @definition.module
-(impl_item trait: (_)? @trait type: [(type_identifier) @name (generic_type type: (type_identifier) @name)] body: (_) @body) @definition.extension
+(impl_item trait: (_)? @trait type: (_) @name body: (_) @body) @definition.extension
 (function_item name: (_) @name parameters: (_) @parameters return_type: (_)? @declared body: (_) @body) @definition.function
 (function_signature_item name: (_) @name return_type: (_)? @declared) @definition.function
 (macro_definition name: (_) @name . (_) @body) @definition.function
@@ -27,22 +27,22 @@
   (slice_pattern (identifier) @name @definition.variable)
   (field_pattern pattern: (identifier) @name @definition.variable)
   (match_pattern . (identifier) @name @definition.variable)
+  (or_pattern (identifier) @name @definition.variable)
+  (let_condition pattern: (identifier) @name @definition.variable)
   (mut_pattern (identifier) @name @definition.variable)
   (ref_pattern (identifier) @name @definition.variable)
   (reference_pattern (identifier) @name @definition.variable)
   (captured_pattern . (identifier) @name @definition.variable)] (#match? @name "^[a-z_]"))
 (type_parameter name: (_) @type_parameter)
+(const_parameter name: (_) @type_parameter)
 
 [(block) (closure_expression) (match_arm) (for_expression) (if_expression) (while_expression)] @scope
-(impl_item type: [(reference_type) (array_type) (tuple_type) (unit_type) (primitive_type) (pointer_type) (dynamic_type)
-  (function_type) (scoped_type_identifier) (generic_type type: (scoped_type_identifier))]) @scope.detached
-; The associated types of such a block belong to no symbol, and are not the module's.
-(impl_item type: (_) @owner body: (declaration_list (type_item name: (_) @name))
-  (#not-match? @owner "^\\w+(<|$)"))
-(impl_item type: (primitive_type) @owner body: (declaration_list (type_item name: (_) @name)))
 
 [(identifier) (self) (super) (crate)] @reference
 (type_identifier) @reference.type
+; Before `::`, `self` is the module.
+(scoped_identifier path: (self) @reference.type)
+(scoped_type_identifier path: (self) @reference.type)
 (lifetime (identifier) @ignore)
 (label (identifier) @ignore)
 (type_binding name: (_) @ignore)
@@ -54,6 +54,9 @@
 (scoped_identifier path: (_) @object name: (_) @member) @access
 (scoped_type_identifier path: (_) @object name: (_) @member) @access
 (field_expression value: (_) @object field: (field_identifier) @member) @access
+(struct_expression name: (_) @object body: (_ [
+  (field_initializer field: (field_identifier) @member @access) (shorthand_field_initializer . (identifier)) @member @access]))
+(struct_pattern type: (_) @object (field_pattern name: (_) @member @access))
 (call_expression function: [
   (field_expression value: (_) @object field: (field_identifier) @member)
   (generic_function function: (field_expression value: (_) @object field: (field_identifier) @member))]) @call
@@ -66,6 +69,8 @@
 (generic_type type: (_) @inner (#not-match? @inner "(^|::)(Arc|Rc|Box|Pin|Result)$")) @same
 (generic_type type: (_) @_wrapper type_arguments: (type_arguments . (_) @inner) (#match? @_wrapper "(^|::)(Arc|Rc|Box|Pin|Result)$")) @same
 (reference_type type: (_) @inner) @same
+(bracketed_type (_) @inner) @same
+(qualified_type alias: (_) @inner) @same
 (dynamic_type trait: (_) @inner) @same
 (abstract_type trait: (_) @inner) @same
 (reference_expression value: (_) @inner) @same

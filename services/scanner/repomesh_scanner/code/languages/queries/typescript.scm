@@ -9,7 +9,7 @@
 (function_signature name: (_) @name) @definition.function
 (method_signature name: (property_identifier) @name) @definition.function
 (abstract_method_signature name: (_) @name) @definition.function
-(public_field_definition name: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition.function
+(public_field_definition name: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @definition.function
 (public_field_definition name: (_) @name type: (type_annotation (_) @declared)? value: (_)? @value) @definition.variable
 (interface_body (property_signature name: (_) @name type: (type_annotation (_) @declared)?) @definition.variable)
 (type_alias_declaration value: (object_type (property_signature name: (_) @name type: (type_annotation (_) @declared)?) @definition.variable))
@@ -26,12 +26,13 @@
 (method_signature name: (_) @name return_type: (type_annotation (_) @declared))
 (abstract_method_signature name: (_) @name return_type: (type_annotation (_) @declared))
 
-[(function_type) (constructor_type) (call_signature) (construct_signature) (index_signature)] @scope
+[(function_type) (constructor_type) (call_signature) (construct_signature) (index_signature) (tuple_type)] @scope
 (type_annotation (object_type) @scope)
 (type_parameter name: (_) @type_parameter)
 (mapped_type_clause name: (_) @type_parameter)
 (infer_type . (type_identifier) @type_parameter)
 (index_signature name: (_) @ignore)
+(tuple_type (_ name: (identifier) @ignore))
 
 (export_statement declaration: (ambient_declaration (_ name: (_) @export)))
 (export_statement declaration: (ambient_declaration (_ (variable_declarator name: (identifier) @export))))

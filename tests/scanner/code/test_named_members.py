@@ -1,0 +1,67 @@
+"""Members that are named without a dot: in initialisers, patterns and annotations."""
+
+import pytest
+
+from tests.support.code import edges_of
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "var a = new Pen(1) { Ink = 1 };",
+        "Pen a = new() { Ink = 1 };",
+        "var a = pen with { Ink = 1 };",
+        "var a = thing is Pen { Ink: 1 };",
+        "var a = pen is { Ink: > 1 };",
+    ],
+)
+def test_csharp_properties(statement):
+    source = f"class A {{ int Ink; void F(Pen pen, object thing) {{ {statement} }} }}"
+    edges = edges_of({"A.cs": source, "Pen.cs": "record Pen { public int Ink; }"}, "A.cs")
+    assert "A.F references Pen.cs:Pen.Ink" in edges
+    assert "A.F references A.cs:A.Ink" not in edges
+
+
+def test_a_csharp_initialiser_still_constructs():
+    files = {"A.cs": "class A { int Ink; object F() => new A { Ink = 1 }; }"}
+    assert edges_of(files, "A.cs") == {"A.F calls A.cs:A", "A.F references A.cs:A.Ink"}
+
+
+@pytest.mark.parametrize("statement", ["Pen { ink: 1 }", "Pen { ink }", "let Pen { ink, .. } = z;"])
+def test_rust_fields(statement):
+    files = {"src/lib.rs": f"struct Pen {{ ink: u8 }}\nfn f() {{ {statement} }}"}
+    assert edges_of(files, "src/lib.rs") == {
+        "f references src/lib.rs:Pen",
+        "f references src/lib.rs:Pen.ink",
+    }
+
+
+def test_the_elements_of_a_java_annotation():
+    files = {
+        "Mark.java": "@interface Mark { int size(); int other(); }",
+        "A.java": "class A { int size; @Mark(size = 1) void f() {} }",
+    }
+    assert edges_of(files, "A.java") == {
+        "A.f uses_decorator Mark.java:Mark",
+        "A.f references Mark.java:Mark.size()",
+    }
+
+
+@pytest.mark.parametrize(
+    ("pattern", "name"),
+    [
+        ("Color.RED", "Color.RED"),
+        ("v2.Color.RED", "Color.RED"),
+        ("1 | Color.RED | 2", "Color.RED"),
+        ("{Color.RED: 1}", "Color.RED"),
+        ("Box(color=Color.RED)", "Color.RED"),
+        ("Box() | Color()", "Color"),
+        ("v2.Color()", "Color"),
+    ],
+)
+def test_the_values_and_classes_of_python_patterns(pattern, name):
+    files = {
+        "v2.py": "class Color:\n    RED = 1\n",
+        "a.py": f"import v2\nfrom v2 import Color\ndef f():\n match z:\n  case {pattern}: ...\n",
+    }
+    assert f"f references v2.py:{name}" in edges_of(files, "a.py")
