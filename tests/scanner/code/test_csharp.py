@@ -324,3 +324,18 @@ def test_a_finalizers_name_is_no_use():
     code = "using Others; class Job<T> { ~Job() { Close(); } void Close() {} }"
 
     assert edges_of({"Job.cs": code}, "Job.cs") == {"Job calls Job.cs:Job.Close()"}
+
+
+def test_global_starts_at_the_outermost_namespace():
+    files = {
+        "A.cs": "namespace N; class A { void F(global::M.Box b) { b.Go(); global::Ext.Pen.Go(); }}",
+        "Near.cs": "namespace N.M { class Box { public void Go() {} } }",
+        "Far.cs": "namespace M { class Box { public void Go() {} } }",
+    }
+    called = {edge for edge in edges_of(files, "A.cs") if " calls " in edge}
+    assert called == {"A.F calls Far.cs:Box.Go()", "A.F calls Ext.Pen.Go"}
+
+
+def test_bases_that_start_at_global():
+    edges = edges_of({"A.cs": "class B {} class A : global::B, global::Ext.IPen {}"}, "A.cs")
+    assert {"A extends A.cs:B", "A implements Ext.IPen"} <= edges

@@ -1,4 +1,6 @@
-from tests.support.code import edges_of
+import pytest
+
+from tests.support.code import code_of, edges_of, linked
 
 FILES = {
     "Base.java": "package com.acme; public class Base { public void close() {} }",
@@ -67,3 +69,42 @@ def test_the_bases_of_a_companion_are_not_those_of_its_class():
 
     assert {"Job extends Job.kt:Base", "Job.cancel calls Job.kt:Base.stop()"} <= found
     assert not any(" implements " in edge for edge in found)
+
+
+@pytest.mark.parametrize("marks", ["@Mark", '@Mark("a")', '@Mark // b\n@Mark(\n  "a",\n)'])
+@pytest.mark.parametrize(
+    ("header", "rest"),
+    [
+        ("class A", " {\n  fun f() {}\n}"),
+        ("open class A", " {\n  val b = 1\n}"),
+        ("annotation class A", ""),
+        ("sealed interface A", " {\n}"),
+        ("object A", " {\n}"),
+        ("private fun A()", " {\n}"),
+        ("const val A", " = 1"),
+    ],
+)
+def test_an_annotated_declaration_before_another(marks, header, rest):
+    files = {"A.kt": f"/** Is one. */\n@Mark\n{marks}\n{header}{rest}\n\nannotation class Mark\n"}
+    symbol = code_of(files, "A.kt").symbols[0]
+    assert (symbol.name, symbol.signature, symbol.doc) == ("A", header, "Is one.")
+    assert symbol.line == 4 + marks.count("\n")
+    assert "A uses_decorator A.kt:Mark" in edges_of(files, "A.kt")
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "class A\n@Inject\nconstructor(val a: Int) {\n  val b = go()\n}",
+        "class A\n  @Inject\n  internal constructor(val a: Int) {\n  val b = go()\n}",
+        "actual class A\nactual constructor(val a: Int) {\n  val b = go()\n}",
+        'val a: Int\n@JvmName("b")\nget() = go()',
+        "class A {\n  var a = 1\n    @Synchronized set(value) { go() }\n}",
+        "context(log: Log)\nfun a() = go()",
+        'val a = go() + $$"$b"',
+    ],
+)
+def test_syntax_that_the_grammar_needs_help_with(declaration):
+    files = {"A.kt": f"{declaration}\n\nfun go() = 1\n"}
+    assert not linked(files)["A.kt"].blind
+    assert any(edge.endswith(" calls A.kt:go()") for edge in edges_of(files, "A.kt"))

@@ -65,3 +65,22 @@ def test_the_values_and_classes_of_python_patterns(pattern, name):
         "a.py": f"import v2\nfrom v2 import Color\ndef f():\n match z:\n  case {pattern}: ...\n",
     }
     assert f"f references v2.py:{name}" in edges_of(files, "a.py")
+
+
+@pytest.mark.parametrize("pattern", ["{ go }", "{ go = z }", "{ go: run }"])
+@pytest.mark.parametrize("module", ["b", "await import('./b')"])
+def test_javascript_destructuring(pattern, module):
+    files = {
+        "a.ts": f"import * as b from './b'; async function f() {{ const {pattern} = {module}; }}",
+        "b.ts": "export function go() {}",
+    }
+    assert "f references b.ts:go" in edges_of(files, "a.ts")
+
+
+def test_a_destructured_local_has_the_type_of_its_member():
+    source = """
+        class Ink { dry() {} wet() {} }
+        class Pen { ink: Ink }
+        function f(pen: Pen) { const { ink, ink: other } = pen; ink.dry(); other.wet(); }
+    """
+    assert {"f calls a.ts:Ink.dry", "f calls a.ts:Ink.wet"} <= edges_of({"a.ts": source}, "a.ts")

@@ -11,6 +11,7 @@ from graphcore.identity.keys import Ecosystem
 from repomesh_scanner.code.capture import keyed
 from repomesh_scanner.code.model import Import, Is, Target
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.reader import decode_text
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -39,6 +40,8 @@ class Language:
     own_type_names: ClassVar[frozenset[str]] = frozenset()
     # Names for modules that need no import. Such a language's imports may also start at any name.
     module_names: ClassVar[frozenset[str]] = frozenset()
+    # The word that may stand before `::` to start at the outermost namespace.
+    root_alias: ClassVar[str] = ""
     # Whether a type's members can be named without a receiver inside it.
     implicit_receiver: ClassVar[bool] = False
     # Whether functions are told apart by their parameters.
@@ -108,6 +111,10 @@ class Language:
         import tree_sitter
 
         return tree_sitter.Query(self.grammar, self.query_source)
+
+    def source_of(self, content: bytes) -> bytes:
+        """A file's text as UTF-8, with any blanks that `prepare` needs. No line may move."""
+        return decode_text(content).encode()
 
     def parse(self, source: bytes) -> "tree_sitter.Tree":
         import tree_sitter

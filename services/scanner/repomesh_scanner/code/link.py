@@ -26,7 +26,7 @@ from repomesh_scanner.roles import role_of
 _MEMBER, _GIVE_VALUES = int(Op.MEMBER), {Op.CALL, Op.INSTANCE, Op.SUPER}
 _CALLS, _REFERENCES = EdgeKind.CALLS, EdgeKind.REFERENCES
 _SCOPE, _IMPORT, _RECEIVER = Resolver.SCOPE, Resolver.IMPORT, Resolver.RECEIVER
-_FILE, _PACKAGE, _NAMESPACE = Is.FILE, Is.PACKAGE, Is.NAMESPACE
+_FILE, _PACKAGE, _NAMESPACE, _SUPER = Is.FILE, Is.PACKAGE, Is.NAMESPACE, Is.SUPER
 
 
 def link(tree: Tree, path: str, reading: Reading) -> Linked:
@@ -87,6 +87,8 @@ class _Edges:
         )
         for mention, target in found:
             kind = mention.kind
+            if target and target.kind == _SUPER:
+                target = names.superclass(target.name)
             if target is None:
                 unresolved += len(mention.packed_sites) // SITE.size if kind is _CALLS else 0
                 continue

@@ -131,6 +131,11 @@ class Reading(Struct, array_like=True, dict=True):
         return members
 
     @cached_property
+    def superclass_steps(self) -> dict[int, int]:
+        """By the position of the type that extends it."""
+        return {owner: each.step for each in self.superclasses for owner, _, _ in each.sites()}
+
+    @cached_property
     def superclasses(self) -> list[Mention]:
         return [mention for mention in self.mentions if mention.kind is EdgeKind.EXTENDS]
 

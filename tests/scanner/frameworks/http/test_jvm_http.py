@@ -81,6 +81,17 @@ CASES = {
             fun one(id: Int) = rest.getForObject<String>("http://b/$id")
         }
     """}, {"serves GET /k/{id}", "calls GET http://b/{}"}),
+    "a Kotlin controller with no constructor, before another class": ({"A.kt": """
+        import org.springframework.web.bind.annotation.*
+        @RestController
+        @RequestMapping("/k")
+        class A {
+            @GetMapping("/{id}")
+            fun one(id: Int) = id
+        }
+
+        class B
+    """}, {"serves GET /k/{id}"}),
     "a registry, and a builder changed in place": ({"A.java": """import org.springframework.web.client.RestTemplate;
         import org.springframework.cloud.client.discovery.DiscoveryClient;
         class A { RestTemplate rest; DiscoveryClient registry; void f() {

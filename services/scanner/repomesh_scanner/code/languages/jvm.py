@@ -8,6 +8,7 @@ from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import STAR, Import, Is, Target
+from repomesh_scanner.code.reading.describe import ATTRIBUTES
 from repomesh_scanner.linking.tree import Tree
 
 if TYPE_CHECKING:
@@ -29,6 +30,18 @@ _BEFORE_A_BRACE = re.compile(
     rb'(?s:""".*?(?:"""|\Z)|/\*.*?(?:\*/|\Z))|//.*|"(?>\\.|\$\{[^{}\n]*\}|[^"\n])*+"?|\'\\?.\''
     rb"|(?<=[^\s{;,])(?<!->)( )(?= *\})"
 )
+# Context parameters, the prefix of a string that needs several `$` to interpolate, and what the
+# grammar cannot look past for a constructor or an accessor on a new line.
+_UNKNOWN_TO_THE_GRAMMAR = re.compile(
+    rb'(?m)(?<=[\s(])\$\$++(?=")|^ *+(?:context\(\w++: .*\)$'
+    rb"|(?:actual|internal)(?= constructor\b)|@\w++(?= [gs]et\())"
+)
+# At the top level. The group is set if they belong to the declaration above.
+_ANNOTATIONS = re.compile(
+    rb"(?m)^(?=@(?!file:))%s((?>[a-z]++ ){0,2}(?:constructor|[gs]et)\b)?" % ATTRIBUTES
+)
+_IDLE_MODIFIER = b"noinline "
+_ROOM = b"\f" * len(_IDLE_MODIFIER)
 _TOP_PACKAGES = frozenset({"java", "javax", "jakarta", "kotlin", "com", "org", "net", "io", "dev"})
 
 
@@ -92,9 +105,22 @@ class Kotlin(Java):
     separates_functions = False
     joining_dots = None
 
+    def source_of(self, content: bytes) -> bytes:
+        return _ANNOTATIONS.sub(
+            lambda m: m[0] if m[1] else _ROOM + m[0], super().source_of(content)
+        )
+
+    def prepare(self, source: bytes) -> bytes:
+        """Put a modifier that says nothing before a top-level declaration's annotations.
+
+        Without one, the grammar may read `@Name class A {}` as an expression, and report no error.
+        """
+        return source.replace(_ROOM, _IDLE_MODIFIER)
+
     def repair(self, source: bytes) -> bytes:
         """The grammar wants a line feed or a semicolon after the last member of a class."""
-        return _BEFORE_A_BRACE.sub(lambda m: b";" if m[1] else m[0], source)
+        known = _UNKNOWN_TO_THE_GRAMMAR.sub(lambda m: b" " * len(m[0]), source)
+        return _BEFORE_A_BRACE.sub(lambda m: b";" if m[1] else m[0], known)
 
     def parameters(self, node: "Node") -> list[tuple[str, bool]]:
         found: list[tuple[str, bool]] = []

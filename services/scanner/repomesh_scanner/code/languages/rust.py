@@ -20,7 +20,7 @@ _PRELUDE = re.compile(
     r"|Fn(Mut|Once)?|drop|vec|format|write(ln)?|e?print(ln)?|panic|todo|unreachable|unimplemented"
     r"|matches|(debug_)?assert(_eq|_ne)?|derive|cfg(_attr)?|test|allow|inline|doc|must_use"
 )
-_PATH = re.compile(r"(?:::)?[\w#]++(?:::[\w#]++)*+")
+_PATH = re.compile(r"(?:::)?[\w#]++(?>::[\w#]++)*+")
 # Module paths and lifetimes, and the characters that separate the parts of a symbol's name.
 _NO_PART_OF_A_NAME = re.compile(r"\b\w++::|'\w++|[./:]")
 _BRACKETS = str.maketrans("()", "<>")

@@ -22,9 +22,12 @@ _FIRST_BYTES = bytes(start[0] for start in _COMMENT_STARTS + _ATTRIBUTE_STARTS)
 _FLAT = rb""""(?>[^"\\]|\\.)*+"|[^"()\[\]]"""
 _NESTED = rb"(?>%s|[(\[](?>%s)*+[)\]])*+" % (_FLAT, _FLAT)
 _ARGUMENTS = rb"(?>%s|[(\[]%s[)\]])*+" % (_FLAT, _NESTED)
-_ATTRIBUTES = re.compile(
-    rb"\A(?>(?:@(?!interface)[\w.:]++(?:\(%s\))?|#?\[%s\]|//.*)\s*+)++" % (_ARGUMENTS, _ARGUMENTS)
+# A run of attributes, annotations or decorators.
+ATTRIBUTES = rb"(?>(?:@(?!interface)[\w.:]++(?:\(%s\))?|#?\[%s\]|//.*)\s*+)++" % (
+    _ARGUMENTS,
+    _ARGUMENTS,
 )
+_ATTRIBUTES = re.compile(rb"\A\f*+" + ATTRIBUTES)
 _COMMENTS = re.compile(
     rb"""("(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+')"""
     rb"|/\*(?s:.*?)\*/|(?<=\s)(?://|#[ a-z]).*(?=\n)"
@@ -52,7 +55,7 @@ def start_with_decorators(node: "Node") -> int:
 
 
 def without_attributes(modifiers: bytes) -> bytes:
-    return _ATTRIBUTES.sub(b"", modifiers) if modifiers and modifiers[0] in b"@#[" else modifiers
+    return _ATTRIBUTES.sub(b"", modifiers) if modifiers and modifiers[0] in b"@#[\f" else modifiers
 
 
 def signature(header: bytes, limit: int) -> str:

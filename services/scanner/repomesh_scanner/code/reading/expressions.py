@@ -208,7 +208,8 @@ class Expressions:
         if not rest:
             return next(self._names([node], (), not first.islower(), first.encode()), None)
         within = scope.parent if node.start_byte < scope.header_end and scope.parent else scope
-        step = (_NAME, self._lookup_scope(within), (first or ROOT_NAMESPACE).encode())
+        start = ROOT_NAMESPACE if first == self._language.root_alias else first
+        step = (_NAME, self._lookup_scope(within), start.encode())
         for name in rest:
             step = (_MEMBER, self._chains.step(*step), name.encode())
         return self._mention(node, step, scope)
@@ -220,6 +221,11 @@ class Expressions:
         scope = self._outline.scope_at(node.start_byte)
         if scope.is_muted or (not self._language.separates_functions and scope.holder_of(name)):
             return None
+        if name in self._special:
+            # One constructor calls another, as in `super(a)`.
+            if scope.receiver is None:
+                return None
+            return node, self._receiver(name, scope.receiver, scope), True, b"", scope
         position, label = self._lookup_scope(scope), name + written_count(match)
         if self._outline.has_unnamed:
             if scope.holder_of(label):
@@ -312,6 +318,10 @@ class Expressions:
             for node in sorted(captures.nodes(subject), key=attrgetter("start_byte")):
                 if not (site := chains.site_of.get(node.id)):
                     continue
+                if kind is EdgeKind.EXTENDS and site[1] is EdgeKind.CALLS:
+                    # `class A : Base(1)` also constructs.
+                    self._sites.append(site.copy())
+                    site[3] = NO_CALL
                 site[1] = kind
                 if kind is EdgeKind.USES_DECORATOR and self._language.calls_decorators:
                     site[3] = 1 if site[3] == NO_CALL else site[3]

@@ -9,7 +9,6 @@ from repomesh_scanner.code.reading.expressions import Expressions
 from repomesh_scanner.code.reading.outline import Outline
 from repomesh_scanner.code.reading.stretches import MAX_DEPTH, is_too_deep, stretches
 from repomesh_scanner.generated import HEADER_BYTES, is_generated
-from repomesh_scanner.reader import decode_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -20,7 +19,7 @@ _MINIFIED_BYTES = 4096
 
 
 def read(language: Language, content: bytes) -> Reading:
-    source = decode_text(content).encode()
+    source = language.source_of(content)
     if reason := _reason_to_skip(source):
         return Reading(skipped=reason)
     root = _parsed(language, source)

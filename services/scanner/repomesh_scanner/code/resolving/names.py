@@ -1,6 +1,7 @@
 """What the steps of one file mean: its names by scope, then its imports and namespaces."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -114,6 +115,14 @@ class FileNames:
         if self.language.reopens_modules:
             return open_classes.base(self, owner, step)
         return self.step(step, self.language.implicit_receiver)
+
+    def superclass(self, name: str) -> Target | None:
+        """The class that the file says a type extends, which is none of its interfaces."""
+        steps = self.reading.superclass_steps
+        with suppress(RecursionError):
+            for position in filter(steps.__contains__, self.reading.named(name)):
+                return self.base(position, steps[position])
+        return None
 
     def _start(self, op: int, operand: int, label: str, is_base: bool = False) -> Target | None:
         if op == _NAME:

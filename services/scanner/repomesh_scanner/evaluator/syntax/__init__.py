@@ -7,7 +7,6 @@ from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.evaluator.expressions import Module
 from repomesh_scanner.evaluator.syntax.lowering import Dialect, Lowering
 from repomesh_scanner.linking.tree import ContentLostError, Tree
-from repomesh_scanner.reader import decode_text
 
 
 def module_of(tree: Tree, path: str) -> Module | None:
@@ -28,7 +27,7 @@ class _Lower(str):
         language = language_of(self)
         name = language.name if language.family == "jvm" else language.family
         dialect = cast("Dialect", importlib.import_module(f"{__name__}.{name}").DIALECT)
-        source = decode_text(content).encode()
+        source = language.source_of(content)
         root = language.parse(source).root_node
         if root.has_error and language.name == "javascript":
             # Flow's type annotations are near enough to TypeScript's.

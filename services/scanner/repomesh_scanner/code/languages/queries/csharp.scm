@@ -46,6 +46,8 @@
 (base_list (identifier) @reference.type)
 (generic_name (identifier) @reference.generic)
 (attribute name: (identifier) @reference.type)
+((alias_qualified_name alias: (_) @_alias) @reference.path (#eq? @_alias "global"))
+(alias_qualified_name (identifier) @ignore)
 (argument name: (_) @ignore)
 (attribute_argument name: (_) @ignore)
 (tuple_element name: (_) @ignore)
@@ -76,6 +78,9 @@
   arguments: (_) @arguments)) @call
 (member_binding_expression name: (identifier) @ignore)
 (object_creation_expression type: (_) @callee) @call
+(primary_constructor_base_type type: (_) @callee) @call
+(base_list . (_) @callee . (argument_list)) @call
+(constructor_initializer ["base" "this"] @member (argument_list) @arguments) @call
 (generic_name (identifier) @inner (#not-match? @inner "^(Task|ValueTask)$")) @same
 (generic_name (identifier) @_wrapper (type_argument_list (_) @inner) (#any-of? @_wrapper "Task" "ValueTask")) @same
 (nullable_type type: (_) @inner) @same
@@ -86,7 +91,7 @@
 (as_expression right: (_) @inner) @cast
 
 ; Only the name tells an interface from a base class.
-(base_list [(identifier) (generic_name) (qualified_name)] @implements (#match? @implements "^([\\w.]+\\.)?I[A-Z]\\w*(<|$)"))
-(base_list [(identifier) (generic_name) (qualified_name)] @extends (#not-match? @extends "^([\\w.]+\\.)?I[A-Z]\\w*(<|$)"))
-(primary_constructor_base_type type: (_) @extends)
+(base_list [(identifier) (generic_name) (qualified_name) (alias_qualified_name)] @implements (#match? @implements "^([\\w.:]+[.:])?I[A-Z]\\w*(<|$)"))
+(base_list [(identifier) (generic_name) (qualified_name) (alias_qualified_name)] @extends (#not-match? @extends "^([\\w.:]+[.:])?I[A-Z]\\w*(<|$)"))
+[(primary_constructor_base_type) (base_list (argument_list))] @extends
 (attribute name: (_) @decorator)

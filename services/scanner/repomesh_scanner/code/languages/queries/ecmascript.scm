@@ -116,7 +116,16 @@
 [(identifier) (shorthand_property_identifier) (this) (super)] @reference
 (member_expression object: (_) @object property: (_) @member) @access
 (call_expression function: (_) @callee) @call
+(call_expression function: (super) @member) @call
 (new_expression constructor: (_) @callee) @call
+; `const { a, b: c } = d` reads two members.
+(variable_declarator name: (object_pattern [
+  (shorthand_property_identifier_pattern) @member @access
+  (object_assignment_pattern left: (shorthand_property_identifier_pattern) @member @access)
+  (pair_pattern key: (property_identifier) @member @access)]) value: (_) @object)
+(variable_declarator name: (object_pattern [
+  (shorthand_property_identifier_pattern) @target @value
+  (pair_pattern key: (_) @value value: (identifier) @target)])) @assignment
 (await_expression (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 (assignment_expression right: (_) @inner) @same

@@ -46,6 +46,7 @@
 (method_invocation object: (_) @object name: (_) @member arguments: (_) @arguments) @call
 (method_invocation !object name: (_) @member arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @callee) @call
+(explicit_constructor_invocation constructor: (_) @member arguments: (_) @arguments) @call
 (generic_type . (_) @inner) @same
 (annotation name: (_) @inner) @same
 (parenthesized_expression (_) @inner) @same

@@ -32,14 +32,16 @@
 (return_expression label: (_) @ignore)
 (labeled_expression (label) @_jump (identifier) @ignore (#any-of? @_jump "break@" "continue@"))
 (value_argument (identifier) @ignore . "=")
-((identifier) @ignore (#match? @ignore "^(it|true|false|null)$"))
+((identifier) @ignore (#match? @ignore "^(it|true|false|null|break|continue)$"))
 (navigation_expression . (_) @object (identifier) @member .) @access
 (call_expression . (identifier) @member (value_arguments)? @arguments (annotated_lambda)? @argument) @call
 (call_expression . (navigation_expression . (_) @object (identifier) @member .) (value_arguments)? @arguments (annotated_lambda)? @argument) @call
+(constructor_delegation_call ["this" "super"] @member (value_arguments) @arguments) @call
+(delegation_specifier (constructor_invocation . (_) @callee) @call)
 ; The grammar reads `f(x) { ... }` as a call of the result of `f(x)`.
 (call_expression . (call_expression) @inner . (annotated_lambda)) @same
 (nullable_type (_) @inner) @same
-(constructor_invocation . (_) @inner) @same
+(annotation (constructor_invocation . (_) @inner) @same)
 (explicit_delegation . (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 (unary_expression argument: (_) @inner "!!") @same
