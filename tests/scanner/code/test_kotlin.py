@@ -101,6 +101,7 @@ def test_an_annotated_declaration_before_another(marks, header, rest):
         'val a: Int\n@JvmName("b")\nget() = go()',
         "class A {\n  var a = 1\n    @Synchronized set(value) { go() }\n}",
         "context(log: Log)\nfun a() = go()",
+        "\tcontext(log: Log)  \n\tfun a() = go()",
         'val a = go() + $$"$b"',
     ],
 )

@@ -33,7 +33,7 @@ _BEFORE_A_BRACE = re.compile(
 # Context parameters, the prefix of a string that needs several `$` to interpolate, and what the
 # grammar cannot look past for a constructor or an accessor on a new line.
 _UNKNOWN_TO_THE_GRAMMAR = re.compile(
-    rb'(?m)(?<=[\s(])\$\$++(?=")|^ *+(?:context\(\w++: .*\)$'
+    rb'(?m)(?<=[\s(])\$\$++(?=")|^[ \t]*+(?:context\(\w++: .*\)(?=[ \t]*+$)'
     rb"|(?:actual|internal)(?= constructor\b)|@\w++(?= [gs]et\())"
 )
 # At the top level. The group is set if they belong to the declaration above.
