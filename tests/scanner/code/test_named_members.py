@@ -84,3 +84,56 @@ def test_a_destructured_local_has_the_type_of_its_member():
         function f(pen: Pen) { const { ink, ink: other } = pen; ink.dry(); other.wet(); }
     """
     assert {"f calls a.ts:Ink.dry", "f calls a.ts:Ink.wet"} <= edges_of({"a.ts": source}, "a.ts")
+
+
+@pytest.mark.parametrize(
+    ("use", "target"),
+    [
+        ("size", "Base.size"),
+        ("this.size", "Base.size"),
+        ("size()", "A.size()"),
+        ("this::size", "A.size()"),
+        ("name", "A.name"),
+        ("A::name", "A.name()"),
+    ],
+)
+def test_a_java_field_and_method_of_one_name(use, target):
+    source = f"""
+        class Base {{ int size; }}
+        class A extends Base {{ int size() {{}} int name; int name() {{}} void f() {{ z({use}); }} }}
+    """
+    found = {e.split(":")[1] for e in edges_of({"A.java": source}, "A.java") if e[:4] == "A.f "}
+    assert found - {"A"} == {target}
+
+
+@pytest.mark.parametrize(
+    ("use", "target"),
+    [("p.len", "Pen.len"), ("Pen::len(&p)", "Pen.len()"), ("z.map(Pen::len)", "Pen.len()")],
+)
+def test_a_rust_field_and_method_of_one_name(use, target):
+    source = f"struct Pen {{ len: u8 }} impl Pen {{ fn len(&self) {{}} }} fn f(p: Pen) {{ {use}; }}"
+    edges = edges_of({"src/lib.rs": source}, "src/lib.rs")
+    assert {edge.split(":")[1] for edge in edges if edge[:2] == "f "} == {"Pen", target}
+
+
+@pytest.mark.parametrize(
+    ("subject", "target"),
+    [
+        ("color", "Color.RED"),
+        ("pick()", "Color.RED"),
+        ("number", "A.RED"),
+        ("text", "A.RED"),
+    ],
+)
+@pytest.mark.parametrize("case", ["case RED: break;", "case RED, OTHER -> {}"])
+def test_the_cases_of_a_java_switch(subject, target, case):
+    source = f"""
+        enum Color {{ RED }}
+        class A {{
+            static final int RED = 1;
+            Color pick() {{}}
+            void f(Color color, int number, String text) {{ switch ({subject}) {{ {case} }} }}
+        }}
+    """
+    edges = edges_of({"A.java": source}, "A.java")
+    assert {edge for edge in edges if "RED" in edge} == {f"A.f references A.java:{target}"}

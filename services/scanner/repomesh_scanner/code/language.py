@@ -48,6 +48,8 @@ class Language:
     overloads: ClassVar[bool] = False
     # Whether `name()` means a function even where a variable of that name is in scope.
     separates_functions: ClassVar[bool] = False
+    # Whether a member that is not called, nor captured as a `@function`, is never a method.
+    separates_fields: ClassVar[bool] = False
     # Whether a type parameter leaves a value of its name in reach.
     separates_types: ClassVar[bool] = False
     # Whether a local variable hides outer names in all its scope, not only after its declaration.

@@ -23,6 +23,8 @@ ROOT_NAMESPACE = "::"
 # A name may end in `/` and one of these, or in `/` and the number of arguments it is called with.
 AS_TYPE = "type"
 AS_GENERIC = "generic"  # a type that has type parameters
+AS_FIELD = "field"  # anything but a function
+AS_FUNCTION = "function"  # a function rather than a field of its name
 AS_SHADOWED = "shadowed"  # the meaning that it had before the definition that it stands in
 
 TYPE_KINDS = frozenset(SymbolKind) - {SymbolKind.FUNCTION, SymbolKind.VARIABLE}

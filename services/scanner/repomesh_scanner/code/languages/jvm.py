@@ -52,7 +52,7 @@ class Java(Language):
     patterns: tuple[str, ...] = ("*.java",)
     grammar_source = "tree_sitter_java:language"
     query_files: tuple[str, ...] = ("java.scm",)
-    implicit_receiver = overloads = separates_functions = names_interfaces = True
+    implicit_receiver = overloads = separates_functions = separates_fields = names_interfaces = True
     # Only in the names of imports: nothing else is followed by one.
     joining_dots: ClassVar[re.Pattern[bytes] | None] = re.compile(rb"\.(?=[\w.]++;\s++import )")
     standard_library = re.compile(r"(java|jdk|sun|kotlin)(\.|\Z)")
@@ -102,7 +102,7 @@ class Kotlin(Java):
     patterns = ("*.kt",)
     grammar_source = "tree_sitter_kotlin:language"
     query_files = ("kotlin.scm",)
-    separates_functions = False
+    separates_functions = separates_fields = False
     joining_dots = None
 
     def source_of(self, content: bytes) -> bytes:

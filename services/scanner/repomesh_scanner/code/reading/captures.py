@@ -42,6 +42,7 @@ _REFERENCES = (
     capture.REFERENCE_TYPE,
     capture.REFERENCE_GENERIC,
     capture.REFERENCE_PATH,
+    capture.REFERENCE_CASE,
 )
 # A call with no `@callee` names its function.
 _EXPRESSIONS = (capture.ACCESS, capture.CALLEE, capture.CALL, capture.SAME, capture.CAST)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from graphcore.code.model import SITE, EdgeKind
 from repomesh_scanner.code import capture
 from repomesh_scanner.code.language import Language
-from repomesh_scanner.code.model import AS_GENERIC, NO_CALL, UNKNOWN, Mention, Op, Step
+from repomesh_scanner.code.model import AS_FUNCTION, AS_GENERIC, NO_CALL, UNKNOWN, Mention, Op, Step
 from repomesh_scanner.code.reading.arguments import Shape, shapes_in, written_count
 from repomesh_scanner.code.reading.captures import Captures, Match, ids_of
 from repomesh_scanner.code.reading.outline import Outline, Scope
@@ -32,6 +32,7 @@ _REFERENCES, _CALLS = EdgeKind.REFERENCES, EdgeKind.CALLS
 # Less a step, it stands for the result of calling that. Most results are never asked for.
 _RESULT = UNKNOWN - 1
 GENERIC_MARK = f"/{AS_GENERIC}".encode()
+_FUNCTION_MARK = f"/{AS_FUNCTION}".encode()
 
 
 def _by_kind() -> dict[EdgeKind | None, dict[int, list[Any]]]:
@@ -138,6 +139,8 @@ class Chains:
                         members += written_count(match)
                     elif capture.GENERIC in match:
                         members += GENERIC_MARK
+                    elif capture.FUNCTION in match:
+                        members += _FUNCTION_MARK
                     for label in members.split(b"."):
                         if site and site[1] is _REFERENCES:
                             site[1] = None

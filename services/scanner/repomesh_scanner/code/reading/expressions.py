@@ -126,6 +126,10 @@ class Expressions:
                 for m in found[capture.REFERENCE_PATH]
             ),
             *(
+                (m[capture.REFERENCE_CASE][0].end_byte, self._case, m, None)
+                for m in found[capture.REFERENCE_CASE]
+            ),
+            *(
                 (m[capture.ASSIGNMENT][0].end_byte, self._reassign, m, None)
                 for m in found[capture.ASSIGNMENT]
             ),
@@ -233,6 +237,22 @@ class Expressions:
             position = self._through_unnamed(position, scope)
         return self._mention(node, (_NAME, position, label), scope)
 
+    def _case(self, match: Match, _: None) -> Start | None:
+        """A constant of the enum that is switched on, or else one that is in scope."""
+        node = match[capture.REFERENCE_CASE][0]
+        name = self._source[node.start_byte : node.end_byte]
+        scope = self._outline.scope_at(node.start_byte)
+        if scope.holder_of(name):
+            return None
+        position = self._lookup_scope(scope)
+        if (subject := self._step_of(match[capture.OBJECT][0].id)) != UNKNOWN:
+            position = self._members_first(position, subject)
+        return self._mention(node, (_NAME, position, name), scope)
+
+    def _members_first(self, position: int, step: int) -> int:
+        """The position of a scope that has a step's members before the names around it."""
+        return FILE - 1 - self._unnamed.setdefault((position, step), len(self._unnamed))
+
     def _through_unnamed(self, position: int, scope: Scope) -> int:
         """Put the classes without a name that stand around a scope before a symbol."""
         bases, container = [], scope.container
@@ -241,7 +261,7 @@ class Expressions:
                 bases.append(base)
             scope = scope.parent
         for base in reversed(bases):
-            position = FILE - 1 - self._unnamed.setdefault((position, base), len(self._unnamed))
+            position = self._members_first(position, base)
         return position
 
     def _mention(self, node: "Node", step: tuple[int, int, bytes], scope: Scope) -> Start:

@@ -2,7 +2,16 @@
 
 from graphcore.code.model import ANY_OVERLOAD, Symbol, SymbolKind
 from repomesh_scanner.code.language import Language
-from repomesh_scanner.code.model import AS_GENERIC, AS_TYPE, TYPE_KINDS, Is, Reading, Target
+from repomesh_scanner.code.model import (
+    AS_FIELD,
+    AS_FUNCTION,
+    AS_GENERIC,
+    AS_TYPE,
+    TYPE_KINDS,
+    Is,
+    Reading,
+    Target,
+)
 
 _SYMBOL = Is.SYMBOL
 
@@ -30,6 +39,10 @@ def choose(language: Language, path: str, reading: Reading, name: str, want: str
         # In Python a variable may hold a type.
         functions = []
         others = [kind for kind in others if kind in TYPE_KINDS or language.runs_class_bodies]
+    elif want == AS_FIELD:
+        functions = []
+    elif want == AS_FUNCTION and functions:
+        others = [kind for kind in others if kind is not SymbolKind.VARIABLE]
     elif want.isdigit():
         functions = [p for p in functions if symbols[p].takes(int(want))]
         if functions or language.separates_functions:

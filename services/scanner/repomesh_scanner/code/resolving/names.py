@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from graphcore.code.model import FILE, SymbolKind
 from repomesh_scanner.code.languages import language_of, reading_of
 from repomesh_scanner.code.model import (
+    AS_FIELD,
     AS_GENERIC,
     AS_SHADOWED,
     AS_TYPE,
@@ -31,6 +32,8 @@ _NAMESPACE, _MODULES = Is.NAMESPACE, (Is.NAMESPACE, Is.PACKAGE)
 
 # What a name is, or else the outside places that it may come from.
 _Search = tuple[Target | None, list[str]]
+
+_AS_FIELD = f"/{AS_FIELD}"
 
 
 class FileNames:
@@ -136,6 +139,8 @@ class FileNames:
             if self.language.tells_generics_apart and target.kind != _NAMESPACE:
                 # Here `Name<T>` may be a method too.
                 label = label.removesuffix(f"/{AS_GENERIC}")
+            elif self.language.separates_fields and "/" not in label:
+                label += _AS_FIELD
             found = members.member(self.tree, target, label, self)
             if self.language.has_extension_methods and (not found or found.is_outside):
                 return extensions.extension_method(self, target, label) or found
@@ -224,6 +229,8 @@ class FileNames:
 
     def _in_type(self, position: int, label: str, is_base: bool) -> Target | None:
         owner = self.symbol(position)
+        if self.language.separates_fields and "/" not in label:
+            label += _AS_FIELD
         bases = self.inherited(owner.name) if is_base else ()
         if any(b.place == self.path and b.name.startswith(f"{owner.name}.") for b in bases):
             return members.own_member(self, owner.name, label)

@@ -1,4 +1,4 @@
-"""Calls inside a class without a name, such as Java's `new Base() { ... }`."""
+"""Names that may be members: calls inside Java's `new Base() { ... }`, and a switch's cases."""
 
 from typing import TYPE_CHECKING
 

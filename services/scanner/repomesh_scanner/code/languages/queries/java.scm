@@ -38,11 +38,12 @@
 (break_statement (identifier) @ignore)
 (continue_statement (identifier) @ignore)
 (switch_label (identifier) @ignore)
+(switch_expression condition: (_) @object body: (_ (_ (switch_label (identifier) @reference.case))))
 (field_access object: (_) @object field: (identifier) @member) @access
 (scoped_type_identifier . (_) @object (type_identifier) @member .) @access
 (scoped_identifier scope: (_) @object name: (_) @member) @access
-(annotation name: (_) @object arguments: (_ (element_value_pair key: (_) @member @access)))
-(method_reference . (_) @object (identifier) @member .) @access
+(annotation name: (_) @object arguments: (_ (element_value_pair key: (_) @member @function @access)))
+(method_reference . (_) @object (identifier) @member @function .) @access
 (method_invocation object: (_) @object name: (_) @member arguments: (_) @arguments) @call
 (method_invocation !object name: (_) @member arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @callee) @call

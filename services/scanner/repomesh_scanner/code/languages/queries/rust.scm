@@ -51,7 +51,7 @@
 (token_tree _ @_before . (identifier) @ignore (#any-of? @_before "::" "."))
 (token_tree_pattern (identifier) @ignore)
 (token_repetition (identifier) @ignore)
-(scoped_identifier path: (_) @object name: (_) @member) @access
+(scoped_identifier path: (_) @object name: (_) @member @function) @access
 (scoped_type_identifier path: (_) @object name: (_) @member) @access
 (field_expression value: (_) @object field: (field_identifier) @member) @access
 (struct_expression name: (_) @object body: (_ [
