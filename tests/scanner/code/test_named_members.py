@@ -100,7 +100,9 @@ def test_a_destructured_local_has_the_type_of_its_member():
 def test_a_java_field_and_method_of_one_name(use, target):
     source = f"""
         class Base {{ int size; }}
-        class A extends Base {{ int size() {{}} int name; int name() {{}} void f() {{ z({use}); }} }}
+        class A extends Base {{
+            int size() {{}} int name; int name() {{}} void f() {{ z({use}); }}
+        }}
     """
     found = {e.split(":")[1] for e in edges_of({"A.java": source}, "A.java") if e[:4] == "A.f "}
     assert found - {"A"} == {target}
@@ -111,7 +113,7 @@ def test_a_java_field_and_method_of_one_name(use, target):
     [("p.len", "Pen.len"), ("Pen::len(&p)", "Pen.len()"), ("z.map(Pen::len)", "Pen.len()")],
 )
 def test_a_rust_field_and_method_of_one_name(use, target):
-    source = f"struct Pen {{ len: u8 }} impl Pen {{ fn len(&self) {{}} }} fn f(p: Pen) {{ {use}; }}"
+    source = f"struct Pen {{ len: u8 }} impl Pen {{ fn len() {{}} }} fn f(p: Pen) {{ {use}; }}"
     edges = edges_of({"src/lib.rs": source}, "src/lib.rs")
     assert {edge.split(":")[1] for edge in edges if edge[:2] == "f "} == {"Pen", target}
 

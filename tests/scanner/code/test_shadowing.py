@@ -108,3 +108,40 @@ def test_a_php_variable_loses_its_type_when_it_is_bound_again(rebinding):
 
     assert "f calls a.php:A.go()" in edges("")
     assert "f calls a.php:A.go()" not in edges(rebinding)
+
+
+@pytest.mark.parametrize(
+    ("method", "is_own"),
+    [
+        ("def f(cls): cls.go()", True),
+        ("def f(  # (a)\n        cls: Any, a\n    ): return lambda: cls.go()", True),
+        ("def f(self):\n        cls = type(self)\n        cls.go()", True),
+        ("def f(self, cls): cls.go()", False),
+        ("def f(self): return [cls.go() for cls in z]", False),
+        ("def f(self):\n        cls = self.model\n        cls.go()", False),
+        ("def f(self):\n        def decorate(cls): cls.go()", False),
+    ],
+)
+def test_cls_is_the_class_unless_it_is_some_other_variable(method, is_own):
+    edges = edges_of({"a.py": f"class A:\n    def go(): ...\n    {method}\n"}, "a.py")
+    assert any(edge.endswith(" calls a.py:A.go") for edge in edges) == is_own
+
+
+def test_the_header_of_a_python_method_sees_what_the_class_has_bound():
+    source = """
+        from b import SIZE, Box, date, late, size
+        class A:
+            SIZE = 2
+            date: date
+            class Box: ...
+            def __init__(self): self.size = 1
+            def f(self, a=SIZE, b: "Box" = size, c=late) -> date: ...
+            def g(self): return SIZE
+            late = 1
+    """
+    edges = edges_of({"a.py": source}, "a.py")
+    targets = {method: {e.split()[-1] for e in edges if e[:4] == f"A.{method} "} for method in "fg"}
+    assert targets == {
+        "f": {"a.py:A.SIZE", "a.py:A.Box", "b.size", "b.late", "b.date"},
+        "g": {"b.SIZE"},
+    }

@@ -38,6 +38,8 @@ class Language:
     super_names: ClassVar[frozenset[str]] = frozenset({"super"})
     # Names for the enclosing type itself.
     own_type_names: ClassVar[frozenset[str]] = frozenset()
+    # Where such a name is a variable: the values that leave it that meaning.
+    own_type_values: ClassVar[frozenset[str]] = frozenset()
     # Names for modules that need no import. Such a language's imports may also start at any name.
     module_names: ClassVar[frozenset[str]] = frozenset()
     # The word that may stand before `::` to start at the outermost namespace.

@@ -34,6 +34,7 @@ class Python(Language):
     query_files = ("python.scm",)
     self_names = frozenset({"self"})
     own_type_names = frozenset({"cls"})
+    own_type_values = frozenset({"type(self)", "self.__class__"})
     hoists = calls_decorators = runs_class_bodies = True
     shares_namespaces = captures_members_as_names = False
     # Not after a digit, which may end a number, and not in what may be a field's definition.

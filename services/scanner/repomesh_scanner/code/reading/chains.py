@@ -14,7 +14,8 @@ from repomesh_scanner.code.language import Language
 from repomesh_scanner.code.model import AS_FUNCTION, AS_GENERIC, NO_CALL, UNKNOWN, Mention, Op, Step
 from repomesh_scanner.code.reading.arguments import Shape, shapes_in, written_count
 from repomesh_scanner.code.reading.captures import Captures, Match, ids_of
-from repomesh_scanner.code.reading.outline import Outline, Scope
+from repomesh_scanner.code.reading.outline import Outline
+from repomesh_scanner.code.reading.scope import Scope
 
 if TYPE_CHECKING:
     from tree_sitter import Node

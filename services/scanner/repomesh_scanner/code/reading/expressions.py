@@ -26,7 +26,8 @@ from repomesh_scanner.code.model import (
 from repomesh_scanner.code.reading.arguments import written_count
 from repomesh_scanner.code.reading.captures import RELATIONS, Captures, Match
 from repomesh_scanner.code.reading.chains import GENERIC_MARK, Chains, Start
-from repomesh_scanner.code.reading.outline import Outline, Scope
+from repomesh_scanner.code.reading.outline import Outline
+from repomesh_scanner.code.reading.scope import Scope
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -58,6 +59,7 @@ class Expressions:
         special = language.self_names | language.super_names | language.own_type_names
         self._special = {name.encode() for name in special}
         self._special_types = {name.encode() for name in special - language.module_names}
+        self._rebindable = {name.encode() for name in language.own_type_names}
         self._never_outer = {name.encode() for name in language.self_names}
 
     def add(self, captures: Captures) -> None:
@@ -152,7 +154,7 @@ class Expressions:
     ) -> Iterator[Start]:
         """The nodes that stand for something known. Events take place in between."""
         source, starts, scopes = self._source, self._starts, self._scopes
-        special = self._special_types if is_type else self._special
+        special, rebindable = self._special_types if is_type else self._special, self._rebindable
         pending: list[_Event] = [(len(source) + 1, _do_nothing, {}, None), *reversed(events)]
         due, receivers = pending[-1][0], self._receivers
         # The bytes in which `scope` holds.
@@ -171,7 +173,11 @@ class Expressions:
             if scope.is_muted:
                 continue
             name, _, members = (written or source[start : node.end_byte]).partition(b".")
-            if name in special and scope.receiver is not None:
+            if (
+                name in special
+                and scope.receiver is not None
+                and not (name in rebindable and scope.holder_of(name))
+            ):
                 if (step := receivers.get((scope.receiver, name))) is None:
                     step = self._receiver(name, scope.receiver, scope)
                 yield node, step, False, members, scope
@@ -197,6 +203,8 @@ class Expressions:
             within = scope.parent
             if scope.shadows == label.removesuffix(_AS_TYPE):
                 label = scope.shadows + _AS_SHADOWED
+        elif start < scope.locals_start:
+            within = scope.seen_from_header(label.removesuffix(_AS_TYPE), start)
         if (position := self._lookup_scopes.get(within.container)) is None:
             position = self._lookup_scope(within)
         return self._steps.setdefault((_NAME, position, label), len(self._steps))

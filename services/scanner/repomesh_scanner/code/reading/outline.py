@@ -5,8 +5,6 @@ from bisect import bisect_right
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
 from graphcore.code.model import FILE, Symbol, SymbolKind
 from graphcore.identity.symbols import dotted, spoken
 from repomesh_scanner.code import capture
@@ -14,6 +12,7 @@ from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import TYPE_KINDS, UNKNOWN, Reading
 from repomesh_scanner.code.reading import describe, wire
 from repomesh_scanner.code.reading.captures import DEFINITIONS, Captures, Match
+from repomesh_scanner.code.reading.scope import Scope
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -24,6 +23,7 @@ _OPEN_KINDS = (SymbolKind.INTERFACE, SymbolKind.ENUM)
 _ANY_NUMBER = 99
 DOT = ord(".")
 _BLANK = re.compile(rb"\s*+")
+_BEFORE_THE_FIRST_PARAMETER = re.compile(rb"[^(]*+\((?>\s|#.*)*+")
 # Among nodes of one span, the order from outside in.
 _RANKS = {
     capture.NAMESPACE: 0,
@@ -33,44 +33,6 @@ _RANKS = {
     capture.SCOPE_DETACHED: 3,
     capture.TYPE_PARAMETER: 4,
 }
-
-
-class Scope(Struct, gc=False):
-    parent: "Scope | None"
-    end: int
-    # The symbol that edges from here start at, and the one that definitions here belong to.
-    owner: int = FILE
-    container: int = FILE
-    # The type that `this` is: a symbol's position, a path to look up, or nothing.
-    receiver: int | str | None = None
-    namespace: str = ""
-    is_local: bool = False
-    is_muted: bool = False
-    # The step of each local variable's value, filled in as the expressions are followed.
-    locals: dict[bytes, int] = {}
-    # Until this byte, as in a list of bases, names are those of the scope around.
-    header_end: int = 0
-    # The name being defined, which keeps its earlier meaning in the header.
-    shadows: bytes = b""
-    # For the body of a class without a name, the id of its base's node.
-    base: int = 0
-    # Whether this has a `this` of its own, which is no symbol.
-    is_detached: bool = False
-    # Until this byte, as in a default or an annotation, a function's locals hide nothing.
-    locals_start: int = 0
-
-    def holder_of(self, name: bytes) -> "Scope | None":
-        """The nearest scope that has a local of this name."""
-        scope: Scope | None = self
-        while scope and name not in scope.locals:
-            scope = scope.parent
-        return scope
-
-    def holder_in_header(self, name: bytes) -> "Scope | None":
-        """Of a function's own locals, only the type parameters hold in its header."""
-        if b"<" + name.removeprefix(b"<") in self.locals:
-            return self
-        return self.parent and self.parent.holder_of(name)
 
 
 class Outline:
@@ -90,6 +52,7 @@ class Outline:
         # The symbols in which a name may mean something else than it does around them.
         self.declaring: set[int] = set()
         self.has_unnamed = False
+        self._own_type_names = {name.encode() for name in language.own_type_names}
         self._scope = Scope(None, len(source) + 1)
         # The scope that holds from each byte on.
         self.starts, self.scopes = [0], [self._scope]
@@ -214,16 +177,7 @@ class Outline:
                 position = self._add(kind, node, match, name.decode(), scope.receiver)
                 self.assignments.append((node.end_byte, match, position))
         elif kind is _VARIABLE and scope.is_local:
-            repeated = name in scope.locals
-            if self._language.hoists:
-                scope.locals[name] = UNKNOWN
-            if (
-                not self._language.hoists
-                or capture.VALUE in match
-                or capture.DECLARED in match
-                or repeated
-            ):
-                self.assignments.append((node.end_byte, match, scope))
+            self._define_local(name, node, match)
         elif scope.is_local and (
             capture.OWNER in match or (scope.is_detached and capture.PARAMETERS in match)
         ):
@@ -233,7 +187,35 @@ class Outline:
             position = self._add(kind, node, match, plain, scope.container)
             if capture.DECLARED in match or capture.VALUE in match:
                 self.assignments.append((node.end_byte, match, position))
+            is_in_class = scope.receiver == scope.container and self._language.runs_class_bodies
+            if is_in_class and (capture.VALUE in match or kind in TYPE_KINDS):
+                scope.locals.setdefault(b"=" + name, node.end_byte)
             self._enter(position, name, node, match)
+
+    def _define_local(self, name: bytes, node: "Node", match: Match) -> None:
+        if name in self._own_type_names and self._means_own_type(node, match):
+            return
+        scope, hoists = self._scope, self._language.hoists
+        if (
+            not hoists
+            or capture.VALUE in match
+            or capture.DECLARED in match
+            or name in scope.locals
+        ):
+            self.assignments.append((node.end_byte, match, scope))
+        if hoists:
+            scope.locals[name] = UNKNOWN
+
+    def _means_own_type(self, node: "Node", match: Match) -> bool:
+        """Whether a local such as `cls` is a method's first parameter, or as good as that."""
+        scope, start = self._scope, node.start_byte
+        if scope.parent is None or scope.receiver is None:
+            return False
+        if start < scope.locals_start:
+            is_first = _BEFORE_THE_FIRST_PARAMETER.fullmatch(self.source, self.starts[-1], start)
+            return bool(is_first) and scope.parent.container == scope.receiver
+        value = match.get(capture.VALUE)
+        return bool(value and text_of(value[0]) in self._language.own_type_values)
 
     def _enter_unnamed_member(self, name: bytes, node: "Node", match: Match) -> None:
         """A method of an object without a name is no symbol, but takes the calls that fit it."""
