@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language, text_of
-from repomesh_scanner.code.model import RECEIVER_MARK, ROOT_NAMESPACE, STAR, Import, Is, Target
+from repomesh_scanner.code.model import RECEIVER_MARK, STAR, Import, Is, Target
 from repomesh_scanner.linking.tree import Tree, kept_query
 
 if TYPE_CHECKING:
@@ -91,8 +91,6 @@ class CSharp(Language):
         return not is_called and name[:1].isupper()
 
     def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
-        if name == ROOT_NAMESPACE:
-            return self.namespace(tree, path, "")
         if name == "System":
             return self.outside(name, Is.PACKAGE)
         found = (ns for ns, names in _IMPLICIT_NAMES.items() if names.fullmatch(name))

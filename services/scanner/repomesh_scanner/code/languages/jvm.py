@@ -10,6 +10,7 @@ from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import STAR, Import, Is, Target
 from repomesh_scanner.code.reading.describe import ATTRIBUTES
 from repomesh_scanner.linking.tree import Tree
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,12 +33,12 @@ _BEFORE_A_BRACE = re.compile(
 )
 # Context parameters, the prefix of a string that needs several `$` to interpolate, and what the
 # grammar cannot look past for a constructor or an accessor on a new line.
-_UNKNOWN_TO_THE_GRAMMAR = re.compile(
+_UNKNOWN_TO_THE_GRAMMAR = regex(
     rb'(?m)(?<=[\s(])\$\$++(?=")|^[ \t]*+(?:context\(\w++: .*\)(?=[ \t]*+$)'
     rb"|(?:actual|internal)(?= constructor\b)|@\w++(?= [gs]et\())"
 )
 # At the top level. The group is set if they belong to the declaration above.
-_ANNOTATIONS = re.compile(
+_ANNOTATIONS = regex(
     rb"(?m)^(?=@(?!file:))%s((?>[a-z]++ ){0,2}(?:constructor|[gs]et)\b)?" % ATTRIBUTES
 )
 _IDLE_MODIFIER = b"noinline "
@@ -118,7 +119,7 @@ class Kotlin(Java):
         return source.replace(_ROOM, _IDLE_MODIFIER)
 
     def repair(self, source: bytes) -> bytes:
-        """The grammar wants a line feed or a semicolon after the last member of a class."""
+        """Blank what the grammar does not know, and end a class's last member with a semicolon."""
         known = _UNKNOWN_TO_THE_GRAMMAR.sub(lambda m: b" " * len(m[0]), source)
         return _BEFORE_A_BRACE.sub(lambda m: b";" if m[1] else m[0], known)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language, text_of
-from repomesh_scanner.code.model import ROOT_NAMESPACE, Import, Target
+from repomesh_scanner.code.model import Import, Target
 from repomesh_scanner.linking.tree import Tree
 
 if TYPE_CHECKING:
@@ -43,7 +43,5 @@ class Php(Language):
         return name[:1].isupper()
 
     def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
-        if name == ROOT_NAMESPACE:
-            return self.namespace(tree, path, "")
         # A function that its namespace lacks is a global one.
         return self.outside(name) if name[:1].islower() else None

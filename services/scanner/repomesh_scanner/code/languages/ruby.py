@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from graphcore.identity.keys import Ecosystem
 from graphcore.identity.symbols import dotted
 from repomesh_scanner.code.language import Language, text_of
-from repomesh_scanner.code.model import ROOT_NAMESPACE, Import, Is, Target
+from repomesh_scanner.code.model import Import, Is, Target
 from repomesh_scanner.linking.tree import Tree, folder_of, join
 from repomesh_scanner.readers.packages.lookup import package_of, packages_in
 
@@ -55,9 +55,6 @@ class Ruby(Language):
 
     def may_come_from_namespace(self, name: str, is_called: bool) -> bool:
         return name[:1].isupper()
-
-    def unbound(self, tree: Tree, path: str, name: str) -> Target | None:
-        return self.namespace(tree, path, "") if name == ROOT_NAMESPACE else None
 
     def is_home_of(self, tree: Tree, path: str, module: str, has_methods: bool) -> bool:
         """The file, or for a module with methods the gem, bears its name or an outer module's."""

@@ -9,6 +9,7 @@ from repomesh_scanner.code.language import Language, text_of
 from repomesh_scanner.code.model import STAR, Import, Is, Target
 from repomesh_scanner.linking.tree import Tree, folder_of, join, query
 from repomesh_scanner.readers.packages.lookup import package_at, package_of, packages_in
+from repomesh_scanner.regexes import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -20,9 +21,9 @@ _PRELUDE = re.compile(
     r"|Fn(Mut|Once)?|drop|vec|format|write(ln)?|e?print(ln)?|panic|todo|unreachable|unimplemented"
     r"|matches|(debug_)?assert(_eq|_ne)?|derive|cfg(_attr)?|test|allow|inline|doc|must_use"
 )
-_PATH = re.compile(r"(?:::)?[\w#]++(?>::[\w#]++)*+")
+_PATH = regex(r"(?:::)?[\w#]++(?>::[\w#]++)*+")
 # Module paths and lifetimes, and the characters that separate the parts of a symbol's name.
-_NO_PART_OF_A_NAME = re.compile(r"\b\w++::|'\w++|[./:]")
+_NO_PART_OF_A_NAME = regex(r"\b\w++::|'\w++|[./:]")
 _BRACKETS = str.maketrans("()", "<>")
 # A macro such as `cfg_if_client! { pub mod client; }`, as rustfmt lays it out.
 _ITEM_MACRO = re.compile(

@@ -59,7 +59,6 @@ class Expressions:
         special = language.self_names | language.super_names | language.own_type_names
         self._special = {name.encode() for name in special}
         self._special_types = {name.encode() for name in special - language.module_names}
-        self._rebindable = {name.encode() for name in language.own_type_names}
         self._never_outer = {name.encode() for name in language.self_names}
 
     def add(self, captures: Captures) -> None:
@@ -154,7 +153,8 @@ class Expressions:
     ) -> Iterator[Start]:
         """The nodes that stand for something known. Events take place in between."""
         source, starts, scopes = self._source, self._starts, self._scopes
-        special, rebindable = self._special_types if is_type else self._special, self._rebindable
+        special = self._special_types if is_type else self._special
+        rebindable = self._outline.own_type_names
         pending: list[_Event] = [(len(source) + 1, _do_nothing, {}, None), *reversed(events)]
         due, receivers = pending[-1][0], self._receivers
         # The bytes in which `scope` holds.
@@ -221,10 +221,13 @@ class Expressions:
             return next(self._names([node], (), not first.islower(), first.encode()), None)
         within = scope.parent if node.start_byte < scope.header_end and scope.parent else scope
         start = ROOT_NAMESPACE if first == self._language.root_alias else first
-        step = (_NAME, self._lookup_scope(within), start.encode())
-        for name in rest:
-            step = (_MEMBER, self._chains.step(*step), name.encode())
-        return self._mention(node, step, scope)
+        return node, self._path_step(within, start, *rest), True, b"", scope
+
+    def _path_step(self, scope: Scope, first: str, *members: str) -> int:
+        step = self._chains.step(_NAME, self._lookup_scope(scope), first.encode())
+        for member in members:
+            step = self._chains.step(_MEMBER, step, member.encode())
+        return step
 
     def _bare_call(self, match: Match, _: None) -> Start | None:
         """A call whose pattern names the function, which is then chosen by its arguments."""
@@ -302,10 +305,7 @@ class Expressions:
         if isinstance(receiver, int):
             step = chains.step(Op.SYMBOL, receiver)
         else:
-            first, *rest = receiver.encode().split(b".")
-            step = chains.step(_NAME, self._lookup_scope(scope), first)
-            for member in rest:
-                step = chains.step(_MEMBER, step, member)
+            step = self._path_step(scope, *receiver.split("."))
         if name.decode() not in self._language.own_type_names:
             is_super = name.decode() in self._language.super_names
             step = chains.step(Op.SUPER if is_super else _INSTANCE, step)

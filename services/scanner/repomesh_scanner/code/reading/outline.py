@@ -52,7 +52,7 @@ class Outline:
         # The symbols in which a name may mean something else than it does around them.
         self.declaring: set[int] = set()
         self.has_unnamed = False
-        self._own_type_names = {name.encode() for name in language.own_type_names}
+        self.own_type_names = {name.encode() for name in language.own_type_names}
         self._scope = Scope(None, len(source) + 1)
         # The scope that holds from each byte on.
         self.starts, self.scopes = [0], [self._scope]
@@ -193,7 +193,7 @@ class Outline:
             self._enter(position, name, node, match)
 
     def _define_local(self, name: bytes, node: "Node", match: Match) -> None:
-        if name in self._own_type_names and self._means_own_type(node, match):
+        if name in self.own_type_names and self._means_own_type(node, match):
             return
         scope, hoists = self._scope, self._language.hoists
         if (

@@ -33,7 +33,10 @@ _NAMESPACE, _MODULES = Is.NAMESPACE, (Is.NAMESPACE, Is.PACKAGE)
 # What a name is, or else the outside places that it may come from.
 _Search = tuple[Target | None, list[str]]
 
-_AS_FIELD = f"/{AS_FIELD}"
+
+def _as_field(label: str) -> str:
+    """Unless the label already says what is wanted."""
+    return label if "/" in label else f"{label}/{AS_FIELD}"
 
 
 class FileNames:
@@ -139,8 +142,8 @@ class FileNames:
             if self.language.tells_generics_apart and target.kind != _NAMESPACE:
                 # Here `Name<T>` may be a method too.
                 label = label.removesuffix(f"/{AS_GENERIC}")
-            elif self.language.separates_fields and "/" not in label:
-                label += _AS_FIELD
+            elif self.language.separates_fields:
+                label = _as_field(label)
             found = members.member(self.tree, target, label, self)
             if self.language.has_extension_methods and (not found or found.is_outside):
                 return extensions.extension_method(self, target, label) or found
@@ -195,7 +198,9 @@ class FileNames:
         if language.module_names and (word := label.partition("/")[0]) in language.module_names:
             return self._locate(scope, word)
         if label == ROOT_NAMESPACE:
-            return language.unbound(self.tree, self.path, label)
+            return (
+                language.namespace(self.tree, self.path, "") if language.shares_namespaces else None
+            )
         if language.reopens_modules:
             return open_classes.name(self, scope, label)
         maybe: list[str] = []
@@ -229,8 +234,8 @@ class FileNames:
 
     def _in_type(self, position: int, label: str, is_base: bool) -> Target | None:
         owner = self.symbol(position)
-        if self.language.separates_fields and "/" not in label:
-            label += _AS_FIELD
+        if self.language.separates_fields:
+            label = _as_field(label)
         bases = self.inherited(owner.name) if is_base else ()
         if any(b.place == self.path and b.name.startswith(f"{owner.name}.") for b in bases):
             return members.own_member(self, owner.name, label)
